@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "geometry/model.hpp"
+#include "transport/problem.hpp"
+#include "transport/scores.hpp"
+
+namespace shower {
+
+enum class Mode { cpu, gpu, gpu_sync, mixed };
+
+/// Names in inputs and results, in the order of `Mode`.
+inline constexpr std::array<std::string_view, 4> mode_names = {"cpu", "gpu", "gpu+sync", "mixed"};
+
+/// How the work is done. None of it changes the scores. What is unset gets a default that fits.
+struct RunOptions {
+  Mode mode = Mode::cpu;
+  std::optional<int> threads;  ///< CPU threads that transport.
+  int device = 0;
+  std::optional<std::uint64_t> track_slots;    ///< Tracks to keep in flight on the GPU.
+  std::optional<std::uint64_t> primary_batch;  ///< Most primaries that a worker takes at once.
+  std::optional<double> secondary_factor;      ///< Scales the queues' room for secondaries.
+  std::optional<int> streams;                  ///< Independent sets of queues on the GPU.
+};
+
+struct KernelReport {
+  std::string name;
+  int registers = 0;
+  int local_bytes = 0;   ///< Stack and spills of one thread.
+  double occupancy = 0;  ///< Theoretical: resident threads over the most that the card allows.
+};
+
+struct DeviceReport {
+  std::string name;
+  std::string architecture;  ///< Such as `sm_90`.
+  int multiprocessors = 0;
+  std::uint64_t memory_bytes = 0;
+  std::string driver_version;  ///< The newest CUDA version that the driver supports.
+  std::string runtime_version;
+  std::uint64_t peak_memory_bytes = 0;  ///< In use on the card, the context included.
+  std::vector<KernelReport> kernels;
+};
+
+struct RunReport {
+  RunOptions options;  ///< With every default filled in.
+  Scores scores;
+  double setup_seconds = 0;  ///< Building the geometry and the tables, and preparing the device.
+  double transport_seconds = 0;
+  std::map<std::string, double> action_seconds;  ///< Empty where the mode does not time them.
+  std::optional<DeviceReport> device;
+  std::uint64_t device_primaries = 0;  ///< How many of the primaries the GPU took.
+};
+
+/// Told about once a second how many primaries have started, and the seconds of transport so far.
+using ProgressCallback = std::function<void(std::uint64_t started, double seconds)>;
+
+/// Transports the problem's primaries. Throws `InputError` if the request cannot be met: no GPU,
+/// more slots than the card holds, a gun outside the world.
+RunReport run(model::Detector const& detector, Problem const& problem, RunOptions const& options,
+              ProgressCallback const& progress = {});
+
+/// The CPUs that this process may use.
+int available_cores();
+
+}  // namespace shower

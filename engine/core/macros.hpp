@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cassert>
+
+// HOST_DEVICE marks transport code, which is inlined. HOST_DEVICE_CALL marks large or rare pieces
+// that stay out of line: a GPU kernel is limited by instruction fetch before it is by arithmetic.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define HOST_DEVICE __host__ __device__ inline __attribute__((always_inline))
+#define HOST_DEVICE_CALL __host__ __device__ inline __attribute__((noinline))
+#else
+#define HOST_DEVICE inline __attribute__((always_inline))
+#define HOST_DEVICE_CALL inline
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define SHOWER_ON_DEVICE 1
+#else
+#define SHOWER_ON_DEVICE 0
+#endif
+
+/// A contract. Breaking it is a bug, never bad input.
+#define EXPECT(condition) assert(condition)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace shower {
+
+/// A mean over primaries and its standard error, which one primary alone does not give.
+struct Estimate {
+  double mean = 0;
+  std::optional<double> sem;
+};
+
+/// The physics result of a run. Nothing here depends on how or where it ran.
+struct Scores {
+  std::uint64_t primaries = 0;
+  std::string digest;
+
+  Estimate total_deposit;
+  Estimate escaped_energy;
+  std::map<std::string, Estimate> deposit_by_material;
+  std::map<std::string, Estimate> deposit_by_volume;
+  double escaped_positrons = 0;                          ///< Per primary.
+  std::array<double, 3> secondaries{};                   ///< Per primary, by `Particle`.
+  std::map<std::string, double> secondaries_by_process;  ///< Per primary.
+
+  // Totals over the run.
+  std::uint64_t charged_steps = 0;
+  std::uint64_t photon_steps = 0;
+  std::uint64_t lost_tracks = 0;
+  double lost_energy = 0;
+  std::uint64_t recoveries = 0;  ///< Boundaries at which a track stayed in the same volume.
+
+  /// The largest violation of energy conservation by any group of primaries, in MeV. Up to 251
+  /// primaries, each is a group of its own.
+  double worst_energy_imbalance = 0;
+};
+
+}  // namespace shower
