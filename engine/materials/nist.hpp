@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "materials/material.hpp"
@@ -8,6 +9,9 @@
 namespace shower {
 
 inline constexpr int max_atomic_number = 100;
+
+/// Every predefined material.
+std::span<MaterialRecipe const> nist_materials();
 
 /// A predefined material by its Geant4 name, such as `G4_lAr`.
 std::optional<MaterialRecipe> find_nist_material(std::string_view name);
