@@ -1,0 +1,1 @@
+"""The figures, and the layout that they share."""

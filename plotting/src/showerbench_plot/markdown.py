@@ -1,0 +1,98 @@
+"""Tables to read: one section for each run, with a row for each problem."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+
+from showerbench_plot import labels, quantities
+from showerbench_plot.quantities import Gap, Reading, Readings
+from showerbench_plot.summary import Case, Run
+
+# An underscore inside a word is not markup, and action names are full of them.
+_MARKUP = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def escape(text: str) -> str:
+    return html.escape(_MARKUP.sub(r"\\\g<0>", labels.one_line(text)), quote=False)
+
+
+def throughput_markdown(runs: Sequence[Run]) -> str:
+    blocks = ["# Throughput", "Showers per second, with the standard error of the mean."]
+    for run in runs:
+        blocks += _heading(run, runs, labels.hardware(run))
+        blocks.append(_mode_table(run.cases, quantities.throughput_readings(run)))
+        gaps = [
+            [case.title, case.mode, case.status, case.message or ""]
+            for case in run.cases
+            if not case.ok
+        ]
+        if gaps:
+            blocks.append(_table(["Problem", "Mode", "Status", "Message"], gaps, align="---"))
+    return _document(blocks)
+
+
+def speedup_markdown(runs: Sequence[Run]) -> str:
+    blocks = ["# Speedup", "Over the same case in `cpu` mode, with the standard error of the mean."]
+    for run in runs:
+        blocks += _heading(run, runs, labels.speedup_hardware(run))
+        cases = quantities.speedup_cases(run)
+        readings = quantities.speedup_readings(run)
+        blocks.append(_mode_table(cases, readings) if cases else "This run has no GPU case.")
+    return _document(blocks)
+
+
+def actions_markdown(runs: Sequence[Run]) -> str:
+    blocks = ["# Time by action", "Percent of the time of all actions."]
+    for run in runs:
+        blocks += _heading(run, runs, labels.hardware(run))
+        cases = quantities.action_cases(run)
+        for mode in labels.modes_of(cases):
+            blocks.append(f"### {escape(mode)}")
+            blocks.append(_action_table([case for case in cases if case.mode == mode]))
+    return _document(blocks)
+
+
+def _document(blocks: Iterable[str]) -> str:
+    return "\n\n".join(blocks) + "\n"
+
+
+def _heading(run: Run, runs: Sequence[Run], hardware: Sequence[str]) -> list[str]:
+    return [
+        f"## {escape(labels.run_title(run, runs))}",
+        escape(f"Run {run.name}: {', '.join(hardware)}."),
+    ]
+
+
+def _mode_table(cases: Sequence[Case], readings: Readings) -> str:
+    modes = labels.modes_of(cases)
+    rows = [
+        [title, *(_cell(readings.get((title, mode), Gap("not run"))) for mode in modes)]
+        for title in labels.titles_of(cases)
+    ]
+    return _table(["Problem", *modes], rows, align="--:")
+
+
+def _cell(reading: Reading) -> str:
+    if isinstance(reading, Gap):
+        return reading.reason
+    return labels.with_error(reading.value, reading.sem) + reading.note
+
+
+def _action_table(cases: Sequence[Case]) -> str:
+    names = list(dict.fromkeys(name for case in cases for name in case.action_shares))
+    rows = []
+    for case in sorted(cases, key=lambda case: case.title):
+        shares = case.action_shares
+        status = case.status if shares else quantities.action_gap(case).reason
+        percents = [f"{100 * shares[name]:.1f}" if name in shares else "" for name in names]
+        rows.append([case.title, status, *percents])
+    return _table(["Problem", "Status", *names], rows, align="--:")
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> str:
+    rule = "|---|" + f"{align}|" * (len(header) - 1)
+    return "\n".join([_line(header), rule, *map(_line, rows)])
+
+
+def _line(cells: Sequence[str]) -> str:
+    return "| " + " | ".join(map(escape, cells)) + " |"

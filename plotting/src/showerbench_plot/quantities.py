@@ -1,0 +1,69 @@
+"""What is drawn and tabulated for a case: a measurement, or the reason why there is none."""
+
+from dataclasses import dataclass
+
+from showerbench_plot import labels
+from showerbench_plot.summary import Case, Run
+
+
+@dataclass(frozen=True)
+class Measurement:
+    value: float
+    sem: float | None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Holds the place of a case that has no value."""
+
+    reason: str
+
+
+Reading = Measurement | Gap
+
+# A run's readings, by the case's title and mode.
+Readings = dict[tuple[str, str], Reading]
+
+
+def throughput_readings(run: Run) -> Readings:
+    """Showers per second."""
+    return {(case.title, case.mode): _throughput(case) for case in run.cases}
+
+
+def speedup_cases(run: Run) -> list[Case]:
+    return [case for case in run.cases if case.mode != "cpu"]
+
+
+def speedup_readings(run: Run) -> Readings:
+    """Speedups over `cpu` mode. Each notes its core count where the run has several."""
+    cases = speedup_cases(run)
+    cores_differ = len({case.speedup_cores for case in cases if case.ok and case.speedup}) > 1
+    return {(case.title, case.mode): _speedup(case, cores_differ) for case in cases}
+
+
+def action_cases(run: Run) -> list[Case]:
+    """The cases of the modes that time their actions."""
+    modes = {"cpu", "gpu+sync"} | {case.mode for case in run.cases if case.action_shares}
+    return [case for case in run.cases if case.mode in modes]
+
+
+def action_gap(case: Case) -> Gap:
+    return Gap("not timed" if case.ok else case.status)
+
+
+def _throughput(case: Case) -> Reading:
+    if not case.ok:
+        return Gap(case.status)
+    if case.primaries_per_s is None:
+        return Gap("not measured")
+    return Measurement(case.primaries_per_s, case.primaries_per_s_sem)
+
+
+def _speedup(case: Case, note_cores: bool) -> Reading:
+    if not case.ok:
+        return Gap(case.status)
+    if case.speedup is None:
+        return Gap("no cpu result")
+    note = f" ({labels.cores([case.speedup_cores])})" if note_cores else ""
+    return Measurement(case.speedup, case.speedup_sem, note)

@@ -1,0 +1,32 @@
+"""Writes the tables: CSV to compute with, and Markdown to read."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from showerbench_plot import frames, markdown
+from showerbench_plot.summary import Run
+
+_TABLES = {
+    "throughput": (frames.throughput_frame, markdown.throughput_markdown),
+    "speedup": (frames.speedup_frame, markdown.speedup_markdown),
+    "actions": (frames.actions_frame, markdown.actions_markdown),
+}
+
+
+def write_tables(runs: Sequence[Run], folder: Path) -> list[Path]:
+    """Writes each table as NAME.csv and NAME.md, and returns the files."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files = []
+    for name, (make_frame, make_markdown) in _TABLES.items():
+        csv_file, markdown_file = folder / f"{name}.csv", folder / f"{name}.md"
+        _without_formulas(make_frame(runs)).to_csv(csv_file, index=False, lineterminator="\r\n")
+        markdown_file.write_text(make_markdown(runs), encoding="utf-8")
+        files += [csv_file, markdown_file]
+    return files
+
+
+def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:
+    """Puts an apostrophe before text that a spreadsheet would evaluate."""
+    return frame.replace(r"^(\s*[=+\-@])", r"'\1", regex=True)
