@@ -7,7 +7,7 @@
 
 namespace shower {
 
-class Geometry;  // geometry/geometry.hpp: explicit Geometry(model::Detector const&)
+class Geometry;
 
 struct Segment {
   std::size_t volume = 0;  ///< Index in `model::Detector::volumes`.

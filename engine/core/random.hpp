@@ -1,0 +1,68 @@
+#pragma once
+
+#include <Random123/philox.h>
+
+#include <cstdint>
+
+#include "core/math.hpp"
+
+namespace shower {
+
+/// Counter-based random numbers: Philox-4x32 with 7 rounds, the fewest that pass BigCrush (Salmon
+/// et al., 2011). The key is the run's seed. The counter belongs to the track and descends from its
+/// parent's, so no number depends on where or when a track is transported.
+class Rng {
+ public:
+  using Block = philox4x32_ctr_t;
+
+  /// `stream` is the track's counter, which each draw advances.
+  HOST_DEVICE Rng(std::uint64_t seed, std::uint32_t family, std::uint64_t& stream)
+      : seed_(seed), family_(family), stream_(stream) {}
+
+  HOST_DEVICE Block next() {
+    std::uint64_t const count = stream_++;
+    return philox4x32_R(7, {{low(count), low(count >> 32), family_, 0}},
+                        {{low(seed_), low(seed_ >> 32)}});
+  }
+
+  /// A start for a new stream, far from this and every other (the SplitMix64 finaliser).
+  HOST_DEVICE std::uint64_t branch() {
+    std::uint64_t bits = (stream_++ ^ seed_) + 0x9e3779b97f4a7c15;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31);
+  }
+
+ private:
+  HOST_DEVICE static std::uint32_t low(std::uint64_t bits) {
+    return static_cast<std::uint32_t>(bits);
+  }
+
+  std::uint64_t seed_;
+  std::uint32_t family_;
+  std::uint64_t& stream_;
+};
+
+/// (bits + 1/2) / 2^32, in the open interval (0, 1).
+HOST_DEVICE double to_uniform(std::uint32_t bits) {
+  // As the low word of 2^20, the bits count in units of 2^-32.
+  return math::bit_cast<double>(0x4130000000000000 | std::uint64_t{bits}) - (0x1p20 - 0x1p-33);
+}
+
+template<class Real>
+struct Uniform4 {
+  Real a;
+  Real b;
+  Real c;
+  Real d;
+};
+
+/// Numbers come four at a time, at fixed places in the code, so that GPU lanes draw together.
+template<class Real>
+HOST_DEVICE Uniform4<Real> uniform4(Rng& rng) {
+  Rng::Block const bits = rng.next();
+  return {Real(to_uniform(bits.v[0])), Real(to_uniform(bits.v[1])), Real(to_uniform(bits.v[2])),
+          Real(to_uniform(bits.v[3]))};
+}
+
+}  // namespace shower

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "geometry/bounds.hpp"
+#include "geometry/bvh.hpp"
+
+namespace shower {
+
+struct BvhItem {
+  Bounds bounds;
+  std::uint32_t placement = 0;
+};
+
+/// Appends a tree over one or more `items`, which it reorders, and returns its root link. The tree
+/// is at most `bvh_max_depth` deep and is the same with every standard library.
+std::uint32_t build_bvh(std::span<BvhItem> items, std::vector<BvhNode>& nodes);
+
+}  // namespace shower

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "core/host_memory.hpp"
+#include "geometry/model.hpp"
+#include "geometry/navigator.hpp"
+#include "geometry/solid_store.hpp"
+
+namespace shower {
+
+/// A material with its cuts: what one set of physics tables serves.
+struct Medium {
+  std::size_t material = 0;
+  model::RangeCuts cuts;
+
+  bool operator==(Medium const&) const = default;
+};
+
+/// Builds and owns the navigator's arrays. Volumes keep the indices that they have in the detector.
+class Geometry {
+ public:
+  /// Throws `InputError` if the detector is past the navigator's limits.
+  explicit Geometry(model::Detector const& detector);
+
+  [[nodiscard]] std::vector<Medium> const& media() const { return media_; }
+
+  /// `place(vector)` gives the address at which transport will read that array.
+  template<class Place = InHostMemory>
+  [[nodiscard]] GeometryView view(Place&& place = {}) const {
+    return {solids_.view(place), place(volumes_), place(placements_),
+            place(rotations_),   place(nodes_),   volumes_.back().first_placement};
+  }
+
+ private:
+  void add_volumes(model::Detector const& detector);
+  void add_placements(model::Detector const& detector);
+  void find_neighbours(model::Detector const& detector);
+
+  SolidStore solids_;
+  std::vector<Medium> media_;
+  std::vector<Volume> volumes_;
+  std::vector<Placement> placements_;
+  std::vector<Matrix3<double>> rotations_;
+  std::vector<BvhNode> nodes_;
+};
+
+}  // namespace shower

@@ -1,0 +1,221 @@
+#pragma once
+
+#include <cstdint>
+
+#include "geometry/bvh.hpp"
+#include "geometry/solid_queries.hpp"
+
+/// Navigation in a tree of placed volumes, which is never expanded.
+///
+/// A track's position and direction are kept in the frame of its volume. Crossing a surface puts
+/// it one `push` beyond, along the normal, so it is always strictly on one side, however grazing
+/// its direction, and may turn back at once.
+namespace shower {
+
+struct alignas(16) Volume {
+  Solid solid;
+  std::uint32_t daughters;        ///< Root link of the BVH, or `no_index`.
+  std::uint32_t medium;           ///< Material and cuts.
+  std::uint32_t first_placement;  ///< The placements of this volume are adjacent.
+  std::uint8_t placement_bits;    ///< Enough to tell them apart.
+  bool convex;                    ///< And with no daughters.
+  bool turned;                    ///< Some path from the world to it rotates or mirrors.
+};
+
+struct alignas(16) Placement {
+  Vec3d translation;
+  std::uint32_t rotation;  ///< `no_index` for none.
+  std::uint32_t volume;
+  std::uint32_t mother;  ///< A volume, or `no_index` for the world's placement.
+  /// For each face, the sibling that is likely to lie beyond it, or `no_index`.
+  std::uint32_t neighbours[face_count];
+};
+
+struct GeometryView {
+  SolidsView solids;
+  Volume const* volumes;
+  Placement const* placements;
+  Matrix3<double> const* rotations;
+  BvhNode const* nodes;
+  std::uint32_t world;  ///< Its placement.
+};
+
+/// A ray in one touchable.
+struct Location : Ray {
+  /// Which placement of its own volume each ancestor is, the mother's in the lowest bits. Going up
+  /// or down a level is one shift.
+  std::uint64_t ancestors;
+  std::uint32_t placement;
+};
+
+/// A hit on the current volume's surface, or on a daughter's.
+struct Boundary : Hit {
+  std::uint32_t daughter = no_index;
+};
+
+HOST_DEVICE Vec3d direction_in(GeometryView const& geometry, Placement const& daughter, Vec3d v) {
+  if (daughter.rotation == no_index) return v;
+  return geometry.rotations[daughter.rotation].transposed_times(v);
+}
+
+HOST_DEVICE Vec3d direction_out(GeometryView const& geometry, Placement const& daughter, Vec3d v) {
+  if (daughter.rotation == no_index) return v;
+  return geometry.rotations[daughter.rotation] * v;
+}
+
+HOST_DEVICE Vec3d point_in(GeometryView const& geometry, Placement const& daughter, Vec3d point) {
+  return direction_in(geometry, daughter, point - daughter.translation);
+}
+
+HOST_DEVICE std::uint32_t volume_index(GeometryView const& geometry, Location const& location) {
+  return geometry.placements[location.placement].volume;
+}
+
+/// Signed distance from a point in the mother's frame to a daughter.
+HOST_DEVICE double distance_to(GeometryView const& geometry, std::uint32_t placement, Vec3d point) {
+  Placement const& daughter = geometry.placements[placement];
+  return signed_distance(geometry.solids, geometry.volumes[daughter.volume].solid,
+                         point_in(geometry, daughter, point));
+}
+
+HOST_DEVICE void go_down(GeometryView const& geometry, Location& location,
+                         std::uint32_t placement) {
+  Placement const& daughter = geometry.placements[placement];
+  Volume const& mother = geometry.volumes[daughter.mother];
+  location.position = point_in(geometry, daughter, location.position);
+  location.direction = direction_in(geometry, daughter, location.direction);
+  location.ancestors =
+      (location.ancestors << mother.placement_bits) | (location.placement - mother.first_placement);
+  location.placement = placement;
+}
+
+/// Takes the mother's placement off the path.
+HOST_DEVICE std::uint32_t pop_mother(Volume const& mother, std::uint64_t& ancestors) {
+  auto const which = static_cast<std::uint32_t>(ancestors) & ((1U << mother.placement_bits) - 1);
+  ancestors >>= mother.placement_bits;
+  return mother.first_placement + which;
+}
+
+HOST_DEVICE void go_up(GeometryView const& geometry, Location& location) {
+  Placement const& daughter = geometry.placements[location.placement];
+  location.position = direction_out(geometry, daughter, location.position) + daughter.translation;
+  location.direction = direction_out(geometry, daughter, location.direction);
+  location.placement = pop_mother(geometry.volumes[daughter.mother], location.ancestors);
+}
+
+/// The daughter that holds a point, or `no_index`.
+HOST_DEVICE_CALL std::uint32_t find_daughter(GeometryView const& geometry, std::uint32_t root,
+                                             Vec3d point) {
+  std::uint32_t found = no_index;
+  search_bvh(geometry.nodes, root, PointBound(point), 0, [&](std::uint32_t placement) {
+    if (distance_to(geometry, placement, point) > 0) return 0.0;
+    found = placement;
+    return -never;
+  });
+  return found;
+}
+
+/// Goes down to the deepest volume that holds the point.
+HOST_DEVICE void descend(GeometryView const& geometry, Location& location) {
+  while (true) {
+    std::uint32_t const root = geometry.volumes[volume_index(geometry, location)].daughters;
+    if (root == no_index) return;
+    std::uint32_t const daughter = find_daughter(geometry, root, location.position);
+    if (daughter == no_index) return;
+    go_down(geometry, location, daughter);
+  }
+}
+
+/// Finds a ray given in the world's frame. Returns false if it starts outside the world.
+HOST_DEVICE bool locate(GeometryView const& geometry, Ray const& ray, Location& location) {
+  // A start on a surface belongs to the side that it heads for. The skew settles one along it.
+  Vec3d const nudge = ray.direction + Vec3d{0.011, 0.017, 0.029};
+  location = {{along(ray.position, geometry.solids.push, nudge), ray.direction}, 0, geometry.world};
+  if (distance_to(geometry, geometry.world, location.position) > 0) return false;
+  descend(geometry, location);
+  return true;
+}
+
+HOST_DEVICE_CALL double daughter_safety(GeometryView const& geometry, std::uint32_t root,
+                                        Vec3d point, double limit) {
+  search_bvh(geometry.nodes, root, PointBound(point), limit, [&](std::uint32_t placement) {
+    limit = math::min(distance_to(geometry, placement, point), limit);
+    return limit;
+  });
+  return limit;
+}
+
+/// The distance to the nearest boundary in any direction, or a little less near an edge. It is not
+/// positive outside the volume. A safety above `enough` may be given as `enough`.
+HOST_DEVICE double safety(GeometryView const& geometry, Volume const& volume, Vec3d point,
+                          double enough) {
+  double const own = -signed_distance(geometry.solids, volume.solid, point);
+  if (volume.daughters == no_index || own <= 0) return own;
+  return daughter_safety(geometry, volume.daughters, point, math::min(own, enough));
+}
+
+/// The first daughter that a ray enters within `limit`.
+HOST_DEVICE_CALL Boundary daughter_hit(GeometryView const& geometry, std::uint32_t root, Ray ray,
+                                       double limit) {
+  Boundary nearest;
+  search_bvh(geometry.nodes, root, RayBound(ray), limit, [&](std::uint32_t placement) {
+    Placement const& daughter = geometry.placements[placement];
+    Ray const local{point_in(geometry, daughter, ray.position),
+                    direction_in(geometry, daughter, ray.direction)};
+    Hit const hit =
+        next_hit(geometry.solids, geometry.volumes[daughter.volume].solid, local, false);
+    if (hit.distance < limit) {
+      limit = hit.distance;
+      nearest = {{limit, direction_out(geometry, daughter, hit.normal), hit.face}, placement};
+    }
+    return limit;
+  });
+  return nearest;
+}
+
+/// The next boundary along a ray. If it is beyond `limit`, it may be a later one.
+HOST_DEVICE Boundary next_boundary(GeometryView const& geometry, Volume const& volume,
+                                   Ray const& ray, double limit) {
+  Boundary const exit{next_hit(geometry.solids, volume.solid, ray, true)};
+  if (volume.daughters == no_index) return exit;
+  Boundary const entry =
+      daughter_hit(geometry, volume.daughters, ray, math::min(exit.distance, limit));
+  return entry.daughter == no_index ? exit : entry;
+}
+
+/// Takes a track that stands on `boundary` to the other side. Returns false if it leaves the world.
+HOST_DEVICE bool cross(GeometryView const& geometry, Location& location, Boundary const& boundary) {
+  location.position = along(location.position, geometry.solids.push, boundary.normal);
+  std::uint32_t likely = boundary.daughter;
+  bool leaving = likely == no_index;
+  do {
+    if (leaving) {
+      if (location.placement == geometry.world) return false;
+      likely = geometry.placements[location.placement].neighbours[boundary.face];
+      go_up(geometry, location);
+    }
+    if (likely != no_index && distance_to(geometry, likely, location.position) <= 0) {
+      go_down(geometry, location, likely);
+      break;
+    }
+    Solid const& solid = geometry.volumes[volume_index(geometry, location)].solid;
+    leaving = signed_distance(geometry.solids, solid, location.position) > 0;
+  } while (leaving);
+  descend(geometry, location);
+  return true;
+}
+
+/// An axial vector of the world, such as a magnetic field, in the frame of a touchable.
+HOST_DEVICE_CALL Vec3d axial_vector_in(GeometryView const& geometry, std::uint32_t placement,
+                                       std::uint64_t ancestors, Vec3d vector) {
+  Matrix3<double> to_world;
+  while (geometry.volumes[geometry.placements[placement].volume].turned) {
+    Placement const& daughter = geometry.placements[placement];
+    if (daughter.rotation != no_index) to_world = geometry.rotations[daughter.rotation] * to_world;
+    placement = pop_mother(geometry.volumes[daughter.mother], ancestors);
+  }
+  Vec3d const local = to_world.transposed_times(vector);
+  return to_world.determinant() < 0 ? -local : local;
+}
+
+}  // namespace shower

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "geometry/cone.hpp"
+#include "geometry/polycone.hpp"
+#include "geometry/polytope.hpp"
+
+/// The two questions of `solids.hpp` for any solid, booleans among them. Boxes are answered in
+/// line and the rest by calls, so that a geometry pays only for the solids that it uses.
+namespace shower {
+
+HOST_DEVICE_CALL double primitive_signed_distance(SolidsView const& solids, Solid const& solid,
+                                                  Vec3d point) {
+  switch (solid.kind) {
+    case SolidKind::polytope:
+      return signed_distance(solids.polytopes[solid.index], point);
+    case SolidKind::cone:
+      return signed_distance(solids.cones[solid.index], point);
+    case SolidKind::polycone:
+      return signed_distance(solids, solids.polycones[solid.index], point);
+    default:
+      return box_signed_distance(solid.half, point);
+  }
+}
+
+HOST_DEVICE_CALL Hit primitive_hit(SolidsView const& solids, Solid const& solid, Ray ray,
+                                   bool leaving) {
+  switch (solid.kind) {
+    case SolidKind::polytope:
+      return next_hit(solids.polytopes[solid.index], ray, leaving);
+    case SolidKind::cone:
+      return next_hit(solids.cones[solid.index], ray, leaving);
+    case SolidKind::polycone:
+      return next_hit(solids, solids.polycones[solid.index], ray, leaving);
+    default:
+      return leaving ? box_exit(solid.half, ray) : box_entry(solid.half, ray);
+  }
+}
+
+HOST_DEVICE_CALL double boolean_signed_distance(SolidsView const& solids, Range program,
+                                                Vec3d point) {
+  using Kind = BooleanStep::Kind;
+  double stack[boolean_stack_size];
+  int size = 0;
+  double top = 0;
+  for (std::uint32_t i = 0; i < program.count; ++i) {
+    BooleanStep const& step = solids.boolean_steps[program.first + i];
+    if (step.kind == Kind::unite) {
+      top = math::min(top, stack[--size]);
+    } else if (step.kind == Kind::intersect) {
+      top = math::max(top, stack[--size]);
+    } else {
+      stack[size++] = top;
+      top = primitive_signed_distance(solids, step.solid,
+                                      step.rotation.transposed_times(point - step.translation));
+      if (step.kind == Kind::complement) top = -top;
+    }
+  }
+  return top;
+}
+
+/// The nearest surface of any of a boolean's primitives.
+HOST_DEVICE Hit nearest_primitive_hit(SolidsView const& solids, Range program, Ray const& ray) {
+  Hit nearest;
+  for (std::uint32_t i = 0; i < program.count; ++i) {
+    BooleanStep const& step = solids.boolean_steps[program.first + i];
+    if (step.kind > BooleanStep::Kind::complement) continue;
+    Ray const local{step.rotation.transposed_times(ray.position - step.translation),
+                    step.rotation.transposed_times(ray.direction)};
+    bool const inside = primitive_signed_distance(solids, step.solid, local.position) <= 0;
+    Hit const hit = primitive_hit(solids, step.solid, local, inside);
+    if (hit.distance < nearest.distance) {
+      nearest = {hit.distance, step.rotation * hit.normal, hit.face};
+    }
+  }
+  return nearest;
+}
+
+/// Advances through the primitives' surfaces until the boolean's inside test flips. Testing a push
+/// beyond each surface makes coincident faces act as one.
+HOST_DEVICE_CALL Hit boolean_hit(SolidsView const& solids, Range program, Ray ray, bool leaving) {
+  Hit hit{0, ray.direction, 0};
+  // Out of passes, the hit is a false one, from which the navigator goes on.
+  for (std::uint32_t pass = 0; pass < 8 * program.count; ++pass) {
+    if ((boolean_signed_distance(solids, program, ray.position) > 0) == leaving) break;
+    Hit const next = nearest_primitive_hit(solids, program, ray);
+    if (next.distance == never) return leaving ? hit : next;
+    hit = {hit.distance + next.distance, next.normal, next.face};
+    ray.position =
+        along(along(ray.position, next.distance, ray.direction), solids.push, next.normal);
+  }
+  return hit;
+}
+
+HOST_DEVICE double signed_distance(SolidsView const& solids, Solid const& solid, Vec3d point) {
+  if (solid.kind == SolidKind::box) return box_signed_distance(solid.half, point);
+  if (solid.kind != SolidKind::boolean) return primitive_signed_distance(solids, solid, point);
+  return boolean_signed_distance(solids, solids.booleans[solid.index], point);
+}
+
+HOST_DEVICE Hit next_hit(SolidsView const& solids, Solid const& solid, Ray const& ray,
+                         bool leaving) {
+  if (solid.kind == SolidKind::box) {
+    return leaving ? box_exit(solid.half, ray) : box_entry(solid.half, ray);
+  }
+  if (solid.kind != SolidKind::boolean) return primitive_hit(solids, solid, ray, leaving);
+  return boolean_hit(solids, solids.booleans[solid.index], ray, leaving);
+}
+
+}  // namespace shower
