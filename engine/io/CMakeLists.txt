@@ -1,0 +1,42 @@
+find_package(LibXml2 REQUIRED)
+find_package(muparser REQUIRED)
+find_package(ZLIB REQUIRED)
+
+set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+add_custom_target(shower_build_info
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${build_info} -DSOURCE_DIR=${PROJECT_SOURCE_DIR}
+    -DVERSION=${PROJECT_VERSION} "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+    -DCUDA=${SHOWERBENCH_CUDA_VERSION} -DTYPE=$<CONFIG>
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/build_info.cmake
+  BYPRODUCTS ${build_info} COMMENT "Finding the commit" VERBATIM)
+
+add_library(shower_io STATIC
+  gdml.cpp
+  gdml/angles.cpp
+  gdml/assemble.cpp
+  gdml/defines.cpp
+  gdml/evaluator.cpp
+  gdml/materials.cpp
+  gdml/primitives.cpp
+  gdml/regions.cpp
+  gdml/solids.cpp
+  gdml/structure.cpp
+  gdml/units.cpp
+  gdml/xml.cpp
+  host.cpp
+  input.cpp
+  json_field.cpp
+  rays.cpp
+  result.cpp
+  spelling.cpp
+  text_file.cpp
+  ${build_info})
+add_dependencies(shower_io shower_build_info)
+# Of the layers between, it uses only plain structs.
+target_link_libraries(shower_io
+  PUBLIC shower_core shower_materials
+  PRIVATE LibXml2::LibXml2 muparser::muparser nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+showerbench_add_test(io_test
+  SOURCES tests/reference_rays_test.cpp
+  LIBRARIES shower_io shower_geometry nlohmann_json::nlohmann_json)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+/// The commands of `shower-sim`. Each prints its result to standard output.
+namespace shower {
+
+void run_command(std::filesystem::path const& input_path);
+void trace_command(std::filesystem::path const& geometry_path,
+                   std::filesystem::path const& rays_path);
+void info_command();
+
+}  // namespace shower

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+namespace shower {
+
+/// How this program was built. CMake writes the definition.
+struct BuildInfo {
+  std::string_view version;
+  std::string_view commit;  ///< Empty outside a git checkout.
+  bool dirty = false;       ///< Whether tracked files differ from the commit.
+  std::string_view compiler;
+  std::string_view cuda;  ///< Empty without the GPU modes.
+  std::string_view type;
+};
+
+extern BuildInfo const build_info;
+
+}  // namespace shower

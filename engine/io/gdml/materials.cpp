@@ -1,0 +1,213 @@
+#include "io/gdml/materials.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/gdml/limits.hpp"
+#include "materials/nist.hpp"
+
+namespace shower::gdml {
+namespace {
+
+/// Geant4's threshold for its own warning.
+constexpr double fraction_tolerance = 1e-3;
+
+Phase read_phase(Element element) {
+  std::string_view const state = element.attribute("state").value_or("unknown");
+  if (state == "solid") return Phase::solid;
+  if (state == "liquid") return Phase::liquid;
+  if (state == "gas") return Phase::gas;
+  if (state != "unknown" && state != "undefined") {
+    element.fail("state=\"{}\" is not one of solid, liquid, gas, unknown", state);
+  }
+  return Phase::unstated;
+}
+
+/// Adds `weight` of an element, joining it to the same element from another part.
+void mix(Element part, Ingredient ingredient, double weight, std::vector<Ingredient>& mixture) {
+  if (weight == 0) return;
+  auto const same = std::ranges::find_if(mixture, [&](Ingredient const& other) {
+    return other.z == ingredient.z && other.molar_mass == ingredient.molar_mass;
+  });
+  if (same != mixture.end()) {
+    same->mass_fraction += weight;
+  } else if (mixture.size() < max_ingredients) {
+    mixture.push_back({ingredient.z, ingredient.molar_mass, weight});
+  } else {
+    part.fail("the material has more than the limit of {} elements", max_ingredients);
+  }
+}
+
+/// Scales the mass fractions to a sum of 1, and gives the sum that they had.
+double normalize(Element source, std::vector<Ingredient>& mixture) {
+  double sum = 0;
+  for (Ingredient const& ingredient : mixture) sum += ingredient.mass_fraction;
+  if (!std::isnormal(sum)) source.fail("the amounts of its parts add up to {}", sum);
+  for (Ingredient& ingredient : mixture) ingredient.mass_fraction /= sum;
+  return sum;
+}
+
+}  // namespace
+
+void Materials::read(Element element) {
+  std::string_view const tag = element.tag();
+  if (tag == "isotope") {
+    isotopes_.add(element.required("name"), [&] { return read_atom(element); });
+  } else if (tag == "element") {
+    elements_.add(element.required("name"), [&] { return read_element(element); });
+  } else if (tag == "material") {
+    materials_.add(element.required("name"), [&] { return read_material(element); });
+  } else if (tag == "define") {
+    for (Element const child : element.children()) defines_.read(child);
+  } else {
+    element.refuse();
+  }
+}
+
+std::size_t Materials::resolve(Element reference) {
+  std::string_view const name = reference.required("ref");
+  if (auto const index = materials_.find(name)) return *index;
+  auto const recipe = find_nist_material(name);
+  if (!recipe) {
+    reference.fail("'{}' is neither defined before this line nor one of Geant4's NIST names", name);
+  }
+  return materials_.add(name, [&] { return Definition{reference, *recipe, std::nullopt}; });
+}
+
+Material Materials::make(std::size_t index) const {
+  auto const& [source, recipe, imbalance] = materials_[index];
+  if (imbalance) {
+    imbalance->source.warn(
+        fmt::format("the mass fractions add up to {:g}, and are scaled to 1", imbalance->sum));
+  }
+  try {
+    return make_material(recipe);
+  } catch (InputError const& error) {
+    source.fail("{}", error.what());
+  }
+}
+
+/// An isotope, element or material that is given by `Z` and `<atom>`.
+Ingredient Materials::read_atom(Element element) {
+  double const z = defines_.number(element, "Z");
+  if (z < 1 || z > max_atomic_number || z != std::round(z)) {
+    element.fail("Z is {:g}, but must be a whole number from 1 to {}", z, max_atomic_number);
+  }
+  double molar_mass = 0;
+  for (Element const child : element.children()) {
+    if (child.tag() == "atom" || child.tag() == "atomref") {
+      molar_mass = measure(child, Dimension::molar_mass, geant4::gram, geant4::gram);
+    }
+  }
+  if (molar_mass <= 0) element.fail("it needs an <atom> with a molar mass above 0");
+  return {static_cast<int>(z), molar_mass, 1};
+}
+
+Ingredient Materials::read_element(Element element) {
+  Ingredient mean{0, 0, 1};
+  double abundance = 0;
+  for (Element const child : element.children()) {
+    if (child.tag() != "fraction") continue;
+    Ingredient const& isotope = isotopes_[isotopes_.resolve(child, "isotope")];
+    if (mean.z != 0 && isotope.z != mean.z) child.fail("the isotopes differ in Z");
+    double const share = amount(child);
+    mean.z = isotope.z;
+    mean.molar_mass += share * isotope.molar_mass;
+    abundance += share;
+  }
+  if (mean.z == 0) return read_atom(element);
+  if (abundance == 0) element.fail("the abundances of its isotopes add up to 0");
+  mean.molar_mass /= abundance;
+  return mean;
+}
+
+Materials::Definition Materials::read_material(Element element) {
+  Definition material{element, {}, std::nullopt};
+  MaterialRecipe& recipe = material.recipe;
+  recipe.name = without_address(element.required("name"));
+  recipe.phase = read_phase(element);
+
+  std::vector<Element> fractions;
+  std::vector<Element> composites;
+  for (Element const child : element.children()) {
+    std::string_view tag = child.tag();
+    if (tag.ends_with("ref")) tag.remove_suffix(3);
+    if (tag == "D") {
+      recipe.density =
+          measure(child, Dimension::density, geant4::gram_per_cm3, geant4::gram_per_cm3);
+    } else if (tag == "T") {
+      recipe.temperature = measure(child, Dimension::temperature, 1, 1);
+    } else if (tag == "P") {
+      recipe.pressure = measure(child, Dimension::pressure, geant4::pascal, geant4::atmosphere);
+    } else if (tag == "MEE") {
+      recipe.mean_excitation_energy = measure(child, Dimension::energy, geant4::eV, 1);
+    } else if (tag == "fraction") {
+      fractions.push_back(child);
+    } else if (tag == "composite") {
+      composites.push_back(child);
+    } else if (tag != "atom" && tag != "property" && tag != "RL" && tag != "AL") {
+      child.refuse();
+    }
+  }
+
+  if (fractions.empty() && composites.empty()) {
+    recipe.ingredients = {read_atom(element)};
+  } else if (fractions.empty()) {
+    read_composites(composites, material);
+  } else if (composites.empty()) {
+    read_fractions(fractions, material);
+  } else {
+    element.fail("it mixes <fraction> and <composite>; use one of them");
+  }
+  return material;
+}
+
+void Materials::read_composites(std::vector<Element> const& parts, Definition& material) {
+  for (Element const part : parts) {
+    auto const element = find_element(part);
+    if (!element) part.fail("no element '{}' is defined before this line", part.required("ref"));
+    mix(part, *element, amount(part) * element->molar_mass, material.recipe.ingredients);
+  }
+  normalize(material.source, material.recipe.ingredients);
+}
+
+void Materials::read_fractions(std::vector<Element> const& parts, Definition& material) {
+  std::vector<Ingredient>& mixture = material.recipe.ingredients;
+  for (Element const part : parts) {
+    double const fraction = amount(part);
+    if (auto const element = find_element(part)) {
+      mix(part, *element, fraction, mixture);
+      continue;
+    }
+    Definition const& inner = materials_[resolve(part)];
+    if (inner.imbalance) material.imbalance = inner.imbalance;
+    for (Ingredient const& ingredient : inner.recipe.ingredients) {
+      mix(part, ingredient, fraction * ingredient.mass_fraction, mixture);
+    }
+  }
+  double const sum = normalize(material.source, mixture);
+  if (math::abs(sum - 1) > fraction_tolerance) material.imbalance = {material.source, sum};
+}
+
+/// An element such as `<D>` or `<Dref>`, as a multiple of `engine_unit`.
+double Materials::measure(Element element, Dimension dimension, double default_unit,
+                          double engine_unit) {
+  if (element.tag().ends_with("ref")) return defines_.quantity(element) / engine_unit;
+  element.expect_attributes({"value", "unit", "type"});
+  return defines_.number(element, "value") *
+         (Defines::unit(element, "unit", dimension, default_unit) / engine_unit);
+}
+
+double Materials::amount(Element part) {
+  double const n = defines_.number(part, "n", -1);
+  if (n < 0) part.fail("it needs an amount n of 0 or more");
+  return n;
+}
+
+std::optional<Ingredient> Materials::find_element(Element reference) const {
+  std::string_view const name = reference.required("ref");
+  if (auto const index = elements_.find(name)) return elements_[*index];
+  return find_nist_element(name);
+}
+
+}  // namespace shower::gdml

@@ -1,0 +1,62 @@
+#include "io/gdml/regions.hpp"
+
+#include <charconv>
+#include <string>
+
+namespace shower::gdml {
+
+void Regions::read(Element element) {
+  if (element.tag() != "auxiliary" || element.attribute("auxtype") != "Region") return;
+  Region& region = regions_.emplace_back();
+  // Positrons and protons are made at any energy, so `poscut` and `pcut` change nothing.
+  for (Element const child : element.children()) {
+    auto const type = child.attribute("auxtype");
+    if (type == "volume") {
+      region.roots.push_back(child);
+    } else if (type == "gamcut") {
+      region.photon_cut = read_cut(child);
+    } else if (type == "ecut") {
+      region.electron_cut = read_cut(child);
+    } else if (type == "ulimits") {
+      child.warn("user limits are ignored, as by Geant4's standard physics");
+    }
+  }
+}
+
+double Regions::read_cut(Element element) {
+  if (!element.attribute("auxunit")) element.fail("a cut needs its unit in auxunit");
+  double cut =
+      defines_.length(element, "auxvalue", Defines::unit(element, "auxunit", Dimension::length, 1));
+  if (cut <= 0) element.fail("a cut must be above 0");
+  // Drops the rounding of the change of unit, so that 0.7 mm is the same cut as 0.07 cm.
+  std::string const digits = fmt::format("{:.14e}", cut);
+  std::from_chars(digits.data(), digits.data() + digits.size(), cut);
+  return cut;
+}
+
+std::unordered_map<std::size_t, model::RangeCuts> Regions::root_cuts(Structure const& structure,
+                                                                     std::size_t world) const {
+  std::unordered_map<std::size_t, Region const*> owners;
+  for (Region const& region : regions_) {
+    for (Element const root : region.roots) {
+      std::string_view const name = root.required("auxvalue");
+      auto const volume = structure.find_loosely(name);
+      if (!volume) root.fail("the region names the volume '{}', which is not defined", name);
+      if (owners.try_emplace(*volume, &region).first->second != &region) {
+        root.fail("the volume '{}' is already in another region", name);
+      }
+    }
+  }
+
+  auto const complete = [](Region const& region, model::RangeCuts unstated) {
+    return model::RangeCuts{region.photon_cut.value_or(unstated.photon),
+                            region.electron_cut.value_or(unstated.electron)};
+  };
+  model::RangeCuts const world_cuts =
+      owners.contains(world) ? complete(*owners[world], {}) : model::RangeCuts{};
+  std::unordered_map<std::size_t, model::RangeCuts> cuts{{world, world_cuts}};
+  for (auto const& [volume, region] : owners) cuts[volume] = complete(*region, world_cuts);
+  return cuts;
+}
+
+}  // namespace shower::gdml

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+
+#include "geometry/model.hpp"
+#include "io/gdml/catalog.hpp"
+#include "io/gdml/defines.hpp"
+
+namespace shower::gdml {
+
+/// The `<solids>` sections. The operands of a boolean are indices into this list.
+class Solids {
+ public:
+  explicit Solids(Defines& defines) : defines_(defines) {}
+
+  void read(Element element);
+
+  [[nodiscard]] std::size_t resolve(Element reference) const {
+    return solids_.resolve(reference, "solid");
+  }
+  model::Solid const& operator[](std::size_t index) const { return solids_[index].solid; }
+  [[nodiscard]] std::size_t size() const { return solids_.size(); }
+
+ private:
+  struct Definition {
+    model::Solid solid;
+    std::size_t depth = 0;       ///< Of booleans within booleans.
+    std::size_t primitives = 1;  ///< Each counted as often as it is used.
+  };
+
+  Definition read_solid(Element element);
+  model::Boolean read_boolean(Element element, model::Operation operation);
+
+  Defines& defines_;
+  Catalog<Definition> solids_;
+};
+
+}  // namespace shower::gdml

@@ -1,0 +1,130 @@
+#include "io/input.hpp"
+
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "io/json_field.hpp"
+#include "io/text_file.hpp"
+
+namespace shower {
+namespace {
+
+constexpr std::size_t max_input_bytes = 1 * mebibyte;
+constexpr std::uint64_t max_primaries = 1'000'000'000'000;
+constexpr double max_position = 1e12;
+constexpr double max_field = 1000;
+
+[[noreturn]] void refuse(JsonField const& field, std::string_view feature) {
+  field.fail(fmt::format("this version does not support {}", feature));
+}
+
+/// A key of the format of which only one value is implemented.
+void expect_supported(JsonField const& field, std::string_view supported,
+                      std::string_view unsupported) {
+  if (field.is_text(unsupported)) refuse(field, fmt::format("\"{}\"", unsupported));
+  if (!field.is_text(supported)) field.reject(fmt::format("\"{}\"", supported));
+}
+
+Beam read_beam(JsonField const& primaries) {
+  primaries.expect_keys(
+      {"particle", "energy", "position", "direction", "per_event", "events", "file"});
+  if (auto const file = primaries.find("file")) refuse(*file, "event files");
+
+  Beam beam;
+  JsonField const particle = primaries.required("particle");
+  for (JsonField const& name : particle.is_list() ? particle.items() : std::vector{particle}) {
+    beam.particles.push_back(static_cast<Particle>(name.choice(particle_names)));
+  }
+  beam.energy = primaries.required("energy").number(min_primary_energy, max_primary_energy, "MeV");
+  if (auto const field = primaries.find("position")) {
+    beam.position = field->vector(max_position, "cm");
+  }
+  if (auto const field = primaries.find("direction"); !field) {
+    beam.direction = Vec3d{0, 0, 1};
+  } else if (field->is_list()) {
+    beam.direction = field->direction();
+  } else if (!field->is_text("isotropic")) {
+    field->reject("a list of three numbers or \"isotropic\"");
+  }
+  if (auto const field = primaries.find("per_event")) {
+    beam.per_event = field->whole_number(1, max_primaries);
+  }
+  if (auto const field = primaries.find("events")) {
+    beam.events = field->whole_number(1, max_primaries);
+  }
+  if (beam.events > max_primaries / beam.per_event) {
+    primaries.fail(fmt::format("per_event times events is above the limit of {}", max_primaries));
+  }
+  return beam;
+}
+
+PhysicsOptions read_physics(JsonField const& physics) {
+  physics.expect_keys({"msc", "fluctuations", "range_cut", "rayleigh"});
+  PhysicsOptions options;
+  if (auto const field = physics.find("msc")) options.msc = field->boolean();
+  if (auto const field = physics.find("fluctuations")) options.fluctuations = field->boolean();
+  if (auto const field = physics.find("range_cut")) {
+    options.range_cut = field->number(min_range_cut, max_range_cut, "cm");
+  }
+  if (auto const field = physics.find("rayleigh"); field && field->boolean()) {
+    refuse(*field, "Rayleigh scattering");
+  }
+  return options;
+}
+
+Mode read_mode(JsonField const& mode) {
+  for (std::string_view const name : {"g4", "cpu+g4", "gpu+g4"}) {
+    if (mode.is_text(name)) refuse(mode, fmt::format("the Geant4 mode \"{}\"", name));
+  }
+  return static_cast<Mode>(mode.choice(mode_names));
+}
+
+RunOptions read_options(JsonField const& run) {
+  run.expect_keys({"mode", "threads", "device", "precision", "navigator", "track_slots",
+                   "primary_batch", "secondary_factor", "streams"});
+  RunOptions options;
+  if (auto const field = run.find("mode")) options.mode = read_mode(*field);
+  if (auto const field = run.find("threads")) {
+    options.threads = static_cast<int>(field->whole_number(1, 4096));
+  }
+  if (auto const field = run.find("device")) {
+    options.device = static_cast<int>(field->whole_number(0, 1023));
+  }
+  if (auto const field = run.find("precision")) expect_supported(*field, "double", "single");
+  if (auto const field = run.find("navigator")) expect_supported(*field, "solids", "surfaces");
+  if (auto const field = run.find("track_slots")) {
+    options.track_slots = field->whole_number(1, max_primaries);
+  }
+  if (auto const field = run.find("primary_batch")) {
+    options.primary_batch = field->whole_number(1, max_primaries);
+  }
+  if (auto const field = run.find("secondary_factor")) {
+    options.secondary_factor = field->number(0.001, 1000);
+  }
+  if (auto const field = run.find("streams")) {
+    options.streams = static_cast<int>(field->whole_number(1, 64));
+  }
+  return options;
+}
+
+}  // namespace
+
+Input read_input(std::filesystem::path const& path) {
+  Json const document = parse_json(read_text_file(path, max_input_bytes), display_name(path));
+  JsonField const root(document, display_name(path));
+  root.expect_keys({"geometry", "primaries", "field", "physics", "seed", "run", "phantom"});
+  if (auto const field = root.find("phantom")) refuse(*field, "voxel phantoms");
+
+  Input input;
+  input.geometry = std::filesystem::absolute(path.parent_path() / root.required("geometry").text());
+  input.problem.beam = read_beam(root.required("primaries"));
+  if (auto const field = root.find("field")) input.problem.field = field->vector(max_field, "T");
+  if (auto const field = root.find("physics")) input.problem.physics = read_physics(*field);
+  if (auto const field = root.find("seed")) {
+    input.problem.seed = field->whole_number(0, std::numeric_limits<std::uint64_t>::max());
+  }
+  if (auto const field = root.find("run")) input.options = read_options(*field);
+  return input;
+}
+
+}  // namespace shower

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+#include "backend/run.hpp"
+#include "transport/problem.hpp"
+
+namespace shower {
+
+/// The range cuts that an input may give, in cm.
+inline constexpr double min_range_cut = 1e-10;
+inline constexpr double max_range_cut = 1e10;
+
+/// What `shower-sim run` is asked to do.
+struct Input {
+  std::filesystem::path geometry;  ///< Absolute.
+  Problem problem;
+  RunOptions options;
+};
+
+/// Reads a JSON input; `-` is standard input. Throws `InputError`, naming the file and the key.
+Input read_input(std::filesystem::path const& path);
+
+}  // namespace shower

@@ -1,0 +1,38 @@
+#include "io/rays.hpp"
+
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "io/json_field.hpp"
+#include "io/text_file.hpp"
+
+namespace shower {
+
+std::vector<Ray> read_rays(std::filesystem::path const& path) {
+  std::istringstream lines(read_text_file(path, 256 * mebibyte));
+  std::vector<Ray> rays;
+  std::string line;
+  for (std::size_t number = 1; std::getline(lines, line); ++number) {
+    if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
+    std::string const place = fmt::format("{}:{}", display_name(path), number);
+    Json const object = parse_json(line, place);
+    JsonField const ray(object, place);
+    rays.push_back(
+        {ray.required("origin").vector(1e12, "cm"), ray.required("direction").direction()});
+  }
+  return rays;
+}
+
+std::string format_ray(Ray const& ray, std::vector<Segment> const& segments,
+                       model::Detector const& detector) {
+  Json line;
+  line["origin"] = {ray.origin.x, ray.origin.y, ray.origin.z};
+  line["direction"] = {ray.direction.x, ray.direction.y, ray.direction.z};
+  Json& list = line["segments"] = Json::array();
+  for (auto const& [volume, length] : segments) {
+    list.push_back(Json::array({detector.volumes[volume].name, length}));
+  }
+  return line.dump();
+}
+
+}  // namespace shower

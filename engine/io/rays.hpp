@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "geometry/model.hpp"
+#include "geometry/trace.hpp"
+
+namespace shower {
+
+struct Ray {
+  Vec3d origin{};
+  Vec3d direction{};  ///< As given: of any length but 0.
+};
+
+/// Reads one JSON object a line, passing over blank lines and other keys.
+std::vector<Ray> read_rays(std::filesystem::path const& path);
+
+/// A traced ray as one line of JSON, without the line's end.
+std::string format_ray(Ray const& ray, std::vector<Segment> const& segments,
+                       model::Detector const& detector);
+
+}  // namespace shower

@@ -1,0 +1,177 @@
+#include "io/result.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "io/build_info.hpp"
+#include "io/host.hpp"
+#include "io/json_field.hpp"
+
+namespace shower {
+namespace {
+
+constexpr int format_version = 1;
+
+template<class T>
+Json or_null(std::optional<T> const& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+Json describe(Vec3d vector) { return {vector.x, vector.y, vector.z}; }
+
+/// The one cut that holds for both particles in every volume, if there is one.
+std::optional<double> common_range_cut(model::Detector const& detector) {
+  double const cut = detector.volumes.back().cuts.electron;
+  bool const shared = std::ranges::all_of(detector.volumes, [&](model::Volume const& volume) {
+    return volume.cuts == model::RangeCuts{cut, cut};
+  });
+  return shared && cut >= min_range_cut && cut <= max_range_cut ? std::optional(cut) : std::nullopt;
+}
+
+Json describe(Beam const& beam) {
+  Json particles = Json::array();
+  for (Particle const particle : beam.particles) {
+    particles.push_back(particle_names[static_cast<std::size_t>(particle)]);
+  }
+  return {{"particle", particles.size() == 1 ? particles.front() : particles},
+          {"energy", beam.energy},
+          {"position", describe(beam.position)},
+          {"direction", beam.direction ? describe(*beam.direction) : Json("isotropic")},
+          {"per_event", beam.per_event},
+          {"events", beam.events}};
+}
+
+Json describe(RunOptions const& options) {
+  return {{"mode", mode_names[static_cast<std::size_t>(options.mode)]},
+          {"threads", or_null(options.threads)},
+          {"device", options.device},
+          {"precision", "double"},
+          {"navigator", "solids"},
+          {"track_slots", or_null(options.track_slots)},
+          {"primary_batch", or_null(options.primary_batch)},
+          {"secondary_factor", or_null(options.secondary_factor)},
+          {"streams", or_null(options.streams)}};
+}
+
+Json echo_input(Input const& input, model::Detector const& detector, RunOptions const& options) {
+  PhysicsOptions const& physics = input.problem.physics;
+  auto const range_cut = physics.range_cut ? physics.range_cut : common_range_cut(detector);
+  return {{"geometry", input.geometry.string()},
+          {"primaries", describe(input.problem.beam)},
+          {"field", describe(input.problem.field)},
+          {"physics",
+           {{"msc", physics.msc},
+            {"fluctuations", physics.fluctuations},
+            {"rayleigh", false},
+            {"range_cut", or_null(range_cut)}}},
+          {"seed", input.problem.seed},
+          {"run", describe(options)}};
+}
+
+Json describe(Estimate const& estimate) {
+  return {{"mean", estimate.mean}, {"sem", or_null(estimate.sem)}};
+}
+
+Json describe(double mean) { return {{"mean", mean}}; }
+
+template<class Tally>
+Json describe(std::map<std::string, Tally> const& tallies) {
+  // The names are distinct, so each is appended without the search that operator[] makes.
+  Json::object_t members;
+  members.reserve(tallies.size());
+  for (auto const& [name, tally] : tallies) members.push_back({name, describe(tally)});
+  return members;
+}
+
+Json describe_per_primary(Scores const& scores) {
+  Json secondaries;
+  for (std::size_t particle = 0; particle < particle_names.size(); ++particle) {
+    secondaries[std::string(particle_names[particle])] = describe(scores.secondaries[particle]);
+  }
+  return {{"total_deposit", describe(scores.total_deposit)},
+          {"escaped_energy", describe(scores.escaped_energy)},
+          {"escaped_positrons", describe(scores.escaped_positrons)},
+          {"deposit_by_material", describe(scores.deposit_by_material)},
+          {"deposit_by_volume", describe(scores.deposit_by_volume)},
+          {"secondaries", secondaries},
+          {"secondaries_by_process", describe(scores.secondaries_by_process)}};
+}
+
+Json describe(BuildInfo const& build) {
+  return {{"version", build.version},
+          {"commit", or_null(build.commit)},
+          {"dirty", build.commit.empty() ? Json() : Json(build.dirty)},
+          {"compiler", build.compiler},
+          {"cuda", or_null(build.cuda)},
+          {"type", build.type}};
+}
+
+Json describe_system(std::optional<DeviceReport> const& device, int cores) {
+  Json system = {{"build", describe(build_info)},
+                 {"cpu", {{"model", or_null(cpu_model())}, {"cores", cores}}},
+                 {"device", nullptr},
+                 {"kernels", Json::array()}};
+  if (!device) return system;
+  system["device"] = {{"name", device->name},
+                      {"architecture", device->architecture},
+                      {"multiprocessors", device->multiprocessors},
+                      {"memory_bytes", device->memory_bytes},
+                      {"driver_version", device->driver_version},
+                      {"runtime_version", device->runtime_version}};
+  for (KernelReport const& kernel : device->kernels) {
+    system["kernels"].push_back({{"name", kernel.name},
+                                 {"registers", kernel.registers},
+                                 {"local_bytes", kernel.local_bytes},
+                                 {"occupancy", kernel.occupancy}});
+  }
+  return system;
+}
+
+/// A path need not be UTF-8, and must not cost a finished run its result.
+std::string to_text(Json const& document) {
+  return document.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string format_result(Input const& input, model::Detector const& detector,
+                          RunReport const& report, double reading_seconds, int cores) {
+  Scores const& scores = report.scores;
+  std::uint64_t const steps = scores.charged_steps + scores.photon_steps;
+  auto const rate = [&](std::uint64_t count) {
+    return static_cast<double>(count) / report.transport_seconds;
+  };
+  return to_text(
+      {{"format", format_version},
+       {"input", echo_input(input, detector, report.options)},
+       {"primaries", scores.primaries},
+       {"digest", scores.digest},
+       {"per_primary", describe_per_primary(scores)},
+       {"lost", {{"tracks", scores.lost_tracks}, {"energy", scores.lost_energy}}},
+       {"recoveries", scores.recoveries},
+       {"worst_energy_imbalance", scores.worst_energy_imbalance},
+       {"steps",
+        {{"charged", scores.charged_steps}, {"photon", scores.photon_steps}, {"total", steps}}},
+       {"device_primaries", report.device_primaries},
+       {"time",
+        {{"setup", reading_seconds + report.setup_seconds},
+         {"transport", report.transport_seconds},
+         {"actions", report.action_seconds.empty() ? Json() : Json(report.action_seconds)}}},
+       {"throughput",
+        {{"primaries_per_s", rate(scores.primaries)},
+         {"events_per_s", rate(input.problem.beam.events)},
+         {"steps_per_s", rate(steps)}}},
+       {"memory",
+        {{"host_peak_bytes", peak_resident_bytes()},
+         {"device_peak_bytes", report.device ? Json(report.device->peak_memory_bytes) : Json()}}},
+       {"system", describe_system(report.device, cores)}});
+}
+
+std::string format_info() {
+  Json const modes = build_info.cuda.empty() ? Json::array({mode_names.front()}) : Json(mode_names);
+  return to_text({{"format", format_version}, {"build", describe(build_info)}, {"modes", modes}});
+}
+
+}  // namespace shower

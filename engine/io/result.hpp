@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "backend/run.hpp"
+#include "geometry/model.hpp"
+#include "io/input.hpp"
+
+namespace shower {
+
+/// The result of a run, as JSON. `reading_seconds` is the time taken by the input and the geometry
+/// file, and `cores` the number of CPUs that the process may use.
+std::string format_result(Input const& input, model::Detector const& detector,
+                          RunReport const& report, double reading_seconds, int cores);
+
+/// The build and its modes, as JSON.
+std::string format_info();
+
+}  // namespace shower
