@@ -39,7 +39,8 @@ void trace_command(std::filesystem::path const& geometry_path,
   std::vector<Ray> const rays = read_rays(rays_path);
   Geometry const geometry(detector);
   for (Ray const& ray : rays) {
-    fmt::print("{}\n", format_ray(ray, trace(geometry, ray.origin, unit(ray.direction)), detector));
+    fmt::print("{}\n",
+               format_ray(ray, trace(geometry, ray.position, unit(ray.direction)), detector));
   }
 }
 

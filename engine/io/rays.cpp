@@ -26,7 +26,7 @@ std::vector<Ray> read_rays(std::filesystem::path const& path) {
 std::string format_ray(Ray const& ray, std::vector<Segment> const& segments,
                        model::Detector const& detector) {
   Json line;
-  line["origin"] = {ray.origin.x, ray.origin.y, ray.origin.z};
+  line["origin"] = {ray.position.x, ray.position.y, ray.position.z};
   line["direction"] = {ray.direction.x, ray.direction.y, ray.direction.z};
   Json& list = line["segments"] = Json::array();
   for (auto const& [volume, length] : segments) {

@@ -5,16 +5,13 @@
 #include <vector>
 
 #include "geometry/model.hpp"
+#include "geometry/solids.hpp"
 #include "geometry/trace.hpp"
 
 namespace shower {
 
-struct Ray {
-  Vec3d origin{};
-  Vec3d direction{};  ///< As given: of any length but 0.
-};
-
-/// Reads one JSON object a line, passing over blank lines and other keys.
+/// Reads one JSON object a line, passing over blank lines and other keys. Directions are as given:
+/// of any length but 0.
 std::vector<Ray> read_rays(std::filesystem::path const& path);
 
 /// A traced ray as one line of JSON, without the line's end.
