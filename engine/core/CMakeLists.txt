@@ -14,3 +14,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set(SHOWERBENCH_CPU_FLAGS "-mavx2;-mfma;-mbmi2" CACHE STRING "Instruction sets of the engine")
 endif()
 target_compile_options(shower_core INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${SHOWERBENCH_CPU_FLAGS}>")
+
+showerbench_add_test(core_test
+  SOURCES tests/math_test.cpp tests/random_test.cpp tests/vec3_test.cpp
+  LIBRARIES shower_core)
