@@ -1,0 +1,44 @@
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+
+# One layer of the harness: harness_add_layer(FOLDER SOURCES ... LIBRARIES ...).
+function(harness_add_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
+  add_library(harness_${folder} STATIC ${arg_SOURCES})
+  target_include_directories(harness_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(harness_${folder} PUBLIC ${arg_LIBRARIES})
+endfunction()
+
+harness_add_layer(support
+  SOURCES files.cpp json.cpp privacy.cpp process.cpp table.cpp
+  LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto)
+harness_add_layer(catalog
+  SOURCES case.cpp detect.cpp problem.cpp system.cpp
+  LIBRARIES harness_support ${CMAKE_DL_LIBS})
+harness_add_layer(results
+  SOURCES case_result.cpp run_folder.cpp summary.cpp
+  LIBRARIES harness_catalog)
+harness_add_layer(engines
+  SOURCES shower_sim.cpp
+  LIBRARIES harness_results)
+harness_add_layer(runner
+  SOURCES measure.cpp progress.cpp size_book.cpp sizing.cpp
+  LIBRARIES harness_engines)
+
+add_executable(showerbench
+  app/list.cpp app/locations.cpp app/main.cpp app/run.cpp app/show.cpp app/system_detect.cpp)
+target_link_libraries(showerbench PRIVATE harness_runner CLI11::CLI11)
+file(RELATIVE_PATH data_from_programs
+  ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/showerbench)
+target_compile_definitions(showerbench PRIVATE
+  SHOWERBENCH_VERSION="${PROJECT_VERSION}"
+  SHOWERBENCH_CHECKOUT="${PROJECT_SOURCE_DIR}"
+  SHOWERBENCH_DATA_FROM_PROGRAMS="${data_from_programs}")
+
+install(TARGETS showerbench)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/problems ${PROJECT_SOURCE_DIR}/systems
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/showerbench)
+
+if(SHOWERBENCH_TESTS)
+  add_subdirectory(tests)
+endif()

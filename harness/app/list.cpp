@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/commands.hpp"
+#include "app/locations.hpp"
+#include "catalog/detect.hpp"
+#include "support/table.hpp"
+
+namespace bench {
+namespace {
+
+struct Listing {
+  Problem const& problem;
+  GeometryLookup geometry;
+  std::vector<std::string> modes;
+};
+
+void print_json(System const& system, std::vector<Listing> const& listings,
+                std::vector<Case> const& cases) {
+  Json problems = Json::array();
+  for (auto const& [problem, geometry, modes] : listings) {
+    problems.push_back({{"name", problem.name},
+                        {"description", problem.description},
+                        {"suites", problem.suites},
+                        {"modes", modes},
+                        {"missing", geometry.file ? Json() : Json(geometry.message)}});
+  }
+  Json const all = {
+      {"format", file_format}, {"system", system}, {"problems", problems}, {"cases", cases}};
+  fmt::print("{}", json_text(all));
+}
+
+void print_table(System const& system, std::vector<Listing> const& listings, std::size_t cases) {
+  Table table({{"problem"}, {"suites"}, {"modes"}, {"description"}});
+  std::string notes;
+  for (auto const& [problem, geometry, modes] : listings) {
+    table.add_row({problem.name, fmt::to_string(fmt::join(problem.suites, " ")),
+                   fmt::to_string(fmt::join(modes, " ")), problem.description});
+    if (!geometry.file) notes += fmt::format("{} is missing: {}\n", problem.name, geometry.message);
+  }
+  fmt::print("{}\n{} on {} ({})\n{}", table.text(), format_count(cases, "case"), system.name,
+             describe(system.hardware), notes);
+}
+
+}  // namespace
+
+int list_command(ListOptions const& options) {
+  auto const problems = load_problems(problems_folder(options.catalog));
+  System const system = find_system(options.catalog.system, detect_hardware());
+  auto const cases = select_cases(problems, system, options.catalog.selection);
+  std::vector<Listing> listings;
+  for (Case const& key : cases) {
+    if (listings.empty() || listings.back().problem.name != key.problem) {
+      Problem const& problem = problem_of(key, problems);
+      listings.push_back({problem, find_geometry(problem, data_folders(options.catalog)), {}});
+    }
+    listings.back().modes.push_back(key.mode);
+  }
+  if (options.json) {
+    print_json(system, listings, cases);
+  } else {
+    print_table(system, listings, cases.size());
+  }
+  return exit_success;
+}
+
+}  // namespace bench

@@ -1,0 +1,109 @@
+#include "catalog/system.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+#include "support/table.hpp"
+
+namespace bench {
+namespace {
+
+constexpr std::string_view name_rule =
+    "a system's name is also a folder's: 1 to 120 bytes, no \"/\" and no leading \".\"";
+
+/// Such as `nvidia-h100-16c`. The host's name would not do: it may hold a user's name, and it
+/// differs between the equal nodes of a cluster.
+std::string name_from(Hardware const& hardware) {
+  std::string const& part = hardware.gpus.empty() ? hardware.cpu_model : hardware.gpus[0].name;
+  std::string name;
+  bool in_brackets = false;  // They hold trade marks.
+  for (unsigned char const letter : part.substr(0, std::min<std::size_t>(part.find('@'), 80))) {
+    if (letter == '(' || letter == ')') in_brackets = letter == '(';
+    if (std::isalnum(letter) && !in_brackets) {
+      name += static_cast<char>(std::tolower(letter));
+    } else if (!name.empty() && !name.ends_with('-')) {
+      name += '-';
+    }
+  }
+  return fmt::format("{}{}{}c", name, name.ends_with('-') ? "" : "-", hardware.cores);
+}
+
+System read_named_system(JsonNode const& node, std::string const& name) {
+  if (!is_file_name(name)) node.fail(name_rule);
+  System system = make_system(name, read_hardware(node));
+  system.description = node.optional_text("description").value_or("");
+  if (auto const list = node.find("modes")) {
+    system.modes.clear();
+    for (JsonNode const& entry : list->elements()) {
+      std::string const mode(mode_names[entry.one_of(mode_names)]);
+      if (std::ranges::count(system.modes, mode) > 0) entry.fail("this mode is given twice");
+      if (mode != cpu_mode && system.hardware.gpus.empty()) {
+        entry.fail("this mode needs a GPU, and \"gpus\" lists none");
+      }
+      system.modes.push_back(mode);
+    }
+    if (system.modes.empty()) list->fail("expected at least one mode");
+  }
+  return system;
+}
+
+}  // namespace
+
+std::string describe(Hardware const& hardware) {
+  std::string text = hardware.cpu_model + ", " + format_count(hardware.cores, "core");
+  for (Gpu const& gpu : hardware.gpus) text += ", " + gpu.name;
+  return hardware.gpus.empty() ? text + ", no GPU" : text;
+}
+
+System make_system(std::string name, Hardware hardware) {
+  if (name.empty()) name = name_from(hardware);
+  if (!is_file_name(name)) throw InputError("{}", name_rule);
+  auto const last_mode = hardware.gpus.empty() ? mode_names.begin() + 1 : mode_names.end();
+  return {std::move(name), "", std::move(hardware), {mode_names.begin(), last_mode}};
+}
+
+System load_system(Path const& file) {
+  JsonNode const root = JsonNode::load(file, mebibyte);
+  root.allow_only({"format", "name", "description", "cpu", "gpus", "modes"});
+  return read_named_system(root, root.optional_text("name").value_or(file.stem()));
+}
+
+std::string system_file_text(System const& system) {
+  Json json = system;
+  json["format"] = file_format;
+  return json_text(json);
+}
+
+Hardware read_hardware(JsonNode const& node) {
+  JsonNode const cpu = node["cpu"];
+  cpu.allow_only({"model", "cores"});
+  Hardware hardware{cpu["model"].text(), static_cast<int>(cpu["cores"].integer(1, 65536)), {}};
+  if (auto const gpus = node.find("gpus")) {
+    for (JsonNode const& gpu : gpus->elements()) {
+      gpu.allow_only({"name", "memory_bytes"});
+      hardware.gpus.push_back({gpu["name"].text(), gpu.optional_count("memory_bytes")});
+    }
+  }
+  return hardware;
+}
+
+System read_system(JsonNode const& node) { return read_named_system(node, node["name"].text()); }
+
+void to_json(Json& json, Hardware const& hardware) {
+  json["cpu"] = {{"model", hardware.cpu_model}, {"cores", hardware.cores}};
+  json["gpus"] = Json::array();
+  for (Gpu const& gpu : hardware.gpus) {
+    json["gpus"].push_back({{"name", gpu.name}, {"memory_bytes", gpu.memory_bytes}});
+  }
+}
+
+void to_json(Json& json, System const& system) {
+  json = system.hardware;
+  json["name"] = system.name;
+  json["modes"] = system.modes;
+  if (!system.description.empty()) json["description"] = system.description;
+}
+
+}  // namespace bench

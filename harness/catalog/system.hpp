@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/json.hpp"
+
+namespace bench {
+
+inline constexpr std::array<std::string_view, 4> mode_names = {"cpu", "gpu", "gpu+sync", "mixed"};
+
+/// The mode that needs no GPU, and that speedups are taken over.
+inline constexpr std::string_view cpu_mode = mode_names[0];
+
+struct Gpu {
+  std::string name;
+  std::optional<std::int64_t> memory_bytes;
+};
+
+struct Hardware {
+  std::string cpu_model;
+  int cores = 0;
+  std::vector<Gpu> gpus;
+};
+
+/// One line, such as `AMD EPYC, 16 cores, NVIDIA H100`. Machines that it does not tell apart
+/// count as the same hardware; a GPU's memory is left out because it moves with the driver.
+std::string describe(Hardware const& hardware);
+
+/// A machine, under the name that its results are stored by.
+struct System {
+  std::string name;
+  std::string description;
+  Hardware hardware;
+  std::vector<std::string> modes;
+};
+
+/// A system with every mode that the hardware allows. An empty name is made from the hardware.
+System make_system(std::string name, Hardware hardware);
+
+System load_system(Path const& file);
+std::string system_file_text(System const& system);
+
+/// For the copies that results hold.
+Hardware read_hardware(JsonNode const& node);
+System read_system(JsonNode const& node);
+void to_json(Json& json, Hardware const& hardware);
+void to_json(Json& json, System const& system);
+
+}  // namespace bench

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/case.hpp"
+
+namespace bench {
+
+enum class Status { ok, failed, timeout, out_of_memory, unsupported, missing };
+
+/// In the order of `Status`.
+inline constexpr std::array<std::string_view, 6> status_names = {
+    "ok", "failed", "timeout", "out-of-memory", "unsupported", "missing"};
+
+inline std::string name_of(Status status) {
+  return std::string(status_names[static_cast<int>(status)]);
+}
+
+/// Whether the engine was started at all.
+constexpr bool was_tried(Status status) {
+  return status != Status::unsupported && status != Status::missing;
+}
+
+constexpr bool is_failure(Status status) { return was_tried(status) && status != Status::ok; }
+
+using ActionSeconds = std::map<std::string, double>;
+
+/// The figures of one engine process.
+struct Sample {
+  std::int64_t primaries = 0;
+  double transport_seconds = 0;
+  std::optional<double> setup_seconds;
+  double wall_seconds = 0;
+  std::string digest;
+  std::optional<std::int64_t> threads;
+  std::optional<std::int64_t> host_peak_bytes;
+  std::optional<std::int64_t> device_peak_bytes;
+  std::optional<ActionSeconds> actions;
+
+  double rate() const { return primaries / transport_seconds; }
+};
+
+/// What it takes to see a failure again.
+struct FailedProcess {
+  std::vector<std::string> command;
+  JsonNode input;
+  std::string log;
+};
+
+/// All that is stored of one case.
+struct CaseResult {
+  Case key;
+  Status status = Status::ok;
+  std::optional<std::string> message;
+  std::optional<std::string> input_sha256;
+  std::int64_t per_event = 1;
+  std::optional<Sample> digest_run;
+  std::vector<Sample> warm_up;
+  std::vector<Sample> repeats;
+  std::optional<JsonNode> engine_result;  ///< Of the last repeat. The others' tallies are equal.
+  std::optional<FailedProcess> failed_process;
+};
+
+Case read_case(JsonNode const& node);
+void to_json(Json& json, Case const& key);
+
+Status read_status(JsonNode const& node);
+
+/// The `actions` of a node, if it has any.
+std::optional<ActionSeconds> read_actions(JsonNode const& parent);
+
+CaseResult load_case_result(Path const& file);
+std::string case_file_text(CaseResult const& result);
+
+}  // namespace bench

@@ -1,0 +1,117 @@
+#include "results/run_folder.hpp"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "support/error.hpp"
+
+namespace bench {
+namespace {
+
+Path case_file(Path const& run_folder, Case const& key) {
+  return run_folder / "cases" / (key.name() + ".json");
+}
+
+/// By problem, then in the order of the modes, however the run was divided into jobs.
+void sort_cases(std::vector<Case>& cases) {
+  std::ranges::stable_sort(cases, {}, [](Case const& key) {
+    return std::pair(key.problem, std::ranges::find(mode_names, key.mode));
+  });
+}
+
+}  // namespace
+
+std::vector<Path> runs_in(Path const& system_folder) {
+  std::vector<Path> runs;
+  std::error_code absent;
+  for (auto const& entry : std::filesystem::directory_iterator(system_folder, absent)) {
+    if (std::filesystem::exists(entry.path() / summary_file_name, absent)) runs.push_back(entry);
+  }
+  std::ranges::sort(runs, std::greater());
+  return runs;
+}
+
+RunRecord RunRecord::load(Path const& folder) {
+  Summary const summary = load_summary(folder / summary_file_name);
+  RunRecord record(summary.header);
+  record.plan_ = summary.pending;
+  for (CaseSummary const& row : summary.cases) record.plan_.push_back(row.key);
+  sort_cases(record.plan_);
+  for (Case const& key : record.plan_) {
+    Path const file = case_file(folder, key);
+    if (!std::filesystem::exists(file)) continue;
+    try {
+      record.finished_.emplace(key.name(), summarise(load_case_result(file)));
+    } catch (InputError const& error) {
+      note("{}; the case counts as not run", error.what());
+    }
+  }
+  return record;
+}
+
+CaseSummary const* RunRecord::find(Case const& key) const {
+  auto const found = finished_.find(key.name());
+  return found == finished_.end() ? nullptr : &found->second;
+}
+
+Summary RunRecord::summary() const {
+  Summary summary{header_, {}, {}};
+  for (Case const& key : plan_) {
+    if (CaseSummary const* row = find(key)) {
+      summary.cases.push_back(*row);
+    } else {
+      summary.pending.push_back(key);
+    }
+  }
+  add_speedups(summary.cases);
+  return summary;
+}
+
+RunFolder::RunFolder(Path path, Descriptor lock, RunRecord record)
+    : path_(std::move(path)), lock_(std::move(lock)), record_(std::move(record)) {}
+
+RunFolder RunFolder::create(Path const& system_folder, RunHeader header) {
+  make_writable_folder(system_folder);
+  while (true) {
+    std::tm const now = fmt::gmtime(std::time(nullptr));
+    header.run = fmt::format("{:%Y-%m-%dT%H%M%S}Z", now);
+    header.started = fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", now);
+    Path const folder = system_folder / header.run;
+    if (std::filesystem::create_directory(folder)) {
+      return {folder, lock_folder(folder, WhenLocked::wait), RunRecord(std::move(header))};
+    }
+    // Another run has this second's name.
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+}
+
+RunFolder RunFolder::reopen(Path const& folder) {
+  make_writable_folder(folder);
+  Descriptor lock = lock_folder(folder, WhenLocked::give_up);
+  if (!lock.is_open()) throw InputError("{}: another process is running it", folder.string());
+  return {folder, std::move(lock), RunRecord::load(folder)};
+}
+
+void RunFolder::plan(std::vector<Case> const& cases) {
+  for (Case const& key : cases) {
+    if (std::ranges::count(record_.plan_, key) == 0) record_.plan_.push_back(key);
+  }
+  sort_cases(record_.plan_);
+  write_summary();
+}
+
+void RunFolder::store(CaseResult const& result) {
+  Path const file = case_file(path_, result.key);
+  std::filesystem::create_directories(file.parent_path());
+  write_atomically(file, case_file_text(result));
+  record_.finished_.insert_or_assign(result.key.name(), summarise(result));
+  write_summary();
+}
+
+void RunFolder::write_summary() const {
+  write_atomically(path_ / summary_file_name, summary_file_text(record_.summary()));
+}
+
+}  // namespace bench

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "results/summary.hpp"
+
+namespace bench {
+
+inline constexpr char summary_file_name[] = "summary.json";
+
+/// The runs in a system's folder, the newest first.
+std::vector<Path> runs_in(Path const& system_folder);
+
+/// A run as it stands on disk. The case files are the record; the summary's rows follow from them.
+class RunRecord {
+ public:
+  explicit RunRecord(RunHeader header) : header_(std::move(header)) {}
+
+  /// A damaged case file is named on standard error, and its case counts as pending.
+  static RunRecord load(Path const& folder);
+
+  RunHeader const& header() const { return header_; }
+  std::vector<Case> const& plan() const { return plan_; }
+
+  /// Null while the case is pending.
+  CaseSummary const* find(Case const& key) const;
+
+  Summary summary() const;
+
+ private:
+  friend class RunFolder;
+
+  RunHeader header_;
+  std::vector<Case> plan_;
+  std::map<std::string, CaseSummary> finished_;  ///< By the case's name.
+};
+
+/// Writes a run, which no other process may write meanwhile.
+class RunFolder {
+ public:
+  /// Makes a folder named for the present second, and fills in the header's name and date.
+  static RunFolder create(Path const& system_folder, RunHeader header);
+
+  /// Throws `InputError` if another process is writing the run.
+  static RunFolder reopen(Path const& folder);
+
+  Path const& path() const { return path_; }
+  RunRecord const& record() const { return record_; }
+
+  /// Adds those that the run does not have yet.
+  void plan(std::vector<Case> const& cases);
+
+  void store(CaseResult const& result);
+
+ private:
+  RunFolder(Path path, Descriptor lock, RunRecord record);
+  void write_summary() const;
+
+  Path path_;
+  Descriptor lock_;
+  RunRecord record_;
+};
+
+}  // namespace bench

@@ -1,0 +1,173 @@
+#include "results/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace bench {
+namespace {
+
+constexpr std::size_t max_summary_bytes = 64 * mebibyte;
+
+Estimate mean_rate(std::vector<Sample> const& repeats) {
+  double const count = repeats.size();
+  double sum = 0;
+  for (Sample const& repeat : repeats) sum += repeat.rate();
+  double const mean = sum / count;
+  if (count < 2) return {mean, std::nullopt};
+  double squares = 0;
+  for (Sample const& repeat : repeats) squares += std::pow(repeat.rate() - mean, 2);
+  return {mean, std::sqrt(squares / (count - 1) / count)};
+}
+
+/// The errors are taken to be independent.
+Estimate ratio(Estimate const& top, Estimate const& bottom) {
+  double const mean = top.mean / bottom.mean;
+  if (!top.sem || !bottom.sem) return {mean, std::nullopt};
+  return {mean, mean * std::hypot(*top.sem / top.mean, *bottom.sem / bottom.mean)};
+}
+
+std::optional<ActionSeconds> actions_per_primary(std::vector<Sample> const& repeats) {
+  ActionSeconds mean;
+  for (Sample const& repeat : repeats) {
+    if (!repeat.actions) return std::nullopt;
+    for (auto const& [name, seconds] : *repeat.actions) {
+      mean[name] += seconds / repeat.primaries / repeats.size();
+    }
+  }
+  return mean;
+}
+
+std::optional<Estimate> read_estimate(JsonNode const& row, std::string const& key) {
+  auto const mean = row.find(key);
+  if (!mean) return std::nullopt;
+  return Estimate{mean->positive_number(), row.optional_number(key + "_sem")};
+}
+
+void write_estimate(Json& row, std::string const& key, std::optional<Estimate> const& estimate) {
+  row[key] = estimate ? Json(estimate->mean) : Json();
+  row[key + "_sem"] = estimate ? Json(estimate->sem) : Json();
+}
+
+CaseSummary read_row(JsonNode const& row) {
+  return {.key = read_case(row),
+          .status = read_status(row["status"]),
+          .message = row.optional_text("message"),
+          .input_sha256 = row.optional_text("input_sha256"),
+          .digest = row.optional_text("digest"),
+          .cores = row.optional_count("cores"),
+          .primaries = row.optional_count("primaries"),
+          .primaries_per_s = read_estimate(row, "primaries_per_s"),
+          .events_per_s = row.optional_number("events_per_s"),
+          .speedup = read_estimate(row, "speedup"),
+          .speedup_cores = row.optional_count("speedup_cores"),
+          .host_peak_bytes = row.optional_count("host_peak_bytes"),
+          .device_peak_bytes = row.optional_count("device_peak_bytes"),
+          .actions = read_actions(row)};
+}
+
+RunHeader read_header(JsonNode const& root) {
+  return {.run = root["run"].text(),
+          .started = root["started"].text(),
+          .suite = root["suite"].text(),
+          .effort = {static_cast<int>(root["repeats"].integer(1, INT32_MAX)),
+                     root["seconds_per_repeat"].positive_number()},
+          .system = read_system(root["system"]),
+          .detected = read_hardware(root["detected"]),
+          .build = root.find("build")};
+}
+
+}  // namespace
+
+static void to_json(Json& json, CaseSummary const& row) {
+  json = row.key;
+  json.update({{"status", name_of(row.status)},
+               {"message", row.message},
+               {"input_sha256", row.input_sha256},
+               {"digest", row.digest},
+               {"cores", row.cores},
+               {"primaries", row.primaries},
+               {"events_per_s", row.events_per_s},
+               {"speedup_cores", row.speedup_cores},
+               {"host_peak_bytes", row.host_peak_bytes},
+               {"device_peak_bytes", row.device_peak_bytes},
+               {"actions", row.actions}});
+  write_estimate(json, "primaries_per_s", row.primaries_per_s);
+  write_estimate(json, "speedup", row.speedup);
+}
+
+CaseSummary summarise(CaseResult const& result) {
+  CaseSummary row;
+  row.key = result.key;
+  row.status = result.status;
+  row.message = result.message;
+  row.input_sha256 = result.input_sha256;
+  if (result.digest_run) row.digest = result.digest_run->digest;
+  if (result.status != Status::ok) return row;
+
+  row.cores = result.repeats.front().threads;
+  row.primaries = result.repeats.front().primaries;
+  row.primaries_per_s = mean_rate(result.repeats);
+  row.events_per_s = row.primaries_per_s->mean / result.per_event;
+  row.actions = actions_per_primary(result.repeats);
+  for (Sample const& repeat : result.repeats) {
+    row.host_peak_bytes = std::max(row.host_peak_bytes, repeat.host_peak_bytes);
+    row.device_peak_bytes = std::max(row.device_peak_bytes, repeat.device_peak_bytes);
+  }
+  return row;
+}
+
+void add_speedups(std::vector<CaseSummary>& cases) {
+  for (CaseSummary& row : cases) {
+    auto const cpu = std::ranges::find(cases, row.key.in_mode(cpu_mode), &CaseSummary::key);
+    if (cpu == cases.end() || !cpu->primaries_per_s || !row.primaries_per_s) continue;
+    row.speedup = row.key == cpu->key ? Estimate{1, std::nullopt}
+                                      : ratio(*row.primaries_per_s, *cpu->primaries_per_s);
+    row.speedup_cores = cpu->cores;
+  }
+}
+
+std::vector<DigestCheck> check_digests(std::vector<CaseSummary> const& cases) {
+  std::map<std::string, DigestCheck> by_cpu_case;
+  for (CaseSummary const& row : cases) {
+    if (!row.digest) continue;
+    DigestCheck& check = by_cpu_case[row.key.in_mode(cpu_mode).name()];
+    check.problem = row.key.problem;
+    check.cases.push_back(&row);
+    if (row.digest != check.cases.front()->digest) check.agree = false;
+  }
+  std::vector<DigestCheck> checks;
+  for (auto const& [name, check] : by_cpu_case) {
+    if (check.cases.size() > 1) checks.push_back(check);
+  }
+  return checks;
+}
+
+Summary load_summary(Path const& file) {
+  JsonNode const root = JsonNode::load(file, max_summary_bytes);
+  Summary summary{read_header(root), {}, {}};
+  for (JsonNode const& row : root["cases"].elements()) summary.cases.push_back(read_row(row));
+  for (JsonNode const& key : root["pending"].elements()) summary.pending.push_back(read_case(key));
+  return summary;
+}
+
+std::string summary_file_text(Summary const& summary) {
+  RunHeader const& header = summary.header;
+  auto const checks = check_digests(summary.cases);
+  Json const agree =
+      checks.empty() ? Json() : Json(std::ranges::all_of(checks, &DigestCheck::agree));
+  return json_text({{"format", file_format},
+                    {"run", header.run},
+                    {"started", header.started},
+                    {"suite", header.suite},
+                    {"repeats", header.effort.repeats},
+                    {"seconds_per_repeat", header.effort.seconds},
+                    {"system", header.system},
+                    {"detected", header.detected},
+                    {"build", header.build ? header.build->value() : Json()},
+                    {"digests_agree", agree},
+                    {"cases", summary.cases},
+                    {"pending", summary.pending}});
+}
+
+}  // namespace bench

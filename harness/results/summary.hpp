@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/suite.hpp"
+#include "results/case_result.hpp"
+
+namespace bench {
+
+/// How and where a run was made.
+struct RunHeader {
+  std::string run;      ///< The folder's name.
+  std::string started;  ///< ISO 8601, UTC.
+  std::string suite;
+  Effort effort;
+  System system;
+  Hardware detected;              ///< What the machine had, whatever the system file says.
+  std::optional<JsonNode> build;  ///< The engine's account of itself.
+};
+
+/// A mean, and its standard error if there were two values or more.
+struct Estimate {
+  double mean = 0;
+  std::optional<double> sem;
+};
+
+/// One row of a summary. Only a case that is ok has figures.
+struct CaseSummary {
+  Case key;
+  Status status = Status::ok;
+  std::optional<std::string> message;
+  std::optional<std::string> input_sha256;
+  std::optional<std::string> digest;
+  std::optional<std::int64_t> cores;
+  std::optional<std::int64_t> primaries;  ///< Of one repeat.
+  std::optional<Estimate> primaries_per_s;
+  std::optional<double> events_per_s;
+  std::optional<Estimate> speedup;
+  std::optional<std::int64_t> speedup_cores;
+  std::optional<std::int64_t> host_peak_bytes;
+  std::optional<std::int64_t> device_peak_bytes;
+  std::optional<ActionSeconds> actions;  ///< Seconds per primary.
+};
+
+struct Summary {
+  RunHeader header;
+  std::vector<CaseSummary> cases;
+  std::vector<Case> pending;  ///< Planned, and not yet finished.
+};
+
+CaseSummary summarise(CaseResult const& result);
+
+/// Gives each measured case its speedup over the same case in `cpu` mode, where that was measured.
+void add_speedups(std::vector<CaseSummary>& cases);
+
+/// The modes of one problem that have a digest, when there are two or more.
+struct DigestCheck {
+  std::string problem;
+  std::vector<CaseSummary const*> cases;
+  bool agree = true;
+};
+
+std::vector<DigestCheck> check_digests(std::vector<CaseSummary> const& cases);
+
+Summary load_summary(Path const& file);
+std::string summary_file_text(Summary const& summary);
+
+}  // namespace bench

@@ -1,0 +1,92 @@
+#include "runner/measure.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace bench {
+namespace {
+
+/// The stages of one case. Each adds to the result, or throws the `Failure` that ends the case.
+struct Stages {
+  Engine const& engine;
+  Job const& job;
+  MeasureSettings const& settings;
+  Progress const& progress;
+  CaseResult& result;
+  Clock::time_point start = Clock::now();
+
+  Success run(std::string const& stage, std::int64_t primaries) const {
+    progress.begin_stage(job.key, stage);
+    Outcome outcome = engine.run(job, primaries, settings.timeout - (Clock::now() - start));
+    if (auto* const failure = std::get_if<Failure>(&outcome)) {
+      if (failure->status == Status::timeout) {
+        failure->message += fmt::format(" (--timeout {:g})", settings.timeout.count());
+      }
+      failure->message = stage + ": " + failure->message;
+      throw *failure;
+    }
+    return std::get<Success>(std::move(outcome));
+  }
+
+  void take_digest() { result.digest_run = run("digest run", job.problem.digest_primaries).sample; }
+
+  /// Returns the primaries of one repeat.
+  std::int64_t warm_up(SizeBook& sizes) {
+    auto const probe = [&](std::int64_t primaries) {
+      return result.warm_up.emplace_back(run("warm-up", primaries).sample).transport_seconds;
+    };
+    if (auto const kept = sizes.find(job); kept && !settings.resize) {
+      probe(std::llround(std::ceil(warm_up_share * kept->primaries)));
+      return kept->primaries;
+    }
+    Timing const digest_run{result.digest_run->primaries, result.digest_run->transport_seconds};
+    Size const size =
+        find_size(digest_run, sizes.expected_gain(job.key.mode), settings.effort.seconds, probe);
+    sizes.keep(job, size);
+    return size.primaries;
+  }
+
+  void repeat(std::int64_t primaries) {
+    for (int count = 1; count <= settings.effort.repeats; ++count) {
+      std::string const stage = fmt::format("repeat {} of {}", count, settings.effort.repeats);
+      Success const success = run(stage, primaries);
+      result.repeats.push_back(success.sample);
+      result.engine_result = success.result;
+      if (success.sample.digest != result.repeats.front().digest) {
+        throw Failure{Status::failed, stage + ": the same input gave another digest", std::nullopt};
+      }
+    }
+  }
+};
+
+}  // namespace
+
+std::optional<Failure> find_obstacle(Engine const& engine, Job const& job) {
+  if (!job.geometry.file) return Failure{Status::missing, job.geometry.message, std::nullopt};
+  if (engine.supports(job.key)) return std::nullopt;
+  return Failure{Status::unsupported,
+                 fmt::format("this build of {} has no {} mode", job.key.engine, job.key.mode),
+                 std::nullopt};
+}
+
+CaseResult measure(Engine const& engine, Job const& job, MeasureSettings const& settings,
+                   SizeBook& sizes, Progress const& progress) {
+  CaseResult result;
+  result.key = job.key;
+  result.per_event = job.problem.per_event;
+  if (job.geometry.file) result.input_sha256 = job.geometry.input_sha256;
+  try {
+    if (auto const obstacle = find_obstacle(engine, job)) throw *obstacle;
+    Stages stages{engine, job, settings, progress, result};
+    stages.take_digest();
+    stages.repeat(stages.warm_up(sizes));
+  } catch (Failure const& failure) {
+    result.status = failure.status;
+    result.message = failure.message;
+    result.failed_process = failure.process;
+  }
+  return result;
+}
+
+}  // namespace bench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "catalog/suite.hpp"
+#include "engines/engine.hpp"
+#include "runner/progress.hpp"
+#include "runner/size_book.hpp"
+
+namespace bench {
+
+struct MeasureSettings {
+  Effort effort;
+  Seconds timeout{};    ///< For all of a case's processes together.
+  bool resize = false;  ///< Ignore a kept size.
+};
+
+/// Why the job cannot start, if it cannot: it is `missing` or `unsupported`.
+std::optional<Failure> find_obstacle(Engine const& engine, Job const& job);
+
+/// Runs a case: the digest run, the warm-up (which finds the size, unless one is kept), and the
+/// repeats. The first process that fails ends the case, and gives it its status.
+CaseResult measure(Engine const& engine, Job const& job, MeasureSettings const& settings,
+                   SizeBook& sizes, Progress const& progress);
+
+}  // namespace bench

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace bench {
+
+struct Timing {
+  std::int64_t primaries = 0;
+  double seconds = 0;
+
+  double rate() const { return primaries / seconds; }
+};
+
+/// The amount of work in one repeat.
+struct Size {
+  std::int64_t primaries = 0;
+
+  /// The rate at this size over that of the digest run, which is too small to fill the hardware.
+  /// It depends more on the mode than on the problem, so it gives other cases their first guess.
+  double gain = 1;
+};
+
+/// A probe or a warm-up lasts about this share of a repeat.
+inline constexpr double warm_up_share = 1.0 / 6;
+
+/// Finds how many primaries take `target_seconds`, from the digest run and as few calls of `probe`
+/// as will do: one, if `expected_gain` is about right. `probe` times that many primaries.
+Size find_size(Timing const& digest_run, double expected_gain, double target_seconds,
+               std::function<double(std::int64_t)> const& probe);
+
+}  // namespace bench

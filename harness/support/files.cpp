@@ -1,0 +1,104 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <openssl/sha.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+
+#include "support/error.hpp"
+
+namespace bench {
+
+void Descriptor::close() {
+  if (is_open()) ::close(std::exchange(number_, -1));
+}
+
+bool Descriptor::write_all(std::string_view text) const {
+  while (!text.empty()) {
+    auto const written = ::write(number_, text.data(), text.size());
+    if (written < 0) return false;
+    text.remove_prefix(written);
+  }
+  return true;
+}
+
+std::string read_file(Path const& file, std::size_t max_bytes) {
+  auto const unreadable = [&] {
+    return InputError("{}: cannot read it: {}", file.string(), std::strerror(errno));
+  };
+  Descriptor const input(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!input.is_open()) throw unreadable();
+  std::string text;
+  std::array<char, 65536> block;
+  while (auto const count = ::read(input.number(), block.data(), block.size())) {
+    if (count < 0) throw unreadable();
+    text.append(block.data(), count);
+    if (text.size() > max_bytes) {
+      throw InputError("{}: larger than the limit of {} MiB", file.string(), max_bytes / mebibyte);
+    }
+  }
+  return text;
+}
+
+void write_atomically(Path const& file, std::string_view text) {
+  Path const draft =
+      file.parent_path() / fmt::format(".{}.{}.draft", file.filename().string(), ::getpid());
+  Descriptor const output(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (output.is_open() && output.write_all(text) && ::fsync(output.number()) == 0 &&
+      ::rename(draft.c_str(), file.c_str()) == 0) {
+    return;
+  }
+  int const cause = errno;
+  ::unlink(draft.c_str());
+  throw std::system_error(cause, std::generic_category(), file.string() + ": cannot write it");
+}
+
+void make_writable_folder(Path const& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (!error && ::access(folder.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
+  if (error) throw InputError("{}: cannot write there: {}", folder.string(), error.message());
+}
+
+std::vector<Path> json_files_in(Path const& folder) {
+  std::vector<Path> files;
+  std::error_code no_folder;
+  for (auto const& entry : std::filesystem::directory_iterator(folder, no_folder)) {
+    Path const& file = entry.path();
+    if (file.extension() == ".json" && !file.filename().string().starts_with('.')) {
+      files.push_back(file);
+    }
+  }
+  std::ranges::sort(files, {}, [](Path const& file) { return file.stem().string(); });
+  return files;
+}
+
+bool is_file_name(std::string_view name) {
+  constexpr std::size_t max_bytes = 120;  // Leaves room for suffixes within the usual 255.
+  auto const is_forbidden = [](unsigned char letter) { return letter == '/' || letter < ' '; };
+  return !name.empty() && name.size() <= max_bytes && !name.starts_with('.') &&
+         std::ranges::none_of(name, is_forbidden);
+}
+
+Descriptor lock_folder(Path const& folder, WhenLocked when_locked) {
+  Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!lock.is_open()) throw std::system_error(errno, std::generic_category(), folder.string());
+  int const operation = when_locked == WhenLocked::wait ? LOCK_EX : LOCK_EX | LOCK_NB;
+  if (::flock(lock.number(), operation) != 0 && errno == EWOULDBLOCK) lock.close();
+  return lock;
+}
+
+std::string sha256(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> hash;
+  SHA256(reinterpret_cast<unsigned char const*>(bytes.data()), bytes.size(), hash.data());
+  return fmt::format("{:02x}", fmt::join(hash, ""));
+}
+
+}  // namespace bench

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace bench {
+
+using Path = std::filesystem::path;
+
+inline constexpr std::size_t mebibyte = 1 << 20;
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  ~Descriptor() { close(); }
+
+  int number() const { return number_; }
+  bool is_open() const { return number_ >= 0; }
+  void close();
+
+  /// False, with `errno` set, if not all of the text could be written.
+  bool write_all(std::string_view text) const;
+
+ private:
+  int number_;
+};
+
+/// Throws `InputError` if the file cannot be read or is longer than `max_bytes`.
+std::string read_file(Path const& file, std::size_t max_bytes);
+
+/// Readers see the old content or the new, whenever the program or the machine stops.
+void write_atomically(Path const& file, std::string_view text);
+
+/// Makes the folder and its parents. Throws `InputError` if it cannot then be written to.
+void make_writable_folder(Path const& folder);
+
+/// The `.json` files of a folder, hidden ones apart, sorted. Empty if there is no such folder.
+std::vector<Path> json_files_in(Path const& folder);
+
+/// Whether the text can name one file or folder, and be printed on one line.
+bool is_file_name(std::string_view name);
+
+enum class WhenLocked { wait, give_up };
+
+/// Locks a folder against other processes until the descriptor closes. The descriptor is not open
+/// if another process holds the lock. A file system that has no locks grants every request.
+Descriptor lock_folder(Path const& folder, WhenLocked when_locked);
+
+/// SHA-256 in lower-case hexadecimal.
+std::string sha256(std::string_view bytes);
+
+}  // namespace bench

@@ -1,0 +1,60 @@
+#include "support/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace bench {
+namespace {
+
+/// The number of UTF-8 code points.
+std::size_t width_of(std::string const& text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+}  // namespace
+
+Table::Table(std::vector<Column> columns) : columns_(std::move(columns)), rows_(1) {
+  for (Column const& column : columns_) rows_[0].push_back(column.heading);
+}
+
+void Table::add_row(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
+
+std::string Table::text() const {
+  std::vector<std::size_t> widths(columns_.size());
+  for (auto const& row : rows_) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths.at(column) = std::max(widths.at(column), width_of(row[column]));
+    }
+  }
+  std::string text;
+  for (auto const& row : rows_) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      std::string const padding(widths[column] - width_of(row[column]), ' ');
+      text += columns_[column].align == Align::left ? row[column] + padding : padding + row[column];
+      text += "  ";
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string format_figure(double value) {
+  int const exponent = value > 0 ? static_cast<int>(std::floor(std::log10(value))) : 0;
+  return fmt::format("{:.{}f}", value, std::max(0, 2 - exponent));
+}
+
+std::string format_duration(double seconds) {
+  long const whole = std::lround(seconds);
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
+}
+
+std::string format_count(long count, std::string const& noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace bench
