@@ -23,7 +23,7 @@ def case(problem="slabs", mode="cpu", rate=100.0, **changes):
         "primaries_per_s": rate,
         "primaries_per_s_sem": rate / 50,
         "digest": "00ff",
-        "actions": {"compton": 1e-3, "photon_flight": 3e-3} if mode in MODES[::2] else None,
+        "actions": {"compton": 1e-3, "photon_flight": 3e-3} if mode == "gpu+sync" else None,
     }
     if mode != "cpu":
         measured |= {"speedup": rate / 100, "speedup_sem": rate / 2000, "speedup_cores": 16}

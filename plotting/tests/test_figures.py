@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 from matplotlib.text import Text
 
-from showerbench_plot import actions_figure, speedup_figure, throughput_figure, write_figures
-from summaries import MODES, case, run, unmeasured
+from showerbench_plot import Run, actions_figure, speedup_figure, throughput_figure, write_figures
+from summaries import MODES, case, run, summary, unmeasured
 
 FIGURES = [throughput_figure, speedup_figure, actions_figure]
 STATUSES = ["failed", "timeout", "out-of-memory", "unsupported", "missing"]
@@ -42,7 +42,7 @@ def test_speedups_over_different_core_counts_each_state_theirs():
 
 
 def test_actions_stack_to_the_whole_with_the_largest_first():
-    (axes,) = actions_figure([run()]).axes
+    (axes,) = actions_figure([run([case(), case(mode="gpu+sync")])]).axes
     bars = [(bar.get_x(), bar.get_width()) for (bar,) in axes.containers]
     assert bars == [(0, 75), (75, 25)]
 
@@ -63,6 +63,15 @@ def test_case_with_no_result_keeps_its_row_and_says_why(make_figure):
     assert [rows(axes)[round(marks[status])] for status in STATUSES] == [
         f"p-{status}" for status in STATUSES
     ]
+
+
+@pytest.mark.parametrize("make_figure", FIGURES)
+def test_unfinished_run_shows_its_pending_cases(make_figure):
+    pending = [{"problem": "tubes", "mode": "gpu+sync"}]
+    unfinished = Run.model_validate(summary([case(mode="gpu+sync")]) | {"pending": pending})
+    (axes,) = make_figure([unfinished]).axes
+    marks = [text.get_position()[1] for text in axes.texts if text.get_text() == "pending"]
+    assert [rows(axes)[round(y)] for y in marks] == ["tubes"]
 
 
 def test_mark_names_the_modes_where_others_ran():

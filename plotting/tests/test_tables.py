@@ -14,7 +14,7 @@ def read_csv(path):
 @pytest.fixture
 def tables(tmp_path):
     cases = [
-        case(rate=123.456789),
+        case(rate=123.456789, actions={"compton": 1e-3, "photon_flight": 3e-3}),
         case(mode="gpu", rate=88123.0),
         unmeasured("slabs", "gpu+sync", "timeout", "over 600 s"),
     ]

@@ -46,6 +46,8 @@ def actions_markdown(runs: Sequence[Run]) -> str:
     for run in runs:
         blocks += _heading(run, runs, labels.hardware(run))
         cases = quantities.action_cases(run)
+        if not cases:
+            blocks.append("This run has no `gpu+sync` case.")
         for mode in labels.modes_of(cases):
             blocks.append(f"### {escape(mode)}")
             blocks.append(_action_table([case for case in cases if case.mode == mode]))

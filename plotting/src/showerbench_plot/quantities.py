@@ -43,8 +43,8 @@ def speedup_readings(run: Run) -> Readings:
 
 
 def action_cases(run: Run) -> list[Case]:
-    """The cases of the modes that time their actions."""
-    modes = {"cpu", "gpu+sync"} | {case.mode for case in run.cases if case.action_shares}
+    """The cases of `gpu+sync`, and of any other mode in which one timed its actions."""
+    modes = {"gpu+sync"} | {case.mode for case in run.cases if case.action_shares}
     return [case for case in run.cases if case.mode in modes]
 
 

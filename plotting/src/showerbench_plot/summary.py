@@ -86,10 +86,21 @@ class Case(Record):
         return {name: time / total for name, time in timed.items()} if self.ok and total else {}
 
 
+class PendingCase(Case):
+    """A case that an unfinished run has yet to reach."""
+
+    status: Name = "pending"
+
+
 class Run(Record):
     name: Name = Field(alias="run")
     system: System
-    cases: tuple[Case, ...]
+    finished: tuple[Case, ...] = Field(alias="cases")
+    pending: tuple[PendingCase, ...] = ()
+
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        return (*self.finished, *self.pending)
 
 
 def read_summary(path: Path) -> Run:
@@ -132,7 +143,7 @@ def _check_cases(path: Path, run: Run) -> None:
     if not run.cases:
         raise InputError(f"{path}: cases: the run has none")
     first_index: dict[tuple[str, str], int] = {}
-    for index, case in enumerate(run.cases):
+    for index, case in enumerate(run.finished):
         first = first_index.setdefault((case.title, case.mode), index)
         if first != index:
             raise InputError(

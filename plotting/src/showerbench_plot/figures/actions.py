@@ -23,7 +23,8 @@ def actions_figure(runs: Sequence[Run]) -> Figure:
     cases = [case for _, panel_cases in panels for case in panel_cases]
     actions = _by_share(cases)
     if not actions:
-        return layout.notice_figure("No time by action to show", ["No case timed its actions."])
+        reasons = ["No case timed its actions.", "The mode gpu+sync times them, and needs a GPU."]
+        return layout.notice_figure("No time by action to show", reasons)
     colours = dict(zip(actions, style.ACTION_COLOURS, strict=False))
 
     rows = labels.titles_of(cases)

@@ -112,7 +112,6 @@ def _draw_dot(axes: Axes, y: float, mode: str, reading: Measurement) -> None:
         markersize=_MARKER_SIZE,
         markeredgewidth=0.6,
         elinewidth=0.8,
-        capsize=1.8,
     )
     low, high = axes.get_xlim()
     across = math.log(reading.value / low) / math.log(high / low)
