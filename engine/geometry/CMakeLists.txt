@@ -1,2 +1,6 @@
 add_library(shower_geometry STATIC bvh_builder.cpp geometry.cpp solid_store.cpp trace.cpp)
 target_link_libraries(shower_geometry PUBLIC shower_core shower_materials)
+
+showerbench_add_test(geometry_test
+  SOURCES tests/navigator_test.cpp tests/oracle.cpp tests/samples.cpp tests/solids_test.cpp
+  LIBRARIES shower_geometry)

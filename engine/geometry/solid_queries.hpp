@@ -66,7 +66,9 @@ HOST_DEVICE Hit nearest_primitive_hit(SolidsView const& solids, Range program, R
     if (step.kind > BooleanStep::Kind::complement) continue;
     Ray const local{step.rotation.transposed_times(ray.position - step.translation),
                     step.rotation.transposed_times(ray.direction)};
-    bool const inside = primitive_signed_distance(solids, step.solid, local.position) <= 0;
+    // A surface belongs to the boolean, and so to the outside of a primitive that is subtracted.
+    double const depth = primitive_signed_distance(solids, step.solid, local.position);
+    bool const inside = step.kind == BooleanStep::Kind::complement ? depth < 0 : depth <= 0;
     Hit const hit = primitive_hit(solids, step.solid, local, inside);
     if (hit.distance < nearest.distance) {
       nearest = {hit.distance, step.rotation * hit.normal, hit.face};
@@ -75,9 +77,12 @@ HOST_DEVICE Hit nearest_primitive_hit(SolidsView const& solids, Range program, R
   return nearest;
 }
 
-/// Advances through the primitives' surfaces until the boolean's inside test flips. Testing a push
-/// beyond each surface makes coincident faces act as one.
+/// Advances through the primitives' surfaces until the boolean's inside test flips. Testing a
+/// little beyond each surface makes coincident faces act as one.
 HOST_DEVICE_CALL Hit boolean_hit(SolidsView const& solids, Range program, Ray ray, bool leaving) {
+  // Each nudge shifts the later hits. No number of them makes a whole push, which would leave a
+  // track that crosses such a hit exactly on the surface.
+  double const nudge = 0.375 * solids.push;
   Hit hit{0, ray.direction, 0};
   // Out of passes, the hit is a false one, from which the navigator goes on.
   for (std::uint32_t pass = 0; pass < 8 * program.count; ++pass) {
@@ -85,8 +90,7 @@ HOST_DEVICE_CALL Hit boolean_hit(SolidsView const& solids, Range program, Ray ra
     Hit const next = nearest_primitive_hit(solids, program, ray);
     if (next.distance == never) return leaving ? hit : next;
     hit = {hit.distance + next.distance, next.normal, next.face};
-    ray.position =
-        along(along(ray.position, next.distance, ray.direction), solids.push, next.normal);
+    ray.position = along(along(ray.position, next.distance, ray.direction), nudge, next.normal);
   }
   return hit;
 }
