@@ -26,7 +26,8 @@ harness_add_layer(runner
   LIBRARIES harness_engines)
 
 add_executable(showerbench
-  app/list.cpp app/locations.cpp app/main.cpp app/run.cpp app/show.cpp app/system_detect.cpp)
+  app/list.cpp app/locations.cpp app/main.cpp app/resume.cpp app/run.cpp app/show.cpp
+  app/system_detect.cpp)
 target_link_libraries(showerbench PRIVATE harness_runner CLI11::CLI11)
 file(RELATIVE_PATH data_from_programs
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/showerbench)

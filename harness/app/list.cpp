@@ -47,7 +47,7 @@ void print_table(System const& system, std::vector<Listing> const& listings, std
 
 int list_command(ListOptions const& options) {
   auto const problems = load_problems(problems_folder(options.catalog));
-  System const system = find_system(options.catalog.system, detect_hardware());
+  System const system = find_system(options.catalog.system, detect_hardware()).system;
   auto const cases = select_cases(problems, system, options.catalog.selection);
   std::vector<Listing> listings;
   for (Case const& key : cases) {

@@ -66,16 +66,12 @@ std::vector<Path> data_folders(CatalogOptions const& options) {
   return folders;
 }
 
-System find_system(std::string const& name_or_file, Hardware const& detected) {
+FoundSystem find_system(std::string const& name_or_file, Hardware const& detected) {
   if (name_or_file.ends_with(".json") || name_or_file.find('/') != std::string::npos) {
-    return load_system(name_or_file);
+    return {load_system(name_or_file), true};
   }
   auto const known = name_or_file.empty() ? system_with(detected) : system_named(name_or_file);
-  if (known) return *known;
-  System const system = make_system(name_or_file, detected);
-  note("no system file for {}: using this machine as detected ({})", system.name,
-       describe(detected));
-  return system;
+  return {known ? *known : make_system(name_or_file, detected), known.has_value()};
 }
 
 }  // namespace bench

@@ -63,9 +63,9 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   add_catalog_options(*command, options.catalog);
   command->add_option("--results", options.results, "The folder of results")->capture_default_str();
   command->add_option("--engine", options.engine, "The engine (default: beside this program)");
-  command->add_option("--repeats", options.repeats, "Timed repeats (full: 5, quick: 3)")
+  command->add_option("--repeats", options.repeats, "Timed repeats (full: 5, quick: 2)")
       ->check(number_from(1, 1000));
-  command->add_option("--seconds", options.seconds, "Length of a repeat (full: 3, quick: 1.5)")
+  command->add_option("--seconds", options.seconds, "Length of a repeat (default: 3)")
       ->check(number_from(0.01, 3600));
   command->add_option("--timeout", options.timeout, "Seconds that one case may take in all")
       ->check(number_from(0.01, 1e6))

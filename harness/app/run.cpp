@@ -3,6 +3,7 @@
 
 #include "app/commands.hpp"
 #include "app/locations.hpp"
+#include "app/resume.hpp"
 #include "catalog/detect.hpp"
 #include "engines/shower_sim.hpp"
 #include "results/run_folder.hpp"
@@ -21,60 +22,6 @@ RunHeader new_header(RunOptions const& options, System const& system, Hardware c
   Effort const effort{options.repeats.value_or(usual.repeats),
                       options.seconds.value_or(usual.seconds)};
   return {"", "", suite, effort, system, detected, engine.build()};
-}
-
-/// The system's newest run, of the given suite if one is given.
-std::optional<Path> run_to_resume(Path const& system_folder, RunOptions const& options) {
-  if (!options.resume) return std::nullopt;
-  auto const& suite = options.catalog.selection.suite;
-  for (Path const& run : runs_in(system_folder)) {
-    if (!suite || load_summary(run / summary_file_name).header.suite == *suite) return run;
-  }
-  note("{}: no run to resume; starting one", system_folder.string());
-  return std::nullopt;
-}
-
-/// The figures of one run are set against each other, so they must all be measured alike.
-void require_same_conditions(RunRecord const& record, RunHeader const& now,
-                             RunOptions const& options, std::vector<Job> const& jobs) {
-  RunHeader const& then = record.header();
-  auto const require = [&](bool is_same, std::string const& difference) {
-    if (is_same) return;
-    throw InputError("cannot resume {}: it ran with {}; leave out --resume to start a new run",
-                     then.run, difference);
-  };
-  auto const build_of = [](RunHeader const& run) {
-    return run.build ? run.build->value() : Json();
-  };
-  require(build_of(then) == build_of(now), "another build of the engine");
-  require(describe(then.detected) == describe(now.detected), describe(then.detected));
-  require(describe(then.system.hardware) == describe(now.system.hardware), "another system file");
-  require(!options.repeats || *options.repeats == then.effort.repeats,
-          fmt::format("--repeats {}", then.effort.repeats));
-  require(!options.seconds || *options.seconds == then.effort.seconds,
-          fmt::format("--seconds {:g}", then.effort.seconds));
-  for (CaseSummary const& row : record.summary().cases) {
-    for (Job const& job : jobs) {
-      if (job.key.problem != row.key.problem || !job.geometry.file) continue;
-      require(!was_tried(row.status) || row.input_sha256 == job.geometry.input_sha256,
-              "another input or geometry for " + row.key.problem);
-    }
-  }
-}
-
-/// The selected cases that the run still needs.
-std::vector<Case> cases_to_run(RunOptions const& options, std::vector<Problem> const& problems,
-                               System const& system, RunRecord const& record) {
-  Selection const& given = options.catalog.selection;
-  bool const follows_plan = !given.suite && given.filters.empty() && !record.plan().empty();
-  auto cases = follows_plan
-                   ? record.plan()
-                   : select_cases(problems, system, {record.header().suite, given.filters});
-  std::erase_if(cases, [&](Case const& key) {
-    CaseSummary const* const row = record.find(key);
-    return row && (row->status == Status::ok || (is_failure(row->status) && !options.retry));
-  });
-  return cases;
 }
 
 std::vector<Job> make_jobs(std::vector<Case> const& cases, std::vector<Problem> const& problems,
@@ -107,17 +54,31 @@ void print_dry_run(Engine const& engine, std::vector<Job> const& jobs, RunHeader
   Json cases = Json::array();
   for (Job const& job : jobs) {
     auto const obstacle = find_obstacle(engine, job);
-    auto const size = options.resize ? std::nullopt : sizes.find(job);
-    std::string plan = size ? fmt::format("{} primaries a repeat", size->primaries) : "to be sized";
+    Json primaries;
+    std::string plan = "to be sized";
+    if (auto const size = sizes.find(job); size && !options.resize) {
+      primaries = size->primaries;
+      plan = fmt::format("{} primaries a repeat", size->primaries);
+    }
     if (obstacle) plan = name_of(obstacle->status) + ": " + obstacle->message;
     table.add_row({job.key.name(), plan});
-    cases.emplace_back(job.key).update(
-        {{"plan", plan}, {"primaries", size ? Json(size->primaries) : Json()}});
+    cases.emplace_back(job.key).update({{"plan", plan}, {"primaries", primaries}});
   }
   if (options.json) {
     fmt::print("{}", json_text({{"format", file_format}, {"cases", cases}}));
   } else {
     fmt::print("{}\n{}\n", table.text(), describe_work(engine, jobs, header));
+  }
+}
+
+void note_system(FoundSystem const& found, Hardware const& detected) {
+  auto const& [system, has_file] = found;
+  if (!has_file) {
+    note("no system file for {}: using this machine as detected ({})", system.name,
+         describe(detected));
+  } else if (describe(system.hardware) != describe(detected)) {
+    note("the file of {} describes {}, but this machine has {}", system.name,
+         describe(system.hardware), describe(detected));
   }
 }
 
@@ -143,11 +104,8 @@ bool run_jobs(Engine const& engine, std::vector<Job> const& jobs, MeasureSetting
 int run_command(RunOptions const& options) {
   auto const problems = load_problems(problems_folder(options.catalog));
   Hardware const detected = detect_hardware();
-  System const system = find_system(options.catalog.system, detected);
-  if (describe(system.hardware) != describe(detected)) {
-    note("the file of {} describes {}, but this machine has {}", system.name,
-         describe(system.hardware), describe(detected));
-  }
+  FoundSystem const found = find_system(options.catalog.system, detected);
+  System const& system = found.system;
   Seconds const timeout(options.timeout);
   ShowerSim const engine(
       options.engine.empty() ? programs_folder() / Case().engine : Path(options.engine), timeout);
@@ -166,13 +124,19 @@ int run_command(RunOptions const& options) {
   auto const jobs = make_jobs(cases, problems, data_folders(options.catalog),
                               std::min(system.hardware.cores, detected.cores));
   if (resumed) require_same_conditions(before, present, options, jobs);
+  if (!folder && !options.dry_run) folder.emplace(RunFolder::create(system_folder, header));
+
+  // Remarks wait until here, so that bad input gets its one line and no other.
+  note_system(found, detected);
+  if (options.resume && !resumed) {
+    note("{}: no run to resume; starting one", system_folder.string());
+  }
   SizeBook sizes(system_folder, detected, header.effort.seconds);
   if (options.dry_run) {
     print_dry_run(engine, jobs, header, sizes, options);
     return exit_success;
   }
 
-  if (!folder) folder.emplace(RunFolder::create(system_folder, header));
   folder->plan(cases);
   note("{}", describe_work(engine, jobs, header));
   bool const finished =
@@ -180,7 +144,7 @@ int run_command(RunOptions const& options) {
 
   Summary const summary = folder->record().summary();
   bool const agree = print_summary(summary, options.json);
-  if (!options.json) fmt::print("{}\n", folder->path().string());
+  fmt::print(options.json ? stderr : stdout, "{}\n", folder->path().string());
   bool const has_failure = std::ranges::any_of(summary.cases, is_failure, &CaseSummary::status);
   return finished && agree && !has_failure ? exit_success : exit_failure;
 }

@@ -4,6 +4,8 @@
 #include <sched.h>
 #include <sys/utsname.h>
 
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <memory>
 #include <thread>
@@ -23,7 +25,7 @@ std::string cpu_model() {
   return kernel.machine;
 }
 
-int usable_cores() {
+int allowed_cores() {
   cpu_set_t allowed;
   if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
   return static_cast<int>(std::thread::hardware_concurrency());
@@ -73,6 +75,16 @@ std::vector<Gpu> nvidia_gpus() {
 
 }  // namespace
 
-Hardware detect_hardware() { return {cpu_model(), usable_cores(), nvidia_gpus()}; }
+Hardware detect_hardware() {
+  int const cores = cores_within_quota(allowed_cores(), "/sys/fs/cgroup/cpu.max");
+  return {cpu_model(), cores, nvidia_gpus()};
+}
+
+int cores_within_quota(int cores, Path const& cpu_max) {
+  double quota = 0;  // The word "max" where there is none.
+  double period = 0;
+  if (!(std::ifstream(cpu_max) >> quota >> period)) return cores;
+  return static_cast<int>(std::clamp<double>(std::ceil(quota / period), 1, cores));
+}
 
 }  // namespace bench

@@ -15,7 +15,7 @@ struct Effort {
 };
 
 constexpr Effort default_effort(std::string_view suite) {
-  return suite == "quick" ? Effort{3, 1.5} : Effort{5, 3};
+  return {.repeats = suite == "quick" ? 2 : 5, .seconds = 3};
 }
 
 }  // namespace bench

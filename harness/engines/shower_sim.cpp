@@ -15,7 +15,8 @@ namespace {
 
 std::string input_text(Job const& job, std::int64_t primaries) {
   Json input = job.problem.input.value();
-  input["geometry"] = job.geometry.file->string();
+  // The engine starts in the problem's folder.
+  input["geometry"] = job.problem.outside ? job.geometry.file->string() : job.problem.geometry;
   // Events of one primary allow any amount of work: a whole event is too long for a few cores.
   input["primaries"]["per_event"] = 1;
   input["primaries"]["events"] = primaries;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 namespace bench {
@@ -15,10 +16,14 @@ class InputError : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
-/// Prints one line on standard error.
+/// Prints one line on standard error, whatever the arguments quote from a file or its name.
 template<class... Args>
 void note(fmt::format_string<Args...> format, Args&&... args) {
-  fmt::print(stderr, "showerbench: {}\n", fmt::format(format, std::forward<Args>(args)...));
+  std::string line = fmt::format(format, std::forward<Args>(args)...);
+  for (char& letter : line) {
+    if (static_cast<unsigned char>(letter) < ' ') letter = ' ';
+  }
+  fmt::print(stderr, "showerbench: {}\n", line);
 }
 
 }  // namespace bench

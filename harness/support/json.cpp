@@ -38,7 +38,8 @@ class SyntaxCheck : public nlohmann::detail::json_sax_acceptor<Json> {
   bool parse_error(std::size_t, std::string const&, Json::exception const& error) {
     // The library's message starts with its own error code, in brackets.
     std::string_view const message = error.what();
-    throw InputError("{}: {}", source_, message.substr(message.find("] ") + 2, 200));
+    throw InputError("{}: not JSON in UTF-8: {:.200}", source_,
+                     message.substr(message.find("] ") + 2));
   }
 
  private:
@@ -78,9 +79,6 @@ JsonNode::JsonNode(std::shared_ptr<Json const> value, std::string source, std::s
     : value_(std::move(value)), source_(std::move(source)), place_(std::move(place)) {}
 
 JsonNode JsonNode::parse(std::string_view text, std::string source) {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw InputError("{}: it is UTF-16; save it as UTF-8", source);
-  }
   SyntaxCheck check(source);
   Json::sax_parse(text, &check);
   return {std::make_shared<Json const>(Json::parse(text)), std::move(source), ""};

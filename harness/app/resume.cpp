@@ -1,0 +1,59 @@
+#include "app/resume.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+
+namespace bench {
+
+std::optional<Path> run_to_resume(Path const& system_folder, RunOptions const& options) {
+  if (!options.resume) return std::nullopt;
+  auto const& suite = options.catalog.selection.suite;
+  for (Path const& run : runs_in(system_folder)) {
+    if (!suite || load_summary(run / summary_file_name).header.suite == *suite) return run;
+  }
+  return std::nullopt;
+}
+
+void require_same_conditions(RunRecord const& record, RunHeader const& now,
+                             RunOptions const& options, std::vector<Job> const& jobs) {
+  RunHeader const& then = record.header();
+  auto const require = [&](bool is_same, std::string const& difference) {
+    if (is_same) return;
+    throw InputError("cannot resume {}: it ran with {}; leave out --resume to start a new run",
+                     then.run, difference);
+  };
+  auto const build_of = [](RunHeader const& run) {
+    return run.build ? run.build->value() : Json();
+  };
+  require(build_of(then) == build_of(now), "another build of the engine");
+  require(describe(then.detected) == describe(now.detected), describe(then.detected));
+  require(describe(then.system.hardware) == describe(now.system.hardware), "another system file");
+  require(!options.repeats || *options.repeats == then.effort.repeats,
+          fmt::format("--repeats {}", then.effort.repeats));
+  require(!options.seconds || *options.seconds == then.effort.seconds,
+          fmt::format("--seconds {:g}", then.effort.seconds));
+  for (CaseSummary const& row : record.summary().cases) {
+    for (Job const& job : jobs) {
+      if (job.key.problem != row.key.problem || !job.geometry.file) continue;
+      require(!was_tried(row.status) || row.input_sha256 == job.geometry.input_sha256,
+              "another input or geometry for " + row.key.problem);
+    }
+  }
+}
+
+std::vector<Case> cases_to_run(RunOptions const& options, std::vector<Problem> const& problems,
+                               System const& system, RunRecord const& record) {
+  Selection const& given = options.catalog.selection;
+  bool const follows_plan = !given.suite && given.filters.empty() && !record.plan().empty();
+  auto cases = follows_plan
+                   ? record.plan()
+                   : select_cases(problems, system, {record.header().suite, given.filters});
+  std::erase_if(cases, [&](Case const& key) {
+    CaseSummary const* const row = record.find(key);
+    return row && (row->status == Status::ok || (is_failure(row->status) && !options.retry));
+  });
+  return cases;
+}
+
+}  // namespace bench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/commands.hpp"
+#include "engines/engine.hpp"
+#include "results/run_folder.hpp"
+
+namespace bench {
+
+/// With `--resume`, the system's newest run; of the given suite, if one is given.
+std::optional<Path> run_to_resume(Path const& system_folder, RunOptions const& options);
+
+/// The figures of one run are set against each other, so they must all be measured alike.
+/// Throws `InputError`, naming the difference, if the jobs would not be.
+void require_same_conditions(RunRecord const& record, RunHeader const& now,
+                             RunOptions const& options, std::vector<Job> const& jobs);
+
+/// The selected cases that the run still needs. With no selection, those that it has planned.
+std::vector<Case> cases_to_run(RunOptions const& options, std::vector<Problem> const& problems,
+                               System const& system, RunRecord const& record);
+
+}  // namespace bench

@@ -1,0 +1,91 @@
+#include <algorithm>
+
+#include "catalog/detect.hpp"
+#include "catalog/problem.hpp"
+#include "catalog/system.hpp"
+#include "tests/workspace.hpp"
+
+namespace bench {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Path const checkout = SHOWERBENCH_SOURCE_DIR;
+
+TEST(Shipped, ProblemsDoWhatTheirNamesSay) {
+  for (Problem const& problem : load_problems(checkout / "problems")) {
+    SCOPED_TRACE(problem.name);
+    auto const is_named = [&](char const* part) {
+      return problem.name.find(part) != std::string::npos;
+    };
+    Json const& input = problem.input.value();
+    EXPECT_EQ(input.at("field"), Json({0, 0, is_named("+field") ? 1 : 0}));
+    EXPECT_EQ(input.at("physics").at("msc"), is_named("+msc"));
+    EXPECT_EQ(Path(problem.geometry).stem(), problem.name.substr(0, problem.name.find('+')));
+    EXPECT_NE(find_geometry(problem, {}).file.has_value(), problem.outside.has_value());
+  }
+}
+
+TEST(Shipped, QuickSuiteHasEightProblemsAndNeedsNoOutsideFile) {
+  int count = 0;
+  for (Problem const& problem : load_problems(checkout / "problems")) {
+    if (std::ranges::count(problem.suites, "quick") == 0) continue;
+    ++count;
+    EXPECT_FALSE(problem.outside) << problem.name;
+  }
+  EXPECT_GE(count, 8);
+}
+
+TEST(System, IsNamedAfterItsHardware) {
+  System const system = make_system("", {"Intel(R) Xeon(R) Gold 6148 CPU @ 2.40GHz", 40, {}});
+  EXPECT_EQ(system.name, "intel-xeon-gold-6148-cpu-40c");
+  EXPECT_THAT(system.modes, ElementsAre("cpu"));
+}
+
+using Catalog = Workspace;
+
+TEST_F(Catalog, ListGivesTheShippedProblemsInTheSystemsModes) {
+  Json listing = Json::parse(showerbench({"list", "--system", "rig", "--json"}).output);
+  EXPECT_EQ(listing["cases"].size(), 2 * json_files_in(checkout / "problems").size());
+  EXPECT_THAT(showerbench({"list"}).output, HasSubstr("atlas-tilecal is missing: "));
+}
+
+TEST_F(Catalog, DetectFindsTheCardsThatItMayOpen) {
+  auto const process = run_process({{"/usr/bin/env", "LD_LIBRARY_PATH=" FAKE_NVML_FOLDER,
+                                     SHOWERBENCH_PROGRAM, "system", "detect", "--name", "node"},
+                                    root,
+                                    ""});
+  ASSERT_EQ(process.code, 0) << process.log;
+  System const system = load_system(root / "systems/node.json");
+  ASSERT_EQ(system.hardware.gpus.size(), 1U);
+  EXPECT_EQ(system.hardware.gpus[0].name, "NVIDIA Test 80GB");
+  EXPECT_EQ(system.hardware.gpus[0].memory_bytes, 80LL << 30);
+  EXPECT_THAT(system.modes, ElementsAre("cpu", "gpu", "gpu+sync", "mixed"));
+}
+
+TEST_F(Catalog, ContainersQuotaLimitsTheCores) {
+  EXPECT_EQ(cores_within_quota(64, root / "cpu.max"), 64);
+  write("cpu.max", "max 100000\n");
+  EXPECT_EQ(cores_within_quota(64, root / "cpu.max"), 64);
+  write("cpu.max", "250000 100000\n");
+  EXPECT_EQ(cores_within_quota(64, root / "cpu.max"), 3);
+  EXPECT_EQ(cores_within_quota(2, root / "cpu.max"), 2);
+}
+
+TEST_F(Catalog, DetectedFileIsFoundByItsHardware) {
+  EXPECT_THAT(showerbench({"system", "detect", "--name", "my desk"}).output,
+              StartsWith("my desk: "));
+  EXPECT_EQ(Json::parse(showerbench({"list", "--json"}).output)["system"]["name"], "my desk");
+}
+
+TEST_F(Catalog, DetectReplacesAnotherMachinesFileOnlyByForce) {
+  expect_refusal(showerbench({"system", "detect", "--name", "rig"}), "describes other hardware");
+  EXPECT_EQ(read("systems/rig.json")["cpu"]["model"], "Test CPU");
+  EXPECT_EQ(showerbench({"system", "detect", "--name", "rig", "--force"}).code, 0);
+  EXPECT_NE(read("systems/rig.json")["cpu"]["model"], "Test CPU");
+}
+
+}  // namespace
+}  // namespace bench

@@ -1,0 +1,85 @@
+// Stands in for shower-sim. It reports times without spending them. The folder named by
+// FAKE_ENGINE_FOLDER holds its script, engine.json, and its log of inputs, inputs.jsonl.
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "support/files.hpp"
+
+namespace {
+
+using bench::Path;
+using nlohmann::json;
+
+/// Holds the folder's lock while it lives, and leaves a mark if nothing ends it.
+[[noreturn]] void hang(Path const& folder, int signal_for_harness = 0) {
+  auto const lock = bench::lock_folder(folder, bench::WhenLocked::wait);
+  if (signal_for_harness != 0) ::kill(::getppid(), signal_for_harness);
+  ::sleep(60);
+  std::ofstream(folder / "survived") << '\n';
+  std::exit(1);
+}
+
+[[noreturn]] void fail(int exit_code, std::string const& message) {
+  std::cerr << "starting\n" << message << '\n';
+  std::exit(exit_code);
+}
+
+void apply_fault(std::string const& fault, Path const& folder, json& result) {
+  if (fault == "crash") std::raise(SIGTERM);  // Unlike SIGSEGV, it leaves no core file.
+  if (fault == "killed") std::raise(SIGKILL);
+  if (fault == "hang") hang(folder);
+  if (fault == "interrupt-harness") hang(folder, SIGINT);
+  if (fault == "kill-harness") hang(folder, SIGKILL);
+  if (fault == "no-memory") fail(1, "cudaMalloc: out of memory");
+  if (fault == "refuse") fail(2, result["input"]["geometry"].get<std::string>() + ":3: no world");
+  if (fault == "rubbish") std::cout << "Hello\n";
+  if (fault == "no-time") result["time"]["transport"] = 0;
+  if (fault == "less-work") result["primaries"] = 1;
+  if (fault == "other-digest") result["digest"] = "other";
+  if (fault == "unstable-digest") result["digest"] = std::to_string(::getpid());
+}
+
+json simulate(json input, json const& script) {
+  std::string const mode = input["run"]["mode"];
+  json const& beam = input["primaries"];
+  auto const primaries = beam["per_event"].get<long>() * beam["events"].get<long>();
+  double const seconds = primaries / script["rates"][mode].get<double>();
+  input["geometry"] = std::filesystem::absolute(input["geometry"].get<std::string>());
+  json const actions = {{"electron", 0.75 * seconds}, {"photon", 0.25 * seconds}};
+  return {{"format", 1},
+          {"input", input},
+          {"primaries", primaries},
+          {"digest", "of-" + std::to_string(primaries)},
+          {"time",
+           {{"setup", 0.1},
+            {"transport", seconds},
+            {"actions", mode == "gpu+sync" ? actions : json()}}},
+          {"memory", {{"host_peak_bytes", 1000}, {"device_peak_bytes", nullptr}}}};
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  char const* const variable = std::getenv("FAKE_ENGINE_FOLDER");
+  if (!variable || count < 2) fail(2, "usage: FAKE_ENGINE_FOLDER=... fake_engine info|run -");
+  Path const folder = variable;
+  json const script = json::parse(std::ifstream(folder / "engine.json"), nullptr, false);
+  if (script.is_discarded()) fail(1, "engine.json is not JSON");
+  if (arguments[1] == std::string("info")) {
+    std::cout << script["info"];
+    return 0;
+  }
+  json const input = json::parse(std::cin);
+  std::ofstream(folder / "inputs.jsonl", std::ios::app) << input << '\n';
+  json result = simulate(input, script);
+  std::string const name = Path(input["geometry"].get<std::string>()).stem().string() + "/" +
+                           input["run"]["mode"].get<std::string>();
+  apply_fault(script["faults"].value(name, ""), folder, result);
+  std::cout << result;
+}

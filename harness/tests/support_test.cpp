@@ -1,0 +1,62 @@
+#include <sys/resource.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "support/privacy.hpp"
+#include "support/table.hpp"
+#include "tests/workspace.hpp"
+
+namespace bench {
+namespace {
+
+using AtomicWrite = Workspace;
+
+TEST_F(AtomicWrite, LeavesAReaderItsWholeOldFile) {
+  write_atomically(root / "file", "old");
+  std::ifstream reader(root / "file");
+  write_atomically(root / "file", "new");
+  std::string seen;
+  reader >> seen;
+  EXPECT_EQ(seen, "old");
+  EXPECT_EQ(read_file(root / "file", mebibyte), "new");
+}
+
+TEST_F(AtomicWrite, ThatRunsOutOfRoomKeepsTheOldFileAndNoDraft) {
+  write("disk/file", "old");
+  rlimit usual{};
+  ::getrlimit(RLIMIT_FSIZE, &usual);
+  rlimit const small{mebibyte, usual.rlim_max};
+  auto const handler = std::signal(SIGXFSZ, SIG_IGN);
+  ::setrlimit(RLIMIT_FSIZE, &small);
+  EXPECT_THROW(write_atomically(root / "disk/file", std::string(2 * mebibyte, 'x')),
+               std::system_error);
+  ::setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+  EXPECT_EQ(read_file(root / "disk/file", mebibyte), "old");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(root / "disk"), {}), 1);
+}
+
+TEST(Process, PassesLargeInputAndOutputWithoutBlocking) {
+  std::string const text(4 * mebibyte, 'x');
+  EXPECT_TRUE(run_process({{"/bin/cat"}, ".", text}).output == text);
+}
+
+TEST(Process, EndlessOutputIsCutOff) {
+  EXPECT_EQ(run_process({{"/bin/cat", "/dev/zero"}, ".", ""}).ending, Ending::too_much_output);
+}
+
+TEST(Privacy, PathsBecomeRelativeToTheInnermostFolder) {
+  EXPECT_EQ(without_private_paths("/site/a/b.gdml /site/c /sites/d", {"/site", "/site/a", "/"}),
+            "b.gdml c /sites/d");
+}
+
+TEST(Table, AlignsByCharactersAndNotBytes) {
+  Table table({{"name"}, {"rate", Align::right}});
+  table.add_row({"Zürich", format_figure(0.012345)});
+  table.add_row({"a", format_figure(12345.6)});
+  EXPECT_EQ(table.text(), "name      rate\nZürich  0.0123\na        12346\n");
+}
+
+}  // namespace
+}  // namespace bench
