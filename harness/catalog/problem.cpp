@@ -1,6 +1,7 @@
 #include "catalog/problem.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "catalog/suite.hpp"
@@ -58,6 +59,17 @@ Problem load_problem(Path const& file) {
           .input = input};
 }
 
+/// So that 10000, 10000.0 and 1e4 hash alike.
+Json with_whole_numbers_as_integers(Json value) {
+  if (value.is_structured()) {
+    for (Json& member : value) member = with_whole_numbers_as_integers(std::move(member));
+  } else if (value.is_number_float()) {
+    double const number = value;
+    if (number == std::floor(number) && std::abs(number) < 0x1p63) return std::llround(number);
+  }
+  return value;
+}
+
 std::vector<Path> places_to_look(Problem const& problem, std::vector<Path> const& data_folders) {
   if (!problem.outside) return {problem.folder / problem.geometry};
   std::vector<Path> places;
@@ -83,7 +95,8 @@ GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& da
     if (!std::filesystem::is_regular_file(place)) continue;
     std::string const hash = sha256(read_file(place, max_geometry_bytes));
     if (!problem.outside || hash == problem.outside->sha256) {
-      return {std::filesystem::canonical(place), sha256(problem.input.value().dump() + hash), ""};
+      std::string const input = with_whole_numbers_as_integers(problem.input.value()).dump();
+      return {std::filesystem::canonical(place), sha256(input + hash), ""};
     }
     cause = fmt::format("has the SHA-256 {:.12}..., not {:.12}...", hash, problem.outside->sha256);
   }

@@ -43,7 +43,9 @@ RunRecord RunRecord::load(Path const& folder) {
     Path const file = case_file(folder, key);
     if (!std::filesystem::exists(file)) continue;
     try {
-      record.finished_.emplace(key.name(), summarise(load_case_result(file)));
+      CaseResult const result = load_case_result(file);
+      if (result.key != key) throw InputError("{}: it holds {}", file.string(), result.key.name());
+      record.finished_.emplace(key.name(), summarise(result));
     } catch (InputError const& error) {
       note("{}; the case counts as not run", error.what());
     }

@@ -22,6 +22,7 @@ TEST_F(BadInput, ProblemFile) {
   expect_refusals(
       "problems/beta.json",
       {{R"({"suits": []})", R"(unknown key "suits"; did you mean "suites"?)"},
+       {R"({"remarks": ""})", R"(unknown key "remarks"; the keys are format, description, )"},
        {R"({"suites": ["fast"]})", R"(suites[0]: expected one of quick, full, found "fast")"},
        {R"({"format": 2})", "format: expected 1"},
        {R"({"geometry": null})", R"(the key "geometry" is missing)"},

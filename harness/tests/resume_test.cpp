@@ -82,6 +82,13 @@ TEST_F(Resuming, DamagedCaseIsNamedAndRunAgain) {
   EXPECT_THAT(take_started(), ElementsAre("beta/cpu"));
 }
 
+TEST_F(Resuming, FileOfAnotherCaseIsNamedAndRunAgain) {
+  run();
+  write(runs()[0] / "cases/beta/cpu.json", read(runs()[0] / "cases/beta/gpu.json").dump());
+  EXPECT_THAT(run({"--resume"}).log, HasSubstr("cases/beta/cpu.json: it holds beta/gpu"));
+  EXPECT_DOUBLE_EQ(row("beta/cpu")["primaries_per_s"].get<double>(), 100);
+}
+
 TEST_F(Resuming, RefusesToMixConditions) {
   run({"--filter", "alpha/cpu"});
   Json const before = summary();
@@ -91,6 +98,16 @@ TEST_F(Resuming, RefusesToMixConditions) {
   patch("engine.json", R"({"info": {"build": {"commit": "def"}}})");
   expect_refusal(run({"--resume", "--filter", "beta"}), "another build of the engine");
   EXPECT_EQ(summary(), before);
+}
+
+TEST_F(Resuming, ProblemSavedByAnotherEditorIsTheSameProblem) {
+  run({"--filter", "alpha/cpu"});
+  write("problems/alpha.json",
+        "\xef\xbb\xbf{\r\n"
+        R"("input": {"primaries": {"per_event": 50.0, "energy": 1e1, "particle": "e-"}},)"
+        R"("geometry": "alpha.gdml", "digest_primaries": 4.0, "format": 1.0})");
+  EXPECT_EQ(run({"--resume", "--filter", "alpha"}).code, 0);
+  EXPECT_EQ(row("alpha/gpu")["input_sha256"], row("alpha/cpu")["input_sha256"]);
 }
 
 TEST_F(Resuming, RefusesARunThatIsBeingWritten) {
