@@ -38,5 +38,5 @@ target_link_libraries(shower_io
   PRIVATE LibXml2::LibXml2 muparser::muparser nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 showerbench_add_test(io_test
-  SOURCES tests/reference_rays_test.cpp
-  LIBRARIES shower_io shower_geometry nlohmann_json::nlohmann_json)
+  SOURCES tests/gdml_test.cpp tests/json_test.cpp tests/reference_rays_test.cpp
+  LIBRARIES shower_io shower_geometry nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -44,8 +44,14 @@ Json parse_json(std::string_view text, std::string const& source) {
   try {
     return Json::parse(text.begin(), text.end(), check);
   } catch (Json::exception const& error) {
-    std::string_view message = error.what();
-    message.remove_prefix(message.find("] ") + 2);  // The library's code for the error.
+    std::string message = error.what();
+    message.erase(0, message.find("] ") + 2);  // The library's code for the error.
+    // The text may be one line of a file, whose number is in `source`.
+    constexpr std::string_view first_line = "line 1, ";
+    if (auto const at = message.find(first_line);
+        at != std::string::npos && text.find('\n') == std::string_view::npos) {
+      message.erase(at, first_line.size());
+    }
     throw InputError("{}: malformed or cut-short JSON (UTF-8): {:.200}", source, message);
   }
 }

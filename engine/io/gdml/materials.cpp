@@ -80,6 +80,7 @@ Material Materials::make(std::size_t index) const {
     imbalance->source.warn(
         fmt::format("the mass fractions add up to {:g}, and are scaled to 1", imbalance->sum));
   }
+  if (recipe.density == 0) source.warn("it has no density <D>, or one of 0, and is a vacuum");
   try {
     return make_material(recipe);
   } catch (InputError const& error) {

@@ -114,8 +114,9 @@ Document::Document(std::filesystem::path const& path)
     auto& kept = *static_cast<FirstError*>(static_cast<xmlParserCtxt*>(user_data)->_private);
     if (kept.code != XML_ERR_OK || error->level == XML_ERR_WARNING) return;
     if (error->domain == XML_FROM_NAMESPACE) return;  // Such as `xsi:` used without `xmlns:xsi`.
+    std::string_view const message = error->message;
     kept = {error->code, error->line,
-            fmt::format("malformed or cut-short XML: {}", trim(error->message))};
+            fmt::format("malformed or cut-short XML: {}", message.substr(0, message.find('\n')))};
   };
   context->sax->entityDecl = [](void* user_data, xmlChar const* name, auto...) {
     auto* const parser = static_cast<xmlParserCtxt*>(user_data);

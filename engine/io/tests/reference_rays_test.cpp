@@ -17,6 +17,10 @@ namespace {
 
 using NamedSegments = std::vector<std::pair<std::string, double>>;
 
+/// In lhcb-calorimeters, it reaches 15 cm into a sibling and 15 cm out of its mother. No path
+/// through it is the right one.
+constexpr std::string_view overlapping_volume = "lvHcalHalfSubModuleReinforce";
+
 /// Drops slivers and Geant4's suffix for a mirrored volume, and joins neighbours of one name.
 NamedSegments simplified(NamedSegments const& segments) {
   constexpr std::string_view mirrored = "_refl";
@@ -55,26 +59,30 @@ TEST_P(ReferenceRays, CrossTheSameVolumes) {
 
   std::istringstream lines(read_text_file(
       data / "reference/rays" / (file.substr(0, file.find('.')) + ".jsonl.gz"), 64 * mebibyte));
-  int count = 0;
+  int number = 0;
+  int compared = 0;
   for (std::string line; std::getline(lines, line);) {
+    ++number;
+    if (line.find(overlapping_volume) != std::string::npos) continue;
     auto const ray = nlohmann::json::parse(line);
     NamedSegments actual;
     for (auto const [volume, length] :
          trace(geometry, to_vector(ray.at("origin")), unit(to_vector(ray.at("direction"))))) {
       actual.emplace_back(detector.volumes[volume].name, length);
     }
-    ++count;
+    ++compared;
     EXPECT_TRUE(agree(simplified(actual), simplified(ray.at("segments").get<NamedSegments>())))
-        << "line " << count;
+        << "line " << number;
   }
-  EXPECT_GT(count, 0);
+  EXPECT_GT(compared, number / 3);
 }
 
 INSTANTIATE_TEST_SUITE_P(Geant4, ReferenceRays,
                          testing::Values("testem15.gdml", "testem3-flat.gdml",
                                          "testem3-nested.gdml", "testem3-layers.gdml",
                                          "simple-cms.gdml", "atlas-tilecal.gdml",
-                                         "cms-ee-back-dee.gdml", "hgcal-testbeam.gdml.gz"),
+                                         "cms-ee-back-dee.gdml", "hgcal-testbeam.gdml.gz",
+                                         "lhcb-calorimeters.gdml.gz"),
                          [](auto const& test) {
                            std::string name = test.param.substr(0, test.param.find('.'));
                            std::ranges::replace(name, '-', '_');
