@@ -118,7 +118,7 @@ void JsonNode::allow_only(std::initializer_list<std::string_view> keys) const {
     std::string const& key = member.key();
     if (std::ranges::find(keys, key) != keys.end()) continue;
     auto const nearest =
-        std::ranges::min(keys, {}, [&](auto known) { return edit_distance(key, known); });
+        *std::ranges::min_element(keys, {}, [&](auto known) { return edit_distance(key, known); });
     if (2 * edit_distance(key, nearest) > key.size()) {
       fail(fmt::format("unknown key {}; the keys are {}", excerpt(key), fmt::join(keys, ", ")));
     }

@@ -53,10 +53,11 @@ TEST_F(Catalog, ListGivesTheShippedProblemsInTheSystemsModes) {
 }
 
 TEST_F(Catalog, DetectFindsTheCardsThatItMayOpen) {
-  auto const process = run_process({{"/usr/bin/env", "LD_LIBRARY_PATH=" FAKE_NVML_FOLDER,
-                                     SHOWERBENCH_PROGRAM, "system", "detect", "--name", "node"},
-                                    root,
-                                    ""});
+  std::string const libraries = "LD_LIBRARY_PATH=" FAKE_NVML_FOLDER;
+  auto const process = run_process(
+      {{"/usr/bin/env", libraries, SHOWERBENCH_PROGRAM, "system", "detect", "--name", "node"},
+       root,
+       ""});
   ASSERT_EQ(process.code, 0) << process.log;
   System const system = load_system(root / "systems/node.json");
   ASSERT_EQ(system.hardware.gpus.size(), 1U);
