@@ -1,0 +1,2 @@
+add_library(shower_field INTERFACE)
+target_link_libraries(shower_field INTERFACE shower_geometry)

@@ -1,0 +1,5 @@
+add_library(shower_physics STATIC
+  bremsstrahlung.cpp compton.cpp deviates.cpp element.cpp ionisation.cpp lepton_rows.cpp
+  medium_model.cpp pair_production.cpp photoelectric.cpp photon_rows.cpp physics.cpp
+  production_cuts.cpp seltzer_berger.cpp urban_mean_free_path.cpp urban_parameters.cpp)
+target_link_libraries(shower_physics PUBLIC shower_core shower_materials)

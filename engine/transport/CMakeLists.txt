@@ -1,0 +1,2 @@
+add_library(shower_transport STATIC setup.cpp totals.cpp)
+target_link_libraries(shower_transport PUBLIC shower_field shower_geometry shower_physics)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/random.hpp"
+#include "physics/kinematics.hpp"
+
+namespace shower {
+
+/// Products of Compton scattering with no more than this are deposited on the spot.
+inline constexpr double compton_cut = 100 * units::eV;
+
+/// Per atom: Geant4's empirical fit, which includes binding.
+double compton_cross_section(int z, double energy);
+
+/// The photon after Klein-Nishina scattering off a free electron at rest.
+/// Mixes the densities 1/eps and eps, then rejects (Butcher and Messel, 1960).
+HOST_DEVICE Emission sample_compton(double energy, Rng& rng) {
+  EXPECT(energy > 0);
+  double const k = energy * (1 / electron_mass<>);
+  double const eps_min = 1 / (1 + 2 * k);
+  double const weight_inverse = -math::log(eps_min);
+  double const weight_linear = (1 - eps_min * eps_min) / 2;
+  while (true) {
+    auto const [pick, u, accept, unused] = uniform4<double>(rng);
+    double const eps = pick * (weight_inverse + weight_linear) < weight_inverse
+                           ? math::exp(-weight_inverse * u)
+                           : math::sqrt(1 - 2 * weight_linear * u);
+    double const w = math::min((1 - eps) / (k * eps), 2.0);
+    double const sum = 1 + eps * eps;
+    if (accept * sum <= sum - eps * w * (2 - w)) return {eps * energy, w};
+  }
+}
+
+}  // namespace shower

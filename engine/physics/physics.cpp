@@ -1,0 +1,125 @@
+#include "physics/physics.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <future>
+#include <optional>
+
+#include "physics/lepton_rows.hpp"
+#include "physics/photon_rows.hpp"
+
+namespace shower {
+namespace {
+
+/// The elements' cumulative shares at each node. Below a threshold they are those just above it.
+std::vector<float> make_shares(MediumModel const& model, Particle particle, int end_octave) {
+  std::size_t const count = model.material().elements.size();
+  if (count == 1) return {};
+  constexpr int first_cell = ShareGrid::octave(first_octave);
+  std::vector<float> shares((ShareGrid::octave(end_octave) - first_cell + 1) * (count - 1));
+  std::vector<double> sums(count, 1);
+  for (int cell = ShareGrid::octave(end_octave); cell >= first_cell; --cell) {
+    std::vector<double> here;
+    double sum = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      here.push_back(sum += model.element_part(i, particle, ShareGrid::node(cell)));
+    }
+    if (sum > 0) sums = here;
+    for (std::size_t i = 0; i + 1 < count; ++i) {
+      shares[(cell - first_cell) * (count - 1) + i] = static_cast<float>(sums[i] / sums.back());
+    }
+  }
+  return shares;
+}
+
+/// Returns the index at which `more` begins.
+template<class T>
+std::int32_t append(std::vector<T>& all, std::vector<T> const& more) {
+  auto const first = static_cast<std::int32_t>(all.size());
+  all.insert(all.end(), more.begin(), more.end());
+  return first;
+}
+
+}  // namespace
+
+/// One medium's tables, before they join the others.
+struct Physics::Parts {
+  std::optional<MediumModel> model;  ///< None for a vacuum.
+  std::array<LeptonRows, 2> leptons;
+  PhotonRows photons;
+  std::array<std::vector<float>, 3> shares;
+
+  void build(MediumRequest const& request, int end_octave) {
+    if (request.material->density < vacuum_density) return;
+    MediumModel const& made =
+        model.emplace(*request.material, request.electron_range_cut, request.photon_range_cut);
+    for (std::size_t i = 0; i < leptons.size(); ++i) {
+      leptons[i] = make_lepton_rows(made, static_cast<Particle>(i), end_octave);
+    }
+    photons = make_photon_rows(made, end_octave);
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      shares[i] = make_shares(made, static_cast<Particle>(i), end_octave);
+    }
+  }
+};
+
+Physics::Physics(std::span<MediumRequest const> media, double highest_energy, int threads)
+    : normal_(1) {
+  // Annihilation can give a photon more than the positron's kinetic energy.
+  int const end_octave = std::ilogb(highest_energy + 2 * electron_mass<>) + 1;
+  std::vector<Parts> parts(media.size());
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::future<void>> workers(std::min<std::size_t>(threads, media.size()));
+  for (auto& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      for (std::size_t i = next++; i < media.size(); i = next++)
+        parts[i].build(media[i], end_octave);
+    });
+  }
+  for (auto& worker : workers) worker.get();
+  for (Parts const& medium : parts) add_medium(medium);
+}
+
+void Physics::add_medium(Parts const& parts) {
+  MediumTables& medium = media_.emplace_back();
+  medium.vacuum = !parts.model;
+  if (!parts.model) return;
+  Material const& material = parts.model->material();
+  for (std::size_t i = 0; i < parts.leptons.size(); ++i) {
+    LeptonRows const& rows = parts.leptons[i];
+    append(rate_rows_, rows.rates);
+    medium.leptons[i] = {make_urban_parameters(material, static_cast<Particle>(i)),
+                         append(step_rows_, rows.steps) - LeptonGrid::octave(first_octave),
+                         append(inverse_rows_, rows.inverse_ranges) - rows.first_range_cell,
+                         LeptonGrid::node(rows.first_range_cell)};
+  }
+  medium.electron_cut = parts.model->electron_cut();
+  medium.excitation_energy = material.mean_excitation_energy;
+  medium.radiator = parts.model->radiator();
+
+  std::int32_t const first_row = append(photon_rows_, parts.photons.rows);
+  std::int32_t const first_shell = append(shells_, parts.photons.shells);
+  for (PhotonRow& row : std::span(photon_rows_).subspan(first_row)) row.shells += first_shell;
+  medium.photon_rows = first_row - PhotonGrid::octave(first_octave);
+
+  medium.first_constituent = static_cast<std::uint32_t>(constituents_.size());
+  medium.constituent_count = static_cast<std::uint32_t>(material.elements.size());
+  for (Constituent const& element : material.elements) {
+    constituents_.push_back(element_index(element.z));
+  }
+  for (std::size_t i = 0; i < parts.shares.size(); ++i) {
+    medium.shares[i] = append(shares_, parts.shares[i]);
+  }
+}
+
+std::uint32_t Physics::element_index(int z) {
+  auto const [entry, added] = element_indices_.emplace(z, elements_.size());
+  if (added) {
+    elements_.push_back(make_element(z));
+    seltzer_berger_.push_back(make_seltzer_berger_table(z));
+  }
+  return entry->second;
+}
+
+}  // namespace shower

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/particle.hpp"
+
+namespace shower {
+
+struct Material;
+
+/// The fitted constants of Urban's multiple scattering, for one material and one charge.
+struct alignas(16) UrbanParameters {
+  double reach;  ///< A track gets no farther from its start than this fraction of its range.
+  double inverse_radiation_length;
+  double width[2];    ///< Highland's factor, linear in the logarithm of the thickness.
+  double tail[4];     ///< The tail's exponent.
+  double elastic[2];  ///< The ratio of the transport and elastic mean free paths.
+  double elastic_steps;
+};
+
+UrbanParameters make_urban_parameters(Material const& material, Particle lepton);
+
+/// How much thicker a material is to a positron of this energy than to an electron.
+double positron_thickness_factor(double mean_z, double energy);
+
+}  // namespace shower

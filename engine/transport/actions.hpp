@@ -1,0 +1,80 @@
+#pragma once
+
+#include "transport/interactions.hpp"
+#include "transport/photon_flight.hpp"
+
+/// What a backend calls. It decides only when and where: the results are the same in any order.
+namespace shower {
+
+/// Makes primary number `index`, and returns its first action.
+template<class Sink>
+HOST_DEVICE Action start_primary(World const& world, std::uint64_t index, Track& track,
+                                 Sink& sink) {
+  Source const& source = world.source;
+  track.particle = source.particles[index % source.particle_count];
+  track.group = static_cast<std::uint8_t>(index % group_count);
+  track.stalls = 0;
+  track.energy = source.energy;
+  track.limits = {};
+  track.stream = index;
+  Rng rng = rng_of(world, track);
+  track.stream = rng.branch();
+  auto const [polar, azimuth, u, unused] = uniform4<double>(rng);
+  track.paths = exponential_deviate(u);
+  Vec3d const direction = source.isotropic ? isotropic_direction(polar, azimuth) : source.direction;
+  Location location{};
+  if (!locate(world.geometry, {source.position, direction}, location)) return escape(sink, track);
+  static_cast<Ray&>(track) = location;
+  track.ancestors = location.ancestors;
+  track.placement = location.placement;
+  return track.particle == Particle::photon ? Action::photon_flight : Action::charged_interior;
+}
+
+/// Performs one action, and returns the track's next.
+template<Action Kind, class Sink>
+HOST_DEVICE Action perform(World const& world, Track& track, Sink& sink) {
+  if constexpr (Kind == Action::charged_interior) return step_in_interior(world, track, sink);
+  if constexpr (Kind == Action::charged_boundary) return step_to_boundary(world, track, sink);
+  if constexpr (Kind == Action::bremsstrahlung) return radiate(world, track, sink);
+  if constexpr (Kind == Action::ionisation) return knock_on(world, track, sink);
+  if constexpr (Kind == Action::annihilation) return annihilate(world, track, sink);
+  if constexpr (Kind == Action::photon_flight) return fly_photon(world, track, sink);
+  if constexpr (Kind == Action::compton) return scatter_photon(world, track, sink);
+  if constexpr (Kind == Action::photoelectric) return absorb(world, track, sink);
+  if constexpr (Kind == Action::pair_production) return convert(world, track, sink);
+}
+
+/// The most tracks, its own included, that one call of `from` leaves waiting for `to`.
+HOST_DEVICE constexpr int yield(Action from, Action to) {
+  bool const charged = to == Action::charged_interior;
+  bool const photon = to == Action::photon_flight;
+  switch (from) {
+    case Action::charged_interior:
+    case Action::charged_boundary:
+      return to <= Action::annihilation ? 1 : 0;
+    case Action::photon_flight:
+      return to >= Action::photon_flight ? 1 : 0;
+    case Action::bremsstrahlung:
+    case Action::compton:
+      return charged || photon ? 1 : 0;
+    case Action::ionisation:
+    case Action::pair_production:
+      return charged ? 2 : 0;
+    case Action::annihilation:
+      return photon ? 2 : 0;
+    default:
+      return charged ? 1 : 0;
+  }
+}
+
+/// Calls `visit` with `action` as a compile-time constant.
+template<int First = 0, class Visit>
+inline __attribute__((always_inline)) auto with_action(Action action, Visit const& visit) {
+  constexpr auto first = static_cast<Action>(First);
+  if constexpr (First + 1 < action_count) {
+    if (action != first) return with_action<First + 1>(action, visit);
+  }
+  return visit(std::integral_constant<Action, first>{});
+}
+
+}  // namespace shower

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "geometry/model.hpp"
+#include "transport/problem.hpp"
+#include "transport/scores.hpp"
+#include "transport/tally.hpp"
+
+namespace shower {
+
+/// A worker's 64-bit cells are handed over after this much primary energy, long before they fill.
+inline constexpr double energy_between_drains = 0x1p31 * units::MeV;
+
+/// The exact tallies of a run, which all workers add to.
+class Totals {
+ public:
+  explicit Totals(std::size_t cell_count);
+
+  /// `cells` holds each group's in turn, and may repeat that any number of times.
+  void add(std::span<std::uint64_t const> cells,
+           std::span<std::uint64_t const, counter_count> counters);
+
+  [[nodiscard]] Scores score(model::Detector const& detector, Beam const& beam) const;
+
+ private:
+  __extension__ using Sum = unsigned __int128;
+
+  [[nodiscard]] Estimate estimate(std::span<std::size_t const> cells,
+                                  std::uint64_t primaries) const;
+  [[nodiscard]] double worst_imbalance(Beam const& beam) const;
+  [[nodiscard]] std::string digest() const;
+
+  std::mutex mutex_;
+  std::size_t cell_count_;
+  std::vector<Sum> cells_;
+  std::array<std::uint64_t, counter_count> counters_{};
+};
+
+}  // namespace shower
