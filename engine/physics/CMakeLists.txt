@@ -3,3 +3,7 @@ add_library(shower_physics STATIC
   medium_model.cpp pair_production.cpp photoelectric.cpp photon_rows.cpp physics.cpp
   production_cuts.cpp seltzer_berger.cpp urban_mean_free_path.cpp urban_parameters.cpp)
 target_link_libraries(shower_physics PUBLIC shower_core shower_materials)
+
+showerbench_add_test(physics_test
+  SOURCES tests/tables_test.cpp
+  LIBRARIES shower_physics nlohmann_json::nlohmann_json)

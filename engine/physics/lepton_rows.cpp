@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "physics/urban_mean_free_path.hpp"
 
 namespace shower {
@@ -32,6 +33,16 @@ Node evaluate(MediumModel const& model, Particle lepton, double energy) {
       model.bremsstrahlung(lepton, energy),
       model.ionisation(lepton, energy),
       model.annihilation(lepton, energy)};
+}
+
+/// The mean free path has a kink at the tracking cut. No step begins below that, so the cell that
+/// holds it follows the part above.
+void straighten_first_cell(MediumModel const& model, Particle lepton, std::vector<Node>& nodes) {
+  std::size_t const cell = LeptonGrid::cell(tracking_cut) - first_cell;
+  Node& low = nodes[cell];
+  Node const& high = nodes[cell + 1];
+  low.lambda = math::lerp(transport_mean_free_path(model.material(), lepton, tracking_cut),
+                          high.lambda, (low.energy - tracking_cut) / (high.energy - tracking_cut));
 }
 
 Line between(double low, double high) { return {low, high - low}; }
@@ -93,7 +104,14 @@ LeptonRows make_lepton_rows(MediumModel const& model, Particle lepton, int end_o
   std::vector<Node> nodes;
   for (int cell = first_cell; cell <= LeptonGrid::octave(end_octave + 1); ++cell) {
     nodes.push_back(evaluate(model, lepton, LeptonGrid::node(cell)));
+    if (nodes.back().stopping_power <= nodes.back().radiative_loss) {
+      throw InputError(
+          "material '{}': a mean excitation energy of {:.4g} eV is too high to give a stopping "
+          "power",
+          model.material().name, model.material().mean_excitation_energy / units::eV);
+    }
   }
+  straighten_first_cell(model, lepton, nodes);
   // Geant4's range begins at 100 eV, with a stopping power that goes as the root of the energy.
   constexpr double origin = 100 * units::eV;
   double const origin_power = model.collision_loss(lepton, origin);

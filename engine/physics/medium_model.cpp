@@ -84,8 +84,9 @@ double MediumModel::photoelectric(double energy) const {
 
 double MediumModel::compton(double energy) const {
   double total = 0;
-  for (auto const& [z, atoms] : material_.elements)
+  for (auto const& [z, atoms] : material_.elements) {
     total += atoms * compton_cross_section(z, energy);
+  }
   return total;
 }
 

@@ -73,8 +73,9 @@ Physics::Physics(std::span<MediumRequest const> media, double highest_energy, in
   std::vector<std::future<void>> workers(std::min<std::size_t>(threads, media.size()));
   for (auto& worker : workers) {
     worker = std::async(std::launch::async, [&] {
-      for (std::size_t i = next++; i < media.size(); i = next++)
+      for (std::size_t i = next++; i < media.size(); i = next++) {
         parts[i].build(media[i], end_octave);
+      }
     });
   }
   for (auto& worker : workers) worker.get();

@@ -138,9 +138,12 @@ double transport_cross_section(double z, Particle lepton, double energy) {
   std::size_t const i = interval(node_kev, energy / units::keV);
   double const low = beta_squared(node_kev[i] * units::keV);
   double const high = beta_squared(node_kev[i + 1] * units::keV);
-  double const ratio =
-      math::lerp(math::lerp(table[i][j], table[i][j + 1], f),
-                 math::lerp(table[i + 1][j], table[i + 1][j + 1], f), (beta2 - low) / (high - low));
+  auto const at = [&](std::size_t row) {
+    // Extrapolated beyond lead, the rows below 400 eV would turn negative.
+    return math::lerp(table[row][j], table[row][j + 1],
+                      node_kev[row] < 0.4 ? math::min(f, 1.0) : f);
+  };
+  double const ratio = math::lerp(at(i), at(i + 1), (beta2 - low) / (high - low));
   double const p2 = momentum_squared(energy) / math::square(electron_mass<>);
   double const x = 4 * p2 / (math::square(fine_structure<>) * math::pow(z, 2.0 / 3));
   return 2 * pi<> * math::square(electron_radius * z) * (math::log1p(x) - x / (1 + x)) /
