@@ -17,6 +17,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
 
+if(SHOWERBENCH_CUDA)
+  include(engine/cuda.cmake)
+endif()
+
 include(GNUInstallDirs)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

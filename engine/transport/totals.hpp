@@ -28,7 +28,7 @@ class Totals {
   [[nodiscard]] Scores score(model::Detector const& detector, Beam const& beam) const;
 
  private:
-  __extension__ using Sum = unsigned __int128;
+  using Sum = __uint128_t;
 
   [[nodiscard]] Estimate estimate(std::span<std::size_t const> cells,
                                   std::uint64_t primaries) const;

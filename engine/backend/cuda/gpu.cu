@@ -1,0 +1,129 @@
+#include <deque>
+
+#include "backend/cuda/stream_executor.cuh"
+#include "backend/gpu.hpp"
+#include "core/error.hpp"
+
+namespace shower::cuda {
+namespace {
+
+constexpr std::string_view start_name = "start_primaries";
+
+std::string version_text(cudaError_t (*query)(int*)) {
+  int version = 0;
+  check(query(&version));
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+void select_card(int device) {
+  int count = 0;
+  if (cudaError_t const status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+    throw InputError("run.mode: no GPU was found ({}); use mode 'cpu'", cudaGetErrorString(status));
+  }
+  if (device >= count) {
+    throw InputError("run.device: there is no GPU {}; this machine has {}, numbered from 0", device,
+                     count);
+  }
+  check(cudaSetDevice(device));
+}
+
+class Card final : public Gpu {
+ public:
+  explicit Card(int device) : device_(device) {
+    select_card(device);
+    check(cudaGetDeviceProperties(&properties_, device));
+    report_.name = properties_.name;
+    report_.architecture = fmt::format("sm_{}{}", properties_.major, properties_.minor);
+    report_.multiprocessors = properties_.multiProcessorCount;
+    report_.memory_bytes = properties_.totalGlobalMem;
+    report_.driver_version = version_text(cudaDriverGetVersion);
+    report_.runtime_version = version_text(cudaRuntimeGetVersion);
+    prepare(start_name, start_primaries);
+    for (int index = 0; index < action_count; ++index) {
+      auto const kernel = with_action(static_cast<Action>(index), [](auto kind) {
+        return static_cast<void (*)(Workspace)>(act<decltype(kind)::value>);
+      });
+      launches_[index] = {kernel, prepare(action_names[index], kernel)};
+    }
+  }
+
+  void upload(Setup const& setup) override {
+    check(cudaSetDevice(device_));
+    world_ = setup.world([this]<class T>(std::vector<T> const& array) {
+      std::size_t const bytes = array.size() * sizeof(T);
+      void* const copy = arrays_.emplace_back(device_array<std::byte>(bytes)).get();
+      if (bytes > 0) check(cudaMemcpy(copy, array.data(), bytes, cudaMemcpyHostToDevice));
+      return static_cast<T const*>(copy);
+    });
+    // A copy from pageable memory may return early, and the streams do not wait for it.
+    check(cudaDeviceSynchronize());
+  }
+
+  [[nodiscard]] std::uint64_t free_bytes() const override { return memory().first; }
+
+  Executor& add_executor(std::uint32_t capacity, bool timed) override {
+    return executors_.emplace_back(device_, world_, launches_, capacity, timed);
+  }
+
+  [[nodiscard]] std::map<std::string, double> action_seconds() const override {
+    std::map<std::string, double> means;
+    for (StreamExecutor const& executor : executors_) {
+      for (int index = 0; index <= action_count; ++index) {
+        std::string const name(index < action_count ? action_names[index] : start_name);
+        double const seconds = executor.seconds()[index];
+        if (seconds > 0) means[name] += seconds / static_cast<double>(executors_.size());
+      }
+    }
+    return means;
+  }
+
+  /// Nothing is freed during a run, so the memory in use at its end is the peak.
+  [[nodiscard]] DeviceReport report() const override {
+    DeviceReport report = report_;
+    auto const [free, total] = memory();
+    report.peak_memory_bytes = total - free;
+    return report;
+  }
+
+ private:
+  static std::pair<std::size_t, std::size_t> memory() {
+    std::pair<std::size_t, std::size_t> free_and_total;
+    check(cudaMemGetInfo(&free_and_total.first, &free_and_total.second));
+    return free_and_total;
+  }
+
+  /// Loads a kernel and records its needs. Returns how many blocks of it the card holds at once.
+  template<class Kernel>
+  std::uint32_t prepare(std::string_view name, Kernel* kernel) {
+    cudaFuncAttributes attributes{};
+    cudaError_t const status = cudaFuncGetAttributes(&attributes, kernel);
+    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
+      throw InputError(
+          "run.device: this build has no code for the {}; build with "
+          "-DCMAKE_CUDA_ARCHITECTURES={}{}",
+          report_.name, properties_.major, properties_.minor);
+    }
+    check(status);
+    int blocks = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, block_size, 0));
+    report_.kernels.push_back(
+        {std::string(name), attributes.numRegs, static_cast<int>(attributes.localSizeBytes),
+         static_cast<double>(blocks) * block_size / properties_.maxThreadsPerMultiProcessor});
+    return static_cast<std::uint32_t>(blocks * properties_.multiProcessorCount);
+  }
+
+  int device_;
+  cudaDeviceProp properties_{};
+  DeviceReport report_;
+  Launches launches_{};
+  std::vector<DeviceArray<std::byte>> arrays_;
+  World world_{};
+  std::deque<StreamExecutor> executors_;
+};
+
+}  // namespace
+}  // namespace shower::cuda
+
+std::unique_ptr<shower::Gpu> shower::open_gpu(int device) {
+  return std::make_unique<cuda::Card>(device);
+}

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+/// Ownership and error checks for the CUDA runtime.
+namespace shower::cuda {
+
+inline void check(cudaError_t status) {
+  if (status != cudaSuccess) {
+    throw std::runtime_error(std::string("the GPU failed: ") + cudaGetErrorString(status));
+  }
+}
+
+template<auto Release>
+struct Releaser {
+  void operator()(auto* resource) const { Release(resource); }
+};
+
+template<class T>
+using DeviceArray = std::unique_ptr<T[], Releaser<cudaFree>>;
+/// Host memory that kernels can read and write.
+template<class T>
+using PinnedArray = std::unique_ptr<T[], Releaser<cudaFreeHost>>;
+using Stream = std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>>;
+
+template<class T>
+DeviceArray<T> device_array(std::size_t count) {
+  T* memory = nullptr;
+  check(cudaMalloc(&memory, count * sizeof(T)));
+  return DeviceArray<T>(memory);
+}
+
+template<class T>
+PinnedArray<T> pinned_array(std::size_t count) {
+  T* memory = nullptr;
+  check(cudaMallocHost(&memory, count * sizeof(T)));
+  return PinnedArray<T>(memory);
+}
+
+inline Stream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  return Stream(stream);
+}
+
+}  // namespace shower::cuda

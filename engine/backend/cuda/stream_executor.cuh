@@ -1,0 +1,147 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "backend/cuda/kernels.cuh"
+#include "backend/cuda/runtime.cuh"
+#include "backend/executor.hpp"
+#include "core/stopwatch.hpp"
+
+namespace shower::cuda {
+
+/// An action's kernel, and the grid that fills the card once.
+struct Launch {
+  void (*kernel)(Workspace);
+  std::uint32_t blocks;
+};
+
+using Launches = std::array<Launch, action_count>;
+
+/// By action, then the start of primaries.
+using ActionSeconds = std::array<double, action_count + 1>;
+
+/// One stream with its own queues and tallies. The host waits for it once a round.
+class StreamExecutor final : public Executor {
+ public:
+  StreamExecutor(int device, World const& world, Launches const& launches, std::uint32_t capacity,
+                 bool timed)
+      : device_(device), launches_(launches), timed_(timed) {
+    std::size_t const cells = std::size_t{group_count} * world.cell_count;
+    auto const copies = static_cast<std::uint32_t>(
+        std::bit_floor(std::clamp<std::size_t>(cached_cells / cells, 1, 64)));
+    host_tallies_.resize(counter_count + copies * cells);
+    tallies_ = device_array<unsigned long long>(host_tallies_.size());
+    pieces_ = device_array<uint4>(std::size_t{capacity} * action_count * Queues::piece_count);
+    space_ = {world,
+              {pieces_.get(), state_.get(), capacity},
+              {tallies_.get(), tallies_.get() + counter_count, world.cell_count, copies}};
+    host_state_[0] = {};
+    copy(state_.get(), host_state_.get(), 1);
+    clear_tallies();
+  }
+
+  [[nodiscard]] std::uint32_t capacity() const override { return space_.queues.capacity; }
+  [[nodiscard]] QueueSizes sizes() const override { return host_state_[0].sizes; }
+  [[nodiscard]] ActionSeconds const& seconds() const { return seconds_; }
+
+  void run_round(Batch primaries) override {
+    // The choice of card belongs to the calling thread.
+    check(cudaSetDevice(device_));
+    if (primaries.count > 0) {
+      launch(action_count, start_primaries, blocks_for(primaries.count), space_, primaries);
+    }
+    // In a round, no queue grows beyond twice what is in flight. Small grids start sooner.
+    std::uint64_t population = primaries.count;
+    for (std::uint32_t const size : sizes()) population += size;
+    std::uint32_t const enough = blocks_for(std::min<std::uint64_t>(2 * population, capacity()));
+    for (int action = 0; action < action_count; ++action) {
+      launch(action, launches_[action].kernel, std::min(launches_[action].blocks, enough), space_);
+    }
+    copy(host_state_.get(), state_.get(), 1);
+  }
+
+  void unload(Action action, std::span<Track> tracks) override {
+    for (std::size_t done = 0; done < tracks.size(); done += staging_size) {
+      auto const count = static_cast<std::uint32_t>(std::min(tracks.size() - done, staging_size));
+      exchange(action, count, false);
+      std::copy_n(staging_.get(), count, tracks.data() + done);
+    }
+  }
+
+  void load(Action action, std::span<Track const> tracks) override {
+    for (std::size_t done = 0; done < tracks.size(); done += staging_size) {
+      auto const count = static_cast<std::uint32_t>(std::min(tracks.size() - done, staging_size));
+      std::copy_n(tracks.data() + done, count, staging_.get());
+      exchange(action, count, true);
+    }
+  }
+
+  void drain(Totals& totals) override {
+    check(cudaSetDevice(device_));
+    copy(host_tallies_.data(), tallies_.get(), host_tallies_.size());
+    clear_tallies();
+    std::span<std::uint64_t const> const all = host_tallies_;
+    totals.add(all.subspan(counter_count), all.first<counter_count>());
+  }
+
+ private:
+  static constexpr std::size_t staging_size = 1 << 14;
+  /// Copies of the tallies take at most this many cells, a small part of the second-level cache.
+  static constexpr std::size_t cached_cells = 1 << 18;
+
+  static std::uint32_t blocks_for(std::uint64_t threads) {
+    return static_cast<std::uint32_t>((threads + block_size - 1) / block_size);
+  }
+
+  template<class... Arguments>
+  void launch(int action, void (*kernel)(Arguments...), std::uint32_t blocks,
+              Arguments... arguments) {
+    Stopwatch const clock;
+    kernel<<<blocks, block_size, 0, stream_.get()>>>(arguments...);
+    check(cudaGetLastError());
+    if (!timed_) return;
+    check(cudaStreamSynchronize(stream_.get()));
+    seconds_[action] += clock.seconds();
+  }
+
+  /// In either direction, after all that the stream has been given.
+  template<class T>
+  void copy(void* to, T const* from, std::size_t count) {
+    check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream_.get()));
+    check(cudaStreamSynchronize(stream_.get()));
+  }
+
+  void clear_tallies() {
+    check(cudaMemsetAsync(tallies_.get(), 0, host_tallies_.size() * sizeof(std::uint64_t),
+                          stream_.get()));
+  }
+
+  /// Moves tracks between the staging buffer and the end of a queue.
+  void exchange(Action action, std::uint32_t count, bool inwards) {
+    QueueState& state = host_state_[0];
+    auto const queue = static_cast<int>(action);
+    std::uint32_t const first = inwards ? state.sizes[queue] : state.sizes[queue] - count;
+    copy_tracks<<<blocks_for(count), block_size, 0, stream_.get()>>>(
+        space_.queues, action, first, staging_.get(), count, inwards);
+    check(cudaGetLastError());
+    state.live[queue].size = state.sizes[queue] = inwards ? first + count : first;
+    copy(state_.get(), &state, 1);
+  }
+
+  int device_;
+  Launches launches_;
+  bool timed_;
+  ActionSeconds seconds_{};
+  Stream stream_ = make_stream();
+  DeviceArray<QueueState> state_ = device_array<QueueState>(1);
+  PinnedArray<QueueState> host_state_ = pinned_array<QueueState>(1);
+  PinnedArray<Track> staging_ = pinned_array<Track>(staging_size);
+  DeviceArray<uint4> pieces_;
+  DeviceArray<unsigned long long> tallies_;  ///< The counters, then the cells.
+  std::vector<std::uint64_t> host_tallies_;
+  Workspace space_{};
+};
+
+}  // namespace shower::cuda

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "backend/primaries.hpp"
+#include "backend/queue_plan.hpp"
+#include "transport/totals.hpp"
+
+namespace shower {
+
+/// A queue of tracks for each action, and the means to work them off. On a GPU, one stream.
+class Executor {
+ public:
+  Executor() = default;
+  Executor(Executor const&) = delete;
+  Executor& operator=(Executor const&) = delete;
+  virtual ~Executor() = default;
+
+  /// Of each queue.
+  [[nodiscard]] virtual std::uint32_t capacity() const = 0;
+  [[nodiscard]] virtual QueueSizes sizes() const = 0;
+
+  /// Starts the primaries, which must fit, then gives each action in turn its `safe_count`.
+  virtual void run_round(Batch primaries) = 0;
+
+  /// Moves tracks out of a queue, or into it.
+  virtual void unload(Action action, std::span<Track> tracks) = 0;
+  virtual void load(Action action, std::span<Track const> tracks) = 0;
+
+  /// Moves the tallies so far into `totals`.
+  virtual void drain(Totals& totals) = 0;
+};
+
+}  // namespace shower

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "backend/executor.hpp"
+#include "backend/run.hpp"
+#include "transport/setup.hpp"
+
+namespace shower {
+
+/// The bytes that one track of queue capacity takes, over all actions.
+inline constexpr std::uint64_t bytes_per_slot = action_count * sizeof(Track);
+
+/// One card, and what a run keeps on it.
+class Gpu {
+ public:
+  Gpu() = default;
+  Gpu(Gpu const&) = delete;
+  Gpu& operator=(Gpu const&) = delete;
+  virtual ~Gpu() = default;
+
+  virtual void upload(Setup const& setup) = 0;
+
+  [[nodiscard]] virtual std::uint64_t free_bytes() const = 0;
+
+  /// Adds a stream, after `upload`. One that is `timed` waits for each action and times it.
+  virtual Executor& add_executor(std::uint32_t capacity, bool timed) = 0;
+
+  /// The mean over the timed streams.
+  [[nodiscard]] virtual std::map<std::string, double> action_seconds() const = 0;
+  [[nodiscard]] virtual DeviceReport report() const = 0;
+};
+
+/// Throws `InputError` if there is no such card, or if this build cannot use it.
+std::unique_ptr<Gpu> open_gpu(int device);
+
+}  // namespace shower

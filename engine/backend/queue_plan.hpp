@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "transport/actions.hpp"
+
+namespace shower {
+
+/// How many tracks wait for each action.
+using QueueSizes = std::array<std::uint32_t, action_count>;
+
+/// How many of its waiting tracks an action may take, so that no queue overflows whatever they do.
+/// A track that needs the same action again stays in its lane, so at most `lanes` come back.
+HOST_DEVICE std::uint32_t safe_count(Action action, QueueSizes const& sizes, std::uint32_t capacity,
+                                     std::uint32_t lanes) {
+  std::uint32_t count = sizes[static_cast<int>(action)];
+  for (int index = 0; index < action_count; ++index) {
+    auto const output = static_cast<Action>(index);
+    std::uint32_t const room = capacity - sizes[index];
+    auto const each = static_cast<std::uint32_t>(yield(action, output));
+    if (each > 0 && (output != action || room < lanes)) count = math::min(count, room / each);
+  }
+  return count;
+}
+
+}  // namespace shower

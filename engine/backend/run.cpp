@@ -1,0 +1,169 @@
+#include "backend/run.hpp"
+
+#include <sched.h>
+
+#include <chrono>
+#include <future>
+
+#include "backend/cpu_worker.hpp"
+#include "backend/gpu.hpp"
+#include "backend/scheduler.hpp"
+#include "core/error.hpp"
+#include "core/stopwatch.hpp"
+
+namespace shower {
+namespace {
+
+constexpr std::uint64_t default_track_slots = 3'000'000;
+constexpr double least_capacity = 64;
+constexpr double most_capacity = 0x1p30;
+/// About how many cores a GPU is worth. In `mixed`, the CPUs leave it the last primaries, so that
+/// it never waits for them.
+constexpr std::uint64_t cores_per_gpu = 2000;
+/// A shower of this energy takes a core about as long as a GPU's shortest run.
+constexpr double short_shower = 20 * units::GeV;
+
+/// About 0.2 ms of work or more, and several batches for each thread.
+std::uint64_t cpu_batch(Beam const& beam, int threads) {
+  auto const cheap = static_cast<std::uint64_t>(100 * units::MeV / (beam.energy + units::MeV));
+  return std::max<std::uint64_t>(
+      std::min(cheap, beam.primaries() / (8 * static_cast<std::uint64_t>(threads))), 1);
+}
+
+void fill_defaults(RunOptions& options, Beam const& beam, Gpu const* gpu) {
+  int const streams = options.streams.value_or(options.mode == Mode::gpu_sync ? 1 : 2);
+  double const factor = options.secondary_factor.value_or(1);
+  std::uint64_t slots = default_track_slots;
+  int threads = available_cores();
+  if (gpu != nullptr) {
+    double const fitting = 0.5 * static_cast<double>(gpu->free_bytes()) / (bytes_per_slot * factor);
+    slots = std::min(slots, static_cast<std::uint64_t>(fitting) + 1);
+    // Each stream keeps a core busy.
+    threads = options.mode == Mode::mixed ? std::max(threads - streams, 1) : 1;
+  }
+  options.streams = streams;
+  options.secondary_factor = factor;
+  options.track_slots = options.track_slots.value_or(slots);
+  options.threads = options.threads.value_or(threads);
+  options.primary_batch = options.primary_batch.value_or(
+      gpu != nullptr ? *options.track_slots : cpu_batch(beam, *options.threads));
+}
+
+std::vector<Executor*> add_executors(Gpu& gpu, RunOptions const& options) {
+  double const slots = static_cast<double>(*options.track_slots) / *options.streams;
+  double const capacity = std::max(slots * *options.secondary_factor, least_capacity);
+  double const needed = capacity * bytes_per_slot * *options.streams;
+  auto const available = static_cast<double>(gpu.free_bytes());
+  if (capacity > most_capacity || needed > available) {
+    throw InputError(
+        "run.track_slots: out of memory: {} slots with a secondary_factor of {} need {:.1f} GB, "
+        "and "
+        "the GPU has {:.1f} GB free",
+        *options.track_slots, *options.secondary_factor, needed / 1e9, available / 1e9);
+  }
+  std::vector<Executor*> executors(*options.streams);
+  for (Executor*& executor : executors) {
+    executor =
+        &gpu.add_executor(static_cast<std::uint32_t>(capacity), options.mode == Mode::gpu_sync);
+  }
+  return executors;
+}
+
+/// The threads of a run. If one fails, the others get no more primaries.
+class Crew {
+ public:
+  explicit Crew(Primaries& primaries) : primaries_(primaries) {}
+  Crew(Crew const&) = delete;
+  Crew& operator=(Crew const&) = delete;
+  ~Crew() { primaries_.cancel(); }
+
+  void add(std::function<void()> job) {
+    jobs_.push_back(std::async(std::launch::async, [this, job = std::move(job)] {
+      try {
+        job();
+      } catch (...) {
+        primaries_.cancel();
+        throw;
+      }
+    }));
+  }
+
+  void finish(ProgressCallback const& progress, Stopwatch const& clock) {
+    for (std::future<void>& job : jobs_) {
+      while (job.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) {
+        if (progress) progress(primaries_.started(), clock.seconds());
+      }
+      job.get();
+    }
+  }
+
+ private:
+  Primaries& primaries_;
+  std::vector<std::future<void>> jobs_;
+};
+
+/// The share of a CPU thread, or none if it should take no part.
+std::optional<CpuShare> cpu_share(RunOptions const& options, Beam const& beam) {
+  if (options.mode == Mode::cpu)
+    return CpuShare{std::min(*options.primary_batch, beam.primaries())};
+  std::uint64_t const batch = std::min(*options.primary_batch, cpu_batch(beam, *options.threads));
+  CpuShare const share{batch, cores_per_gpu * batch};
+  bool const helps = beam.energy <= short_shower || beam.primaries() > share.reserve;
+  return options.mode == Mode::mixed && helps ? std::optional(share) : std::nullopt;
+}
+
+}  // namespace
+
+RunReport run(model::Detector const& detector, Problem const& problem, RunOptions const& options,
+              ProgressCallback const& progress) {
+  Stopwatch const setup_clock;
+  auto opening = std::async(std::launch::async, [&] {
+    return options.mode == Mode::cpu ? nullptr : open_gpu(options.device);
+  });
+  Setup const setup(detector, problem, available_cores());
+  World const world = setup.world();
+  std::unique_ptr<Gpu> const gpu = opening.get();
+  if (gpu) gpu->upload(setup);
+
+  RunReport report;
+  RunOptions& chosen = report.options = options;
+  fill_defaults(chosen, problem.beam, gpu.get());
+  std::vector<Executor*> const executors =
+      gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{};
+  Primaries primaries(problem.beam);
+  Totals totals(world.cell_count);
+  report.setup_seconds = setup_clock.seconds();
+
+  Stopwatch const clock;
+  std::atomic<std::uint64_t> on_cpu = 0;
+  Crew crew(primaries);
+  for (Executor* const executor : executors) {
+    ExecutorShare const share{std::max<std::uint64_t>(*chosen.track_slots / executors.size(), 1),
+                              *chosen.primary_batch};
+    crew.add([&, executor, share] { transport_in_rounds(*executor, share, primaries, totals); });
+  }
+  if (auto const share = cpu_share(chosen, problem.beam)) {
+    for (int thread = 0; thread < *chosen.threads; ++thread) {
+      crew.add([&, share] { on_cpu += transport_on_cpu(world, *share, primaries, totals); });
+    }
+  }
+  crew.finish(progress, clock);
+  report.transport_seconds = clock.seconds();
+
+  report.scores = totals.score(detector, problem.beam);
+  report.device_primaries = problem.beam.primaries() - on_cpu;
+  if (gpu) {
+    report.action_seconds = gpu->action_seconds();
+    report.device = gpu->report();
+  }
+  return report;
+}
+
+int available_cores() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) return CPU_COUNT(&allowed);
+  // More CPUs than the set holds.
+  return static_cast<int>(std::thread::hardware_concurrency());
+}
+
+}  // namespace shower

@@ -1,0 +1,80 @@
+#include "backend/scheduler.hpp"
+
+#include <numeric>
+#include <vector>
+
+#include "backend/admission.hpp"
+
+namespace shower {
+namespace {
+
+/// Tracks for which the queues have no room just now.
+class Overflow {
+ public:
+  /// Leaves at least an eighth of each queue free, which lets the next round take some tracks.
+  void balance(Executor& executor) {
+    std::size_t const capacity = executor.capacity();
+    QueueSizes const sizes = executor.sizes();
+    for (std::size_t index = 0; index < sizes.size(); ++index) {
+      auto const action = static_cast<Action>(index);
+      std::vector<Track>& held = held_[index];
+      if (sizes[index] > capacity - capacity / 8) {
+        std::size_t const count = sizes[index] - capacity / 2;
+        held.resize(held.size() + count);
+        executor.unload(action, std::span(held).last(count));
+      } else if (sizes[index] < capacity / 4 && !held.empty()) {
+        // The newest first: that finishes showers, and keeps this store small.
+        std::size_t const count = std::min(held.size(), capacity / 4);
+        executor.load(action, std::span(held).last(count));
+        held.resize(held.size() - count);
+      }
+    }
+  }
+
+  [[nodiscard]] std::uint64_t size() const {
+    std::uint64_t size = 0;
+    for (std::vector<Track> const& held : held_) size += held.size();
+    return size;
+  }
+
+ private:
+  std::array<std::vector<Track>, action_count> held_;
+};
+
+/// How many primaries fit, whatever their kind, and still leave the round room to work.
+std::uint64_t room_for_primaries(QueueSizes const& sizes, std::uint32_t capacity) {
+  std::uint32_t const fullest = std::max(sizes[static_cast<int>(Action::charged_interior)],
+                                         sizes[static_cast<int>(Action::photon_flight)]);
+  return (capacity - fullest) / 2;
+}
+
+}  // namespace
+
+void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& primaries,
+                         Totals& totals) {
+  std::uint64_t const between_drains = primaries.between_drains();
+  Admission admission(
+      static_cast<double>(std::min<std::uint64_t>(share.tracks, executor.capacity())),
+      primaries.energy());
+  Overflow overflow;
+  std::uint64_t undrained = 0;
+  while (true) {
+    overflow.balance(executor);
+    QueueSizes const sizes = executor.sizes();
+    std::uint64_t const population = std::accumulate(sizes.begin(), sizes.end(), overflow.size());
+    std::uint64_t const wanted =
+        std::min({admission.next(static_cast<double>(population)),
+                  room_for_primaries(sizes, executor.capacity()), share.batch, between_drains});
+    Batch const batch = overflow.size() == 0 ? primaries.take(wanted) : Batch{};
+    if (population == 0 && batch.count == 0) break;
+    executor.run_round(batch);
+    undrained += batch.count;
+    if (undrained >= between_drains) {
+      executor.drain(totals);
+      undrained = 0;
+    }
+  }
+  executor.drain(totals);
+}
+
+}  // namespace shower
