@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <stdexcept>
 #include <string>
 
 #include "backend/executor.hpp"
@@ -33,7 +34,13 @@ class Gpu {
   [[nodiscard]] virtual DeviceReport report() const = 0;
 };
 
-/// Throws `InputError` if there is no such card, or if this build cannot use it.
+/// There is no such card, or this build cannot use it. It stands in for `InputError`, whose header
+/// nvcc cannot compile with fmt 9.
+struct NoUsableGpu : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws `NoUsableGpu`.
 std::unique_ptr<Gpu> open_gpu(int device);
 
 }  // namespace shower

@@ -23,6 +23,12 @@ constexpr std::uint64_t cores_per_gpu = 2000;
 /// A shower of this energy takes a core about as long as a GPU's shortest run.
 constexpr double short_shower = 20 * units::GeV;
 
+std::unique_ptr<Gpu> gpu_for(RunOptions const& options) try {
+  return options.mode == Mode::cpu ? nullptr : open_gpu(options.device);
+} catch (NoUsableGpu const& error) {
+  throw InputError("{}", error.what());
+}
+
 /// About 0.2 ms of work or more, and several batches for each thread.
 std::uint64_t cpu_batch(Beam const& beam, int threads) {
   auto const cheap = static_cast<std::uint64_t>(100 * units::MeV / (beam.energy + units::MeV));
@@ -57,8 +63,7 @@ std::vector<Executor*> add_executors(Gpu& gpu, RunOptions const& options) {
   if (capacity > most_capacity || needed > available) {
     throw InputError(
         "run.track_slots: out of memory: {} slots with a secondary_factor of {} need {:.1f} GB, "
-        "and "
-        "the GPU has {:.1f} GB free",
+        "and the GPU has {:.1f} GB free",
         *options.track_slots, *options.secondary_factor, needed / 1e9, available / 1e9);
   }
   std::vector<Executor*> executors(*options.streams);
@@ -104,8 +109,9 @@ class Crew {
 
 /// The share of a CPU thread, or none if it should take no part.
 std::optional<CpuShare> cpu_share(RunOptions const& options, Beam const& beam) {
-  if (options.mode == Mode::cpu)
+  if (options.mode == Mode::cpu) {
     return CpuShare{std::min(*options.primary_batch, beam.primaries())};
+  }
   std::uint64_t const batch = std::min(*options.primary_batch, cpu_batch(beam, *options.threads));
   CpuShare const share{batch, cores_per_gpu * batch};
   bool const helps = beam.energy <= short_shower || beam.primaries() > share.reserve;
@@ -117,9 +123,7 @@ std::optional<CpuShare> cpu_share(RunOptions const& options, Beam const& beam) {
 RunReport run(model::Detector const& detector, Problem const& problem, RunOptions const& options,
               ProgressCallback const& progress) {
   Stopwatch const setup_clock;
-  auto opening = std::async(std::launch::async, [&] {
-    return options.mode == Mode::cpu ? nullptr : open_gpu(options.device);
-  });
+  auto opening = std::async(std::launch::async, gpu_for, options);
   Setup const setup(detector, problem, available_cores());
   World const world = setup.world();
   std::unique_ptr<Gpu> const gpu = opening.get();

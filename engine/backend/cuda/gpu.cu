@@ -1,28 +1,31 @@
 #include <deque>
+#include <string>
 
 #include "backend/cuda/stream_executor.cuh"
 #include "backend/gpu.hpp"
-#include "core/error.hpp"
 
 namespace shower::cuda {
 namespace {
+
+using std::to_string;
 
 constexpr std::string_view start_name = "start_primaries";
 
 std::string version_text(cudaError_t (*query)(int*)) {
   int version = 0;
   check(query(&version));
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+  return to_string(version / 1000) + "." + to_string(version % 1000 / 10);
 }
 
 void select_card(int device) {
   int count = 0;
   if (cudaError_t const status = cudaGetDeviceCount(&count); status != cudaSuccess) {
-    throw InputError("run.mode: no GPU was found ({}); use mode 'cpu'", cudaGetErrorString(status));
+    throw NoUsableGpu(std::string("run.mode: no GPU was found (") + cudaGetErrorString(status) +
+                      "); use mode 'cpu'");
   }
   if (device >= count) {
-    throw InputError("run.device: there is no GPU {}; this machine has {}, numbered from 0", device,
-                     count);
+    throw NoUsableGpu("run.device: there is no GPU " + to_string(device) + "; this machine has " +
+                      to_string(count) + ", numbered from 0");
   }
   check(cudaSetDevice(device));
 }
@@ -33,7 +36,7 @@ class Card final : public Gpu {
     select_card(device);
     check(cudaGetDeviceProperties(&properties_, device));
     report_.name = properties_.name;
-    report_.architecture = fmt::format("sm_{}{}", properties_.major, properties_.minor);
+    report_.architecture = "sm_" + capability();
     report_.multiprocessors = properties_.multiProcessorCount;
     report_.memory_bytes = properties_.totalGlobalMem;
     report_.driver_version = version_text(cudaDriverGetVersion);
@@ -86,6 +89,10 @@ class Card final : public Gpu {
   }
 
  private:
+  [[nodiscard]] std::string capability() const {
+    return to_string(10 * properties_.major + properties_.minor);
+  }
+
   static std::pair<std::size_t, std::size_t> memory() {
     std::pair<std::size_t, std::size_t> free_and_total;
     check(cudaMemGetInfo(&free_and_total.first, &free_and_total.second));
@@ -98,10 +105,8 @@ class Card final : public Gpu {
     cudaFuncAttributes attributes{};
     cudaError_t const status = cudaFuncGetAttributes(&attributes, kernel);
     if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
-      throw InputError(
-          "run.device: this build has no code for the {}; build with "
-          "-DCMAKE_CUDA_ARCHITECTURES={}{}",
-          report_.name, properties_.major, properties_.minor);
+      throw NoUsableGpu("run.device: this build has no code for the " + report_.name +
+                        "; build with -DCMAKE_CUDA_ARCHITECTURES=" + capability());
     }
     check(status);
     int blocks = 0;
