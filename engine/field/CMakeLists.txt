@@ -1,2 +1,6 @@
 add_library(shower_field INTERFACE)
 target_link_libraries(shower_field INTERFACE shower_geometry)
+
+showerbench_add_test(field_test
+  SOURCES tests/helix_test.cpp tests/propagate_test.cpp ../geometry/tests/samples.cpp
+  LIBRARIES shower_field)
