@@ -20,13 +20,20 @@ double tail_point(double probability, double x) {
 }  // namespace
 
 NormalTable::NormalTable() {
-  double end = 0;
+  // Each parabola passes through Chebyshev's three nodes, which evens out its error over the cell.
+  double const reach = math::sqrt(3.0) / 4;
+  double x = 0;
   for (int row = row_count - 1; row >= 0; --row) {
-    double const low = Grid::node(first_cell + row);
-    double const middle = tail_point((low + Grid::node(first_cell + row + 1)) / 2, end);
-    double const start = tail_point(low, middle);
-    rows_[row] = {start, 4 * middle - 3 * start - end, 2 * (start + end) - 4 * middle};
-    end = start;
+    auto const point_at = [&](double fraction) {
+      double const low = Grid::node(first_cell + row);
+      return x = tail_point(math::lerp(low, Grid::node(first_cell + row + 1), fraction), x);
+    };
+    double const last = point_at(0.5 + reach);
+    double const middle = point_at(0.5);
+    double const first = point_at(0.5 - reach);
+    double const slope = (last - first) / (2 * reach);
+    double const bend = (first + last - 2 * middle) / (2 * reach * reach);
+    rows_[row] = {middle - slope / 2 + bend / 4, slope - bend, bend};
   }
 }
 
