@@ -11,7 +11,11 @@ namespace shower {
 inline constexpr double max_sagitta = 25 * units::um;
 /// A track meets a surface at most this far from where its helix does.
 inline constexpr double intersection_tolerance = 0.5 * units::um;
-inline constexpr int max_chords = 256;
+/// A move ends after this many chords, so that a looping track does not hold up a GPU's other
+/// lanes.
+inline constexpr int max_chords = 12;
+/// Or after this many, while it is closing in on a surface.
+inline constexpr int max_closing_chords = 256;
 
 struct Move {
   double length;  ///< Less than was asked, without a hit, if the chords ran out.
@@ -66,7 +70,7 @@ HOST_DEVICE Move propagate(GeometryView const& geometry, Volume const& volume, H
   double const longest = math::min(math::sqrt(8 * max_sagitta * radian), radian);
   Move move{0, {}, false, 0};
   double arc = 0;  // Set while a hit is being closed in on.
-  while (move.chords < max_chords) {
+  while (move.chords < (arc == 0 ? max_chords : max_closing_chords)) {
     ++move.chords;
     double const left = length - move.length;
     bool clear = false;

@@ -43,6 +43,14 @@ Geometry::Geometry(model::Detector const& detector) : solids_(detector) {
   find_neighbours(detector);
 }
 
+Repertoire Geometry::repertoire() const {
+  SolidKind hardest = SolidKind::box;
+  for (Volume const& volume : volumes_) hardest = std::max(hardest, volume.solid.kind);
+  if (hardest > SolidKind::cone) return Repertoire::all_solids;
+  return hardest == SolidKind::box && rotations_.empty() ? Repertoire::aligned_boxes
+                                                         : Repertoire::simple_solids;
+}
+
 void Geometry::add_volumes(model::Detector const& detector) {
   std::vector<std::uint32_t> times_placed(detector.volumes.size());
   times_placed.back() = 1;

@@ -28,11 +28,18 @@ class Geometry {
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
   [[nodiscard]] GeometryView view(Place&& place = {}) const {
-    return {solids_.view(place), place(volumes_), place(placements_),
-            place(rotations_),   place(nodes_),   volumes_.back().first_placement};
+    SolidsView solids = solids_.view(place);
+    solids.repertoire = repertoire();
+    return {solids,
+            place(volumes_),
+            place(placements_),
+            place(rotations_),
+            place(nodes_),
+            volumes_.back().first_placement};
   }
 
  private:
+  [[nodiscard]] Repertoire repertoire() const;
   void add_volumes(model::Detector const& detector);
   void add_placements(model::Detector const& detector);
   void find_neighbours(model::Detector const& detector);

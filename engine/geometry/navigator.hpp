@@ -53,13 +53,17 @@ struct Boundary : Hit {
   std::uint32_t daughter = no_index;
 };
 
+HOST_DEVICE bool may_rotate(GeometryView const& geometry) {
+  return geometry.solids.repertoire != Repertoire::aligned_boxes;
+}
+
 HOST_DEVICE Vec3d direction_in(GeometryView const& geometry, Placement const& daughter, Vec3d v) {
-  if (daughter.rotation == no_index) return v;
+  if (!may_rotate(geometry) || daughter.rotation == no_index) return v;
   return geometry.rotations[daughter.rotation].transposed_times(v);
 }
 
 HOST_DEVICE Vec3d direction_out(GeometryView const& geometry, Placement const& daughter, Vec3d v) {
-  if (daughter.rotation == no_index) return v;
+  if (!may_rotate(geometry) || daughter.rotation == no_index) return v;
   return geometry.rotations[daughter.rotation] * v;
 }
 
@@ -104,8 +108,8 @@ HOST_DEVICE void go_up(GeometryView const& geometry, Location& location) {
 }
 
 /// The daughter that holds a point, or `no_index`.
-HOST_DEVICE_CALL std::uint32_t find_daughter(GeometryView const& geometry, std::uint32_t root,
-                                             Vec3d point) {
+HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint32_t root,
+                                        Vec3d point) {
   std::uint32_t found = no_index;
   search_bvh(geometry.nodes, root, PointBound(point), 0, [&](std::uint32_t placement) {
     if (distance_to(geometry, placement, point) > 0) return 0.0;
@@ -136,8 +140,8 @@ HOST_DEVICE bool locate(GeometryView const& geometry, Ray const& ray, Location& 
   return true;
 }
 
-HOST_DEVICE_CALL double daughter_safety(GeometryView const& geometry, std::uint32_t root,
-                                        Vec3d point, double limit) {
+HOST_DEVICE double daughter_safety(GeometryView const& geometry, std::uint32_t root, Vec3d point,
+                                   double limit) {
   search_bvh(geometry.nodes, root, PointBound(point), limit, [&](std::uint32_t placement) {
     limit = math::min(distance_to(geometry, placement, point), limit);
     return limit;
@@ -155,8 +159,8 @@ HOST_DEVICE double safety(GeometryView const& geometry, Volume const& volume, Ve
 }
 
 /// The first daughter that a ray enters within `limit`.
-HOST_DEVICE_CALL Boundary daughter_hit(GeometryView const& geometry, std::uint32_t root, Ray ray,
-                                       double limit) {
+HOST_DEVICE Boundary daughter_hit(GeometryView const& geometry, std::uint32_t root, Ray ray,
+                                  double limit) {
   Boundary nearest;
   search_bvh(geometry.nodes, root, RayBound(ray), limit, [&](std::uint32_t placement) {
     Placement const& daughter = geometry.placements[placement];
@@ -206,8 +210,8 @@ HOST_DEVICE bool cross(GeometryView const& geometry, Location& location, Boundar
 }
 
 /// An axial vector of the world, such as a magnetic field, in the frame of a touchable.
-HOST_DEVICE_CALL Vec3d axial_vector_in(GeometryView const& geometry, std::uint32_t placement,
-                                       std::uint64_t ancestors, Vec3d vector) {
+HOST_DEVICE Vec3d axial_vector_in(GeometryView const& geometry, std::uint32_t placement,
+                                  std::uint64_t ancestors, Vec3d vector) {
   Matrix3<double> to_world;
   while (geometry.volumes[geometry.placements[placement].volume].turned) {
     Placement const& daughter = geometry.placements[placement];

@@ -4,36 +4,44 @@
 #include "geometry/polycone.hpp"
 #include "geometry/polytope.hpp"
 
-/// The two questions of `solids.hpp` for any solid, booleans among them. Boxes are answered in
-/// line and the rest by calls, so that a geometry pays only for the solids that it uses.
+/// The two questions of `solids.hpp` for any solid. Polycones and booleans, which are rare and
+/// large, are answered by calls, and the rest in line.
 namespace shower {
+
+HOST_DEVICE bool is_box(SolidsView const& solids, Solid const& solid) {
+  return solids.repertoire == Repertoire::aligned_boxes || solid.kind == SolidKind::box;
+}
+
+HOST_DEVICE bool is_simple(SolidsView const& solids, Solid const& solid) {
+  return solids.repertoire != Repertoire::all_solids || solid.kind <= SolidKind::cone;
+}
+
+HOST_DEVICE double simple_signed_distance(SolidsView const& solids, Solid const& solid,
+                                          Vec3d point) {
+  if (is_box(solids, solid)) return box_signed_distance(solid.half, point);
+  if (solid.kind == SolidKind::cone) return signed_distance(solids.cones[solid.index], point);
+  return signed_distance(solids.polytopes[solid.index], point);
+}
+
+HOST_DEVICE Hit simple_hit(SolidsView const& solids, Solid const& solid, Ray const& ray,
+                           bool leaving) {
+  if (is_box(solids, solid)) {
+    return leaving ? box_exit(solid.half, ray) : box_entry(solid.half, ray);
+  }
+  if (solid.kind == SolidKind::cone) return next_hit(solids.cones[solid.index], ray, leaving);
+  return next_hit(solids.polytopes[solid.index], ray, leaving);
+}
 
 HOST_DEVICE_CALL double primitive_signed_distance(SolidsView const& solids, Solid const& solid,
                                                   Vec3d point) {
-  switch (solid.kind) {
-    case SolidKind::polytope:
-      return signed_distance(solids.polytopes[solid.index], point);
-    case SolidKind::cone:
-      return signed_distance(solids.cones[solid.index], point);
-    case SolidKind::polycone:
-      return signed_distance(solids, solids.polycones[solid.index], point);
-    default:
-      return box_signed_distance(solid.half, point);
-  }
+  if (solid.kind != SolidKind::polycone) return simple_signed_distance(solids, solid, point);
+  return signed_distance(solids, solids.polycones[solid.index], point);
 }
 
 HOST_DEVICE_CALL Hit primitive_hit(SolidsView const& solids, Solid const& solid, Ray ray,
                                    bool leaving) {
-  switch (solid.kind) {
-    case SolidKind::polytope:
-      return next_hit(solids.polytopes[solid.index], ray, leaving);
-    case SolidKind::cone:
-      return next_hit(solids.cones[solid.index], ray, leaving);
-    case SolidKind::polycone:
-      return next_hit(solids, solids.polycones[solid.index], ray, leaving);
-    default:
-      return leaving ? box_exit(solid.half, ray) : box_entry(solid.half, ray);
-  }
+  if (solid.kind != SolidKind::polycone) return simple_hit(solids, solid, ray, leaving);
+  return next_hit(solids, solids.polycones[solid.index], ray, leaving);
 }
 
 HOST_DEVICE_CALL double boolean_signed_distance(SolidsView const& solids, Range program,
@@ -96,16 +104,14 @@ HOST_DEVICE_CALL Hit boolean_hit(SolidsView const& solids, Range program, Ray ra
 }
 
 HOST_DEVICE double signed_distance(SolidsView const& solids, Solid const& solid, Vec3d point) {
-  if (solid.kind == SolidKind::box) return box_signed_distance(solid.half, point);
+  if (is_simple(solids, solid)) return simple_signed_distance(solids, solid, point);
   if (solid.kind != SolidKind::boolean) return primitive_signed_distance(solids, solid, point);
   return boolean_signed_distance(solids, solids.booleans[solid.index], point);
 }
 
 HOST_DEVICE Hit next_hit(SolidsView const& solids, Solid const& solid, Ray const& ray,
                          bool leaving) {
-  if (solid.kind == SolidKind::box) {
-    return leaving ? box_exit(solid.half, ray) : box_entry(solid.half, ray);
-  }
+  if (is_simple(solids, solid)) return simple_hit(solids, solid, ray, leaving);
   if (solid.kind != SolidKind::boolean) return primitive_hit(solids, solid, ray, leaving);
   return boolean_hit(solids, solids.booleans[solid.index], ray, leaving);
 }

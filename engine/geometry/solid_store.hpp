@@ -21,9 +21,14 @@ class SolidStore {
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place>
   [[nodiscard]] SolidsView view(Place&& place) const {
-    return {
-        place(polytopes_),     place(cones_), place(polycones_), place(edges_), place(booleans_),
-        place(boolean_steps_), push_};
+    return {place(polytopes_),
+            place(cones_),
+            place(polycones_),
+            place(edges_),
+            place(booleans_),
+            place(boolean_steps_),
+            push_,
+            Repertoire::all_solids};
   }
 
  private:

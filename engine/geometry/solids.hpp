@@ -103,6 +103,13 @@ struct BooleanStep {
 inline constexpr int boolean_stack_size = 16;
 inline constexpr std::uint32_t max_boolean_primitives = 1U << (boolean_stack_size - 1);
 
+/// What a geometry is made of. A GPU has kernels for each, with no code for the rest.
+enum class Repertoire : std::uint32_t {
+  aligned_boxes,  ///< Boxes, none of them rotated.
+  simple_solids,  ///< Boxes, polytopes and cones.
+  all_solids
+};
+
 struct SolidsView {
   Polytope const* polytopes;
   Cone const* cones;
@@ -112,6 +119,7 @@ struct SolidsView {
   BooleanStep const* boolean_steps;
   /// How far past a surface a crossing puts a track: above rounding, and far below any physics.
   double push;
+  Repertoire repertoire;
 };
 
 }  // namespace shower

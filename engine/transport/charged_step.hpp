@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lanes.hpp"
 #include "field/propagate.hpp"
 #include "physics/fluctuations.hpp"
 #include "physics/ionisation.hpp"
@@ -21,7 +22,7 @@ HOST_DEVICE double loss_limit(double range) {
 
 HOST_DEVICE Helix helix_of(World const& world, Volume const& volume, Track const& track) {
   Field field = world.field;
-  if (volume.turned) {
+  if (may_rotate(world.geometry) && volume.turned) {
     field.axis = axial_vector_in(world.geometry, track.placement, track.ancestors, field.axis);
   }
   double const size = momentum(track.energy);
@@ -75,6 +76,9 @@ class ChargedStep {
   }
 
   [[nodiscard]] HOST_DEVICE double path() const { return path_; }
+
+  /// Whether such steps would ever stop the track. In a very thin gas they would not.
+  [[nodiscard]] HOST_DEVICE bool uses_range() const { return path_ > 1e-6 * start_.range; }
 
   /// All that follows the move but a crossing. `end_clearance` is 0 on a boundary.
   template<class Sink>
@@ -213,9 +217,12 @@ HOST_DEVICE Action step_in_interior(World const& world, Track& track, Sink& sink
   Site const site = site_of(world, track);
   if (site.medium.vacuum) return Action::charged_boundary;
   if (track.energy <= tracking_cut) return stop(track, site.index, sink);
+  Lanes const lanes;
   ChargedStep const step(world, site, track);
   double end_clearance = 0;
-  if (!move_within(world, site, step, track, end_clearance)) return Action::charged_boundary;
+  bool const moved = move_within(world, site, step, track, end_clearance);
+  lanes.rejoin();
+  if (!moved) return Action::charged_boundary;
   if (step.path() > least_progress) track.stalls = 0;
   return step.finish(track, end_clearance, sink);
 }
@@ -243,8 +250,9 @@ HOST_DEVICE Action step_to_boundary(World const& world, Track& track, Sink& sink
     ChargedStep step(world, site, track);
     move = navigate(world, site, track, step.advance(), step.clearance());
     double const end_clearance = move.hit ? 0 : step.end_clearance(track.position);
-    if (move.hit || move.length < step.advance()) step.cut_short(move.length);
-    progress = step.path() > least_progress;
+    bool const whole = !move.hit && move.length >= step.advance();
+    if (!whole) step.cut_short(move.length);
+    progress = step.path() > least_progress && (whole || step.uses_range());
     next = step.finish(track, end_clearance, sink);
     if (track.energy == 0) return next;
   }

@@ -30,6 +30,17 @@ void select_card(int device) {
   check(cudaSetDevice(device));
 }
 
+ActionKernel kernel_for(Repertoire needed, Action action) {
+  switch (needed) {
+    case Repertoire::aligned_boxes:
+      return cuda::kernel_for<Repertoire::aligned_boxes>(action);
+    case Repertoire::simple_solids:
+      return cuda::kernel_for<Repertoire::simple_solids>(action);
+    default:
+      return cuda::kernel_for<Repertoire::all_solids>(action);
+  }
+}
+
 class Card final : public Gpu {
  public:
   explicit Card(int device) : device_(device) {
@@ -42,12 +53,6 @@ class Card final : public Gpu {
     report_.driver_version = version_text(cudaDriverGetVersion);
     report_.runtime_version = version_text(cudaRuntimeGetVersion);
     prepare(start_name, start_primaries);
-    for (int index = 0; index < action_count; ++index) {
-      auto const kernel = with_action(static_cast<Action>(index), [](auto kind) {
-        return static_cast<void (*)(Workspace)>(act<decltype(kind)::value>);
-      });
-      launches_[index] = {kernel, prepare(action_names[index], kernel)};
-    }
   }
 
   void upload(Setup const& setup) override {
@@ -58,6 +63,11 @@ class Card final : public Gpu {
       if (bytes > 0) check(cudaMemcpy(copy, array.data(), bytes, cudaMemcpyHostToDevice));
       return static_cast<T const*>(copy);
     });
+    for (int index = 0; index < action_count; ++index) {
+      ActionKernel const kernel =
+          kernel_for(world_.geometry.solids.repertoire, static_cast<Action>(index));
+      launches_[index] = {kernel, prepare(action_names[index], kernel)};
+    }
     // A copy from pageable memory may return early, and the streams do not wait for it.
     check(cudaDeviceSynchronize());
   }

@@ -8,6 +8,7 @@ namespace shower::cuda {
 inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = 0xffffffff;
 
+__device__ inline unsigned thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ inline unsigned lane_index() { return threadIdx.x % warp_size; }
 
 /// How many lanes of `mask` come before this one.
@@ -16,10 +17,12 @@ __device__ inline unsigned rank_in(unsigned mask) {
 }
 
 struct QueueState {
-  /// Sizes as pushes raise them, each in a cache line of its own.
+  /// Raised by atomic operations, and so in a cache line of its own.
   struct alignas(128) Live {
     std::uint32_t size;
-  } live[action_count];
+  };
+  Live live[action_count];  ///< Sizes as pushes raise them.
+  Live dealt;  ///< Tracks that the running kernel's warps have claimed, after their first.
   /// Sizes and heads as the last kernel left them. They hold still while a kernel runs.
   QueueSizes sizes;
   QueueSizes heads;
@@ -85,6 +88,7 @@ struct Queues {
     for (int i = 0; i < action_count; ++i) sizes[i] = __ldcg(&state->live[i].size);
     state->live[own].size = sizes[own] -= taken;
     state->sizes = sizes;
+    state->dealt.size = 0;
   }
 };
 
@@ -124,6 +128,7 @@ class DeviceSink {
   __device__ void flush() const {
 #pragma unroll
     for (int i = 0; i < counter_count; ++i) {
+      __syncwarp();
       if (__any_sync(all_lanes, counts_[i] != 0) == 0) continue;
       std::uint32_t sum = counts_[i];
       for (int step = 1; step < warp_size; step *= 2) sum += __shfl_xor_sync(all_lanes, sum, step);

@@ -4,7 +4,7 @@
 #include <bit>
 #include <vector>
 
-#include "backend/cuda/kernels.cuh"
+#include "backend/cuda/queue_kernels.cuh"
 #include "backend/cuda/runtime.cuh"
 #include "backend/executor.hpp"
 #include "core/stopwatch.hpp"
@@ -13,7 +13,7 @@ namespace shower::cuda {
 
 /// An action's kernel, and the grid that fills the card once.
 struct Launch {
-  void (*kernel)(Workspace);
+  ActionKernel kernel;
   std::uint32_t blocks;
 };
 

@@ -281,7 +281,8 @@ TEST(Propagate, GivesUpOnALooperAfterItsChords) {
     Move const move = room.move(helix_about({0, 0, 1}, radius), ray, 1e30);
     EXPECT_FALSE(move.hit);
     EXPECT_EQ(move.chords, max_chords);
-    EXPECT_GT(move.length, 2 * pi<> * radius);
+    EXPECT_GT(move.length,
+              max_chords * std::min(std::sqrt(7 * max_sagitta * radius), 0.9 * radius));
     EXPECT_NEAR(norm(ray.position), radius, 1e-9);
     EXPECT_NEAR(dot(ray.position, ray.direction), 0, 1e-9);
   }

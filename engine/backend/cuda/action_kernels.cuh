@@ -1,0 +1,153 @@
+#pragma once
+
+#include "backend/cuda/workspace.cuh"
+
+/// The kernels that perform actions.
+namespace shower::cuda {
+
+#ifndef X_INT
+#define X_INT 4
+#endif
+#ifndef X_BND
+#define X_BND 4
+#endif
+#ifndef X_PHO
+#define X_PHO 5
+#endif
+#ifndef X_OTH
+#define X_OTH 5
+#endif
+
+/// The blocks that should fit on a multiprocessor, which caps a kernel's registers.
+constexpr int resident_blocks(Action action) {
+  switch (action) {
+    case Action::charged_interior:
+      return X_INT;
+    case Action::charged_boundary:
+      return X_BND;
+    case Action::photon_flight:
+      return X_PHO;
+    default:
+      return X_OTH;
+  }
+}
+
+#ifndef X_FLY
+#define X_FLY 2
+#endif
+
+/// Deals a queue to one warp, a tile at a time, so that a warp with slow tracks takes fewer.
+class Dealer {
+ public:
+  __device__ Dealer(QueueState* state, std::uint32_t count) : state_(state), count_(count) {}
+
+  /// Whether this warp has had all its tracks.
+  [[nodiscard]] __device__ bool exhausted() const { return next_ >= count_; }
+
+  /// A place in the queue for each lane of `idle`, or `no_index` when they have run out.
+  __device__ std::uint32_t deal(unsigned idle) {
+    if (exhausted()) return no_index;
+    std::uint32_t const end = (next_ | (warp_size - 1)) + 1;
+    std::uint32_t mine = next_ + rank_in(idle);
+    next_ += __popc(idle);
+    if (next_ >= end) {
+      std::uint32_t tile = 0;
+      if (lane_index() == 0) tile = atomicAdd(&state_->dealt.size, warp_size);
+      std::uint32_t const jump = __shfl_sync(all_lanes, tile, 0) + gridDim.x * block_size - end;
+      if (mine >= end) mine += jump;
+      next_ += jump;
+    }
+    return mine < count_ ? mine : no_index;
+  }
+
+ private:
+  QueueState* state_;
+  std::uint32_t count_;
+  std::uint32_t next_ = thread_index() - lane_index();
+};
+
+/// Each lane keeps its track while that needs `Kind` again, and then takes another. With no more
+/// to take, a warp that is mostly idle puts its tracks back for the next round.
+template<Action Kind>
+__device__ __forceinline__ void work_off_repeating(World const& world, Queues const& queues,
+                                                   std::uint32_t count, DeviceSink& sink) {
+  // A photon's flight is short against the wait for a new track.
+  constexpr int repeats = Kind == Action::photon_flight ? X_FLY : 1;
+  // When the card is not full, idle lanes cost nothing, and going on saves rounds.
+  int patience = count < gridDim.x * block_size ? 4 : 0;
+  Dealer dealer(queues.state, count);
+  Track track;
+  bool busy = false;
+  unsigned idle = all_lanes;
+  while (idle != all_lanes || !dealer.exhausted()) {
+    std::uint32_t const place = dealer.deal(idle);
+    if (!busy && place != no_index) {
+      track = queues.read(Kind, place);
+      busy = true;
+    }
+    Action next = busy ? Kind : Action::none;
+#pragma unroll 1
+    for (int i = 0; i < repeats; ++i) {
+      __syncwarp();
+      if (next == Kind) next = perform<Kind>(world, track, sink);
+    }
+    idle = __ballot_sync(all_lanes, next != Kind);
+    if (dealer.exhausted() && __popc(idle) > warp_size / 2 && --patience < 0) idle = all_lanes;
+    busy = (idle >> lane_index() & 1) == 0;
+    if (!busy) sink.emit(track, next);
+  }
+}
+
+template<Action Kind>
+__device__ __forceinline__ void work_off_once(World const& world, Queues const& queues,
+                                              std::uint32_t count, DeviceSink& sink) {
+  for (std::uint32_t place = thread_index(); place - lane_index() < count;
+       place += gridDim.x * block_size) {
+    Track track;
+    Action next = Action::none;
+    if (place < count) {
+      track = queues.read(Kind, place);
+      next = perform<Kind>(world, track, sink);
+    }
+    __syncwarp();
+    sink.emit(track, next);
+    __syncwarp();
+  }
+}
+
+template<Action Kind>
+__device__ __forceinline__ void work_off(World const& world, Workspace const& space) {
+  Queues const& queues = space.queues;
+  std::uint32_t const count =
+      safe_count(Kind, queues.state->sizes, queues.capacity, gridDim.x * block_size);
+  DeviceSink sink(queues, space.tallies);
+  if constexpr (yield(Kind, Kind) > 0) {
+    work_off_repeating<Kind>(world, queues, count, sink);
+  } else {
+    work_off_once<Kind>(world, queues, count, sink);
+  }
+  sink.flush();
+  queues.settle(Kind, count);
+}
+
+/// Performs one action on the tracks that wait for it.
+template<Action Kind, Repertoire Needed>
+__global__ void __launch_bounds__(block_size, resident_blocks(Kind))
+    act(__grid_constant__ Workspace const space) {
+  if constexpr (Needed == Repertoire::all_solids) {
+    work_off<Kind>(space.world, space);
+  } else {
+    // With this a constant, the compiler drops the code for all else, and its need for registers.
+    World world = space.world;
+    world.geometry.solids.repertoire = Needed;
+    work_off<Kind>(world, space);
+  }
+}
+
+template<Repertoire Needed>
+ActionKernel kernel_for(Action action) {
+  return with_action(action,
+                     [](auto kind) -> ActionKernel { return act<decltype(kind)::value, Needed>; });
+}
+
+}  // namespace shower::cuda
