@@ -8,3 +8,7 @@ if(CMAKE_CUDA_COMPILER_LOADED)
 else()
   target_sources(shower_backend PRIVATE gpu_absent.cpp)
 endif()
+
+showerbench_add_test(backend_test
+  SOURCES tests/reference_showers_test.cpp tests/run_test.cpp tests/scheduler_test.cpp
+  LIBRARIES shower_backend shower_io nlohmann_json::nlohmann_json)

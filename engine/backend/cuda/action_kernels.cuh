@@ -5,36 +5,20 @@
 /// The kernels that perform actions.
 namespace shower::cuda {
 
-#ifndef X_INT
-#define X_INT 4
-#endif
-#ifndef X_BND
-#define X_BND 4
-#endif
-#ifndef X_PHO
-#define X_PHO 5
-#endif
-#ifndef X_OTH
-#define X_OTH 5
-#endif
-
 /// The blocks that should fit on a multiprocessor, which caps a kernel's registers.
-constexpr int resident_blocks(Action action) {
+constexpr int resident_blocks(Action action, Repertoire needed) {
+  bool const boxes = needed == Repertoire::aligned_boxes;
   switch (action) {
     case Action::charged_interior:
-      return X_INT;
+      return 4;
     case Action::charged_boundary:
-      return X_BND;
+      return boxes ? 4 : 3;
     case Action::photon_flight:
-      return X_PHO;
+      return boxes ? 5 : 4;
     default:
-      return X_OTH;
+      return 5;
   }
 }
-
-#ifndef X_FLY
-#define X_FLY 2
-#endif
 
 /// Deals a queue to one warp, a tile at a time, so that a warp with slow tracks takes fewer.
 class Dealer {
@@ -72,7 +56,7 @@ template<Action Kind>
 __device__ __forceinline__ void work_off_repeating(World const& world, Queues const& queues,
                                                    std::uint32_t count, DeviceSink& sink) {
   // A photon's flight is short against the wait for a new track.
-  constexpr int repeats = Kind == Action::photon_flight ? X_FLY : 1;
+  constexpr int repeats = Kind == Action::photon_flight ? 2 : 1;
   // When the card is not full, idle lanes cost nothing, and going on saves rounds.
   int patience = count < gridDim.x * block_size ? 4 : 0;
   Dealer dealer(queues.state, count);
@@ -132,7 +116,7 @@ __device__ __forceinline__ void work_off(World const& world, Workspace const& sp
 
 /// Performs one action on the tracks that wait for it.
 template<Action Kind, Repertoire Needed>
-__global__ void __launch_bounds__(block_size, resident_blocks(Kind))
+__global__ void __launch_bounds__(block_size, resident_blocks(Kind, Needed))
     act(__grid_constant__ Workspace const space) {
   if constexpr (Needed == Repertoire::all_solids) {
     work_off<Kind>(space.world, space);

@@ -1,0 +1,73 @@
+// Compares with showers of Geant4 11.4.2, in the folder that SHOWERBENCH_DATA names.
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "backend/run.hpp"
+#include "io/gdml.hpp"
+#include "io/input.hpp"
+#include "io/tests/scratch.hpp"
+
+namespace shower {
+namespace {
+
+using nlohmann::json;
+
+constexpr int primaries = 300;
+
+/// Within `tolerance` of the reference, beyond three standard errors of the difference.
+void expect_close(std::string const& name, double mean, double sem, json const& reference,
+                  double tolerance) {
+  double const expected = reference.at("mean");
+  double const error = std::hypot(sem, reference.at("sem").get<double>());
+  EXPECT_NEAR(mean, expected, tolerance * expected + 3 * error) << name;
+}
+
+void expect_deposits(std::map<std::string, Estimate> const& actual, json const& reference,
+                     double least, double tolerance) {
+  int compared = 0;
+  for (auto const& [name, expected] : reference.items()) {
+    if (expected.at("mean") < least) continue;
+    Estimate const& deposit = actual.at(name);
+    expect_close(name, deposit.mean, deposit.sem.value(), expected, tolerance);
+    ++compared;
+  }
+  EXPECT_GT(compared, 0);
+}
+
+class ReferenceShowers : public ScratchTest, public testing::WithParamInterface<std::string> {};
+
+TEST_P(ReferenceShowers, DepositAndMultiplyAlike) {
+  char const* const variable = std::getenv("SHOWERBENCH_DATA");
+  if (!variable) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
+  auto const showers = std::filesystem::absolute(variable) / "reference/showers";
+  json reference = json::parse(std::ifstream(showers / (GetParam() + ".json")));
+  json& request = reference.at("input");
+  request["geometry"] = showers / request.at("geometry").get<std::string>();
+  request["primaries"].update({{"events", primaries}, {"per_event", 1}});
+  Input const input = read_input(write("input.json", request.dump()));
+  Scores const scores = run(read_gdml(input.geometry), input.problem, input.options).scores;
+
+  json const& expected = reference.at("per_primary");
+  double const least = 0.002 * expected.at("total_deposit").at("mean").get<double>();
+  expect_deposits(scores.deposit_by_material, expected.at("deposit_by_material"), least, 0.01);
+  expect_deposits(scores.deposit_by_volume, expected.at("deposit_by_volume"), least, 0.02);
+  for (auto const& [process, count] : expected.at("secondaries_by_process").items()) {
+    // Counts come with no error of their own. They spread as the reference's do.
+    double const sem = count.at("sem").get<double>() *
+                       std::sqrt(reference.at("run").at("primaries").get<double>() / primaries);
+    expect_close(process, scores.secondaries_by_process.at(process), sem, count, 0.02);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Geant4, ReferenceShowers,
+                         testing::Values("testem15", "testem15+field+msc", "testem3-flat",
+                                         "testem3-flat+field", "testem3-flat+msc",
+                                         "testem3-flat+field+msc", "simple-cms+field+msc"));
+
+}  // namespace
+}  // namespace shower

@@ -1,0 +1,105 @@
+#include "backend/run.hpp"
+
+#include <gtest/gtest.h>
+
+#include "backend/gpu.hpp"
+#include "backend/tests/problems.hpp"
+
+namespace shower {
+namespace {
+
+using units::GeV;
+using units::keV;
+using units::MeV;
+
+Scores run_on_cpu(model::Detector const& detector, Problem const& problem) {
+  return run(detector, problem, {}).scores;
+}
+
+/// Each deposit is rounded to half a quantum, and a shower makes a few for each MeV.
+double rounding(double energy) { return 1e-7 * MeV + 1e-9 * energy; }
+
+TEST(Run, BalancesTheEnergyOfEachPrimary) {
+  for (char const* const name : {"G4_H", "G4_WATER", "G4_PbWO4", "G4_U"}) {
+    model::Detector const detector = cube_of(find_nist_material(name).value(), 5);
+    for (double const energy : {1 * keV, 20 * keV, 1.03 * MeV, 30 * MeV, 2 * GeV}) {
+      // Few enough that each is a group of its own.
+      Scores const scores = run_on_cpu(detector, mixed_beam(energy, 60));
+      EXPECT_LT(scores.worst_energy_imbalance, rounding(energy)) << name << " at " << energy;
+      EXPECT_EQ(scores.lost_tracks, 0) << name << " at " << energy;
+    }
+  }
+}
+
+TEST(Run, ContainsAShowerOfTheHighestEnergy) {
+  Scores const scores = run_on_cpu(cube_of(find_nist_material("G4_W").value(), 100),
+                                   mixed_beam(max_primary_energy, 2));
+  // Of the two primaries, one is a positron, which adds a mass of its own and an electron's.
+  EXPECT_NEAR(scores.total_deposit.mean, max_primary_energy + electron_mass<>,
+              rounding(max_primary_energy));
+}
+
+TEST(Run, AbandonsATrackThatCirclesInAThinGas) {
+  MaterialRecipe gas = find_nist_material("G4_N").value();
+  gas.density = 1e-16;
+  Problem problem = mixed_beam(100 * MeV, 1);
+  problem.beam.direction = Vec3d{1, 0, 0};
+  Scores const scores = run_on_cpu(cube_of(gas, 100), problem);
+  EXPECT_EQ(scores.lost_tracks, 1);
+  EXPECT_NEAR(scores.lost_energy, 100 * MeV, 1 * keV);
+}
+
+TEST(Run, GivesAnotherDigestForAnotherSeed) {
+  model::Detector const detector = catalogue_detector("testem3-flat");
+  Problem problem = mixed_beam(100 * MeV, 3);
+  std::string const digest = run_on_cpu(detector, problem).digest;
+  ++problem.seed;
+  EXPECT_NE(run_on_cpu(detector, problem).digest, digest);
+}
+
+class Digest : public testing::TestWithParam<std::string> {
+ protected:
+  [[nodiscard]] std::string digest(RunOptions const& options) const {
+    return run(detector_, problem_, options).scores.digest;
+  }
+
+ private:
+  model::Detector detector_ = catalogue_detector(GetParam());
+  Problem problem_ = mixed_beam(300 * MeV, 300);
+};
+
+TEST_P(Digest, IsTheSameForAnyThreadsAndBatches) {
+  RunOptions options;
+  options.threads = 1;
+  std::string const expected = digest(options);
+  for (int const threads : {2, 7}) {
+    options.threads = threads;
+    options.primary_batch = 90 / threads;
+    EXPECT_EQ(digest(options), expected) << threads << " threads";
+  }
+}
+
+TEST_P(Digest, IsTheSameOnAGpuWithAnyBuffers) {
+  try {
+    open_gpu(0);
+  } catch (NoUsableGpu const& error) {
+    GTEST_SKIP() << error.what();
+  }
+  std::string const expected = digest({});
+  for (Mode const mode : {Mode::gpu, Mode::gpu_sync, Mode::mixed}) {
+    RunOptions options;
+    options.mode = mode;
+    EXPECT_EQ(digest(options), expected) << mode_names[static_cast<int>(mode)];
+  }
+  RunOptions cramped;
+  cramped.mode = Mode::gpu;
+  cramped.streams = 3;
+  cramped.track_slots = 30000;
+  cramped.secondary_factor = 0.05;
+  EXPECT_EQ(digest(cramped), expected);
+}
+
+INSTANTIATE_TEST_SUITE_P(Catalogue, Digest, testing::Values("testem3-composite", "simple-cms"));
+
+}  // namespace
+}  // namespace shower

@@ -1,0 +1,144 @@
+#include "backend/scheduler.hpp"
+
+#include <gtest/gtest.h>
+
+#include <deque>
+#include <numeric>
+
+#include "backend/admission.hpp"
+#include "backend/host_tallies.hpp"
+#include "backend/run.hpp"
+#include "backend/tests/problems.hpp"
+#include "transport/setup.hpp"
+
+namespace shower {
+namespace {
+
+/// Works off queues as a GPU with one lane would, and checks what its kernels take on trust.
+class HostExecutor final : public Executor, public HostTallies {
+ public:
+  HostExecutor(World const& world, std::uint32_t capacity)
+      : HostTallies(world.cell_count), world_(world), capacity_(capacity) {}
+
+  [[nodiscard]] std::uint32_t capacity() const override { return capacity_; }
+
+  [[nodiscard]] QueueSizes sizes() const override {
+    QueueSizes sizes{};
+    std::ranges::transform(queues_, sizes.begin(), [](auto& queue) { return queue.size(); });
+    return sizes;
+  }
+
+  void run_round(Batch primaries) override {
+    for (std::uint64_t i = 0; i < primaries.count; ++i) {
+      Track track{};
+      emit(track, start_primary(world_, primaries.first + i, track, *this));
+    }
+    for (int index = 0; index < action_count; ++index) {
+      auto const action = static_cast<Action>(index);
+      for (std::uint32_t left = safe_count(action, sizes(), capacity_, 1); left > 0; --left) {
+        work_off_one(action);
+      }
+    }
+  }
+
+  void unload(Action action, std::span<Track> tracks) override {
+    for (Track& track : tracks) {
+      track = queue(action).back();
+      queue(action).pop_back();
+    }
+    unloaded_ += tracks.size();
+  }
+
+  void load(Action action, std::span<Track const> tracks) override {
+    for (Track const& track : tracks) emit(track, action);
+  }
+
+  void drain(Totals& totals) override { HostTallies::drain(totals); }
+
+  void emit(Track const& track, Action action) {
+    if (action == Action::none) return;
+    queue(action).push_back(track);
+    ASSERT_LE(queue(action).size(), capacity_);
+  }
+
+  [[nodiscard]] std::size_t unloaded() const { return unloaded_; }
+
+ private:
+  std::deque<Track>& queue(Action action) { return queues_[static_cast<int>(action)]; }
+
+  void work_off_one(Action action) {
+    Track track = queue(action).front();
+    queue(action).pop_front();
+    QueueSizes const before = sizes();
+    Action next = action;
+    while (next == action) {
+      next =
+          with_action(action, [&](auto kind) { return perform<kind.value>(world_, track, *this); });
+    }
+    emit(track, next);
+    for (int index = 0; index < action_count; ++index) {
+      ASSERT_LE(queues_[index].size() - before[index], yield(action, static_cast<Action>(index)));
+    }
+  }
+
+  World world_;
+  std::uint32_t capacity_;
+  std::array<std::deque<Track>, action_count> queues_;
+  std::size_t unloaded_ = 0;
+};
+
+TEST(Scheduler, GivesTheCpusDigestWithQueuesOfAnySize) {
+  model::Detector const detector = catalogue_detector("testem3-flat");
+  Problem const problem = mixed_beam(10 * units::GeV, 6);
+  std::string const expected = run(detector, problem, {}).scores.digest;
+  shower::Setup const setup(detector, problem, 1);
+  World const world = setup.world();
+  for (std::uint32_t const capacity : {64, 101, 100000}) {
+    HostExecutor executor(world, capacity);
+    Primaries primaries(problem.beam);
+    Totals totals(world.cell_count);
+    transport_in_rounds(executor, {100000, 100}, primaries, totals);
+    EXPECT_EQ(totals.score(detector, problem.beam).digest, expected) << capacity;
+    EXPECT_EQ(executor.unloaded() > 0, capacity < 1000) << capacity;
+  }
+}
+
+/// A shower's tracks in flight by its age in rounds: one until it starts, then a gamma
+/// distribution.
+struct Profile {
+  int delay;
+  double scale;
+  double track_rounds;
+
+  [[nodiscard]] double tracks(int age) const {
+    if (age <= delay) return 1;
+    double const x = (age - delay) / scale;
+    return track_rounds * x * x * x * std::exp(-x) / (6 * scale);
+  }
+};
+
+TEST(Admission, HoldsThePopulationNearItsTarget) {
+  constexpr double target = 1.5e6;
+  constexpr int rounds = 2000;
+  // From a dense calorimeter at the gun to a light one far from it, and a thin foil.
+  for (Profile const profile :
+       {Profile{0, 6, 6e3}, Profile{2, 9, 13e3}, Profile{30, 16, 40e3}, Profile{0, 1, 20}}) {
+    Admission admission(target, 10 * units::GeV);
+    std::vector<double> started;
+    std::vector<double> populations{0};
+    for (int round = 0; round < rounds; ++round) {
+      started.push_back(static_cast<double>(admission.next(populations.back())));
+      double population = 0;
+      for (int age = 0; age <= round; ++age)
+        population += started[round - age] * profile.tracks(age);
+      populations.push_back(population);
+    }
+    double const late_mean =
+        std::accumulate(populations.end() - rounds / 2, populations.end(), 0.0) / (0.5 * rounds);
+    EXPECT_LT(std::ranges::max(populations), 1.3 * target) << profile.track_rounds;
+    EXPECT_GT(late_mean, 0.75 * target) << profile.track_rounds;
+  }
+}
+
+}  // namespace
+}  // namespace shower
