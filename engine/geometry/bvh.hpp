@@ -84,26 +84,27 @@ HOST_DEVICE void search_bvh(BvhNode const* nodes, std::uint32_t link, Bound cons
   Pending stack[bvh_max_depth];
   int size = 0;
   auto reach = static_cast<float>(limit);
+  auto const pop = [&] {
+    while (size > 0) {
+      if (stack[--size].bound <= reach) return stack[size].link;
+    }
+    return no_index;
+  };
+  // Two loops, so that a GPU's lanes each find a leaf and then ask their solids together (Aila and
+  // Laine, 2009). `no_index` looks like a leaf, and so ends the inner one.
   while (true) {
-    if ((link & bvh_leaf) != 0) {
-      reach = static_cast<float>(visit(link & ~bvh_leaf));
-    } else {
+    while ((link & bvh_leaf) == 0) {
       Pending const left{nodes[link].link, bound(nodes[link])};
       Pending const right{nodes[link + 1].link, bound(nodes[link + 1])};
       bool const left_first = left.bound <= right.bound;
       Pending const nearer = left_first ? left : right;
       Pending const further = left_first ? right : left;
       if (further.bound <= reach) stack[size++] = further;
-      if (nearer.bound <= reach) {
-        link = nearer.link;
-        continue;
-      }
+      link = nearer.bound <= reach ? nearer.link : pop();
     }
-    do {
-      if (size == 0) return;
-      --size;
-    } while (stack[size].bound > reach);
-    link = stack[size].link;
+    if (link == no_index) return;
+    reach = static_cast<float>(visit(link & ~bvh_leaf));
+    link = pop();
   }
 }
 
