@@ -49,10 +49,10 @@ class Room {
 
   Move move(Ray& ray, double length) const { return propagate(view_, volume_, ray, length); }
 
-  /// Calls `propagate` again for as long as it runs out of chords.
+  /// Calls `propagate` again for as long as it runs out of chords, as often as transport would.
   Move move_fully(Helix const& helix, Ray& ray, double length) const {
     Move total{0, {}, false, 0};
-    for (int call = 0; call < 1000; ++call) {
+    while (total.chords < 30000) {
       double const left = length - total.length;
       Move const part = move(helix, ray, left);
       total = {total.length + part.length, part.boundary, part.hit, total.chords + part.chords};
