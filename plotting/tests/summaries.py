@@ -1,11 +1,14 @@
-"""Builds the summaries that the tests read."""
+"""Builds the summaries that the tests read, and reads the figures that they draw."""
 
 import json
 from pathlib import Path
 
+from matplotlib.text import Text
+
 from showerbench_plot import Run
 
 MODES = ("cpu", "gpu", "gpu+sync", "mixed")
+AWKWARD = '=1+1 <script>a("\'")</script> $x$'
 
 
 def case(problem="slabs", mode="cpu", rate=100.0, **changes):
@@ -60,3 +63,11 @@ def store(results: Path, document) -> Path:
     folder.mkdir(parents=True)
     (folder / "summary.json").write_text(json.dumps(document))
     return folder
+
+
+def words(artist):
+    return " ".join(" ".join(text.get_text() for text in artist.findobj(Text)).split())
+
+
+def rows(axes):
+    return [label.get_text() for label in axes.get_yticklabels()]

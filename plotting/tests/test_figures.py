@@ -2,21 +2,12 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
-from matplotlib.text import Text
 
 from showerbench_plot import Run, actions_figure, speedup_figure, throughput_figure, write_figures
-from summaries import MODES, case, run, summary, unmeasured
+from summaries import MODES, case, rows, run, summary, unmeasured, words
 
 FIGURES = [throughput_figure, speedup_figure, actions_figure]
 STATUSES = ["failed", "timeout", "out-of-memory", "unsupported", "missing"]
-
-
-def words(artist):
-    return " ".join(" ".join(text.get_text() for text in artist.findobj(Text)).split())
-
-
-def rows(axes):
-    return [label.get_text() for label in axes.get_yticklabels()]
 
 
 def test_throughput_has_values_and_errors_on_one_log_scale():

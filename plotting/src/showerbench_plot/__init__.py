@@ -2,26 +2,39 @@
 
 from showerbench_plot.errors import InputError
 from showerbench_plot.figures.actions import actions_figure
-from showerbench_plot.figures.output import write_figures
+from showerbench_plot.figures.history import history_figure
+from showerbench_plot.figures.output import write_figures, write_history_figure
 from showerbench_plot.figures.speedup import speedup_figure
-from showerbench_plot.figures.throughput import throughput_figure
-from showerbench_plot.frames import actions_frame, speedup_frame, throughput_frame
+from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
+from showerbench_plot.frames import actions_frame, changes_frame, speedup_frame, throughput_frame
+from showerbench_plot.history import History, load_history
+from showerbench_plot.report.data import load_report
+from showerbench_plot.report.page import write_report
 from showerbench_plot.store import load_runs
 from showerbench_plot.summary import Case, Run, System
-from showerbench_plot.tables import write_tables
+from showerbench_plot.tables import write_history_tables, write_tables
 
 __all__ = [
     "Case",
+    "History",
     "InputError",
     "Run",
     "System",
     "actions_figure",
     "actions_frame",
+    "benchmarks_figure",
+    "changes_frame",
+    "history_figure",
+    "load_history",
+    "load_report",
     "load_runs",
     "speedup_figure",
     "speedup_frame",
     "throughput_figure",
     "throughput_frame",
     "write_figures",
+    "write_history_figure",
+    "write_history_tables",
+    "write_report",
     "write_tables",
 ]

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from showerbench_plot import labels
+from showerbench_plot.history import History
 from showerbench_plot.quantities import action_cases, speedup_cases
-from showerbench_plot.summary import Case, Run
+from showerbench_plot.summary import Case, CaseKey, Run
 
 _IDENTITY = ["system", "run", "problem", "engine", "mode", "navigator", "precision", "status"]
-_HARDWARE = ["cpu_model", "gpus"]
+_HARDWARE = {"cpu_model": "string", "gpus": "string"}
+_SETTING = {"engine_version": "string", "instances": "Int64"}
 
 
 def throughput_frame(runs: Sequence[Run]) -> pd.DataFrame:
@@ -24,11 +26,18 @@ def throughput_frame(runs: Sequence[Run]) -> pd.DataFrame:
             "digest": "string",
             "message": "string",
         },
+        {
+            "node_events_per_s": "float64",
+            "node_primaries_per_s": "float64",
+            "primary": "string",
+            "host_peak_bytes": "Int64",
+            "device_peak_bytes": "Int64",
+        },
     )
 
 
 def speedup_frame(runs: Sequence[Run]) -> pd.DataFrame:
-    """One row for each case that is not in `cpu` mode."""
+    """One row for each case that is compared with `cpu` mode."""
     return _frame(
         [_row(run, case) for run in runs for case in speedup_cases(run)],
         {"speedup": "float64", "speedup_sem": "float64", "speedup_cores": "Int64"},
@@ -48,6 +57,29 @@ def actions_frame(runs: Sequence[Run]) -> pd.DataFrame:
     )
 
 
+def changes_frame(history: History) -> pd.DataFrame:
+    """One row for each change point. The ratio is of time per primary, after over before."""
+    rows = [
+        case.model_dump(include=set(CaseKey.model_fields))
+        | {
+            "system": system.name,
+            "kind": change.kind,
+            "run": system.runs[change.run].name,
+            "commit": system.runs[change.run].commit,
+            "previous_run": system.runs[change.previous].name,
+            "previous_commit": system.runs[change.previous].commit,
+            "ratio": change.ratio,
+        }
+        | dict(zip(("ratio_low", "ratio_high"), change.interval or (), strict=False))
+        for system in history.systems
+        for case, change in system.changes
+    ]
+    words = ["system", *CaseKey.model_fields, "kind", "run", "commit"]
+    types = dict.fromkeys([*words, "previous_run", "previous_commit"], "string")
+    types |= dict.fromkeys(["ratio", "ratio_low", "ratio_high"], "float64")
+    return pd.DataFrame(rows, columns=list(types)).astype(types)
+
+
 def _actions(case: Case) -> list[dict[str, object]]:
     times = case.actions or {}
     return [
@@ -57,7 +89,13 @@ def _actions(case: Case) -> list[dict[str, object]]:
 
 
 def _row(run: Run, case: Case) -> dict[str, object]:
+    node_events, node_primaries = case.node_rates
     return case.model_dump() | {
+        "engine_version": run.version_of(case.engine),
+        "instances": case.tasks,
+        "node_events_per_s": node_events,
+        "node_primaries_per_s": node_primaries,
+        "primary": "iteration" if run.is_benchmark(case) else "shower",
         "system": run.system.name,
         "run": run.name,
         "cpu_model": run.system.cpu.model,
@@ -65,6 +103,8 @@ def _row(run: Run, case: Case) -> dict[str, object]:
     }
 
 
-def _frame(rows: list[dict[str, object]], figures: dict[str, str]) -> pd.DataFrame:
-    types = dict.fromkeys(_IDENTITY, "string") | figures | dict.fromkeys(_HARDWARE, "string")
+def _frame(
+    rows: list[dict[str, object]], figures: dict[str, str], last: dict[str, str] | None = None
+) -> pd.DataFrame:
+    types = dict.fromkeys(_IDENTITY, "string") | figures | _HARDWARE | _SETTING | (last or {})
     return pd.DataFrame(rows, columns=list(types)).astype(types)

@@ -1,10 +1,11 @@
 """The words and numbers that figures and tables share."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from showerbench_plot.summary import Case, Run, System
+from showerbench_plot.summary import Case, CaseKey, Run, System
 
 MODES = ("cpu", "gpu", "gpu+sync", "mixed", "g4", "cpu+g4", "gpu+g4")
 
@@ -19,6 +20,14 @@ def number(value: float) -> str:
     rounded = float(f"{value:.3g}")
     decimals = max(0, 2 - math.floor(math.log10(rounded))) if rounded else 0
     return f"{rounded:,.{decimals}f}"
+
+
+def tick(value: float) -> str:
+    """A short number for an axis: 0.5, 20k, 1.25M."""
+    for size, prefix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if value >= size:
+            return f"{value / size:g}{prefix}"
+    return f"{value:g}"
 
 
 def with_error(value: float, error: float | None) -> str:
@@ -44,20 +53,60 @@ def gpus(system: System) -> str:
 
 
 def cpu(system: System, counts: Iterable[int | None]) -> str:
-    return f"{cores(counts)} of {system.cpu.model or 'the CPU'}"
+    model = system.cpu.model
+    return f"{cores(counts)} of {model if model and model != 'unknown' else 'the CPU'}"
 
 
 def hardware(run: Run) -> list[str]:
-    """The GPUs, and the cores that `cpu` mode used, which may be fewer than the machine has."""
-    used = [case.cores for case in run.cases if case.mode == "cpu" and case.cores]
-    return [gpus(run.system), cpu(run.system, used or [run.system.cpu.cores])]
+    """A task's GPUs, and the cores that `cpu` mode gave it, which may not be all the machine's."""
+    tasks = max(case.tasks for case in run.cases)
+    used = [case.cores for case in run.showers or run.cases if case.mode == "cpu" and case.cores]
+    share = (run.system.cpu.cores or 0) // tasks
+    if tasks > 1 and run.system.gpus:
+        cards = "1 x " + " or ".join(dict.fromkeys(gpu.name for gpu in run.system.gpus))
+    else:
+        cards = gpus(run.system)
+    return [cards, cpu(run.system, used or [share])]
 
 
 def speedup_hardware(run: Run) -> list[str]:
     used = [case.speedup_cores for case in run.cases if case.ok and case.speedup]
     if not used:
         return hardware(run)
-    return [gpus(run.system), f"over {cpu(run.system, used)}"]
+    return [hardware(run)[0], f"over {cpu(run.system, used)}"]
+
+
+def division(cases: Iterable[Case]) -> list[str]:
+    """A line that says how the node was divided, if it was."""
+    counts = sorted({case.tasks for case in cases if case.ok})
+    if counts in ([], [1]):
+        return []
+    return [f"per task, of {' or '.join(map(str, counts))} on the node"]
+
+
+def engines(run: Run, cases: Iterable[Case]) -> str:
+    """'shower-sim 0.1.0', or 'celer-g4, celer-sim 0.5.1' for two of one version."""
+    by_version: dict[str | None, list[str]] = {}
+    for name in sorted({case.engine for case in cases}):
+        by_version.setdefault(run.version_of(name), []).append(name)
+    return "; ".join(
+        f"{', '.join(names)} {version or ''}".strip() for version, names in by_version.items()
+    )
+
+
+def percent(ratio: float) -> str:
+    """A ratio as a change: +5.2%, -31%."""
+    change = 100 * (ratio - 1)
+    return f"{change:+,.{1 if abs(change) < 9.95 else 0}f}%".replace("-", "\N{MINUS SIGN}")
+
+
+def percent_range(interval: tuple[float, float] | None) -> str:
+    return " to ".join(map(percent, interval)) if interval else ""
+
+
+def short_commit(commit: str) -> str:
+    """Cuts a hash to the seven digits that git shows, and keeps a suffix such as -dirty."""
+    return re.sub(r"^([0-9a-f]{7})[0-9a-f]{5,}", r"\1", commit)
 
 
 def run_title(run: Run, runs: Sequence[Run]) -> str:
@@ -71,7 +120,7 @@ def in_mode_order(modes: Iterable[str]) -> list[str]:
     return [mode for mode in MODES if mode in present] + sorted(present.difference(MODES))
 
 
-def modes_of(cases: Iterable[Case]) -> list[str]:
+def modes_of(cases: Iterable[CaseKey]) -> list[str]:
     return in_mode_order(case.mode for case in cases)
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from showerbench_plot import labels, quantities
+from showerbench_plot.history import History
 from showerbench_plot.quantities import Gap, Reading, Readings
 from showerbench_plot.summary import Case, Run
 
@@ -20,7 +21,13 @@ def throughput_markdown(runs: Sequence[Run]) -> str:
     blocks = ["# Throughput", "Showers per second, with the standard error of the mean."]
     for run in runs:
         blocks += _heading(run, runs, labels.hardware(run))
-        blocks.append(_mode_table(run.cases, quantities.throughput_readings(run)))
+        blocks += _engine_tables(run.showers, quantities.throughput_readings(run.showers))
+        if labels.division(run.showers):
+            blocks.append("### The whole node")
+            blocks += _engine_tables(run.showers, quantities.node_readings(run.showers))
+        if run.benchmarks:
+            blocks.append("### Benchmarks, in iterations per second")
+            blocks += _engine_tables(run.benchmarks, quantities.throughput_readings(run.benchmarks))
         gaps = [
             [case.title, case.mode, case.status, case.message or ""]
             for case in run.cases
@@ -37,7 +44,7 @@ def speedup_markdown(runs: Sequence[Run]) -> str:
         blocks += _heading(run, runs, labels.speedup_hardware(run))
         cases = quantities.speedup_cases(run)
         readings = quantities.speedup_readings(run)
-        blocks.append(_mode_table(cases, readings) if cases else "This run has no GPU case.")
+        blocks += _engine_tables(cases, readings) or ["This run has no GPU case."]
     return _document(blocks)
 
 
@@ -54,21 +61,51 @@ def actions_markdown(runs: Sequence[Run]) -> str:
     return _document(blocks)
 
 
+def changes_markdown(history: History) -> str:
+    blocks = ["# Change points", "The change in time per primary, with its 95% interval."]
+    for system in history.systems:
+        rows = [
+            [
+                case.name,
+                change.kind,
+                labels.percent(change.ratio) if change.ratio else "",
+                labels.percent_range(change.interval),
+                system.runs[change.previous].label,
+                system.runs[change.run].label,
+            ]
+            for case, change in system.changes
+        ]
+        header = ["Case", "Kind", "Time", "Interval", "Last before", "First after"]
+        blocks.append(f"## {escape(system.name)}")
+        blocks.append(_table(header, rows, align="---") if rows else "No change point.")
+    return _document(blocks)
+
+
 def _document(blocks: Iterable[str]) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
 def _heading(run: Run, runs: Sequence[Run], hardware: Sequence[str]) -> list[str]:
+    setting = [*hardware, *labels.division(run.cases)]
     return [
         f"## {escape(labels.run_title(run, runs))}",
-        escape(f"Run {run.name}: {', '.join(hardware)}."),
+        escape(f"Run {run.name} of {labels.engines(run, run.cases)}: {', '.join(setting)}."),
+    ]
+
+
+def _engine_tables(cases: Sequence[Case], readings: Readings) -> list[str]:
+    """A table for each engine, because each has its own modes."""
+    return [
+        _mode_table([case for case in cases if case.engine == engine], readings)
+        for engine in sorted({case.engine for case in cases})
     ]
 
 
 def _mode_table(cases: Sequence[Case], readings: Readings) -> str:
     modes = labels.modes_of(cases)
+    cells = {(case.title, case.mode): _cell(readings[case.key]) for case in cases}
     rows = [
-        [title, *(_cell(readings.get((title, mode), Gap("not run"))) for mode in modes)]
+        [title, *(cells.get((title, mode), "not run") for mode in modes)]
         for title in labels.titles_of(cases)
     ]
     return _table(["Problem", *modes], rows, align="--:")

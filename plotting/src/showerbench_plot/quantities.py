@@ -1,5 +1,6 @@
 """What is drawn and tabulated for a case: a measurement, or the reason why there is none."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from showerbench_plot import labels
@@ -22,24 +23,35 @@ class Gap:
 
 Reading = Measurement | Gap
 
-# A run's readings, by the case's title and mode.
-Readings = dict[tuple[str, str], Reading]
+# A run's readings, by the case's key.
+Readings = dict[tuple[str, ...], Reading]
 
 
-def throughput_readings(run: Run) -> Readings:
-    """Showers per second."""
-    return {(case.title, case.mode): _throughput(case) for case in run.cases}
+def throughput_readings(cases: Iterable[Case]) -> Readings:
+    """Primaries per second of one task."""
+    return {case.key: _throughput(case) for case in cases}
+
+
+def node_readings(cases: Iterable[Case]) -> Readings:
+    """Primaries per second of the whole node."""
+    return {case.key: _node_throughput(case) for case in cases}
 
 
 def speedup_cases(run: Run) -> list[Case]:
-    return [case for case in run.cases if case.mode != "cpu"]
+    """The cases not in `cpu` mode, less those of an engine that alone has no such mode."""
+    compared = {case.engine for case in run.showers if case.mode == "cpu" or case.speedup}
+    return [
+        case
+        for case in run.showers
+        if case.mode != "cpu" and (case.engine in compared or not compared)
+    ]
 
 
 def speedup_readings(run: Run) -> Readings:
     """Speedups over `cpu` mode. Each notes its core count where the run has several."""
     cases = speedup_cases(run)
     cores_differ = len({case.speedup_cores for case in cases if case.ok and case.speedup}) > 1
-    return {(case.title, case.mode): _speedup(case, cores_differ) for case in cases}
+    return {case.key: _speedup(case, cores_differ) for case in cases}
 
 
 def action_cases(run: Run) -> list[Case]:
@@ -58,6 +70,13 @@ def _throughput(case: Case) -> Reading:
     if case.primaries_per_s is None:
         return Gap("not measured")
     return Measurement(case.primaries_per_s, case.primaries_per_s_sem)
+
+
+def _node_throughput(case: Case) -> Reading:
+    _, rate = case.node_rates
+    if not case.ok:
+        return Gap(case.status)
+    return Gap("not measured") if rate is None else Measurement(rate, None)
 
 
 def _speedup(case: Case, note_cores: bool) -> Reading:

@@ -1,31 +1,16 @@
 """A run's summary.json, as typed data."""
 
-import json
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    NonNegativeFloat,
-    NonNegativeInt,
-    PositiveFloat,
-    ValidationError,
-)
-from pydantic_core import ErrorDetails
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
+from showerbench_plot.documents import Name, Record, read_document
 from showerbench_plot.errors import InputError
 
-FORMAT = 1
+OWN_ENGINE = "shower-sim"
 
-Name = Annotated[str, Field(min_length=1)]
-
-
-class Record(BaseModel):
-    """Unknown keys are passed over: the harness may add some without a new format."""
-
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="ignore")
+# What tells apart the cases of one problem in one mode.
+CHOICES = ("engine", "navigator", "precision")
 
 
 class Cpu(Record):
@@ -44,24 +29,63 @@ class System(Record):
     gpus: tuple[Gpu, ...] = ()
 
 
-class Case(Record):
-    """One problem in one mode. A figure that was not measured is None."""
+class Build(Record):
+    version: str | None = None
+
+
+class Engine(Record):
+    name: Name
+    adapter: str | None = None
+    build: Build | None = None
+
+
+class CaseKey(Record):
+    """Which case it is."""
 
     problem: Name
-    engine: Name = "shower-sim"
+    engine: Name = OWN_ENGINE
     mode: Name
     navigator: Name = "solids"
     precision: Name = "double"
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return (self.problem, self.mode, self.engine, self.navigator, self.precision)
+
+    def choices(self, keys: tuple[str, ...] = CHOICES) -> list[str]:
+        """The engine, navigator and precision, where they apply and are not the default."""
+        return [
+            getattr(self, key)
+            for key in keys
+            if getattr(self, key) not in (CaseKey.model_fields[key].default, "none")
+        ]
+
+    @property
+    def title(self) -> str:
+        """The problem, with its choices."""
+        choices = self.choices()
+        return f"{self.problem} ({', '.join(choices)})" if choices else self.problem
+
+
+class Case(CaseKey):
+    """One problem in one mode. A figure that was not measured is None. Rates are per task."""
+
     status: Name
     message: str | None = None
     cores: NonNegativeInt | None = None
     events_per_s: PositiveFloat | None = None
     primaries_per_s: PositiveFloat | None = None
     primaries_per_s_sem: NonNegativeFloat | None = None
+    instances: PositiveInt | None = None  # Tasks that ran at once on the node.
+    node_events_per_s: PositiveFloat | None = None
+    node_primaries_per_s: PositiveFloat | None = None
     speedup: PositiveFloat | None = None
     speedup_sem: NonNegativeFloat | None = None
     speedup_cores: NonNegativeInt | None = None
     digest: str | None = None
+    host_peak_bytes: NonNegativeInt | None = None
+    device_peak_bytes: NonNegativeInt | None = None
+    file: str | None = None  # Relative to the run's folder.
     actions: dict[str, NonNegativeFloat | None] | None = None  # Seconds per primary.
 
     @property
@@ -69,14 +93,17 @@ class Case(Record):
         return self.status == "ok"
 
     @property
-    def title(self) -> str:
-        """The problem, with the engine, navigator and precision where they are not the default."""
-        choices = [
-            getattr(self, key)
-            for key in ("engine", "navigator", "precision")
-            if getattr(self, key) != Case.model_fields[key].default
-        ]
-        return f"{self.problem} ({', '.join(choices)})" if choices else self.problem
+    def tasks(self) -> int:
+        return self.instances or 1
+
+    @property
+    def node_rates(self) -> tuple[float | None, float | None]:
+        """Events and primaries per second on the whole node. A lone task's rates are its node's."""
+        alone = self.tasks == 1
+        return (
+            self.node_events_per_s or (self.events_per_s if alone else None),
+            self.node_primaries_per_s or (self.primaries_per_s if alone else None),
+        )
 
     @property
     def action_shares(self) -> dict[str, float]:
@@ -95,6 +122,9 @@ class PendingCase(Case):
 class Run(Record):
     name: Name = Field(alias="run")
     system: System
+    build: Build | None = None  # Of shower-sim.
+    engines: tuple[Engine, ...] = ()
+    imported: str | None = None
     finished: tuple[Case, ...] = Field(alias="cases")
     pending: tuple[PendingCase, ...] = ()
 
@@ -102,57 +132,42 @@ class Run(Record):
     def cases(self) -> tuple[Case, ...]:
         return (*self.finished, *self.pending)
 
+    @property
+    def benchmarks(self) -> list[Case]:
+        """The cases of Google Benchmark programs, whose primaries are iterations."""
+        return [case for case in self.cases if self.is_benchmark(case)]
+
+    @property
+    def showers(self) -> list[Case]:
+        return [case for case in self.cases if not self.is_benchmark(case)]
+
+    def is_benchmark(self, case: Case) -> bool:
+        return any(
+            engine.name == case.engine and engine.adapter == "google-benchmark"
+            for engine in self.engines
+        )
+
+    def version_of(self, name: str) -> str | None:
+        builds = [engine.build for engine in self.engines if engine.name == name]
+        if name == OWN_ENGINE:
+            builds.append(self.build)
+        return next((build.version for build in builds if build and build.version), None)
+
 
 def read_summary(path: Path) -> Run:
     """Reads one summary.json, or raises InputError."""
-    document = _read_json(path)
-    _check_format(path, document)
-    try:
-        run = Run.model_validate(document)
-    except ValidationError as error:
-        raise InputError(f"{path}: {_explain(error.errors()[0])}") from error
+    run = read_document(path, Run, "the summary.json of a run")
     _check_cases(path, run)
     return run
-
-
-def _read_json(path: Path) -> object:
-    try:
-        return json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}:{error.colno}: not JSON: {error.msg}") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not JSON: {error}") from error
-
-
-def _check_format(path: Path, document: object) -> None:
-    if not isinstance(document, dict) or "format" not in document:
-        raise InputError(f'{path}: no "format" key: this is not the summary.json of a run')
-    found = document["format"]
-    if isinstance(found, int) and found > FORMAT:
-        raise InputError(
-            f"{path}: format {found} is newer than format {FORMAT}, which this version reads;"
-            " upgrade showerbench-plot"
-        )
-    if found != FORMAT:
-        raise InputError(f"{path}: format: expected {FORMAT}, found {json.dumps(found)}")
 
 
 def _check_cases(path: Path, run: Run) -> None:
     if not run.cases:
         raise InputError(f"{path}: cases: the run has none")
-    first_index: dict[tuple[str, str], int] = {}
+    first_index: dict[tuple[str, ...], int] = {}
     for index, case in enumerate(run.finished):
-        first = first_index.setdefault((case.title, case.mode), index)
+        first = first_index.setdefault(case.key, index)
         if first != index:
             raise InputError(
                 f"{path}: cases[{index}]: {case.title} in mode {case.mode} repeats cases[{first}]"
             )
-
-
-def _explain(error: ErrorDetails) -> str:
-    place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in error["loc"])
-    value = error["input"]
-    found = "" if isinstance(value, dict | list) else f", found {json.dumps(value)}"
-    return f"{place.removeprefix('.')}: {error['msg']}{found}"

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from showerbench_plot import frames, markdown
+from showerbench_plot.history import History
 from showerbench_plot.summary import Run
 
 _TABLES = {
@@ -17,14 +18,25 @@ _TABLES = {
 
 def write_tables(runs: Sequence[Run], folder: Path) -> list[Path]:
     """Writes each table as NAME.csv and NAME.md, and returns the files."""
+    return [
+        file
+        for name, (make_frame, make_markdown) in _TABLES.items()
+        for file in _write(make_frame(runs), make_markdown(runs), folder, name)
+    ]
+
+
+def write_history_tables(history: History, folder: Path) -> list[Path]:
+    """Writes the change points as history.csv and history.md, and returns the files."""
+    frame, text = frames.changes_frame(history), markdown.changes_markdown(history)
+    return _write(frame, text, folder, "history")
+
+
+def _write(frame: pd.DataFrame, text: str, folder: Path, name: str) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    files = []
-    for name, (make_frame, make_markdown) in _TABLES.items():
-        csv_file, markdown_file = folder / f"{name}.csv", folder / f"{name}.md"
-        _without_formulas(make_frame(runs)).to_csv(csv_file, index=False, lineterminator="\r\n")
-        markdown_file.write_text(make_markdown(runs), encoding="utf-8")
-        files += [csv_file, markdown_file]
-    return files
+    csv_file, markdown_file = folder / f"{name}.csv", folder / f"{name}.md"
+    _without_formulas(frame).to_csv(csv_file, index=False, lineterminator="\r\n")
+    markdown_file.write_text(text, encoding="utf-8")
+    return [csv_file, markdown_file]
 
 
 def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Where the time goes: each action's share, stacked, for each run and mode that times them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
@@ -27,16 +27,16 @@ def actions_figure(runs: Sequence[Run]) -> Figure:
         return layout.notice_figure("No time by action to show", reasons)
     colours = dict(zip(actions, style.ACTION_COLOURS, strict=False))
 
-    rows = labels.titles_of(cases)
+    rows = sorted({case.problem for case in cases})
     headings = [heading for heading, _ in panels]
     figure, all_axes = layout.make_panels(
         headings, rows, min(2, len(panels)), _ROW_HEIGHT, "Share of the time of all actions (%)"
     )
     for axes, (_, panel_cases) in zip(all_axes, panels, strict=True):
         axes.set_xlim(0, 100)
-        by_title = {case.title: case for case in panel_cases}
+        by_problem = {case.problem: case for case in panel_cases}
         for y, row in enumerate(rows):
-            _draw_row(axes, y, by_title.get(row), colours)
+            _draw_row(axes, y, by_problem.get(row), colours)
 
     entries = [(name.replace("_", " "), colour) for name, colour in colours.items()]
     if len(actions) > len(colours):
@@ -49,23 +49,25 @@ def actions_figure(runs: Sequence[Run]) -> Figure:
 def _panels(run: Run, runs: Sequence[Run]) -> list[tuple[layout.Heading, list[Case]]]:
     cases = action_cases(run)
     gpus, cpu = labels.hardware(run)
-    return [
-        (
-            layout.Heading(
-                f"{labels.run_title(run, runs)}: {mode}", [gpus if "gpu" in mode else cpu]
-            ),
-            [case for case in cases if case.mode == mode],
-        )
-        for mode in labels.modes_of(cases)
-    ]
+    panels = []
+    for mode in labels.modes_of(cases):
+        of_mode = [case for case in cases if case.mode == mode]
+        for choices in sorted({tuple(case.choices()) for case in of_mode}):
+            chosen = [case for case in of_mode if tuple(case.choices()) == choices]
+            engine = [labels.engines(run, chosen), *chosen[0].choices(("navigator", "precision"))]
+            details = [", ".join(engine), gpus if "gpu" in mode else cpu]
+            heading = layout.Heading(f"{labels.run_title(run, runs)}: {mode}", details)
+            panels.append((heading, chosen))
+    return panels
 
 
 def _by_share(cases: Sequence[Case]) -> list[str]:
-    """The actions, the largest first."""
+    """The actions, the largest first. Engines weigh the same, however many cases each has."""
+    counts = Counter(case.engine for case in cases)
     totals: defaultdict[str, float] = defaultdict(float)
     for case in cases:
         for name, share in case.action_shares.items():
-            totals[name] += share
+            totals[name] += share / counts[case.engine]
     return sorted(totals, key=lambda name: -totals[name])
 
 

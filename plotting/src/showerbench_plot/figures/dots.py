@@ -1,12 +1,13 @@
 """A dot chart on a log axis: a panel for each run, a row for each problem, a lane for each mode.
 
-Dots, because the length of a bar on a log axis depends on where the axis starts.
+Dots, because the length of a bar on a log axis depends on where the axis starts. Cases that differ
+only in engine, navigator or precision share a lane, and differ in how their dots are filled.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -15,29 +16,66 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from showerbench_plot import labels
 from showerbench_plot.figures import layout, style
-from showerbench_plot.quantities import Gap, Measurement, Readings
-
-ERROR_BAR_NOTE = "Error bars, often smaller than the marks, are one standard error of the mean."
+from showerbench_plot.figures.variants import Variant, variants_of
+from showerbench_plot.quantities import Gap, Measurement, Reading, Readings
+from showerbench_plot.summary import Case, Run
 
 _MOST_COLUMNS = 3
 _LANE_HEIGHT = 0.105  # Inches.
 _LANES_FILL = 0.9  # Of a row's height.
 _MARKER_SIZE = 3.6  # Points.
-_LAST_NUMBER_ON_RIGHT = 0.68  # Of a panel's width: past this, a number fits only on the left.
+_PANELS_WIDTH = 4.9  # Inches that long row labels leave for the panels of one tier.
+_DIGIT_WIDTH = 0.055  # Inches.
+
+Lane = list[tuple[Variant, Reading]]
 
 
 @dataclass(frozen=True)
 class Panel:
     heading: layout.Heading
-    readings: Readings
+    lanes: dict[tuple[str, str], Lane]  # By row and mode.
+
+    @property
+    def modes(self) -> list[str]:
+        return labels.in_mode_order(mode for _, mode in self.lanes)
+
+
+def make_panel(
+    run: Run,
+    runs: Sequence[Run],
+    hardware: Sequence[str],
+    cases: Sequence[Case],
+    readings: Readings,
+) -> Panel:
+    variants, key = variants_of(cases)
+    lanes: dict[tuple[str, str], Lane] = {}
+    for case in sorted(cases, key=lambda case: variants[case.key].name):
+        variant = variants[case.key]
+        lanes.setdefault((variant.row, case.mode), []).append((variant, readings[case.key]))
+    details = [labels.engines(run, cases), *key, *hardware, *labels.division(cases)]
+    return Panel(layout.Heading(labels.run_title(run, runs), details), lanes)
+
+
+def footnote(panels: Sequence[Panel]) -> str:
+    """Explains the error bars, and each gap that shares its lane with a number."""
+    gaps = [
+        f"{panel.heading.name}, {row}, {mode}, {variant.name}: {reading.reason}."
+        for panel in panels
+        for (row, mode), lane in panel.lanes.items()
+        for variant, reading in lane
+        if isinstance(reading, Gap) and _measurements(lane)
+    ]
+    note = "Error bars, often smaller than the marks, are one standard error of the mean."
+    return " ".join([note, *(f"† {gap}" for gap in gaps)])
 
 
 def dot_chart(panels: Sequence[Panel], label: str, reference: float | None = None) -> Figure:
     """All panels share one scale. A line is drawn at the reference value."""
-    rows = sorted({row for panel in panels for row, _ in panel.readings})
-    modes = labels.in_mode_order(mode for panel in panels for _, mode in panel.readings)
+    rows = sorted({row for panel in panels for row, _ in panel.lanes})
+    modes = labels.in_mode_order(mode for panel in panels for mode in panel.modes)
     columns = math.ceil(len(panels) / math.ceil(len(panels) / _MOST_COLUMNS))
-    row_height = max(0.24, _LANE_HEIGHT * len(modes) / _LANES_FILL)
+    most_lanes = max(len(panel.modes) for panel in panels)
+    row_height = max(0.24, _LANE_HEIGHT * most_lanes / _LANES_FILL)
     headings = [panel.heading for panel in panels]
     figure, all_axes = layout.make_panels(headings, rows, columns, row_height, label)
     limits = _limits(panels, reference)
@@ -46,7 +84,8 @@ def dot_chart(panels: Sequence[Panel], label: str, reference: float | None = Non
         if reference is not None:
             axes.axvline(reference, color=style.MUTED, linewidth=0.7, linestyle="--", zorder=1)
         for y, row in enumerate(rows):
-            _draw_row(axes, y, {mode: panel.readings.get((row, mode)) for mode in modes})
+            lanes = {mode: panel.lanes.get((row, mode), []) for mode in panel.modes}
+            _draw_row(axes, y, lanes, _LANES_FILL / most_lanes, _PANELS_WIDTH / columns)
     layout.draw_legend(figure, [_legend_handle(mode) for mode in modes], modes)
     return figure
 
@@ -54,7 +93,7 @@ def dot_chart(panels: Sequence[Panel], label: str, reference: float | None = Non
 def _limits(panels: Sequence[Panel], reference: float | None) -> tuple[float, float]:
     values = [] if reference is None else [reference]
     for panel in panels:
-        for reading in panel.readings.values():
+        for _, reading in chain(*panel.lanes.values()):
             if isinstance(reading, Measurement):
                 sem = reading.sem or 0
                 # An error bar that reaches zero has no end on a log axis: it runs off the panel.
@@ -69,39 +108,39 @@ def _draw_scale(axes: Axes, limits: tuple[float, float], columns: int) -> None:
     axes.set_xlim(limits)
     roomy = math.log10(limits[1] / limits[0]) * columns <= 4.2
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if roomy else (1,), numticks=30))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: labels.tick(value)))
     axes.xaxis.set_minor_locator(LogLocator(subs=range(2, 10), numticks=30))
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.grid(axis="x")
 
 
-def _tick(value: float) -> str:
-    for size, prefix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if value >= size:
-            return f"{value / size:g}{prefix}"
-    return f"{value:g}"
-
-
-def _draw_row(axes: Axes, y: int, lanes: dict[str, Measurement | Gap | None]) -> None:
+def _draw_row(axes: Axes, y: int, lanes: dict[str, Lane], pitch: float, width: float) -> None:
     if not any(lanes.values()):
         layout.draw_gap(axes, y, "not run")
         return
-    pitch = _LANES_FILL / len(lanes)
     lane_y = {mode: y + pitch * (index - (len(lanes) - 1) / 2) for index, mode in enumerate(lanes)}
-    for mode, reading in lanes.items():
-        if isinstance(reading, Measurement):
-            _draw_dot(axes, lane_y[mode], mode, reading)
+    gaps = {}
+    for mode, lane in lanes.items():
+        if _measurements(lane):
+            _draw_numbers(axes, lane_y[mode], lane, width)
+        reasons = []
+        for variant, reading in lane:
+            if isinstance(reading, Measurement):
+                _draw_dot(axes, lane_y[mode], mode, variant, reading)
+            else:
+                reasons.append(labels.one_line(f"{variant.name} {reading.reason}".strip()))
+        gaps[mode] = "" if _measurements(lane) else ", ".join(reasons)
     # Neighbouring lanes that are empty for one reason share one mark.
-    for gap, group in groupby(lanes, key=lanes.get):
-        if isinstance(gap, Gap):
+    for reason, group in groupby(gaps, key=gaps.__getitem__):
+        if reason:
             modes = list(group)
             separator = " " if len(modes) == 1 else "\n"
             which = "" if len(modes) == len(lanes) else f"{', '.join(modes)}:{separator}"
             middle = (lane_y[modes[0]] + lane_y[modes[-1]]) / 2
-            layout.draw_gap(axes, middle, which + labels.one_line(gap.reason))
+            layout.draw_gap(axes, middle, which + reason)
 
 
-def _draw_dot(axes: Axes, y: float, mode: str, reading: Measurement) -> None:
+def _draw_dot(axes: Axes, y: float, mode: str, variant: Variant, reading: Measurement) -> None:
     mark = style.mode_mark(mode)
     axes.errorbar(
         reading.value,
@@ -109,20 +148,37 @@ def _draw_dot(axes: Axes, y: float, mode: str, reading: Measurement) -> None:
         xerr=reading.sem,
         color=mark.colour,
         marker=mark.marker,
+        fillstyle=variant.fill,
         markersize=_MARKER_SIZE,
         markeredgewidth=0.6,
         elinewidth=0.8,
     )
+
+
+def _measurements(lane: Lane) -> list[Measurement]:
+    return [reading for _, reading in lane if isinstance(reading, Measurement)]
+
+
+def _draw_numbers(axes: Axes, y: float, lane: Lane, width: float) -> None:
+    """Writes a lane's numbers right of its dots or, if there is too little room, left of them."""
+    readings = _measurements(lane)
+    text = " ".join(
+        (variant.symbol if len(lane) > 1 else "")
+        + (labels.number(each.value) + each.note if isinstance(each, Measurement) else "†")
+        for variant, each in lane
+    )
+    left = min(max(each.value - (each.sem or 0), each.value / 10) for each in readings)
+    right = max(each.value + (each.sem or 0) for each in readings)
     low, high = axes.get_xlim()
-    across = math.log(reading.value / low) / math.log(high / low)
-    side = 1 if across < _LAST_NUMBER_ON_RIGHT else -1
-    bar_end = max(reading.value + side * (reading.sem or 0), reading.value / 10)
+    scale = width / math.log(high / low)
+    room_left, room_right = scale * math.log(left / low), scale * math.log(high / right)
+    on_right = room_right >= min(room_left, _DIGIT_WIDTH * (len(text) + 2))
     axes.annotate(
-        labels.number(reading.value) + reading.note,
-        xy=(bar_end, y),
-        xytext=(4.5 * side, 0),
+        text,
+        xy=(right if on_right else left, y),
+        xytext=(4.5 if on_right else -4.5, 0),
         textcoords="offset points",
-        horizontalalignment="left" if side > 0 else "right",
+        horizontalalignment="left" if on_right else "right",
         verticalalignment="center_baseline",
         fontsize=style.SMALL_FONT,
         in_layout=False,

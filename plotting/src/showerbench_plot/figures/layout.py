@@ -106,7 +106,8 @@ def notice_figure(title: str, sentences: Sequence[str]) -> Figure:
 
 
 def _draw_heading(axes: Axes, name: list[str], details: list[str], detail_lines: int) -> None:
-    axes.set_title("\n".join(details), loc="left", color=style.MUTED, pad=4)
+    padding = [""] * (detail_lines - len(details))
+    axes.set_title("\n".join(details + padding), loc="left", color=style.MUTED, pad=4)
     axes.annotate(
         "\n".join(name),
         xy=(0, 1),

@@ -1,12 +1,16 @@
 """Writes the figures to files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from matplotlib.figure import Figure
 
 from showerbench_plot.figures import style
 from showerbench_plot.figures.actions import actions_figure
+from showerbench_plot.figures.history import history_figure
 from showerbench_plot.figures.speedup import speedup_figure
-from showerbench_plot.figures.throughput import throughput_figure
+from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
+from showerbench_plot.history import History
 from showerbench_plot.summary import Run
 
 # With no date in them, the same runs give the same files.
@@ -17,19 +21,36 @@ _METADATA: dict[str, dict[str, None]] = {
 }
 FORMATS = tuple(_METADATA)
 
-_FIGURES = {"throughput": throughput_figure, "speedup": speedup_figure, "actions": actions_figure}
+
+def make_figures(runs: Sequence[Run]) -> Iterator[tuple[str, Figure]]:
+    """Each figure of the runs, with its name."""
+    yield "throughput", throughput_figure(runs)
+    yield "speedup", speedup_figure(runs)
+    yield "actions", actions_figure(runs)
+    if any(run.benchmarks for run in runs):
+        yield "benchmarks", benchmarks_figure(runs)
 
 
-@style.paper_style()
 def write_figures(
     runs: Sequence[Run], folder: Path, formats: Sequence[str] = FORMATS
 ) -> list[Path]:
     """Writes each figure as NAME.FORMAT, and returns the files."""
+    return [
+        file for name, figure in make_figures(runs) for file in _save(figure, folder, name, formats)
+    ]
+
+
+def write_history_figure(
+    history: History, folder: Path, formats: Sequence[str] = FORMATS
+) -> list[Path]:
+    """Writes history.FORMAT, and returns the files."""
+    return _save(history_figure(history), folder, "history", formats)
+
+
+@style.paper_style()
+def _save(figure: Figure, folder: Path, name: str, formats: Sequence[str]) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    files = []
-    for name, make_figure in _FIGURES.items():
-        figure = make_figure(runs)
-        for extension in dict.fromkeys(formats):
-            files.append(folder / f"{name}.{extension}")
-            figure.savefig(files[-1], metadata=_METADATA[extension])
-    return files
+    files = {extension: folder / f"{name}.{extension}" for extension in formats}
+    for extension, file in files.items():
+        figure.savefig(file, metadata=_METADATA[extension])
+    return list(files.values())

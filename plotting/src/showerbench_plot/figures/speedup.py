@@ -17,15 +17,15 @@ def speedup_figure(runs: Sequence[Run]) -> Figure:
     for run in runs:
         title = labels.run_title(run, runs)
         if _has_speedups(run):
-            heading = layout.Heading(title, labels.speedup_hardware(run))
-            panels.append(dots.Panel(heading, speedup_readings(run)))
+            hardware, readings = labels.speedup_hardware(run), speedup_readings(run)
+            panels.append(dots.make_panel(run, runs, hardware, speedup_cases(run), readings))
         else:
             reason = "ran no GPU case" if run.system.gpus else "has no GPU"
             left_out.append(f"The system {title} {reason}.")
     if not panels:
         return layout.notice_figure("No speedup of GPU over CPU to show", left_out)
     figure = dots.dot_chart(panels, "Speedup over cpu mode", reference=1)
-    layout.draw_footnote(figure, " ".join([dots.ERROR_BAR_NOTE, *left_out]))
+    layout.draw_footnote(figure, " ".join([dots.footnote(panels), *left_out]))
     return figure
 
 

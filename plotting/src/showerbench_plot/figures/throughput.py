@@ -7,18 +7,28 @@ from matplotlib.figure import Figure
 from showerbench_plot import labels
 from showerbench_plot.figures import dots, layout, style
 from showerbench_plot.quantities import throughput_readings
-from showerbench_plot.summary import Run
+from showerbench_plot.summary import Case, Run
 
 
 @style.paper_style()
 def throughput_figure(runs: Sequence[Run]) -> Figure:
+    return _figure(runs, [run.showers for run in runs], "showers")
+
+
+@style.paper_style()
+def benchmarks_figure(runs: Sequence[Run]) -> Figure:
+    """The cases of Google Benchmark programs, which count iterations."""
+    return _figure(runs, [run.benchmarks for run in runs], "iterations")
+
+
+def _figure(runs: Sequence[Run], cases_by_run: Sequence[Sequence[Case]], unit: str) -> Figure:
     panels = [
-        dots.Panel(
-            layout.Heading(labels.run_title(run, runs), labels.hardware(run)),
-            throughput_readings(run),
-        )
-        for run in runs
+        dots.make_panel(run, runs, labels.hardware(run), cases, throughput_readings(cases))
+        for run, cases in zip(runs, cases_by_run, strict=True)
+        if cases
     ]
-    figure = dots.dot_chart(panels, "Throughput (showers/s)")
-    layout.draw_footnote(figure, dots.ERROR_BAR_NOTE)
+    if not panels:
+        return layout.notice_figure("No throughput to show", [f"No case counts {unit}."])
+    figure = dots.dot_chart(panels, f"Throughput ({unit}/s)")
+    layout.draw_footnote(figure, dots.footnote(panels))
     return figure

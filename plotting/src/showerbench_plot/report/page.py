@@ -1,0 +1,89 @@
+"""Fills the page's template, and writes the page."""
+
+import base64
+import hashlib
+import os
+from collections import Counter
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+
+from showerbench_plot import labels
+from showerbench_plot.errors import InputError
+from showerbench_plot.report.data import Check, JudgedSystem, Report
+from showerbench_plot.report.evidence import Evidence, gather
+from showerbench_plot.report.pictures import make_pictures
+from showerbench_plot.report.tables import make_tables
+
+
+def write_report(report: Report, file: Path) -> list[str]:
+    """Writes the page whole or not at all. Returns a line for each file that could not be read."""
+    if file.exists() and not file.is_file():
+        raise InputError(f"{file}: not a file; name the page to write, such as report.html")
+    evidence = gather(report.check)
+    page = _render(report, evidence)
+    target = file.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(page, encoding="utf-8", errors="replace")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{file}: cannot write the output: {error.strerror}") from error
+    return evidence.damage
+
+
+def _render(report: Report, evidence: Evidence) -> str:
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {
+        "count_of": _count_of,
+        "percent": labels.percent,
+        "percent_range": labels.percent_range,
+        "remark_counts": _remark_counts,
+        "short_commit": labels.short_commit,
+    }
+    script = _resource("sort.js")
+    return environment.from_string(_resource("page.html")).render(
+        check=report.check,
+        headline=_headline(report.check),
+        evidence=evidence,
+        pictures=list(make_pictures(report, evidence.runs)),
+        tables=make_tables(report, evidence.runs),
+        style=_resource("page.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        version=version("showerbench-plot"),
+    )
+
+
+def _resource(name: str) -> str:
+    return files("showerbench_plot.report").joinpath(name).read_text("utf-8")
+
+
+def _headline(check: Check) -> str:
+    cases = [case for system in check.systems for case in system.cases]
+    total = _count_of(len(cases), "case")
+    if not check.bad:
+        return f"Good: nothing is wrong in {total}" if cases else "No case was judged"
+    bad = sum(case.bad for case in cases)
+    faults = sum(len(system.faults) for system in check.systems)
+    parts = [f"{bad} of {total}" if bad else "", _count_of(faults, "fault") if faults else ""]
+    return f"Bad: {', and '.join(filter(None, parts))}".removesuffix(": ")
+
+
+def _count_of(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _remark_counts(system: JudgedSystem) -> str:
+    """Counts cases, not verdicts: a new case is new in every aspect."""
+    words = {(verdict.word, case.key) for case, _, verdict in system.findings("remark")}
+    counts = Counter(word for word, _ in words)
+    return ", ".join(f"{count} {word}" for word, count in sorted(counts.items()))

@@ -1,0 +1,168 @@
+"""The page's sortable tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from showerbench_plot import labels
+from showerbench_plot.history import History
+from showerbench_plot.quantities import speedup_cases
+from showerbench_plot.report.data import ASPECTS, Check, Report, Verdict
+from showerbench_plot.summary import Case, Run
+
+_MOST_CHANGES = 1000  # Of each system: more would make the page heavy.
+_TONES = ("bad", "remark", "quiet")
+_CASE_HEADER = ["System", "Problem", "Mode"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    value: float | None = None  # What a column of numbers is sorted by.
+    tone: str = ""
+    hint: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    id: str
+    title: str
+    note: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    @property
+    def numeric(self) -> list[bool]:
+        columns = zip(*self.rows, strict=True)
+        return [any(cell.value is not None for cell in column) for column in columns]
+
+
+def make_tables(report: Report, runs: Sequence[Run]) -> list[Table]:
+    """Those that have a row."""
+    showers = [(run, case) for run in runs for case in run.showers]
+    benchmarks = [(run, case) for run in runs for case in run.benchmarks]
+    tables = [
+        _verdicts(report.check),
+        _throughput("throughput", "Throughput", "Showers", showers),
+        _throughput("benchmarks", "Benchmarks", "Iterations", benchmarks),
+        _speedups(runs),
+        _memory(runs),
+        _changes(report.history),
+        _accepted(report.history),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def _verdicts(check: Check) -> Table:
+    cases = [(system, case) for system in check.systems for case in system.cases]
+    cases.sort(key=lambda pair: min(_TONES.index(v.tone) for v in pair[1].verdicts.values()))
+    rows = [
+        [
+            *map(Cell, (system.name, case.name)),
+            *map(_verdict, case.verdicts.values()),
+            *_ratio(case.time.ratio, case.time.interval),
+            _ratio(case.memory.ratio, None)[0],
+        ]
+        for system, case in cases
+    ]
+    header = ["System", "Case", *map(str.capitalize, ASPECTS)]
+    header += ["Time change", "95% interval", "Memory change"]
+    return Table("verdicts", "All verdicts", "Changes are from the baseline.", header, rows)
+
+
+def _throughput(name: str, title: str, unit: str, cases: Sequence[tuple[Run, Case]]) -> Table:
+    rows = [
+        [
+            *_case(run, case),
+            Cell(case.status, tone="quiet" if case.ok else "", hint=case.message),
+            _number(case.primaries_per_s),
+            _number(case.primaries_per_s_sem),
+            _count(case.tasks if case.ok else None),
+            _number(case.node_rates[1]),
+        ]
+        for run, case in cases
+    ]
+    header = [*_CASE_HEADER, "Status", "Per task", "Error", "Tasks", "Per node"]
+    note = f"{unit} per second. The error is the standard error of the mean, per task."
+    return Table(name, title, note, header, rows)
+
+
+def _speedups(runs: Sequence[Run]) -> Table:
+    rows = [
+        [
+            *_case(run, case),
+            _number(case.speedup),
+            _number(case.speedup_sem),
+            _count(case.speedup_cores),
+        ]
+        for run in runs
+        for case in speedup_cases(run)
+        if case.speedup
+    ]
+    header = [*_CASE_HEADER, "Speedup", "Error", "CPU cores"]
+    return Table("speedups", "Speedups", "Over the same case in cpu mode.", header, rows)
+
+
+def _memory(runs: Sequence[Run]) -> Table:
+    rows = [
+        [*_case(run, case), *(_number(size / 2**20 if size else None) for size in sizes)]
+        for run in runs
+        for case in run.cases
+        if any(sizes := (case.host_peak_bytes, case.device_peak_bytes))
+    ]
+    header = [*_CASE_HEADER, "Host", "Device"]
+    return Table("memory", "Memory", "The peak of one task, in MiB.", header, rows)
+
+
+def _changes(history: History) -> Table:
+    rows = [
+        [
+            *map(Cell, (system.name, case.name, change.kind)),
+            *_ratio(change.ratio, change.interval),
+            *(Cell(system.runs[index].label) for index in (change.previous, change.run)),
+        ]
+        for system in history.systems
+        for case, change in system.changes[:_MOST_CHANGES]
+    ]
+    note = "The change is in time per primary."
+    total = sum(len(case.changes) for system in history.systems for case in system.cases)
+    if total > len(rows):
+        note += f" These are the newest {len(rows):,} of {total:,}; showerbench history has all."
+    header = ["System", "Case", "Kind", "Change", "95% interval", "Last before", "First after"]
+    return Table("changes", "Change points", note, header, rows)
+
+
+def _accepted(history: History) -> Table:
+    rows = [
+        [
+            *map(Cell, (system.name, each.run, (each.date or "")[:10])),
+            Cell(", ".join(each.cases) or "all", tone="prose"),
+            Cell(each.reason, tone="prose"),
+        ]
+        for system in history.systems
+        for each in reversed(system.accepted)
+    ]
+    header = ["System", "Run", "Accepted on", "Cases", "Reason"]
+    return Table("accepted", "Accepted changes", "Each is a new baseline.", header, rows)
+
+
+def _case(run: Run, case: Case) -> list[Cell]:
+    return [Cell(run.system.name), Cell(case.title), Cell(case.mode)]
+
+
+def _verdict(verdict: Verdict) -> Cell:
+    return Cell(verdict.word, tone=verdict.tone, hint=verdict.message)
+
+
+def _number(value: float | None) -> Cell:
+    return Cell("" if value is None else labels.number(value), value)
+
+
+def _count(value: int | None) -> Cell:
+    return Cell("" if value is None else str(value), value)
+
+
+def _ratio(ratio: float | None, interval: tuple[float, float] | None) -> list[Cell]:
+    return [
+        Cell("" if ratio is None else labels.percent(ratio), ratio),
+        Cell(labels.percent_range(interval), interval[0] if interval else None),
+    ]
