@@ -60,7 +60,7 @@ def test_navigators_share_a_lane_and_a_failed_one_is_explained(cluster):
         (120, "none"),
     ]
     assert dots[0].get_ydata() == dots[1].get_ydata()
-    for text in ("○ vecgeom", "●100 ○120", "●900 ○†"):
+    for text in ("○ vecgeom", "100 | 120", "900 | †"):
         assert text in words(figure)
     assert "† cluster, slabs, gpu+sync, vecgeom: timeout." in words(figure)
 

@@ -57,7 +57,7 @@ def make_panel(
 
 
 def footnote(panels: Sequence[Panel]) -> str:
-    """Explains the error bars, and each gap that shares its lane with a number."""
+    """Explains the error bars, shared lanes, and each gap that shares its lane with a number."""
     gaps = [
         f"{panel.heading.name}, {row}, {mode}, {variant.name}: {reading.reason}."
         for panel in panels
@@ -66,6 +66,8 @@ def footnote(panels: Sequence[Panel]) -> str:
         if isinstance(reading, Gap) and _measurements(lane)
     ]
     note = "Error bars, often smaller than the marks, are one standard error of the mean."
+    if any(len(lane) > 1 for panel in panels for lane in panel.lanes.values()):
+        note += " Numbers parted by a bar are in the order of the marks in the panel's heading."
     return " ".join([note, *(f"† {gap}" for gap in gaps)])
 
 
@@ -162,10 +164,9 @@ def _measurements(lane: Lane) -> list[Measurement]:
 def _draw_numbers(axes: Axes, y: float, lane: Lane, width: float) -> None:
     """Writes a lane's numbers right of its dots or, if there is too little room, left of them."""
     readings = _measurements(lane)
-    text = " ".join(
-        (variant.symbol if len(lane) > 1 else "")
-        + (labels.number(each.value) + each.note if isinstance(each, Measurement) else "†")
-        for variant, each in lane
+    text = " | ".join(
+        labels.number(each.value) + each.note if isinstance(each, Measurement) else "†"
+        for _, each in lane
     )
     left = min(max(each.value - (each.sem or 0), each.value / 10) for each in readings)
     right = max(each.value + (each.sem or 0) for each in readings)

@@ -25,7 +25,10 @@ class Heading:
 
 
 def wrap(text: str, width: int) -> list[str]:
-    return textwrap.wrap(one_line(text), width, break_on_hyphens=False)
+    """Breaks at spaces, and after the slashes of a benchmark's name."""
+    breakable = one_line(text).replace("/", "/\v")
+    lines = textwrap.wrap(breakable, width, break_on_hyphens=False, replace_whitespace=False)
+    return [line.replace("\v", "") for line in lines]
 
 
 def make_panels(

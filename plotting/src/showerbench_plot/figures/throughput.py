@@ -1,6 +1,6 @@
 """Throughput by problem, system and mode."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from matplotlib.figure import Figure
 
@@ -12,18 +12,27 @@ from showerbench_plot.summary import Case, Run
 
 @style.paper_style()
 def throughput_figure(runs: Sequence[Run]) -> Figure:
-    return _figure(runs, [run.showers for run in runs], "showers")
+    return _figure(runs, [run.showers for run in runs], labels.hardware, "showers")
 
 
 @style.paper_style()
 def benchmarks_figure(runs: Sequence[Run]) -> Figure:
     """The cases of Google Benchmark programs, which count iterations."""
-    return _figure(runs, [run.benchmarks for run in runs], "iterations")
+    return _figure(runs, [run.benchmarks for run in runs], _processor, "iterations")
 
 
-def _figure(runs: Sequence[Run], cases_by_run: Sequence[Sequence[Case]], unit: str) -> Figure:
+def _processor(run: Run) -> list[str]:
+    return [run.system.cpu.model or ""]
+
+
+def _figure(
+    runs: Sequence[Run],
+    cases_by_run: Sequence[Sequence[Case]],
+    hardware: Callable[[Run], list[str]],
+    unit: str,
+) -> Figure:
     panels = [
-        dots.make_panel(run, runs, labels.hardware(run), cases, throughput_readings(cases))
+        dots.make_panel(run, runs, hardware(run), cases, throughput_readings(cases))
         for run, cases in zip(runs, cases_by_run, strict=True)
         if cases
     ]

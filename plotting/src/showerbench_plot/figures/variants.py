@@ -17,10 +17,6 @@ class Variant:
     name: str = ""  # Empty in a panel whose lanes are not shared.
     fill: FillStyleType = "full"
 
-    @property
-    def symbol(self) -> str:
-        return _FILLS[self.fill]
-
 
 def variants_of(cases: Sequence[Case]) -> tuple[dict[tuple[str, ...], Variant], list[str]]:
     """Each case's variant, by its key, and the lines of the heading that explain them."""
