@@ -76,8 +76,7 @@ Json describe(Estimate const& estimate) {
 
 Json describe(double mean) { return {{"mean", mean}}; }
 
-template<class Tally>
-Json describe(std::map<std::string, Tally> const& tallies) {
+Json describe(std::map<std::string, Estimate> const& tallies) {
   // The names are distinct, so each is appended without the search that operator[] makes.
   Json::object_t members;
   members.reserve(tallies.size());

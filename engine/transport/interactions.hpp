@@ -53,7 +53,7 @@ HOST_DEVICE Action radiate(World const& world, Track& track, Sink& sink) {
   if (k == 0) return Action::charged_interior;
   Angle const angle = polar_angle(sample_tsai(track.energy, rng));
   Vec3d const across = Frame(track.direction).across(azimuth);
-  sink.count(Counter::bremsstrahlung);
+  sink.add(track.group, bremsstrahlung_cell, 1);
   sink.emit(offspring(track, Particle::photon, k, turned(track.direction, across, angle), u, rng),
             Action::photon_flight);
   track.direction = turned(track.direction, across, recoil_angle(momentum(track.energy), k, angle));
@@ -74,7 +74,7 @@ HOST_DEVICE Action knock_on(World const& world, Track& track, Sink& sink) {
   Vec3d const across = Frame(track.direction).across(azimuth);
   Track electron = offspring(track, Particle::electron, emission.energy,
                              turned(track.direction, across, angle), u, rng);
-  sink.count(Counter::ionisation);
+  sink.add(track.group, ionisation_cell, 1);
   sink.emit(electron, launch_electron(world, site, electron, sink));
   track.direction = turned(track.direction, across,
                            recoil_angle(momentum(track.energy), momentum(emission.energy), angle));
@@ -91,8 +91,7 @@ HOST_DEVICE Action annihilate(World const& world, Track& track, Sink& sink) {
   if (track.energy > 0) first = sample_annihilation(track.energy, rng);
   Angle const angle = polar_angle(first.one_minus_cos);
   Vec3d const across = Frame(track.direction).across(azimuth);
-  sink.count(Counter::annihilation);
-  sink.count(Counter::annihilation);
+  sink.add(track.group, annihilation_cell, 2);
   sink.emit(offspring(track, Particle::photon, first.energy, turned(track.direction, across, angle),
                       u1, rng),
             Action::photon_flight);
@@ -115,7 +114,7 @@ HOST_DEVICE Action scatter_photon(World const& world, Track& track, Sink& sink) 
     Angle const recoil = recoil_angle(track.energy, photon.energy, angle);
     Track electron = offspring(track, Particle::electron, given,
                                turned(track.direction, across, recoil), u_electron, rng);
-    sink.count(Counter::compton);
+    sink.add(track.group, compton_cell, 1);
     sink.emit(electron, launch_electron(world, site, electron, sink));
   } else {
     deposit(sink, track, site.index, given);
@@ -138,7 +137,7 @@ HOST_DEVICE Action absorb(World const& world, Track& track, Sink& sink) {
       world.physics.shells + photon_row(world.physics, site.medium, energy).shells;
   double const binding = math::min(sample_binding_energy(shells, pick), energy);
   deposit(sink, track, site.index, binding);
-  sink.count(Counter::photoelectric);
+  sink.add(track.group, photoelectric_cell, 1);
   track = offspring(track, Particle::electron, energy - binding, track.direction, u, rng);
   Action const next = launch_electron(world, site, track, sink);
   if (next != Action::none) {
@@ -163,8 +162,7 @@ HOST_DEVICE Action convert(World const& world, Track& track, Sink& sink) {
   Vec3d const across = Frame(track.direction).across(azimuth);
   Vec3d const direction = turned(track.direction, across, polar_angle(sample_tsai(energy, rng)));
   Track electron = offspring(track, Particle::electron, energy, direction, u_electron, rng);
-  sink.count(Counter::pair_production);
-  sink.count(Counter::pair_production);
+  sink.add(track.group, pair_production_cell, 2);
   sink.emit(electron, launch_electron(world, site, electron, sink));
   Angle const angle = polar_angle(sample_tsai(available - energy, rng));
   track = offspring(track, Particle::positron, available - energy,

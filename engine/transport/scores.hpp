@@ -23,9 +23,9 @@ struct Scores {
   Estimate escaped_energy;
   std::map<std::string, Estimate> deposit_by_material;
   std::map<std::string, Estimate> deposit_by_volume;
-  double escaped_positrons = 0;                          ///< Per primary.
-  std::array<double, 3> secondaries{};                   ///< Per primary, by `Particle`.
-  std::map<std::string, double> secondaries_by_process;  ///< Per primary.
+  double escaped_positrons = 0;           ///< Per primary.
+  std::array<Estimate, 3> secondaries{};  ///< By `Particle`.
+  std::map<std::string, Estimate> secondaries_by_process;
 
   // Totals over the run.
   std::uint64_t charged_steps = 0;

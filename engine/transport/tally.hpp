@@ -31,24 +31,19 @@ enum Cell : std::uint32_t {
   escaped_energy_cell,
   escaped_positrons_cell,
   lost_energy_cell,
+  // The secondaries of each process.
+  bremsstrahlung_cell,
+  ionisation_cell,
+  annihilation_cell,
+  compton_cell,
+  photoelectric_cell,
+  pair_production_cell,
   first_volume_cell
 };
 
-enum class Counter {
-  charged_steps,
-  photon_steps,
-  recoveries,
-  lost_tracks,
-  // Secondaries, by the process that made them.
-  bremsstrahlung,
-  ionisation,
-  annihilation,
-  compton,
-  photoelectric,
-  pair_production
-};
+enum class Counter { charged_steps, photon_steps, recoveries, lost_tracks };
 
-inline constexpr int counter_count = static_cast<int>(Counter::pair_production) + 1;
+inline constexpr int counter_count = static_cast<int>(Counter::lost_tracks) + 1;
 
 template<class Sink>
 HOST_DEVICE void deposit(Sink& sink, Track const& track, std::uint32_t volume, double energy) {

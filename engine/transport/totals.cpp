@@ -39,21 +39,22 @@ void Totals::add(std::span<std::uint64_t const> cells,
   for (std::size_t i = 0; i < counters_.size(); ++i) counters_[i] += counters[i];
 }
 
-Estimate Totals::estimate(std::span<std::size_t const> cells, std::uint64_t primaries) const {
+Estimate Totals::estimate(std::vector<std::size_t> const& cells, std::uint64_t primaries,
+                          double unit) const {
   std::vector<Sum> groups(std::min<std::uint64_t>(primaries, group_count));
   for (std::size_t group = 0; group < groups.size(); ++group) {
     for (std::size_t const cell : cells) groups[group] += cells_[group * cell_count_ + cell];
   }
   auto const count = static_cast<double>(primaries);
   double const mean = static_cast<double>(std::reduce(groups.begin(), groups.end())) / count;
-  if (groups.size() < 2) return {mean / quanta_per_mev, std::nullopt};
+  if (groups.size() < 2) return {mean / unit, std::nullopt};
   double squares = 0;
   for (std::size_t group = 0; group < groups.size(); ++group) {
     auto const members = static_cast<double>(count_congruent(primaries, group, group_count));
     squares += math::square(static_cast<double>(groups[group]) - members * mean) / members;
   }
   double const variance = squares / static_cast<double>(groups.size() - 1);
-  return {mean / quanta_per_mev, math::sqrt(variance / count) / quanta_per_mev};
+  return {mean / unit, math::sqrt(variance / count) / unit};
 }
 
 double Totals::worst_imbalance(Beam const& beam) const {
@@ -61,7 +62,9 @@ double Totals::worst_imbalance(Beam const& beam) const {
   for (std::size_t group = 0; group < group_count; ++group) {
     auto const cells = std::span(cells_).subspan(group * cell_count_, cell_count_);
     Sum const escaped = cells[escaped_positrons_cell];
-    auto const found = static_cast<double>(std::reduce(cells.begin(), cells.end()) - escaped);
+    auto const found =
+        static_cast<double>(std::reduce(cells.begin() + first_volume_cell, cells.end(),
+                                        cells[escaped_energy_cell] + cells[lost_energy_cell]));
     double const annihilated =
         static_cast<double>(count_positrons(beam, group)) - static_cast<double>(escaped);
     auto const members = static_cast<double>(count_congruent(beam.primaries(), group, group_count));
@@ -71,7 +74,7 @@ double Totals::worst_imbalance(Beam const& beam) const {
   return worst;
 }
 
-/// FNV-1a over the bytes of every cell and counter, the lowest first.
+/// FNV-1a over the bytes of every cell and counter, the lowest first. Secondaries enter as totals.
 std::string Totals::digest() const {
   std::uint64_t hash = 0xcbf29ce484222325;
   auto const take = [&](Sum value) {
@@ -79,8 +82,17 @@ std::string Totals::digest() const {
       hash = (hash ^ static_cast<std::uint8_t>(value)) * 0x100000001b3;
     }
   };
-  for (Sum const cell : cells_) take(cell);
+  std::array<Sum, first_volume_cell - bremsstrahlung_cell> secondaries{};
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    std::size_t const process = i % cell_count_ - bremsstrahlung_cell;
+    if (process < secondaries.size()) {
+      secondaries[process] += cells_[i];
+    } else {
+      take(cells_[i]);
+    }
+  }
   for (std::uint64_t const counter : counters_) take(counter);
+  for (Sum const total : secondaries) take(total);
   return fmt::format("{:016x}", hash);
 }
 
@@ -106,28 +118,30 @@ Scores Totals::score(model::Detector const& detector, Beam const& beam) const {
   for (auto const& [name, cells] : by_material) {
     scores.deposit_by_material[name] = estimate(cells, primaries);
   }
-  auto const of_cell = [&](std::size_t cell) { return estimate({&cell, 1}, primaries); };
+  auto const of_cell = [&](std::size_t cell) { return estimate({cell}, primaries); };
   scores.escaped_energy = of_cell(escaped_energy_cell);
-  scores.escaped_positrons = of_cell(escaped_positrons_cell).mean * quanta_per_mev;
+  scores.escaped_positrons = estimate({escaped_positrons_cell}, primaries, 1).mean;
   scores.lost_energy = of_cell(lost_energy_cell).mean * static_cast<double>(primaries);
 
   auto const total = [&](Counter counter) { return counters_[static_cast<std::size_t>(counter)]; };
-  auto const mean = [&](Counter counter) {
-    return static_cast<double>(total(counter)) / static_cast<double>(primaries);
-  };
   using enum Counter;
   scores.charged_steps = total(charged_steps);
   scores.photon_steps = total(photon_steps);
   scores.recoveries = total(recoveries);
   scores.lost_tracks = total(lost_tracks);
-  double const pairs = mean(pair_production) / 2;
-  scores.secondaries = {mean(ionisation) + mean(compton) + mean(photoelectric) + pairs, pairs,
-                        mean(bremsstrahlung) + mean(annihilation)};
+
+  // Half of a pair is an electron, so the leptons are counted in halves.
+  scores.secondaries = {estimate({ionisation_cell, ionisation_cell, compton_cell, compton_cell,
+                                  photoelectric_cell, photoelectric_cell, pair_production_cell},
+                                 primaries, 2),
+                        estimate({pair_production_cell}, primaries, 2),
+                        estimate({bremsstrahlung_cell, annihilation_cell}, primaries, 1)};
   // Geant4's names.
+  auto const count = [&](std::size_t cell) { return estimate({cell}, primaries, 1); };
   scores.secondaries_by_process = {
-      {"eIoni", mean(ionisation)},     {"eBrem", mean(bremsstrahlung)},
-      {"annihil", mean(annihilation)}, {"phot", mean(photoelectric)},
-      {"compt", mean(compton)},        {"conv", mean(pair_production)}};
+      {"eIoni", count(ionisation_cell)},     {"eBrem", count(bremsstrahlung_cell)},
+      {"annihil", count(annihilation_cell)}, {"phot", count(photoelectric_cell)},
+      {"compt", count(compton_cell)},        {"conv", count(pair_production_cell)}};
   return scores;
 }
 

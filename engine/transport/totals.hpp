@@ -30,8 +30,9 @@ class Totals {
  private:
   using Sum = __uint128_t;
 
-  [[nodiscard]] Estimate estimate(std::span<std::size_t const> cells,
-                                  std::uint64_t primaries) const;
+  /// Of the sum of the cells, over `unit`.
+  [[nodiscard]] Estimate estimate(std::vector<std::size_t> const& cells, std::uint64_t primaries,
+                                  double unit = quanta_per_mev) const;
   [[nodiscard]] double worst_imbalance(Beam const& beam) const;
   [[nodiscard]] std::string digest() const;
 

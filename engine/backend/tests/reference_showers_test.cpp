@@ -57,10 +57,8 @@ TEST_P(ReferenceShowers, DepositAndMultiplyAlike) {
   expect_deposits(scores.deposit_by_material, expected.at("deposit_by_material"), least, 0.01);
   expect_deposits(scores.deposit_by_volume, expected.at("deposit_by_volume"), least, 0.02);
   for (auto const& [process, count] : expected.at("secondaries_by_process").items()) {
-    // Counts come with no error of their own. They spread as the reference's do.
-    double const sem = count.at("sem").get<double>() *
-                       std::sqrt(reference.at("run").at("primaries").get<double>() / primaries);
-    expect_close(process, scores.secondaries_by_process.at(process), sem, count, 0.02);
+    Estimate const& actual = scores.secondaries_by_process.at(process);
+    expect_close(process, actual.mean, actual.sem.value(), count, 0.02);
   }
 }
 

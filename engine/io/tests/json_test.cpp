@@ -225,8 +225,8 @@ TEST_F(Result, HoldsTheTalliesAndRates) {
   scores.escaped_energy = {2, 0.25};
   scores.deposit_by_material["Pb"] = {3, 0.125};
   scores.deposit_by_volume["a \"b\""] = {4, std::nullopt};
-  scores.secondaries = {5, 6, 7};
-  scores.secondaries_by_process["conv"] = 8;
+  scores.secondaries = {{{5, 1}, {6, 2}, {7, 3}}};
+  scores.secondaries_by_process["conv"] = {8, 4};
   scores.escaped_positrons = 9;
   scores.charged_steps = 30;
   scores.photon_steps = 10;
@@ -241,8 +241,9 @@ TEST_F(Result, HoldsTheTalliesAndRates) {
     "escaped_positrons": {"mean": 9},
     "deposit_by_material": {"Pb": {"mean": 3, "sem": 0.125}},
     "deposit_by_volume": {"a \"b\"": {"mean": 4, "sem": null}},
-    "secondaries": {"e-": {"mean": 5}, "e+": {"mean": 6}, "gamma": {"mean": 7}},
-    "secondaries_by_process": {"conv": {"mean": 8}}})"));
+    "secondaries": {"e-": {"mean": 5, "sem": 1}, "e+": {"mean": 6, "sem": 2},
+                    "gamma": {"mean": 7, "sem": 3}},
+    "secondaries_by_process": {"conv": {"mean": 8, "sem": 4}}})"));
   EXPECT_EQ(result.at("lost"), Json::parse(R"({"tracks": 2, "energy": 1.5})"));
   EXPECT_EQ(result.at("time"), Json::parse(R"({"setup": 0.75, "transport": 2, "actions": null})"));
   EXPECT_EQ(result.at("throughput"),
