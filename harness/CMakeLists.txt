@@ -1,3 +1,5 @@
+find_package(Boost 1.71 REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 # One layer of the harness: harness_add_layer(FOLDER SOURCES ... LIBRARIES ...).
@@ -10,25 +12,36 @@ function(harness_add_layer folder)
 endfunction()
 
 harness_add_layer(support
-  SOURCES files.cpp json.cpp privacy.cpp process.cpp table.cpp
-  LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto)
+  SOURCES child.cpp files.cpp json.cpp privacy.cpp process.cpp table.cpp words.cpp
+  LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
 harness_add_layer(catalog
-  SOURCES case.cpp detect.cpp problem.cpp system.cpp
+  SOURCES case.cpp detect.cpp node.cpp problem.cpp site.cpp system.cpp
   LIBRARIES harness_support ${CMAKE_DL_LIBS})
 harness_add_layer(results
-  SOURCES case_result.cpp run_folder.cpp summary.cpp
-  LIBRARIES harness_catalog)
+  SOURCES case_result.cpp confirmations.cpp history.cpp run_folder.cpp summary.cpp
+  LIBRARIES harness_catalog Threads::Threads)
 harness_add_layer(engines
-  SOURCES shower_sim.cpp
+  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp shower_sim.cpp
   LIBRARIES harness_results)
 harness_add_layer(runner
-  SOURCES measure.cpp progress.cpp size_book.cpp sizing.cpp
+  SOURCES measure.cpp pairs.cpp progress.cpp size_book.cpp sizing.cpp turn.cpp
   LIBRARIES harness_engines)
+harness_add_layer(launch
+  SOURCES launch.cpp source_tree.cpp
+  LIBRARIES harness_runner)
+harness_add_layer(import
+  SOURCES celeritas.cpp
+  LIBRARIES harness_engines)
+harness_add_layer(verdicts
+  SOURCES change_points.cpp conditions.cpp formats.cpp judge.cpp judgement.cpp memory.cpp
+    physics.cpp statistics.cpp timeline.cpp timing.cpp
+  LIBRARIES harness_results Boost::boost)
 
 add_executable(showerbench
-  app/list.cpp app/locations.cpp app/main.cpp app/resume.cpp app/run.cpp app/show.cpp
-  app/system_detect.cpp)
-target_link_libraries(showerbench PRIVATE harness_runner CLI11::CLI11)
+  app/bisect.cpp app/check.cpp app/confirm.cpp app/history.cpp app/import.cpp app/list.cpp
+  app/locations.cpp app/main.cpp app/nightly.cpp app/resume.cpp app/run.cpp app/show.cpp
+  app/system_detect.cpp app/workbench.cpp)
+target_link_libraries(showerbench PRIVATE harness_import harness_launch harness_verdicts CLI11::CLI11)
 file(RELATIVE_PATH data_from_programs
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/showerbench)
 target_compile_definitions(showerbench PRIVATE

@@ -19,6 +19,18 @@ struct CatalogOptions {
   std::string problems;
   std::vector<std::string> data;
   Selection selection;
+  std::string engine;
+  std::string adapter;
+};
+
+/// Of each command that starts engines.
+struct MeasureOptions {
+  CatalogOptions catalog;
+  Words command_line;  ///< This program's own, without its name.
+  std::string launcher;
+  std::string work = ".showerbench";
+  double timeout = 600;
+  bool json = false;
 };
 
 struct ListOptions {
@@ -33,22 +45,100 @@ struct DetectOptions {
   bool json = false;
 };
 
-struct RunOptions {
-  CatalogOptions catalog;
+struct RunOptions : MeasureOptions {
   std::string results = "results";
-  std::string engine;
   std::optional<int> repeats;
   std::optional<double> seconds;
-  double timeout = 600;
   bool resume = false;
   bool retry = false;
   bool resize = false;
   bool dry_run = false;
-  bool json = false;
 };
 
 struct ShowOptions {
   std::string run;
+  bool json = false;
+};
+
+/// Where verdicts go.
+struct VerdictOutput {
+  std::string junit;
+  std::string markdown;
+  bool quiet = false;
+  bool json = false;
+};
+
+struct CompareOptions {
+  std::string old_run;
+  std::string new_run;
+  VerdictOutput output;
+};
+
+/// Which systems' stored runs.
+struct StoreOptions {
+  std::string results = "results";
+  std::string system;
+  bool all = false;
+};
+
+struct CheckOptions {
+  StoreOptions store;
+  double max_age = 36;  ///< In hours.
+  std::string on_bad;
+  VerdictOutput output;
+};
+
+struct AcceptOptions {
+  StoreOptions store;
+  std::vector<std::string> filters;
+  std::string reason;
+};
+
+struct HistoryOptions {
+  StoreOptions store;
+  std::vector<std::string> filters;
+  bool json = false;
+};
+
+struct ReportOptions {
+  StoreOptions store;
+  double max_age = CheckOptions().max_age;
+  std::string output = "report.html";
+};
+
+struct ConfirmOptions : MeasureOptions {
+  std::string results = "results";
+  std::string previous;
+};
+
+struct BuildOptions {
+  std::string source = ".";
+  std::vector<std::string> commands;
+  std::string program;
+};
+
+struct NightlyOptions : RunOptions {
+  BuildOptions build;
+  VerdictOutput output;
+  std::string on_bad;
+  std::string report = ReportOptions().output;
+  bool no_report = false;
+};
+
+struct BisectOptions : MeasureOptions {
+  std::string range;
+  BuildOptions build;
+  std::string aspect;
+  double seconds = 3;
+};
+
+struct ImportOptions {
+  std::string folder;
+  std::string results = "results";
+  std::string system;
+  std::string cpu;
+  std::string gpu;
+  std::optional<int> cores;
   bool json = false;
 };
 
@@ -57,6 +147,15 @@ int list_command(ListOptions const& options);
 int detect_command(DetectOptions const& options);
 int run_command(RunOptions const& options);
 int show_command(ShowOptions const& options);
+int compare_command(CompareOptions const& options);
+int check_command(CheckOptions const& options);
+int accept_command(AcceptOptions const& options);
+int history_command(HistoryOptions const& options);
+int report_command(ReportOptions const& options);
+int confirm_command(ConfirmOptions const& options);
+int nightly_command(NightlyOptions const& options);
+int bisect_command(BisectOptions const& options);
+int import_command(ImportOptions const& options);
 
 /// Prints what `show` does, and says whether no two modes of a problem differ in their digest.
 bool print_summary(Summary const& summary, bool json);

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/commands.hpp"
-#include "app/locations.hpp"
-#include "catalog/detect.hpp"
+#include "app/workbench.hpp"
 #include "support/table.hpp"
 
 namespace bench {
@@ -46,16 +46,19 @@ void print_table(System const& system, std::vector<Listing> const& listings, std
 }  // namespace
 
 int list_command(ListOptions const& options) {
-  auto const problems = load_problems(problems_folder(options.catalog));
-  System const system = find_system(options.catalog.system, detect_hardware()).system;
-  auto const cases = select_cases(problems, system, options.catalog.selection);
+  Workbench bench(options.catalog);
+  System const& system = bench.system();
+  auto const cases = bench.select(options.catalog.selection);
   std::vector<Listing> listings;
   for (Case const& key : cases) {
-    if (listings.empty() || listings.back().problem.name != key.problem) {
-      Problem const& problem = problem_of(key, problems);
-      listings.push_back({problem, find_geometry(problem, data_folders(options.catalog)), {}});
+    Job const job = bench.job(key);
+    auto const is_same = [&](Listing const& each) { return &each.problem == &job.problem; };
+    auto listing = std::ranges::find_if(listings, is_same);
+    if (listing == listings.end()) {
+      listings.push_back({job.problem, job.geometry, {}});
+      listing = listings.end() - 1;
     }
-    listings.back().modes.push_back(key.mode);
+    listing->modes.push_back(key.variant());
   }
   if (options.json) {
     print_json(system, listings, cases);

@@ -1,8 +1,12 @@
 #include "app/locations.hpp"
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <sstream>
 
+#include "catalog/detect.hpp"
+#include "results/run_folder.hpp"
 #include "support/error.hpp"
 
 namespace bench {
@@ -30,18 +34,18 @@ std::vector<Path> system_files() {
   return files;
 }
 
-std::optional<System> system_named(std::string const& name) {
+std::optional<FoundSystem> system_named(std::string const& name) {
   for (Path const& file : system_files()) {
-    if (file.stem() == name) return load_system(file);
+    if (file.stem() == name) return FoundSystem{load_system(file), file};
   }
   return std::nullopt;
 }
 
-std::optional<System> system_with(Hardware const& hardware) {
+std::optional<FoundSystem> system_with(Hardware const& hardware) {
   for (Path const& file : system_files()) {
     try {
       System system = load_system(file);
-      if (describe(system.hardware) == describe(hardware)) return system;
+      if (describe(system.hardware) == describe(hardware)) return FoundSystem{system, file};
     } catch (InputError const& error) {
       // Another machine's file must not stop this one's run.
       note("{}; passing over that system", error.what());
@@ -52,7 +56,13 @@ std::optional<System> system_with(Hardware const& hardware) {
 
 }  // namespace
 
-Path programs_folder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
+Path own_program() {
+  // Asked once: a build may replace the file, and the link then says so.
+  static Path const program = std::filesystem::read_symlink("/proc/self/exe");
+  return program;
+}
+
+Path programs_folder() { return own_program().parent_path(); }
 
 Path problems_folder(CatalogOptions const& options) {
   return options.problems.empty() ? shipped_folder() / "problems" : Path(options.problems);
@@ -68,10 +78,31 @@ std::vector<Path> data_folders(CatalogOptions const& options) {
 
 FoundSystem find_system(std::string const& name_or_file, Hardware const& detected) {
   if (name_or_file.ends_with(".json") || name_or_file.find('/') != std::string::npos) {
-    return {load_system(name_or_file), true};
+    return {load_system(name_or_file), name_or_file};
   }
   auto const known = name_or_file.empty() ? system_with(detected) : system_named(name_or_file);
-  return {known ? *known : make_system(name_or_file, detected), known.has_value()};
+  return known ? *known : FoundSystem{make_system(name_or_file, detected), {}};
+}
+
+std::vector<Path> stored_systems(StoreOptions const& options) {
+  Path const results = options.results;
+  if (std::filesystem::exists(results / summary_file_name)) {
+    throw InputError("{}: that is one run; give its system's folder, or use 'compare'",
+                     results.string());
+  }
+  if (options.all || !runs_in(results).empty()) return systems_in(results);
+  if (is_file_name(options.system) && !runs_in(results / options.system).empty())
+    return {results / options.system};
+  Path const folder = results / find_system(options.system, detect_hardware()).system.name;
+  return systems_in(options.system.empty() && runs_in(folder).empty() ? results : folder);
+}
+
+Path plot_program() {
+  Path const name = "showerbench-plot";
+  for (Path const& folder : {programs_folder(), shipped_folder() / ".venv/bin"}) {
+    if (::access((folder / name).c_str(), X_OK) == 0) return folder / name;
+  }
+  return name;
 }
 
 }  // namespace bench

@@ -9,7 +9,8 @@ namespace bench {
 /// Where `system detect` writes, and the first place where systems are looked for.
 inline constexpr char local_systems_folder[] = "systems";
 
-/// The folder of the running executable.
+/// The running executable, and its folder.
+Path own_program();
 Path programs_folder();
 
 /// `--problems`, or the problems that ship with the program.
@@ -20,11 +21,19 @@ std::vector<Path> data_folders(CatalogOptions const& options);
 
 struct FoundSystem {
   System system;
-  bool has_file = false;
+  Path file;  ///< Empty if there is none.
 };
 
 /// The system of that name or file; with neither, the one whose file describes this hardware.
 /// Where there is no file, it is this machine as detected.
 FoundSystem find_system(std::string const& name_or_file, Hardware const& detected);
+
+/// The folders of the systems whose runs are meant: the one that is named, or else this machine's
+/// if it has runs, or else all. Throws `InputError` if there are none.
+std::vector<Path> stored_systems(StoreOptions const& options);
+
+/// `showerbench-plot`: beside this program, in the checkout's `.venv`, or else wherever PATH has
+/// it.
+Path plot_program();
 
 }  // namespace bench

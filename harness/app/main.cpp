@@ -19,86 +19,256 @@ CLI::Validator number_from(double least, double most) {
   return {check, ""};
 }
 
-void add_catalog_options(CLI::App& command, CatalogOptions& options) {
-  command.add_option("--system", options.system, "A system's name or file (default: this machine)");
-  command.add_option("--suite", options.selection.suite, "Only the problems of this suite")
-      ->check(CLI::IsMember(std::vector<std::string>(suite_names.begin(), suite_names.end())));
-  command
-      .add_option("--filter", options.selection.filters,
-                  "Only the cases whose PROBLEM or PROBLEM/MODE matches; may repeat")
-      ->type_name("GLOB")
-      ->allow_extra_args(false);
-  command.add_option("--problems", options.problems, "A folder of problem files of your own")
-      ->check(CLI::ExistingDirectory);
-  command
-      .add_option("--data", options.data,
-                  "A folder of outside files, tried before SHOWERBENCH_DATA; may repeat")
-      ->check(CLI::ExistingDirectory)
-      ->allow_extra_args(false);
+template<std::size_t Count>
+CLI::Validator one_of(std::array<std::string_view, Count> const& names) {
+  return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
 }
 
-void add_json_flag(CLI::App& command, bool& json) {
+CLI::Option* add_repeated(CLI::App& command, std::string const& name,
+                          std::vector<std::string>& values, std::string const& help) {
+  return command.add_option(name, values, help + "; may repeat")->allow_extra_args(false);
+}
+
+void add_filters(CLI::App& command, std::vector<std::string>& filters) {
+  add_repeated(command, "--filter", filters, "Only the cases whose PROBLEM or PROBLEM/MODE matches")
+      ->type_name("GLOB");
+}
+
+void add_json(CLI::App& command, bool& json) {
   command.add_flag("--json", json, "Print the data as JSON");
 }
 
-CLI::App* add_list(CLI::App& app, ListOptions& options) {
-  auto* const command = app.add_subcommand("list", "List the problems, and their cases");
-  add_catalog_options(*command, options.catalog);
-  add_json_flag(*command, options.json);
-  return command;
+void add_results(CLI::App& command, std::string& results) {
+  command.add_option("--results", results, "The folder of results")->capture_default_str();
 }
 
-CLI::App* add_detect(CLI::App& app, DetectOptions& options) {
-  auto* const group = app.add_subcommand("system", "Describe machines")->require_subcommand(1);
-  auto* const command = group->add_subcommand("detect", "Write this machine's system file");
-  command->add_option("--name", options.name, "The system's name (default: from its hardware)");
-  command->add_option("--output", options.output, "The file (default: systems/NAME.json)");
-  command->add_flag("--force", options.force, "Replace the file if it exists");
-  add_json_flag(*command, options.json);
-  return command;
+void add_places(CLI::App& command, CatalogOptions& options) {
+  command.add_option("--system", options.system, "A system's name or file (default: this machine)");
+  command.add_option("--problems", options.problems, "A folder of problem files of your own")
+      ->check(CLI::ExistingDirectory);
+  add_repeated(command, "--data", options.data,
+               "A folder of outside files, tried before SHOWERBENCH_DATA")
+      ->check(CLI::ExistingDirectory);
+  auto* const engine =
+      command.add_option("--engine", options.engine, "The engine (default: beside this program)");
+  command.add_option("--adapter", options.adapter, "The kind of program that --engine is")
+      ->check(one_of(adapter_names))
+      ->needs(engine);
 }
 
-CLI::App* add_run(CLI::App& app, RunOptions& options) {
-  auto* const command = app.add_subcommand("run", "Run a suite (default: full) and store it");
-  add_catalog_options(*command, options.catalog);
-  command->add_option("--results", options.results, "The folder of results")->capture_default_str();
-  command->add_option("--engine", options.engine, "The engine (default: beside this program)");
-  command->add_option("--repeats", options.repeats, "Timed repeats (full: 5, quick: 2)")
-      ->check(number_from(1, 1000));
-  command->add_option("--seconds", options.seconds, "Length of a repeat (default: 3)")
-      ->check(number_from(0.01, 3600));
-  command->add_option("--timeout", options.timeout, "Seconds that one case may take in all")
+void add_selection(CLI::App& command, Selection& selection) {
+  command.add_option("--suite", selection.suite, "Only the problems of this suite")
+      ->check(one_of(suite_names));
+  add_filters(command, selection.filters);
+}
+
+void add_measure_options(CLI::App& command, MeasureOptions& options) {
+  add_places(command, options.catalog);
+  command.add_option("--launcher", options.launcher, "In place of the system's")
+      ->check(one_of(launcher_names));
+  command.add_option("--work", options.work, "A folder for jobs' logs, old executables and clones")
+      ->capture_default_str();
+  command.add_option("--timeout", options.timeout, "Seconds that one case may take in all")
       ->check(number_from(0.01, 1e6))
       ->capture_default_str();
-  auto* const resume =
-      command->add_flag("--resume", options.resume, "Finish or add to the system's newest run");
-  command->add_flag("--retry", options.retry, "Run the failed cases again")->needs(resume);
-  command->add_flag("--resize", options.resize, "Size the cases anew");
-  command->add_flag("--dry-run", options.dry_run, "Print the cases and the time; run nothing");
-  add_json_flag(*command, options.json);
-  return command;
+  add_json(command, options.json);
 }
 
-void add_show(CLI::App& app, ShowOptions& options) {
-  auto* const command = app.add_subcommand("show", "Print a run's throughput and speedups");
-  command->add_option("run", options.run, "A run's folder, or a folder above it for the newest")
-      ->required();
-  add_json_flag(*command, options.json);
+void add_store(CLI::App& command, StoreOptions& options) {
+  command
+      .add_option("results,--results", options.results, "The folder of results, or of one system's")
+      ->capture_default_str();
+  auto* const system = command.add_option(
+      "--system", options.system, "A system (default: this machine if it has runs, else all)");
+  command.add_flag("--all", options.all, "Every system in the folder")->excludes(system);
 }
+
+void add_verdict_output(CLI::App& command, VerdictOutput& output) {
+  command.add_option("--junit", output.junit, "Write the verdicts to this file as JUnit XML");
+  command.add_option("--markdown", output.markdown, "Write a summary to this file as Markdown");
+  command.add_flag("--quiet", output.quiet, "Print only what is bad");
+}
+
+void add_on_bad(CLI::App& command, std::string& on_bad) {
+  command
+      .add_option("--on-bad", on_bad, "A command to run if a verdict is bad; it reads the summary")
+      ->type_name("COMMAND");
+}
+
+void add_max_age(CLI::App& command, double& hours) {
+  command.add_option("--max-age", hours, "Hours after which the newest run is stale")
+      ->check(number_from(0, INFINITY))
+      ->capture_default_str();
+}
+
+void add_build(CLI::App& command, BuildOptions& options) {
+  command.add_option("--source", options.source, "The engine's checkout")
+      ->check(CLI::ExistingDirectory)
+      ->capture_default_str();
+  add_repeated(command, "--build", options.commands,
+               "A command that builds there (default: CMake's)")
+      ->type_name("COMMAND");
+  command.add_option("--program", options.program,
+                     "What --build makes (default: build/bin/shower-sim)");
+}
+
+void add_options(CLI::App& command, ListOptions& options) {
+  add_places(command, options.catalog);
+  add_selection(command, options.catalog.selection);
+  add_json(command, options.json);
+}
+
+void add_options(CLI::App& command, DetectOptions& options) {
+  command.add_option("--name", options.name, "The system's name (default: from its hardware)");
+  command.add_option("--output", options.output, "The file (default: systems/NAME.json)");
+  command.add_flag("--force", options.force, "Replace the file if it exists");
+  add_json(command, options.json);
+}
+
+void add_options(CLI::App& command, RunOptions& options) {
+  add_measure_options(command, options);
+  add_selection(command, options.catalog.selection);
+  add_results(command, options.results);
+  command.add_option("--repeats", options.repeats, "Timed repeats (full: 5, quick: 2)")
+      ->check(number_from(1, 1000));
+  command.add_option("--seconds", options.seconds, "Length of a repeat (default: 3)")
+      ->check(number_from(0.01, 3600));
+  auto* const resume =
+      command.add_flag("--resume", options.resume, "Finish or add to the system's newest run");
+  command.add_flag("--retry", options.retry, "Run the failed cases again")->needs(resume);
+  command.add_flag("--resize", options.resize, "Size the cases anew");
+  command.add_flag("--dry-run", options.dry_run,
+                   "Print the cases, the time and any job script; run nothing");
+}
+
+void add_options(CLI::App& command, ShowOptions& options) {
+  command.add_option("run", options.run, "A run's folder, or a folder above it for the newest")
+      ->required();
+  add_json(command, options.json);
+}
+
+void add_options(CLI::App& command, CompareOptions& options) {
+  command.add_option("old", options.old_run, "The run that is the baseline")->required();
+  command.add_option("new", options.new_run, "The run to judge")->required();
+  add_verdict_output(command, options.output);
+  add_json(command, options.output.json);
+}
+
+void add_options(CLI::App& command, CheckOptions& options) {
+  add_store(command, options.store);
+  add_max_age(command, options.max_age);
+  add_on_bad(command, options.on_bad);
+  add_verdict_output(command, options.output);
+  add_json(command, options.output.json);
+}
+
+void add_options(CLI::App& command, AcceptOptions& options) {
+  add_store(command, options.store);
+  add_filters(command, options.filters);
+  command.add_option("--reason", options.reason, "Why the change is intended")->required();
+}
+
+void add_options(CLI::App& command, HistoryOptions& options) {
+  add_store(command, options.store);
+  add_filters(command, options.filters);
+  add_json(command, options.json);
+}
+
+void add_options(CLI::App& command, ReportOptions& options) {
+  add_store(command, options.store);
+  add_max_age(command, options.max_age);
+  command.add_option("-o,--output", options.output, "The page")->capture_default_str();
+}
+
+void add_options(CLI::App& command, ConfirmOptions& options) {
+  add_measure_options(command, options);
+  add_results(command, options.results);
+  command
+      .add_option("--previous", options.previous,
+                  "The old executable (default: one that nightly kept)")
+      ->check(CLI::ExistingFile);
+}
+
+void add_options(CLI::App& command, NightlyOptions& options) {
+  add_options(command, static_cast<RunOptions&>(options));
+  add_build(command, options.build);
+  add_on_bad(command, options.on_bad);
+  add_verdict_output(command, options.output);
+  command.add_option("--report", options.report, "The page")->capture_default_str();
+  command.add_flag("--no-report", options.no_report, "Write no page");
+}
+
+void add_options(CLI::App& command, BisectOptions& options) {
+  command.add_option("range", options.range, "The commits, as GOOD..BAD")->required();
+  add_repeated(command, "case,--filter", options.catalog.selection.filters,
+               "The case, as PROBLEM/MODE")
+      ->required();
+  add_measure_options(command, options);
+  add_build(command, options.build);
+  command.add_option("--for", options.aspect, "The change to look for (default: either)")
+      ->check(CLI::IsMember({"time", "physics"}));
+  command
+      .add_option("--seconds", options.seconds,
+                  "Length of a run for physics; a timing takes a third")
+      ->check(number_from(0.01, 3600))
+      ->capture_default_str();
+}
+
+void add_options(CLI::App& command, ImportOptions& options) {
+  command.add_option("folder", options.folder, "One machine's folder of that suite's results")
+      ->required()
+      ->check(CLI::ExistingDirectory);
+  add_results(command, options.results);
+  command.add_option("--system", options.system, "The system's name (default: the folder's)");
+  command.add_option("--cpu", options.cpu, "The CPU's model, which the suite does not record");
+  command.add_option("--gpu", options.gpu, "The GPU's name (default: from a raw output)");
+  command.add_option("--cores", options.cores, "Of one instance (default: its number of events)")
+      ->check(number_from(1, 4096));
+  add_json(command, options.json);
+}
+
+/// The commands, and the one of them that the arguments chose.
+struct Menu {
+  Words command_line;
+  std::function<int()> chosen{};
+
+  template<class Options>
+  void add(CLI::App& parent, std::string const& name, int (*perform)(Options const&),
+           std::string const& help) {
+    auto const options = std::make_shared<Options>();
+    if constexpr (std::is_base_of_v<MeasureOptions, Options>) options->command_line = command_line;
+    CLI::App& command = *parent.add_subcommand(name, help);
+    add_options(command, *options);
+    command.callback([=, this] { chosen = [=] { return perform(*options); }; });
+  }
+};
 
 int dispatch(int count, char** arguments) {
-  CLI::App app("Runs shower problems on this machine, and stores and shows their throughput.",
+  CLI::App app("Runs shower problems on this machine, stores their throughput, and judges it.",
                "showerbench");
   app.set_version_flag("--version", "showerbench " SHOWERBENCH_VERSION);
   app.require_subcommand(0, 1);
-  ListOptions list;
-  DetectOptions detect;
-  RunOptions run;
-  ShowOptions show;
-  auto const* const lists = add_list(app, list);
-  auto const* const detects = add_detect(app, detect);
-  auto const* const runs = add_run(app, run);
-  add_show(app, show);
+  auto const group = [&](std::string const& name, std::string const& help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->require_subcommand(1);
+  };
+  Menu menu{{arguments + 1, arguments + count}};
+  menu.add(app, "list", list_command, "List the problems, and their cases");
+  menu.add(group("system", "Describe machines"), "detect", detect_command,
+           "Write this machine's system file");
+  menu.add(app, "run", run_command, "Run a suite (default: full) and store it");
+  menu.add(app, "show", show_command, "Print a run's throughput and speedups");
+  menu.add(app, "nightly", nightly_command, "Build, run, confirm, check and report");
+  menu.add(app, "compare", compare_command, "Judge one run against another");
+  menu.add(app, "check", check_command, "Judge the newest run against those before it");
+  menu.add(app, "confirm", confirm_command,
+           "Time the newest run's suspects against an old executable");
+  menu.add(app, "accept", accept_command, "Make the newest run the baseline of its bad cases");
+  menu.add(app, "history", history_command, "List the changes in each case's history");
+  menu.add(app, "bisect", bisect_command, "Find the commit that made a case slower or changed it");
+  menu.add(app, "report", report_command,
+           "Write the verdicts, figures and tables as one HTML page");
+  menu.add(group("import", "Store another suite's results as a run"), "celeritas", import_command,
+           "Those of the Celeritas regression suite");
   try {
     app.parse(count, arguments);
   } catch (CLI::Success const& request) {
@@ -106,13 +276,8 @@ int dispatch(int count, char** arguments) {
   } catch (CLI::ParseError const& error) {
     throw InputError("{} (see --help)", error.what());
   }
-  if (app.get_subcommands().empty()) {
-    throw InputError("give a command: list, system detect, run or show (see --help)");
-  }
-  if (*lists) return list_command(list);
-  if (*detects) return detect_command(detect);
-  if (*runs) return run_command(run);
-  return show_command(show);
+  if (!menu.chosen) throw InputError("give a command, such as list, run or check (see --help)");
+  return menu.chosen();
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include "app/resume.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
+#include "support/table.hpp"
 
 namespace bench {
 
@@ -10,7 +12,8 @@ std::optional<Path> run_to_resume(Path const& system_folder, RunOptions const& o
   if (!options.resume) return std::nullopt;
   auto const& suite = options.catalog.selection.suite;
   for (Path const& run : runs_in(system_folder)) {
-    if (!suite || load_summary(run / summary_file_name).header.suite == *suite) return run;
+    RunHeader const header = load_summary(run / summary_file_name).header;
+    if (!header.imported && (!suite || header.suite == *suite)) return run;
   }
   return std::nullopt;
 }
@@ -23,10 +26,11 @@ void require_same_conditions(RunRecord const& record, RunHeader const& now,
     throw InputError("cannot resume {}: it ran with {}; leave out --resume to start a new run",
                      then.run, difference);
   };
-  auto const build_of = [](RunHeader const& run) {
-    return run.build ? run.build->value() : Json();
-  };
-  require(build_of(then) == build_of(now), "another build of the engine");
+  for (EngineRecord const& engine : now.engines) {
+    auto const earlier = std::ranges::find(then.engines, engine.name, &EngineRecord::name);
+    require(earlier == then.engines.end() || Json(earlier->build) == Json(engine.build),
+            "another build of the engine");
+  }
   require(describe(then.detected) == describe(now.detected), describe(then.detected));
   require(describe(then.system.hardware) == describe(now.system.hardware), "another system file");
   require(!options.repeats || *options.repeats == then.effort.repeats,
@@ -35,20 +39,20 @@ void require_same_conditions(RunRecord const& record, RunHeader const& now,
           fmt::format("--seconds {:g}", then.effort.seconds));
   for (CaseSummary const& row : record.summary().cases) {
     for (Job const& job : jobs) {
-      if (job.key.problem != row.key.problem || !job.geometry.file) continue;
+      if (job.key.in_mode(row.key.mode) != row.key || !job.geometry.file) continue;
       require(!was_tried(row.status) || row.input_sha256 == job.geometry.input_sha256,
               "another input or geometry for " + row.key.problem);
+      require(row.instances == std::ssize(job.division.slots),
+              format_count(row.instances, "instance"));
     }
   }
 }
 
-std::vector<Case> cases_to_run(RunOptions const& options, std::vector<Problem> const& problems,
-                               System const& system, RunRecord const& record) {
+std::vector<Case> cases_to_run(RunOptions const& options, Workbench& bench,
+                               RunRecord const& record) {
   Selection const& given = options.catalog.selection;
   bool const follows_plan = !given.suite && given.filters.empty() && !record.plan().empty();
-  auto cases = follows_plan
-                   ? record.plan()
-                   : select_cases(problems, system, {record.header().suite, given.filters});
+  auto cases = follows_plan ? record.plan() : bench.select({record.header().suite, given.filters});
   std::erase_if(cases, [&](Case const& key) {
     CaseSummary const* const row = record.find(key);
     return row && (row->status == Status::ok || (is_failure(row->status) && !options.retry));

@@ -3,8 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/commands.hpp"
-#include "engines/engine.hpp"
+#include "app/workbench.hpp"
 #include "results/run_folder.hpp"
 
 namespace bench {
@@ -18,7 +17,7 @@ void require_same_conditions(RunRecord const& record, RunHeader const& now,
                              RunOptions const& options, std::vector<Job> const& jobs);
 
 /// The selected cases that the run still needs. With no selection, those that it has planned.
-std::vector<Case> cases_to_run(RunOptions const& options, std::vector<Problem> const& problems,
-                               System const& system, RunRecord const& record);
+std::vector<Case> cases_to_run(RunOptions const& options, Workbench& bench,
+                               RunRecord const& record);
 
 }  // namespace bench

@@ -10,18 +10,6 @@ namespace {
 
 constexpr char not_measured[] = "-";
 
-/// Takes a summary, a run's folder, or a folder above runs, of which the newest is meant.
-Path find_summary(Path const& given) {
-  if (!std::filesystem::is_directory(given)) return given;
-  if (std::filesystem::exists(given / summary_file_name)) return given / summary_file_name;
-  std::vector<Path> runs = runs_in(given);
-  for (auto const& system_folder : std::filesystem::directory_iterator(given)) {
-    for (Path const& run : runs_in(system_folder)) runs.push_back(run);
-  }
-  if (runs.empty()) throw InputError("{}: no run there (no {})", given.string(), summary_file_name);
-  return std::ranges::max(runs, {}, &Path::filename) / summary_file_name;
-}
-
 std::string error_cell(std::optional<Estimate> const& rate) {
   return rate && rate->sem ? fmt::format("{:.1f}%", 100 * *rate->sem / rate->mean) : not_measured;
 }
@@ -34,29 +22,42 @@ std::string speedup_cell(CaseSummary const& row) {
 
 void print_header(RunHeader const& header) {
   fmt::print("Run {} on {} ({})\n", header.run, header.system.name, describe(header.detected));
-  fmt::print("Suite {}: {} of about {:g} s", header.suite,
-             format_count(header.effort.repeats, "repeat"), header.effort.seconds);
-  if (auto const commit = header.build ? header.build->find("commit") : std::nullopt) {
-    if (commit->is_text()) fmt::print("; engine at commit {:.12}", commit->text());
+  if (header.imported) {
+    fmt::print("Imported from the {} suite", *header.imported);
+  } else {
+    fmt::print("Suite {}: {} of about {:g} s", header.suite,
+               format_count(header.effort.repeats, "repeat"), header.effort.seconds);
   }
+  if (auto const commit = header.commit()) fmt::print("; engine at commit {:.12}", *commit);
   fmt::print("\n\n");
 }
 
 void print_cases(std::vector<CaseSummary> const& cases) {
-  Table table({{"problem"},
-               {"mode"},
-               {"status"},
-               {"primaries/s", Align::right},
-               {"error", Align::right},
-               {"events/s", Align::right},
-               {"speedup", Align::right},
-               {"digest"}});
+  std::vector<Column> columns({{"problem"},
+                               {"mode"},
+                               {"status"},
+                               {"primaries/s", Align::right},
+                               {"error", Align::right},
+                               {"events/s", Align::right},
+                               {"speedup", Align::right},
+                               {"digest"}});
+  bool const is_divided =
+      std::ranges::any_of(cases, [](auto const& row) { return row.instances > 1; });
+  if (is_divided)
+    columns.insert(columns.end(), {{"tasks", Align::right}, {"node's events/s", Align::right}});
+  Table table(columns);
   for (CaseSummary const& row : cases) {
     auto const& rate = row.primaries_per_s;
-    table.add_row({row.key.problem, row.key.mode, name_of(row.status),
-                   rate ? format_figure(rate->mean) : not_measured, error_cell(rate),
-                   row.events_per_s ? format_figure(*row.events_per_s) : not_measured,
-                   speedup_cell(row), row.digest.value_or(not_measured).substr(0, 16)});
+    std::vector<std::string> cells(
+        {one_line(row.key.problem), row.key.variant(), name_of(row.status),
+         rate ? format_figure(rate->mean) : not_measured, error_cell(rate),
+         row.events_per_s ? format_figure(*row.events_per_s) : not_measured, speedup_cell(row),
+         row.digest.value_or(not_measured).substr(0, 16)});
+    if (is_divided && row.events_per_s) {
+      cells.insert(cells.end(), {std::to_string(row.instances),
+                                 format_figure(row.instances * *row.events_per_s)});
+    }
+    table.add_row(cells);
   }
   fmt::print("{}\n", table.text());
   for (CaseSummary const& row : cases) {
@@ -99,7 +100,10 @@ bool print_summary(Summary const& summary, bool json) {
 }
 
 int show_command(ShowOptions const& options) {
-  bool const agree = print_summary(load_summary(find_summary(options.run)), options.json);
+  Path const given = options.run;
+  Path const file =
+      std::filesystem::is_directory(given) ? find_run(given) / summary_file_name : given;
+  bool const agree = print_summary(load_summary(file), options.json);
   return agree ? exit_success : exit_failure;
 }
 

@@ -9,6 +9,7 @@ int detect_command(DetectOptions const& options) {
   Path file = options.output;
   System system =
       make_system(options.name.empty() ? file.stem().string() : options.name, detect_hardware());
+  if (system.hardware.gpus.size() > 1) system.site.instances.reset();
   if (file.empty()) file = Path(local_systems_folder) / (system.name + ".json");
   if (file.extension() != ".json") {
     throw InputError("--output {}: expected a file name that ends in .json", file.string());

@@ -9,6 +9,9 @@
 
 namespace bench {
 
+/// The navigator and the precision of an engine that has no such thing.
+inline constexpr char not_applicable[] = "none";
+
 /// One way of running one problem.
 struct Case {
   std::string problem;
@@ -17,8 +20,10 @@ struct Case {
   std::string navigator = "solids";
   std::string precision = "double";
 
-  /// `PROBLEM/MODE`, followed by whichever of the other three is not the default.
-  std::string name() const;
+  /// The mode, followed by whichever of the other three is not the default.
+  std::string variant() const;
+
+  std::string name() const { return problem + "/" + variant(); }
 
   /// The same case in another mode.
   Case in_mode(std::string_view other) const;
@@ -31,12 +36,13 @@ struct Selection {
   std::vector<std::string> filters;  ///< Globs, on a problem's name or a case's. Empty: all.
 };
 
-/// The cases that the problems make on a system. Throws `InputError` if there are none, or if a
-/// filter matches none: a misspelt filter must not pass for a finished run.
-std::vector<Case> select_cases(std::vector<Problem> const& problems, System const& system,
-                               Selection const& selection);
+/// Whether one of the globs matches the case's `PROBLEM`, its `PROBLEM/MODE` or its name, or there
+/// are none. A name also matches itself, whatever it holds.
+bool matches(std::vector<std::string> const& filters, Case const& candidate);
 
-/// Throws `InputError` if the case's problem is not among them.
-Problem const& problem_of(Case const& wanted, std::vector<Problem> const& problems);
+/// Those of a suite's cases that the filters match. Throws `InputError` if there are none, or if a
+/// filter matches none: a misspelt filter must not pass for a finished run.
+std::vector<Case> select_cases(std::vector<Case> cases, System const& system,
+                               Selection const& selection);
 
 }  // namespace bench

@@ -8,7 +8,8 @@
 #include <cmath>
 #include <fstream>
 #include <memory>
-#include <thread>
+#include <set>
+#include <sstream>
 
 namespace bench {
 namespace {
@@ -25,10 +26,15 @@ std::string cpu_model() {
   return kernel.machine;
 }
 
-int allowed_cores() {
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return static_cast<int>(std::thread::hardware_concurrency());
+/// In cores.
+double quota_of(Path const& group) {
+  double quota = 0;  // Where there is none: the word "max" in version 2, and -1 in version 1.
+  double period = 0;
+  if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
+  }
+  return quota > 0 && period > 0 ? quota / period : INFINITY;
 }
 
 /// NVIDIA's management library. It is loaded at run time because a program linked to it does not
@@ -64,7 +70,9 @@ std::vector<Gpu> nvidia_gpus() {
         !nvml.call("nvmlDeviceGetName", device, name, unsigned{sizeof name})) {
       continue;
     }
-    gpus.push_back({name, std::nullopt});
+    char uuid[96] = {};  // NVML_DEVICE_UUID_V2_BUFFER_SIZE
+    nvml.call("nvmlDeviceGetUUID", device, uuid, unsigned{sizeof uuid});
+    gpus.push_back({name, std::nullopt, *uuid ? uuid : std::to_string(gpus.size())});
     if (Nvml::Memory memory{}; nvml.call("nvmlDeviceGetMemoryInfo", device, &memory)) {
       gpus.back().memory_bytes = memory.total;
     }
@@ -73,18 +81,69 @@ std::vector<Gpu> nvidia_gpus() {
   return gpus;
 }
 
+/// As CUDA reads its variable: indices or the starts of UUIDs, up to the first that names no card.
+std::vector<Gpu> visible_among(std::vector<Gpu> const& gpus) {
+  char const* const variable = std::getenv("CUDA_VISIBLE_DEVICES");
+  if (!variable) return gpus;
+  std::vector<Gpu> visible;
+  std::istringstream list(variable);
+  for (std::string id; std::getline(list >> std::ws, id, ',');) {
+    auto const is_named = [&](Gpu const& gpu) {
+      return id == std::to_string(&gpu - gpus.data()) ||
+             (id.starts_with("GPU-") && gpu.id.starts_with(id));
+    };
+    auto const found = std::ranges::find_if(gpus, is_named);
+    if (found != gpus.end()) {
+      visible.push_back({found->name, found->memory_bytes, id});
+    } else if (id.starts_with("MIG-") && !gpus.empty()) {
+      visible.push_back({gpus.front().name + " (MIG)", std::nullopt, id});
+    } else {
+      break;
+    }
+  }
+  return visible;
+}
+
 }  // namespace
 
 Hardware detect_hardware() {
-  int const cores = cores_within_quota(allowed_cores(), "/sys/fs/cgroup/cpu.max");
-  return {cpu_model(), cores, nvidia_gpus()};
+  int const cores =
+      cores_within_quota(std::ssize(allowed_cpus()), "/proc/self/cgroup", "/sys/fs/cgroup");
+  return {cpu_model(), cores, visible_among(nvidia_gpus())};
 }
 
-int cores_within_quota(int cores, Path const& cpu_max) {
-  double quota = 0;  // The word "max" where there is none.
-  double period = 0;
-  if (!(std::ifstream(cpu_max) >> quota >> period)) return cores;
-  return static_cast<int>(std::clamp<double>(std::ceil(quota / period), 1, cores));
+std::vector<int> allowed_cpus() {
+  cpu_set_t allowed;
+  // It fails on a machine with more CPUs than the set holds.
+  bool const all = ::sched_getaffinity(0, sizeof allowed, &allowed) != 0;
+  std::set<std::array<int, 3>> places;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (!all && !CPU_ISSET(cpu, &allowed)) continue;
+    Path const topology = "/sys/devices/system/cpu/cpu" + std::to_string(cpu) + "/topology";
+    std::array<int, 3> place = {0, cpu, cpu};
+    std::ifstream(topology / "physical_package_id") >> place[0];
+    std::ifstream(topology / "thread_siblings_list") >> place[1];
+    places.insert(place);
+  }
+  std::vector<int> cpus;
+  for (auto const& place : places) cpus.push_back(place[2]);
+  return cpus;
+}
+
+int cores_within_quota(int cores, Path const& membership, Path const& mount) {
+  double least = cores;
+  std::ifstream lines(membership);
+  for (std::string id, controllers, group; std::getline(lines, id, ':') &&
+                                           std::getline(lines, controllers, ':') &&
+                                           std::getline(lines, group);) {
+    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos)
+      continue;
+    Path folder = mount / controllers;
+    least = std::min(least, quota_of(folder));
+    for (Path const& part : Path(group).relative_path())
+      least = std::min(least, quota_of(folder /= part));
+  }
+  return static_cast<int>(std::ceil(least));
 }
 
 }  // namespace bench

@@ -4,11 +4,17 @@
 
 namespace bench {
 
-/// The CPUs that this process may use, and the GPUs that NVIDIA's driver reports.
+/// The CPUs that this process may use, and those of the GPUs that NVIDIA's driver reports that
+/// CUDA_VISIBLE_DEVICES leaves it.
 Hardware detect_hardware();
 
-/// How many of `cores` can be kept busy under the quota in a control group's `cpu.max` file, such
-/// as `docker run --cpus` sets. All of them if there is no such file, or no quota.
-int cores_within_quota(int cores, Path const& cpu_max);
+/// The numbers of the CPUs that this process may use, a core's threads and a socket's cores
+/// together.
+std::vector<int> allowed_cpus();
+
+/// How many of `cores` can be kept busy under the quotas of a process's control groups and their
+/// parents, of version 1 or 2, such as `docker run --cpus` sets. `membership` is its
+/// /proc/PID/cgroup, and `mount` is /sys/fs/cgroup.
+int cores_within_quota(int cores, Path const& membership, Path const& mount);
 
 }  // namespace bench

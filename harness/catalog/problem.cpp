@@ -39,13 +39,15 @@ void refuse_harness_key(JsonNode const& parent, std::string const& key) {
 
 Problem load_problem(Path const& file) {
   JsonNode const root = JsonNode::load(file, max_problem_bytes);
-  root.allow_only({"format", "description", "suites", "geometry", "digest_primaries", "input"});
+  root.allow_only({"format", "description", "suites", "geometry", "digest_primaries",
+                   "max_lost_tracks", "input"});
   if (!is_file_name(file.stem().string())) root.fail("its name is too long or not printable");
   JsonNode const geometry = root["geometry"];
   JsonNode const input = root["input"];
   refuse_harness_key(input, "geometry");
   refuse_harness_key(input, "run");
   refuse_harness_key(input["primaries"], "events");
+  auto const lost = root.find("max_lost_tracks");
   std::optional<OutsideFile> outside;
   if (!geometry.is_text()) outside = read_outside_file(geometry);
   return {.name = file.stem(),
@@ -56,6 +58,7 @@ Problem load_problem(Path const& file) {
           .suites = read_suites(root),
           .per_event = input["primaries"]["per_event"].integer(1),
           .digest_primaries = root["digest_primaries"].integer(1, 1'000'000),
+          .max_lost_tracks = lost ? lost->positive_number() : usual_max_lost_tracks,
           .input = input};
 }
 

@@ -9,6 +9,8 @@
 
 namespace bench {
 
+inline constexpr double usual_max_lost_tracks = 0.01;
+
 /// A geometry that does not ship with the problem.
 struct OutsideFile {
   std::string source;  ///< Where to get it.
@@ -25,7 +27,8 @@ struct Problem {
   std::vector<std::string> suites;
   std::int64_t per_event;
   std::int64_t digest_primaries;
-  JsonNode input;  ///< The engine's input, less the geometry, the amount of work and `run`.
+  double max_lost_tracks;  ///< For each primary.
+  JsonNode input;          ///< The engine's input, less the geometry, the amount of work and `run`.
 };
 
 /// The problem of each `.json` file in the folder, sorted by name.

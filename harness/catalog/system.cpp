@@ -34,18 +34,6 @@ System read_named_system(JsonNode const& node, std::string const& name) {
   if (!is_file_name(name)) node.fail(name_rule);
   System system = make_system(name, read_hardware(node));
   system.description = node.optional_text("description").value_or("");
-  if (auto const list = node.find("modes")) {
-    system.modes.clear();
-    for (JsonNode const& entry : list->elements()) {
-      std::string const mode(mode_names[entry.one_of(mode_names)]);
-      if (std::ranges::count(system.modes, mode) > 0) entry.fail("this mode is given twice");
-      if (mode != cpu_mode && system.hardware.gpus.empty()) {
-        entry.fail("this mode needs a GPU, and \"gpus\" lists none");
-      }
-      system.modes.push_back(mode);
-    }
-    if (system.modes.empty()) list->fail("expected at least one mode");
-  }
   return system;
 }
 
@@ -64,15 +52,37 @@ System make_system(std::string name, Hardware hardware) {
   return {std::move(name), "", std::move(hardware), {mode_names.begin(), last_mode}};
 }
 
+void read_modes(JsonNode const& parent, std::vector<std::string>& modes) {
+  auto const list = parent.find("modes");
+  if (!list) return;
+  modes.clear();
+  for (JsonNode const& entry : list->elements()) {
+    std::string const mode(mode_names[entry.one_of(mode_names)]);
+    if (std::ranges::count(modes, mode) > 0) entry.fail("this mode is given twice");
+    modes.push_back(mode);
+  }
+  if (modes.empty()) list->fail("expected at least one mode");
+}
+
 System load_system(Path const& file) {
   JsonNode const root = JsonNode::load(file, mebibyte);
-  root.allow_only({"format", "name", "description", "cpu", "gpus", "modes"});
-  return read_named_system(root, root.optional_text("name").value_or(file.stem()));
+  root.allow_only({"format", "name", "description", "cpu", "gpus", "modes", "instances", "bind",
+                   "launcher", "slurm", "modules", "environment", "engines"});
+  System system = read_named_system(root, root.optional_text("name").value_or(file.stem()));
+  read_modes(root, system.modes);
+  for (std::size_t index = 0; index < system.modes.size(); ++index) {
+    if (system.modes[index] == cpu_mode || !system.hardware.gpus.empty()) continue;
+    root["modes"].elements()[index].fail("this mode needs a GPU, and \"gpus\" lists none");
+  }
+  system.site = read_site(root, file.parent_path());
+  if (system.site.instances > system.hardware.cores) root["instances"].fail("more than the cores");
+  return system;
 }
 
 std::string system_file_text(System const& system) {
   Json json = system;
   json["format"] = file_format;
+  if (!system.site.instances) json["instances"] = per_gpu;
   return json_text(json);
 }
 
@@ -89,7 +99,11 @@ Hardware read_hardware(JsonNode const& node) {
   return hardware;
 }
 
-System read_system(JsonNode const& node) { return read_named_system(node, node["name"].text()); }
+System read_system(JsonNode const& node) {
+  System system = read_named_system(node, node["name"].text());
+  if (node.find("modes")) system.modes = node.texts("modes");
+  return system;
+}
 
 void to_json(Json& json, Hardware const& hardware) {
   json["cpu"] = {{"model", hardware.cpu_model}, {"cores", hardware.cores}};

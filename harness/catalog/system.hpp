@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "catalog/site.hpp"
 #include "support/json.hpp"
 
 namespace bench {
@@ -19,6 +20,7 @@ inline constexpr std::string_view cpu_mode = mode_names[0];
 struct Gpu {
   std::string name;
   std::optional<std::int64_t> memory_bytes;
+  std::string id{};  ///< Its name in CUDA_VISIBLE_DEVICES, if it was detected. Never stored.
 };
 
 struct Hardware {
@@ -37,10 +39,14 @@ struct System {
   std::string description;
   Hardware hardware;
   std::vector<std::string> modes;
+  Site site{};  ///< Results do not hold it: it names accounts and folders.
 };
 
 /// A system with every mode that the hardware allows. An empty name is made from the hardware.
 System make_system(std::string name, Hardware hardware);
+
+/// Sets `modes` to the node's, if it gives any.
+void read_modes(JsonNode const& parent, std::vector<std::string>& modes);
 
 System load_system(Path const& file);
 std::string system_file_text(System const& system);

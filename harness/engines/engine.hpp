@@ -1,48 +1,89 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
-#include <variant>
+#include <vector>
 
-#include "results/case_result.hpp"
-#include "support/process.hpp"
+#include "catalog/node.hpp"
+#include "results/summary.hpp"
 
 namespace bench {
+
+class Engine;
 
 /// One case, ready to run on this machine.
 struct Job {
   Case key;
+  Engine const* engine;
   Problem const& problem;
   GeometryLookup geometry;
-  int cores = 1;  ///< For `cpu` mode.
+  Division division;
 };
 
-struct Success {
+/// How much one process is to do. An engine goes by one or the other.
+struct Work {
+  std::int64_t primaries = 0;
+  double seconds = 0;
+};
+
+/// What an adapter makes of a program's output.
+struct Reading {
   Sample sample;
-  JsonNode result;
+  JsonNode result;  ///< The part of the output that is worth storing.
 };
 
-struct Failure {
-  Status status = Status::failed;
-  std::string message;
-  std::optional<FailedProcess> process;
-};
-
-/// What came of one engine process. It holds no private path.
-using Outcome = std::variant<Success, Failure>;
-
-/// Adapts a program that simulates showers.
+/// Adapts a program to the harness: it says how to start it, and how to read what it prints.
 class Engine {
  public:
+  explicit Engine(EngineEntry entry) : entry_(std::move(entry)) {}
   virtual ~Engine() = default;
 
-  /// The program's account of how it was built.
-  virtual std::optional<JsonNode> build() const = 0;
+  EngineEntry const& entry() const { return entry_; }
+  EngineRecord record() const;
 
-  virtual bool supports(Case const& key) const = 0;
+  /// Asks the program about itself. Throws `InputError` if there is no such program.
+  void prepare(Seconds timeout);
+  bool is_prepared() const { return sha256_.has_value(); }
 
-  /// Simulates the first `primaries` of the job's problem, in a process of its own.
-  virtual Outcome run(Job const& job, std::int64_t primaries, Seconds timeout) const = 0;
+  /// Whether it runs the catalogue's problems. If not, it has its own once it is prepared, and goes
+  /// by `Work::seconds`.
+  virtual bool simulates_showers() const { return true; }
+  virtual std::vector<Problem> const& problems(std::vector<Problem> const& catalogue) const {
+    return catalogue;
+  }
+
+  /// Why it cannot run a job, if it cannot.
+  virtual std::optional<std::string> limitation(Job const& job) const = 0;
+
+  /// The arguments after the entry's own, the input, and what it needs of the environment.
+  virtual Command command(Job const& job, Work const& work) const = 0;
+
+  /// Throws `InputError` if the output is not that of the work asked for.
+  virtual Reading read(Job const& job, Work const& work, JsonNode const& output) const = 0;
+
+  /// The cause of a failure, where the output gives it better than the log's last line.
+  virtual std::optional<std::string> cause(std::string const& /*output*/) const {
+    return std::nullopt;
+  }
+
+  /// Completes a `command` with the program, and with the entry's arguments and environment.
+  Command completed(Command command) const;
+
+ protected:
+  virtual void examine(Seconds timeout) = 0;
+
+  /// The entry's `input` merged into the adapter's.
+  std::string patched(Json input) const;
+
+  std::optional<JsonNode> build_;
+
+ private:
+  EngineEntry entry_;
+  std::optional<std::string> sha256_;
 };
+
+/// The entry's adapter, with its defaults filled in.
+std::unique_ptr<Engine> make_engine(EngineEntry entry);
 
 }  // namespace bench

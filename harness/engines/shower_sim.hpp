@@ -9,17 +9,17 @@ namespace bench {
 /// Drives `shower-sim`, or any program that takes its input and gives its result.
 class ShowerSim : public Engine {
  public:
-  /// Throws `InputError` if there is no such program. One that cannot describe itself is still
-  /// given every case, so that a broken build is on record as such.
-  ShowerSim(Path const& program, Seconds timeout);
+  using Engine::Engine;
 
-  std::optional<JsonNode> build() const override { return build_; }
-  bool supports(Case const& key) const override;
-  Outcome run(Job const& job, std::int64_t primaries, Seconds timeout) const override;
+  std::optional<std::string> limitation(Job const& job) const override;
+  Command command(Job const& job, Work const& work) const override;
+  Reading read(Job const& job, Work const& work, JsonNode const& output) const override;
 
  private:
-  Path program_;
-  std::optional<JsonNode> build_;
+  /// One that cannot describe itself is still given every case, so that a broken build is on record
+  /// as such.
+  void examine(Seconds timeout) override;
+
   std::vector<std::string> modes_{mode_names.begin(), mode_names.end()};
 };
 

@@ -12,7 +12,7 @@ Sample read_sample(JsonNode const& node) {
           .transport_seconds = node["transport_seconds"].positive_number(),
           .setup_seconds = node.optional_number("setup_seconds"),
           .wall_seconds = node["wall_seconds"].number(),
-          .digest = node["digest"].text(),
+          .digest = node.optional_text("digest"),
           .threads = node.optional_count("threads"),
           .host_peak_bytes = node.optional_count("host_peak_bytes"),
           .device_peak_bytes = node.optional_count("device_peak_bytes"),
@@ -23,12 +23,6 @@ std::vector<Sample> read_samples(JsonNode const& list) {
   std::vector<Sample> samples;
   for (JsonNode const& node : list.elements()) samples.push_back(read_sample(node));
   return samples;
-}
-
-FailedProcess read_failed_process(JsonNode const& node) {
-  FailedProcess process{{}, node["input"], node["log"].text()};
-  for (JsonNode const& word : node["command"].elements()) process.command.push_back(word.text());
-  return process;
 }
 
 }  // namespace
@@ -46,7 +40,7 @@ static void to_json(Json& json, Sample const& sample) {
 }
 
 static void to_json(Json& json, FailedProcess const& process) {
-  json = {{"command", process.command}, {"input", process.input.value()}, {"log", process.log}};
+  json = {{"command", process.command}, {"input", process.input}, {"log", process.log}};
 }
 
 Case read_case(JsonNode const& node) {
@@ -55,7 +49,8 @@ Case read_case(JsonNode const& node) {
     if (!is_file_name(text)) node[key].fail("expected text that can name a file");
     return text;
   };
-  return {part("problem"), part("mode"), part("engine"), part("navigator"), part("precision")};
+  return {node["problem"].text(), part("mode"), part("engine"), part("navigator"),
+          part("precision")};
 }
 
 void to_json(Json& json, Case const& key) {
@@ -76,6 +71,13 @@ std::optional<ActionSeconds> read_actions(JsonNode const& parent) {
   return actions;
 }
 
+Path case_file(Case const& key) {
+  // A benchmark's name may hold anything.
+  std::string const folder =
+      is_file_name(key.problem) ? key.problem : sha256(key.problem).substr(0, 24);
+  return Path("cases") / folder / (key.variant() + ".json");
+}
+
 CaseResult load_case_result(Path const& file) {
   JsonNode const root = JsonNode::load(file, 2 * max_process_output);
   CaseResult result;
@@ -84,15 +86,18 @@ CaseResult load_case_result(Path const& file) {
   result.message = root.optional_text("message");
   result.input_sha256 = root.optional_text("input_sha256");
   result.per_event = root["per_event"].integer(1);
+  result.max_lost_tracks = root.optional_number("max_lost_tracks").value_or(usual_max_lost_tracks);
+  if (auto const node = root.find("instances")) result.instances = node->integer(1, 65536);
   if (auto const node = root.find("digest_run")) result.digest_run = read_sample(*node);
   result.warm_up = read_samples(root["warm_up"]);
   result.repeats = read_samples(root["repeats"]);
   result.engine_result = root.find("engine_result");
   if (auto const node = root.find("failed_process")) {
-    result.failed_process = read_failed_process(*node);
+    result.failed_process = {node->texts("command"), node->find("input"), (*node)["log"].text()};
   }
-  if (result.status == Status::ok && result.repeats.empty()) {
-    root["repeats"].fail("a case that is ok has at least one");
+  if (result.status == Status::ok &&
+      (result.repeats.empty() || result.repeats.size() % result.instances != 0)) {
+    root["repeats"].fail("a case that is ok has at least one, for each of its instances");
   }
   return result;
 }
@@ -104,10 +109,12 @@ std::string case_file_text(CaseResult const& result) {
                {"message", result.message},
                {"input_sha256", result.input_sha256},
                {"per_event", result.per_event},
+               {"max_lost_tracks", result.max_lost_tracks},
+               {"instances", result.instances},
                {"digest_run", result.digest_run},
                {"warm_up", result.warm_up},
                {"repeats", result.repeats},
-               {"engine_result", result.engine_result ? result.engine_result->value() : Json()},
+               {"engine_result", result.engine_result},
                {"failed_process", result.failed_process}});
   return json_text(json);
 }

@@ -37,7 +37,7 @@ struct Sample {
   double transport_seconds = 0;
   std::optional<double> setup_seconds;
   double wall_seconds = 0;
-  std::string digest;
+  std::optional<std::string> digest;
   std::optional<std::int64_t> threads;
   std::optional<std::int64_t> host_peak_bytes;
   std::optional<std::int64_t> device_peak_bytes;
@@ -49,7 +49,7 @@ struct Sample {
 /// What it takes to see a failure again.
 struct FailedProcess {
   std::vector<std::string> command;
-  JsonNode input;
+  std::optional<JsonNode> input;
   std::string log;
 };
 
@@ -60,9 +60,11 @@ struct CaseResult {
   std::optional<std::string> message;
   std::optional<std::string> input_sha256;
   std::int64_t per_event = 1;
+  double max_lost_tracks = usual_max_lost_tracks;
+  std::int64_t instances = 1;  ///< The processes that ran at once.
   std::optional<Sample> digest_run;
   std::vector<Sample> warm_up;
-  std::vector<Sample> repeats;
+  std::vector<Sample> repeats;            ///< Each instance of the first, then of the second.
   std::optional<JsonNode> engine_result;  ///< Of the last repeat. The others' tallies are equal.
   std::optional<FailedProcess> failed_process;
 };
@@ -74,6 +76,9 @@ Status read_status(JsonNode const& node);
 
 /// The `actions` of a node, if it has any.
 std::optional<ActionSeconds> read_actions(JsonNode const& parent);
+
+/// Within a run's folder.
+Path case_file(Case const& key);
 
 CaseResult load_case_result(Path const& file);
 std::string case_file_text(CaseResult const& result);

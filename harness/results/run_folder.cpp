@@ -1,23 +1,19 @@
 #include "results/run_folder.hpp"
 
-#include <fmt/chrono.h>
-
 #include <algorithm>
 #include <thread>
 
+#include "support/dates.hpp"
 #include "support/error.hpp"
 
 namespace bench {
 namespace {
 
-Path case_file(Path const& run_folder, Case const& key) {
-  return run_folder / "cases" / (key.name() + ".json");
-}
-
 /// By problem, then in the order of the modes, however the run was divided into jobs.
 void sort_cases(std::vector<Case>& cases) {
   std::ranges::stable_sort(cases, {}, [](Case const& key) {
-    return std::pair(key.problem, std::ranges::find(mode_names, key.mode));
+    return std::tuple(key.problem, key.engine, key.navigator, key.precision,
+                      std::ranges::find(mode_names, key.mode));
   });
 }
 
@@ -33,6 +29,30 @@ std::vector<Path> runs_in(Path const& system_folder) {
   return runs;
 }
 
+Path find_run(Path const& given) {
+  if (given.filename() == summary_file_name)
+    return given.has_parent_path() ? given.parent_path() : ".";
+  if (std::filesystem::exists(given / summary_file_name)) return given;
+  std::vector<Path> runs;
+  for (Path const& system_folder : systems_in(given))
+    runs.push_back(runs_in(system_folder).front());
+  return std::ranges::max(runs, {}, &Path::filename);
+}
+
+std::vector<Path> systems_in(Path const& given) {
+  if (!runs_in(given).empty()) return {given};
+  std::vector<Path> systems;
+  std::error_code absent;
+  for (Path const& folder : std::filesystem::directory_iterator(given, absent)) {
+    if (!runs_in(folder).empty()) systems.push_back(folder);
+  }
+  if (absent) throw InputError("{}: no run there ({})", given.string(), absent.message());
+  if (systems.empty())
+    throw InputError("{}: no run there (no {})", given.string(), summary_file_name);
+  std::ranges::sort(systems);
+  return systems;
+}
+
 RunRecord RunRecord::load(Path const& folder) {
   Summary const summary = load_summary(folder / summary_file_name);
   RunRecord record(summary.header);
@@ -40,14 +60,14 @@ RunRecord RunRecord::load(Path const& folder) {
   for (CaseSummary const& row : summary.cases) record.plan_.push_back(row.key);
   sort_cases(record.plan_);
   for (Case const& key : record.plan_) {
-    Path const file = case_file(folder, key);
+    Path const file = folder / case_file(key);
     if (!std::filesystem::exists(file)) continue;
     try {
       CaseResult const result = load_case_result(file);
       if (result.key != key) throw InputError("{}: it holds {}", file.string(), result.key.name());
       record.finished_.emplace(key.name(), summarise(result));
     } catch (InputError const& error) {
-      note("{}; the case counts as not run", error.what());
+      record.damage_.push_back(fmt::format("{}; the case counts as not run", error.what()));
     }
   }
   return record;
@@ -77,9 +97,8 @@ RunFolder::RunFolder(Path path, Descriptor lock, RunRecord record)
 RunFolder RunFolder::create(Path const& system_folder, RunHeader header) {
   make_writable_folder(system_folder);
   while (true) {
-    std::tm const now = fmt::gmtime(std::time(nullptr));
-    header.run = fmt::format("{:%Y-%m-%dT%H%M%S}Z", now);
-    header.started = fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", now);
+    header.run = header.started = format_date(std::time(nullptr));
+    std::erase(header.run, ':');
     Path const folder = system_folder / header.run;
     if (std::filesystem::create_directory(folder)) {
       return {folder, lock_folder(folder, WhenLocked::wait), RunRecord(std::move(header))};
@@ -93,10 +112,17 @@ RunFolder RunFolder::reopen(Path const& folder) {
   make_writable_folder(folder);
   Descriptor lock = lock_folder(folder, WhenLocked::give_up);
   if (!lock.is_open()) throw InputError("{}: another process is running it", folder.string());
+  remove_drafts(folder);
   return {folder, std::move(lock), RunRecord::load(folder)};
 }
 
-void RunFolder::plan(std::vector<Case> const& cases) {
+void RunFolder::plan(std::vector<Case> const& cases, std::vector<EngineRecord> const& engines) {
+  RunHeader& header = record_.header_;
+  for (EngineRecord const& engine : engines) {
+    if (std::ranges::count(header.engines, engine.name, &EngineRecord::name) > 0) continue;
+    header.engines.push_back(engine);
+    if (!header.build && engine.adapter == adapter_names[0]) header.build = engine.build;
+  }
   for (Case const& key : cases) {
     if (std::ranges::count(record_.plan_, key) == 0) record_.plan_.push_back(key);
   }
@@ -104,12 +130,25 @@ void RunFolder::plan(std::vector<Case> const& cases) {
   write_summary();
 }
 
+void RunFolder::store_all(std::vector<CaseResult> const& results) {
+  std::vector<Case> cases;
+  for (CaseResult const& result : results) {
+    write_case(result);
+    cases.push_back(result.key);
+  }
+  plan(cases, {});
+}
+
 void RunFolder::store(CaseResult const& result) {
-  Path const file = case_file(path_, result.key);
+  write_case(result);
+  write_summary();
+}
+
+void RunFolder::write_case(CaseResult const& result) {
+  Path const file = path_ / case_file(result.key);
   std::filesystem::create_directories(file.parent_path());
   write_atomically(file, case_file_text(result));
   record_.finished_.insert_or_assign(result.key.name(), summarise(result));
-  write_summary();
 }
 
 void RunFolder::write_summary() const {

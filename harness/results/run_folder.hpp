@@ -13,16 +13,25 @@ inline constexpr char summary_file_name[] = "summary.json";
 /// The runs in a system's folder, the newest first.
 std::vector<Path> runs_in(Path const& system_folder);
 
+/// The folders of the systems that have runs, given one of them or a results folder. Throws
+/// `InputError` if there are none.
+std::vector<Path> systems_in(Path const& given);
+
+/// A run's folder, given that, its summary, or a folder above runs, of which the newest is meant.
+Path find_run(Path const& given);
+
 /// A run as it stands on disk. The case files are the record; the summary's rows follow from them.
 class RunRecord {
  public:
   explicit RunRecord(RunHeader header) : header_(std::move(header)) {}
 
-  /// A damaged case file is named on standard error, and its case counts as pending.
+  /// A damaged case file is named in `damage`, and its case counts as pending.
   static RunRecord load(Path const& folder);
 
   RunHeader const& header() const { return header_; }
   std::vector<Case> const& plan() const { return plan_; }
+
+  std::vector<std::string> const& damage() const { return damage_; }
 
   /// Null while the case is pending.
   CaseSummary const* find(Case const& key) const;
@@ -34,6 +43,7 @@ class RunRecord {
 
   RunHeader header_;
   std::vector<Case> plan_;
+  std::vector<std::string> damage_;
   std::map<std::string, CaseSummary> finished_;  ///< By the case's name.
 };
 
@@ -50,12 +60,16 @@ class RunFolder {
   RunRecord const& record() const { return record_; }
 
   /// Adds those that the run does not have yet.
-  void plan(std::vector<Case> const& cases);
+  void plan(std::vector<Case> const& cases, std::vector<EngineRecord> const& engines);
+
+  /// For a whole run at once. Readers see none of it until all is there.
+  void store_all(std::vector<CaseResult> const& results);
 
   void store(CaseResult const& result);
 
  private:
   RunFolder(Path path, Descriptor lock, RunRecord record);
+  void write_case(CaseResult const& result);
   void write_summary() const;
 
   Path path_;

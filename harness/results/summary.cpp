@@ -3,21 +3,42 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "support/dates.hpp"
 
 namespace bench {
 namespace {
 
 constexpr std::size_t max_summary_bytes = 64 * mebibyte;
 
-Estimate mean_rate(std::vector<Sample> const& repeats) {
-  double const count = repeats.size();
-  double sum = 0;
-  for (Sample const& repeat : repeats) sum += repeat.rate();
-  double const mean = sum / count;
-  if (count < 2) return {mean, std::nullopt};
+double overall_rate(std::span<Sample const> samples) {
+  double primaries = 0;
+  double seconds = 0;
+  for (Sample const& sample : samples) {
+    primaries += sample.primaries;
+    seconds += sample.transport_seconds;
+  }
+  return primaries / seconds;
+}
+
+/// Instances that ran at once share their luck, so they count as one where there is a choice.
+std::vector<double> independent_rates(CaseResult const& result) {
+  std::size_t const together = std::ssize(result.repeats) > result.instances ? result.instances : 1;
+  std::vector<double> rates;
+  for (std::span rest = result.repeats; !rest.empty(); rest = rest.subspan(together)) {
+    rates.push_back(overall_rate(rest.first(together)));
+  }
+  return rates;
+}
+
+std::optional<double> standard_error(std::vector<double> const& values) {
+  double const count = values.size();
+  if (count < 2) return std::nullopt;
+  double const mean = std::reduce(values.begin(), values.end()) / count;
   double squares = 0;
-  for (Sample const& repeat : repeats) squares += std::pow(repeat.rate() - mean, 2);
-  return {mean, std::sqrt(squares / (count - 1) / count)};
+  for (double const value : values) squares += std::pow(value - mean, 2);
+  return std::sqrt(squares / (count - 1) / count);
 }
 
 /// The errors are taken to be independent.
@@ -49,6 +70,25 @@ void write_estimate(Json& row, std::string const& key, std::optional<Estimate> c
   row[key + "_sem"] = estimate ? Json(estimate->sem) : Json();
 }
 
+std::vector<double> read_rates(JsonNode const& row) {
+  std::vector<double> rates;
+  if (auto const list = row.find("rates")) {
+    for (JsonNode const& rate : list->elements()) rates.push_back(rate.positive_number());
+  }
+  return rates;
+}
+
+std::vector<EngineRecord> read_engines(JsonNode const& root) {
+  auto const list = root.find("engines");
+  if (!list) return {{Case().engine, Case().engine, root.find("build")}};
+  std::vector<EngineRecord> engines;
+  for (JsonNode const& node : list->elements()) {
+    engines.push_back({node["name"].text(), node["adapter"].text(), node.find("build"),
+                       node.optional_text("sha256")});
+  }
+  return engines;
+}
+
 CaseSummary read_row(JsonNode const& row) {
   return {.key = read_case(row),
           .status = read_status(row["status"]),
@@ -57,6 +97,8 @@ CaseSummary read_row(JsonNode const& row) {
           .digest = row.optional_text("digest"),
           .cores = row.optional_count("cores"),
           .primaries = row.optional_count("primaries"),
+          .instances = row.optional_count("instances").value_or(1),
+          .rates = read_rates(row),
           .primaries_per_s = read_estimate(row, "primaries_per_s"),
           .events_per_s = row.optional_number("events_per_s"),
           .speedup = read_estimate(row, "speedup"),
@@ -67,6 +109,7 @@ CaseSummary read_row(JsonNode const& row) {
 }
 
 RunHeader read_header(JsonNode const& root) {
+  if (!parse_date(root["started"].text())) root["started"].fail("expected a date in ISO 8601");
   return {.run = root["run"].text(),
           .started = root["started"].text(),
           .suite = root["suite"].text(),
@@ -74,24 +117,47 @@ RunHeader read_header(JsonNode const& root) {
                      root["seconds_per_repeat"].positive_number()},
           .system = read_system(root["system"]),
           .detected = read_hardware(root["detected"]),
-          .build = root.find("build")};
+          .build = root.find("build"),
+          .engines = read_engines(root),
+          .filters = root.texts("filters"),
+          .imported = root.optional_text("imported")};
 }
 
 }  // namespace
 
+std::optional<std::string> RunHeader::commit() const {
+  if (!build || !build->value().is_object()) return std::nullopt;
+  auto const node = build->find("commit");
+  return node && node->is_text() ? std::optional(node->text()) : std::nullopt;
+}
+
+static void to_json(Json& json, EngineRecord const& engine) {
+  json = {{"name", engine.name},
+          {"adapter", engine.adapter},
+          {"build", engine.build},
+          {"sha256", engine.sha256}};
+}
+
 static void to_json(Json& json, CaseSummary const& row) {
+  auto const& rate = row.primaries_per_s;
   json = row.key;
-  json.update({{"status", name_of(row.status)},
-               {"message", row.message},
-               {"input_sha256", row.input_sha256},
-               {"digest", row.digest},
-               {"cores", row.cores},
-               {"primaries", row.primaries},
-               {"events_per_s", row.events_per_s},
-               {"speedup_cores", row.speedup_cores},
-               {"host_peak_bytes", row.host_peak_bytes},
-               {"device_peak_bytes", row.device_peak_bytes},
-               {"actions", row.actions}});
+  json.update(
+      {{"status", name_of(row.status)},
+       {"message", row.message},
+       {"input_sha256", row.input_sha256},
+       {"digest", row.digest},
+       {"cores", row.cores},
+       {"primaries", row.primaries},
+       {"file", case_file(row.key).string()},
+       {"instances", row.instances},
+       {"rates", row.rates},
+       {"events_per_s", row.events_per_s},
+       {"node_primaries_per_s", rate ? Json(row.instances * rate->mean) : Json()},
+       {"node_events_per_s", row.events_per_s ? Json(row.instances * *row.events_per_s) : Json()},
+       {"speedup_cores", row.speedup_cores},
+       {"host_peak_bytes", row.host_peak_bytes},
+       {"device_peak_bytes", row.device_peak_bytes},
+       {"actions", row.actions}});
   write_estimate(json, "primaries_per_s", row.primaries_per_s);
   write_estimate(json, "speedup", row.speedup);
 }
@@ -102,12 +168,14 @@ CaseSummary summarise(CaseResult const& result) {
   row.status = result.status;
   row.message = result.message;
   row.input_sha256 = result.input_sha256;
+  row.instances = result.instances;
   if (result.digest_run) row.digest = result.digest_run->digest;
   if (result.status != Status::ok) return row;
 
   row.cores = result.repeats.front().threads;
   row.primaries = result.repeats.front().primaries;
-  row.primaries_per_s = mean_rate(result.repeats);
+  row.rates = independent_rates(result);
+  row.primaries_per_s = {overall_rate(result.repeats), standard_error(row.rates)};
   row.events_per_s = row.primaries_per_s->mean / result.per_event;
   row.actions = actions_per_primary(result.repeats);
   for (Sample const& repeat : result.repeats) {
@@ -164,7 +232,10 @@ std::string summary_file_text(Summary const& summary) {
                     {"seconds_per_repeat", header.effort.seconds},
                     {"system", header.system},
                     {"detected", header.detected},
-                    {"build", header.build ? header.build->value() : Json()},
+                    {"build", header.build},
+                    {"engines", header.engines},
+                    {"filters", header.filters},
+                    {"imported", header.imported},
                     {"digests_agree", agree},
                     {"cases", summary.cases},
                     {"pending", summary.pending}});

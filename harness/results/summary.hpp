@@ -9,6 +9,14 @@
 
 namespace bench {
 
+/// An engine that took part in a run.
+struct EngineRecord {
+  std::string name;
+  std::string adapter;
+  std::optional<JsonNode> build;        ///< Its account of itself.
+  std::optional<std::string> sha256{};  ///< Of the program.
+};
+
 /// How and where a run was made.
 struct RunHeader {
   std::string run;      ///< The folder's name.
@@ -17,7 +25,12 @@ struct RunHeader {
   Effort effort;
   System system;
   Hardware detected;              ///< What the machine had, whatever the system file says.
-  std::optional<JsonNode> build;  ///< The engine's account of itself.
+  std::optional<JsonNode> build;  ///< That of the first `shower-sim` among the engines.
+  std::vector<EngineRecord> engines{};
+  std::vector<std::string> filters{};     ///< Those that it was started with.
+  std::optional<std::string> imported{};  ///< The suite that made it, if this one did not.
+
+  std::optional<std::string> commit() const;
 };
 
 /// A mean, and its standard error if there were two values or more.
@@ -35,7 +48,11 @@ struct CaseSummary {
   std::optional<std::string> digest;
   std::optional<std::int64_t> cores;
   std::optional<std::int64_t> primaries;  ///< Of one repeat.
-  std::optional<Estimate> primaries_per_s;
+  std::int64_t instances = 1;
+  /// Primaries per second in each repeat or, if there was only one, of each instance. A summary
+  /// need not have them.
+  std::vector<double> rates;
+  std::optional<Estimate> primaries_per_s;  ///< Of one instance.
   std::optional<double> events_per_s;
   std::optional<Estimate> speedup;
   std::optional<std::int64_t> speedup_cores;

@@ -9,7 +9,6 @@ namespace {
 
 /// The stages of one case. Each adds to the result, or throws the `Failure` that ends the case.
 struct Stages {
-  Engine const& engine;
   Job const& job;
   MeasureSettings const& settings;
   Progress const& progress;
@@ -18,7 +17,8 @@ struct Stages {
 
   Success run(std::string const& stage, std::int64_t primaries) const {
     progress.begin_stage(job.key, stage);
-    Outcome outcome = engine.run(job, primaries, settings.timeout - (Clock::now() - start));
+    Outcome outcome = execute(job, {primaries, settings.effort.seconds},
+                              settings.timeout - (Clock::now() - start));
     if (auto* const failure = std::get_if<Failure>(&outcome)) {
       if (failure->status == Status::timeout) {
         failure->message += fmt::format(" (--timeout {:g})", settings.timeout.count());
@@ -29,12 +29,16 @@ struct Stages {
     return std::get<Success>(std::move(outcome));
   }
 
-  void take_digest() { result.digest_run = run("digest run", job.problem.digest_primaries).sample; }
+  void take_digest() {
+    result.digest_run = run("digest run", job.problem.digest_primaries).samples[0];
+  }
 
   /// Returns the primaries of one repeat.
   std::int64_t warm_up(SizeBook& sizes) {
     auto const probe = [&](std::int64_t primaries) {
-      return result.warm_up.emplace_back(run("warm-up", primaries).sample).transport_seconds;
+      Success const success = run("warm-up", primaries);
+      result.warm_up.push_back(success.samples[0]);
+      return success.seconds();
     };
     if (auto const kept = sizes.find(job); kept && !settings.resize) {
       probe(std::llround(std::ceil(warm_up_share * kept->primaries)));
@@ -42,7 +46,7 @@ struct Stages {
     }
     Timing const digest_run{result.digest_run->primaries, result.digest_run->transport_seconds};
     Size const size =
-        find_size(digest_run, sizes.expected_gain(job.key.mode), settings.effort.seconds, probe);
+        find_size(digest_run, sizes.expected_gain(job.key), settings.effort.seconds, probe);
     sizes.keep(job, size);
     return size.primaries;
   }
@@ -51,10 +55,11 @@ struct Stages {
     for (int count = 1; count <= settings.effort.repeats; ++count) {
       std::string const stage = fmt::format("repeat {} of {}", count, settings.effort.repeats);
       Success const success = run(stage, primaries);
-      result.repeats.push_back(success.sample);
       result.engine_result = success.result;
-      if (success.sample.digest != result.repeats.front().digest) {
-        throw Failure{Status::failed, stage + ": the same input gave another digest", std::nullopt};
+      for (Sample const& sample : success.samples) {
+        result.repeats.push_back(sample);
+        if (sample.digest == result.repeats.front().digest) continue;
+        throw Failure{Status::failed, stage + ": the same input gave another digest"};
       }
     }
   }
@@ -62,25 +67,23 @@ struct Stages {
 
 }  // namespace
 
-std::optional<Failure> find_obstacle(Engine const& engine, Job const& job) {
-  if (!job.geometry.file) return Failure{Status::missing, job.geometry.message, std::nullopt};
-  if (engine.supports(job.key)) return std::nullopt;
-  return Failure{Status::unsupported,
-                 fmt::format("this build of {} has no {} mode", job.key.engine, job.key.mode),
-                 std::nullopt};
-}
-
-CaseResult measure(Engine const& engine, Job const& job, MeasureSettings const& settings,
-                   SizeBook& sizes, Progress const& progress) {
+CaseResult measure(Job const& job, MeasureSettings const& settings, SizeBook& sizes,
+                   Progress const& progress) {
   CaseResult result;
   result.key = job.key;
   result.per_event = job.problem.per_event;
+  result.max_lost_tracks = job.problem.max_lost_tracks;
+  result.instances = std::ssize(job.division.slots);
   if (job.geometry.file) result.input_sha256 = job.geometry.input_sha256;
   try {
-    if (auto const obstacle = find_obstacle(engine, job)) throw *obstacle;
-    Stages stages{engine, job, settings, progress, result};
-    stages.take_digest();
-    stages.repeat(stages.warm_up(sizes));
+    if (auto const obstacle = find_obstacle(job)) throw *obstacle;
+    Stages stages{job, settings, progress, result};
+    if (job.engine->simulates_showers()) {
+      stages.take_digest();
+      stages.repeat(stages.warm_up(sizes));
+    } else {
+      stages.repeat(0);
+    }
   } catch (Failure const& failure) {
     result.status = failure.status;
     result.message = failure.message;

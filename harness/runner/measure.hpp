@@ -1,7 +1,7 @@
 #pragma once
 
 #include "catalog/suite.hpp"
-#include "engines/engine.hpp"
+#include "engines/execute.hpp"
 #include "runner/progress.hpp"
 #include "runner/size_book.hpp"
 
@@ -13,12 +13,9 @@ struct MeasureSettings {
   bool resize = false;  ///< Ignore a kept size.
 };
 
-/// Why the job cannot start, if it cannot: it is `missing` or `unsupported`.
-std::optional<Failure> find_obstacle(Engine const& engine, Job const& job);
-
 /// Runs a case: the digest run, the warm-up (which finds the size, unless one is kept), and the
 /// repeats. The first process that fails ends the case, and gives it its status.
-CaseResult measure(Engine const& engine, Job const& job, MeasureSettings const& settings,
-                   SizeBook& sizes, Progress const& progress);
+CaseResult measure(Job const& job, MeasureSettings const& settings, SizeBook& sizes,
+                   Progress const& progress);
 
 }  // namespace bench

@@ -36,7 +36,7 @@ std::optional<std::string> SizeBook::reload() {
 std::optional<Size> SizeBook::find(Job const& job) const {
   for (Entry const& entry : entries_) {
     if (entry.key == job.key && entry.seconds_per_repeat == seconds_per_repeat_ &&
-        entry.hardware == hardware_ && entry.cores == job.cores &&
+        entry.hardware == hardware_ && entry.cores == job.division.cores &&
         entry.input_sha256 == job.geometry.input_sha256) {
       return entry.size;
     }
@@ -44,10 +44,11 @@ std::optional<Size> SizeBook::find(Job const& job) const {
   return std::nullopt;
 }
 
-double SizeBook::expected_gain(std::string const& mode) const {
+double SizeBook::expected_gain(Case const& key) const {
   std::vector<double> gains;
   for (Entry const& entry : entries_) {
-    if (entry.key.mode == mode && entry.hardware == hardware_) gains.push_back(entry.size.gain);
+    if (entry.key.mode == key.mode && entry.key.engine == key.engine && entry.hardware == hardware_)
+      gains.push_back(entry.size.gain);
   }
   std::ranges::sort(gains);
   return gains.empty() ? 1 : gains[(gains.size() - 1) / 2];
@@ -60,8 +61,8 @@ void SizeBook::keep(Job const& job, Size const& size) {
     return entry.key == job.key && entry.seconds_per_repeat == seconds_per_repeat_ &&
            entry.hardware == hardware_;
   });
-  entries_.push_back(
-      {job.key, seconds_per_repeat_, hardware_, job.geometry.input_sha256, job.cores, size});
+  entries_.push_back({job.key, seconds_per_repeat_, hardware_, job.geometry.input_sha256,
+                      job.division.cores, size});
   Json sizes = Json::array();
   for (Entry const& entry : entries_) {
     sizes.emplace_back(entry.key).update({{"seconds_per_repeat", entry.seconds_per_repeat},

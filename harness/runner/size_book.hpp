@@ -18,8 +18,8 @@ class SizeBook {
 
   std::optional<Size> find(Job const& job) const;
 
-  /// The median gain of the cases already sized in this mode, or 1.
-  double expected_gain(std::string const& mode) const;
+  /// The median gain of the cases already sized in this one's mode and engine, or 1.
+  double expected_gain(Case const& key) const;
 
   /// Writes the file at once, keeping what other processes have added to it.
   void keep(Job const& job, Size const& size);

@@ -16,14 +16,19 @@ class InputError : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
+/// With spaces for line ends and other control characters.
+inline std::string one_line(std::string text) {
+  for (char& letter : text) {
+    if (static_cast<unsigned char>(letter) < ' ') letter = ' ';
+  }
+  return text;
+}
+
 /// Prints one line on standard error, whatever the arguments quote from a file or its name.
 template<class... Args>
 void note(fmt::format_string<Args...> format, Args&&... args) {
-  std::string line = fmt::format(format, std::forward<Args>(args)...);
-  for (char& letter : line) {
-    if (static_cast<unsigned char>(letter) < ' ') letter = ' ';
-  }
-  fmt::print(stderr, "showerbench: {}\n", line);
+  fmt::print(stderr, "showerbench: {}\n",
+             one_line(fmt::format(format, std::forward<Args>(args)...)));
 }
 
 }  // namespace bench

@@ -5,16 +5,39 @@
 #include <openssl/sha.h>
 #include <sys/file.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <memory>
 #include <system_error>
 
 #include "support/error.hpp"
 
 namespace bench {
+namespace {
+
+[[noreturn]] void fail_to_read(Path const& file, std::string_view cause) {
+  throw InputError("{}: cannot read it: {}", file.string(), cause);
+}
+
+/// `read` fills a block and returns how many bytes it gave, 0 at the end.
+template<class Read>
+std::string read_blocks(Path const& file, std::size_t max_bytes, Read const& read) {
+  std::string text;
+  std::array<char, 65536> block;
+  while (auto const count = read(block)) {
+    text.append(block.data(), count);
+    if (text.size() > max_bytes) {
+      throw InputError("{}: larger than the limit of {} MiB", file.string(), max_bytes / mebibyte);
+    }
+  }
+  return text;
+}
+
+}  // namespace
 
 void Descriptor::close() {
   if (is_open()) ::close(std::exchange(number_, -1));
@@ -30,21 +53,26 @@ bool Descriptor::write_all(std::string_view text) const {
 }
 
 std::string read_file(Path const& file, std::size_t max_bytes) {
-  auto const unreadable = [&] {
-    return InputError("{}: cannot read it: {}", file.string(), std::strerror(errno));
-  };
   Descriptor const input(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!input.is_open()) throw unreadable();
-  std::string text;
-  std::array<char, 65536> block;
-  while (auto const count = ::read(input.number(), block.data(), block.size())) {
-    if (count < 0) throw unreadable();
-    text.append(block.data(), count);
-    if (text.size() > max_bytes) {
-      throw InputError("{}: larger than the limit of {} MiB", file.string(), max_bytes / mebibyte);
-    }
-  }
-  return text;
+  if (!input.is_open()) fail_to_read(file, std::strerror(errno));
+  return read_blocks(file, max_bytes, [&](auto& block) {
+    auto const count = ::read(input.number(), block.data(), block.size());
+    if (count < 0) fail_to_read(file, std::strerror(errno));
+    return count;
+  });
+}
+
+std::string read_unzipped(Path const& file, std::size_t max_bytes) {
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> const input(::gzopen(file.c_str(), "rbe"), ::gzclose);
+  if (!input) fail_to_read(file, std::strerror(errno));
+  return read_blocks(file, max_bytes, [&](auto& block) {
+    int const count = ::gzread(input.get(), block.data(), block.size());
+    int code = Z_OK;
+    ::gzerror(input.get(), &code);
+    if (code == Z_ERRNO) fail_to_read(file, std::strerror(errno));
+    if (code != Z_OK) fail_to_read(file, "the gzip data is damaged or cut short");
+    return count;
+  });
 }
 
 void write_atomically(Path const& file, std::string_view text) {
@@ -58,6 +86,16 @@ void write_atomically(Path const& file, std::string_view text) {
   int const cause = errno;
   ::unlink(draft.c_str());
   throw std::system_error(cause, std::generic_category(), file.string() + ": cannot write it");
+}
+
+void remove_drafts(Path const& folder) {
+  std::vector<Path> drafts;
+  for (Path const& file : std::filesystem::recursive_directory_iterator(folder)) {
+    if (file.extension() == ".draft" && file.filename().string().starts_with('.')) {
+      drafts.push_back(file);
+    }
+  }
+  for (Path const& draft : drafts) std::filesystem::remove(draft);
 }
 
 void make_writable_folder(Path const& folder) {

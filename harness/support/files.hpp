@@ -34,8 +34,14 @@ class Descriptor {
 /// Throws `InputError` if the file cannot be read or is longer than `max_bytes`.
 std::string read_file(Path const& file, std::size_t max_bytes);
 
+/// The same for a file that may be gzipped. The limit is on what comes out.
+std::string read_unzipped(Path const& file, std::size_t max_bytes);
+
 /// Readers see the old content or the new, whenever the program or the machine stops.
 void write_atomically(Path const& file, std::string_view text);
+
+/// Removes what killed writers have left anywhere in a folder, which the caller has locked.
+void remove_drafts(Path const& folder);
 
 /// Makes the folder and its parents. Throws `InputError` if it cannot then be written to.
 void make_writable_folder(Path const& folder);

@@ -104,13 +104,15 @@ Json const& JsonNode::object() const {
 }
 
 JsonNode JsonNode::operator[](std::string const& key) const {
-  if (!object().contains(key)) fail(fmt::format("the key \"{}\" is missing", key));
-  return child(value_->at(key), key);
+  auto const member = object().find(key);
+  if (member == value_->end()) fail(fmt::format("the key \"{}\" is missing", key));
+  return child(*member, key);
 }
 
 std::optional<JsonNode> JsonNode::find(std::string const& key) const {
-  if (!object().contains(key) || value_->at(key).is_null()) return std::nullopt;
-  return (*this)[key];
+  auto const member = object().find(key);
+  if (member == value_->end() || member->is_null()) return std::nullopt;
+  return child(*member, key);
 }
 
 void JsonNode::allow_only(std::initializer_list<std::string_view> keys) const {
@@ -141,6 +143,14 @@ std::vector<std::pair<std::string, JsonNode>> JsonNode::members() const {
     nodes.emplace_back(member.key(), child(member.value(), member.key()));
   }
   return nodes;
+}
+
+std::vector<std::string> JsonNode::texts(std::string const& key) const {
+  std::vector<std::string> all;
+  if (auto const list = find(key)) {
+    for (JsonNode const& element : list->elements()) all.push_back(element.text());
+  }
+  return all;
 }
 
 bool JsonNode::is_text() const { return value_->is_string(); }
@@ -198,6 +208,8 @@ void JsonNode::fail(std::string_view cause) const {
 void JsonNode::expected(std::string_view what) const {
   fail(fmt::format("expected {}, found {}", what, excerpt(*value_)));
 }
+
+void to_json(Json& json, JsonNode const& node) { json = node.value(); }
 
 std::string json_text(Json const& value) {
   return value.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -43,6 +43,9 @@ class JsonNode {
   std::vector<JsonNode> elements() const;
   std::vector<std::pair<std::string, JsonNode>> members() const;
 
+  /// The texts of a member that is a list of them. None if it is absent.
+  std::vector<std::string> texts(std::string const& key) const;
+
   bool is_text() const;
   std::string text() const;
   double number() const;
@@ -70,6 +73,8 @@ class JsonNode {
   std::string source_;
   std::string place_;
 };
+
+void to_json(Json& json, JsonNode const& node);
 
 /// Indented and ended by a newline. Bytes that are not UTF-8 become U+FFFD.
 std::string json_text(Json const& value);

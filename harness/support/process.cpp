@@ -1,17 +1,21 @@
 #include "support/process.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <poll.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
+#include <cstring>
+#include <deque>
+#include <optional>
 #include <system_error>
+
+#include "support/child.hpp"
 
 namespace bench {
 namespace {
@@ -32,6 +36,7 @@ struct Pipe {
 Pipe make_pipe() {
   int ends[2];
   require(::pipe2(ends, O_CLOEXEC) == 0, "cannot make a pipe");
+  require(::fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0, "cannot make a pipe");
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
@@ -43,104 +48,140 @@ Descriptor make_input(std::string_view text) {
   return file;
 }
 
-/// A child that leads its own process group.
-class Child {
+/// Says whether there was anything to read.
+bool read_block(Descriptor& pipe, std::string& text) {
+  if (!pipe.is_open()) return false;
+  std::array<char, 65536> block;
+  auto const count = ::read(pipe.number(), block.data(), block.size());
+  if (count > 0) text.append(block.data(), count);
+  if (count == 0) pipe.close();
+  return count > 0;
+}
+
+/// A child, and what it has printed so far.
+class Watched {
  public:
-  /// Uses fork because posix_spawn cannot ask for a signal on the parent's death.
-  Child(Command const& command, std::array<int, 3> const& standard_streams) {
-    std::vector<char*> arguments;
-    for (auto const& text : command.arguments) arguments.push_back(const_cast<char*>(text.c_str()));
-    arguments.push_back(nullptr);
-    pid_t const parent = ::getpid();
-    id_ = ::fork();
-    require(id_ >= 0, "cannot start a process");
-    // Both sides make the group, so that it exists whichever runs first.
-    ::setpgid(id_, id_);
-    if (id_ > 0) return;
-
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (int stream = 0; stream < 3; ++stream) ::dup2(standard_streams[stream], stream);
-    if (::getppid() == parent && ::chdir(command.folder.c_str()) == 0) {
-      ::execv(arguments[0], arguments.data());
+  Watched(Command const& command, ProcessResult& result)
+      : timeout_(command.timeout), result_(result) {
+    Descriptor const input = make_input(command.input);
+    std::array streams = {input.number(), output_.writer.number(), log_.writer.number()};
+    if (command.streams == Streams::shared || command.streams == Streams::messages) {
+      streams = {input.number(), STDOUT_FILENO, STDERR_FILENO};
+      std::fflush(stdout);
     }
-    std::perror(arguments[0]);
-    ::_exit(127);
+    if (command.streams == Streams::merged || command.streams == Streams::messages)
+      streams[1] = streams[2];
+    child_.emplace(command, streams);
+    output_.writer.close();
+    log_.writer.close();
   }
 
-  Child(Child const&) = delete;
+  bool is_running() const { return child_.has_value(); }
 
-  ~Child() {
-    ::kill(-id_, SIGKILL);
-    ::waitpid(id_, nullptr, 0);
+  /// Adds its pipes, and returns how many milliseconds it may be left alone.
+  int watch(std::vector<pollfd>& pipes) {
+    pipes.push_back({output_.reader.number(), POLLIN, 0});
+    pipes.push_back({log_.reader.number(), POLLIN, 0});
+    // Closed pipes mostly mean that the end is near. Else wake seldom, so as not to disturb
+    // timings.
+    return output_.reader.is_open() || log_.reader.is_open() ? 100 : std::min(++waits_closed_, 100);
   }
 
-  /// Leaves the child unreaped, so that its group's number cannot pass to another process.
-  bool has_ended(siginfo_t& how) const {
-    how = {};
-    require(::waitid(P_PID, id_, &how, WEXITED | WNOHANG | WNOWAIT) == 0, "cannot watch a process");
-    return how.si_pid != 0;
+  void update() {
+    siginfo_t how;
+    bool const ended = child_->has_ended(how);
+    bool const had_output = read_block(output_.reader, result_.output);
+    bool const had_log = read_block(log_.reader, result_.log);
+    std::string& log = result_.log;
+    if (log.size() > max_log_bytes) log.erase(0, log.size() - max_log_bytes);
+    result_.wall = Clock::now() - start_;
+    if (result_.output.size() > max_process_output) {
+      result_.ending = Ending::too_much_output;
+    } else if (ended && !had_output && !had_log) {
+      result_.ending = how.si_code == CLD_EXITED ? Ending::exited : Ending::signalled;
+      result_.code = how.si_status;
+    } else if (result_.wall > timeout_) {
+      result_.ending = Ending::timed_out;
+    } else {
+      return;
+    }
+    child_.reset();
   }
 
  private:
-  pid_t id_;
+  Clock::time_point start_ = Clock::now();
+  Seconds timeout_;
+  ProcessResult& result_;
+  Pipe output_ = make_pipe();
+  Pipe log_ = make_pipe();
+  std::optional<Child> child_;
+  int waits_closed_ = 0;
 };
 
-void read_block(Descriptor& pipe, std::string& text) {
-  std::array<char, 65536> block;
-  auto const count = ::read(pipe.number(), block.data(), block.size());
-  if (count > 0) {
-    text.append(block.data(), count);
-  } else {
-    pipe.close();
-  }
+bool has_failed(ProcessResult const& result) {
+  return result.ending != Ending::abandoned && !result.succeeded();
 }
 
-/// Waits for either pipe, and says whether there was anything to read.
-bool collect(Descriptor& output, Descriptor& log, int milliseconds, ProcessResult& result) {
-  pollfd pipes[] = {{output.number(), POLLIN, 0}, {log.number(), POLLIN, 0}};
-  if (::poll(pipes, 2, milliseconds) <= 0) return false;
-  if (pipes[0].revents) read_block(output, result.output);
-  if (pipes[1].revents) read_block(log, result.log);
-  if (result.log.size() > max_log_bytes) result.log.erase(0, result.log.size() - max_log_bytes);
-  return true;
+/// By its own signal, or by that of a program that a shell ran for it.
+bool was_terminated(ProcessResult const& result) {
+  return result.code == (result.ending == Ending::signalled ? SIGTERM : 128 + SIGTERM);
 }
 
 }  // namespace
 
-ProcessResult run_process(Command const& command) {
-  auto const start = Clock::now();
-  Descriptor const input = make_input(command.input);
-  Pipe output = make_pipe();
-  Pipe log = make_pipe();
-  Child const child(command, {input.number(), output.writer.number(), log.writer.number()});
-  output.writer.close();
-  log.writer.close();
-
-  ProcessResult result;
-  while (true) {
-    siginfo_t how;
-    bool const ended = child.has_ended(how);
-    // Closed pipes mean that the end is near; until then, wake seldom so as not to disturb timings.
-    int const patience = output.reader.is_open() || log.reader.is_open() ? 100 : 2;
-    bool const had_more = collect(output.reader, log.reader, ended ? 0 : patience, result);
-    result.wall = Clock::now() - start;
-    if (interrupted) throw Interrupted();
-    if (result.output.size() > max_process_output) {
-      result.ending = Ending::too_much_output;
-    } else if (ended && !had_more) {
-      result.ending = how.si_code == CLD_EXITED ? Ending::exited : Ending::signalled;
-      result.code = how.si_status;
-    } else if (result.wall > command.timeout) {
-      result.ending = Ending::timed_out;
-    } else {
-      continue;
-    }
-    return result;
+std::string ProcessResult::describe() const {
+  if (ending == Ending::timed_out) return "still running when the time ran out";
+  if (ending == Ending::abandoned) return "stopped before its end";
+  if (ending == Ending::too_much_output) {
+    return fmt::format("printed more than {} MiB", max_process_output / mebibyte);
   }
+  std::string const how = ending == Ending::signalled
+                              ? fmt::format("signal {} ({})", code, ::strsignal(code))
+                              : fmt::format("exit code {}", code);
+  std::string_view line = log;
+  line = line.substr(0, line.find_last_not_of(" \r\n") + 1);
+  line = line.substr(line.find_last_of("\r\n") + 1, 400);
+  return line.empty() ? how : fmt::format("{}: {}", how, line);
+}
+
+std::vector<ProcessResult> run_processes(std::vector<Command> const& commands,
+                                         std::function<void()> const& meanwhile) {
+  std::vector<ProcessResult> results(commands.size());
+  std::deque<Watched> children;
+  for (std::size_t i = 0; i < commands.size(); ++i) children.emplace_back(commands[i], results[i]);
+  while (std::ranges::any_of(children, &Watched::is_running) &&
+         std::ranges::none_of(results, has_failed)) {
+    std::vector<pollfd> pipes;
+    int patience = INT32_MAX;
+    for (Watched& child : children) {
+      if (child.is_running()) patience = std::min(patience, child.watch(pipes));
+    }
+    ::poll(pipes.data(), pipes.size(), patience);
+    for (Watched& child : children) {
+      if (child.is_running()) child.update();
+    }
+    if (meanwhile) meanwhile();
+    if (interrupted) throw Interrupted();
+  }
+  // A batch system that ends a job signals its processes one by one. That is no fault of a child's.
+  if (std::ranges::any_of(results, was_terminated)) pause_for(Seconds(0.5));
+  return results;
+}
+
+ProcessResult run_process(Command const& command, std::function<void()> const& meanwhile) {
+  return std::move(run_processes({command}, meanwhile).front());
 }
 
 void catch_interrupts() {
-  for (int const signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = 1; });
+  for (int const signal : {SIGINT, SIGTERM, SIGHUP}) {
+    auto const before = std::signal(signal, [](int) { interrupted = 1; });
+    if (before == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);
+  }
+}
+
+void pause_for(Seconds time) {
+  if (!interrupted) ::poll(nullptr, 0, static_cast<int>(1000 * time.count()));
+  if (interrupted) throw Interrupted();
 }
 
 }  // namespace bench

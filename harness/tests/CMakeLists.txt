@@ -1,18 +1,25 @@
 add_executable(fake_engine fake_engine.cpp)
 target_link_libraries(fake_engine PRIVATE harness_support)
 
+add_executable(fake_benchmarks fake_benchmarks.cpp)
+target_link_libraries(fake_benchmarks PRIVATE benchmark::benchmark_main)
+
 add_library(fake_nvml MODULE fake_nvml.cpp)
-set_target_properties(fake_engine fake_nvml PROPERTIES
+set_target_properties(fake_benchmarks fake_engine fake_nvml PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/nvml)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1)
 
 showerbench_add_test(harness_test
-  SOURCES bad_input_test.cpp catalog_test.cpp failure_test.cpp resume_test.cpp run_test.cpp
-    sizing_test.cpp support_test.cpp workspace.cpp
-  LIBRARIES harness_runner)
-add_dependencies(harness_test fake_engine fake_nvml showerbench)
+  SOURCES adapters_test.cpp bad_input_test.cpp catalog_test.cpp check_test.cpp failure_test.cpp
+    import_test.cpp nightly_test.cpp node_test.cpp resume_test.cpp run_test.cpp sizing_test.cpp
+    slurm_test.cpp statistics_test.cpp support_test.cpp workspace.cpp
+  LIBRARIES harness_launch harness_verdicts)
+add_dependencies(harness_test fake_benchmarks fake_engine fake_nvml showerbench)
+# These tests spend their time in other programs, so optimising them would only slow the build.
+target_compile_options(harness_test PRIVATE -O0)
 target_compile_definitions(harness_test PRIVATE
   SHOWERBENCH_PROGRAM="$<TARGET_FILE:showerbench>"
+  FAKE_BENCHMARKS="$<TARGET_FILE:fake_benchmarks>"
   FAKE_ENGINE="$<TARGET_FILE:fake_engine>"
   FAKE_NVML_FOLDER="$<TARGET_FILE_DIR:fake_nvml>")

@@ -66,15 +66,6 @@ TEST_F(Catalog, DetectFindsTheCardsThatItMayOpen) {
   EXPECT_THAT(system.modes, ElementsAre("cpu", "gpu", "gpu+sync", "mixed"));
 }
 
-TEST_F(Catalog, ContainersQuotaLimitsTheCores) {
-  EXPECT_EQ(cores_within_quota(64, root / "cpu.max"), 64);
-  write("cpu.max", "max 100000\n");
-  EXPECT_EQ(cores_within_quota(64, root / "cpu.max"), 64);
-  write("cpu.max", "250000 100000\n");
-  EXPECT_EQ(cores_within_quota(64, root / "cpu.max"), 3);
-  EXPECT_EQ(cores_within_quota(2, root / "cpu.max"), 2);
-}
-
 TEST_F(Catalog, DetectedFileIsFoundByItsHardware) {
   EXPECT_THAT(showerbench({"system", "detect", "--name", "my desk"}).output,
               StartsWith("my desk: "));

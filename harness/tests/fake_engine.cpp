@@ -1,6 +1,8 @@
 // Stands in for shower-sim. It reports times without spending them. The folder named by
 // FAKE_ENGINE_FOLDER holds its script, engine.json, and its log of inputs, inputs.jsonl.
+// FAKE_ENGINE_PATCH is merged into the script, so that a wrapper can stand for another build.
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -36,6 +38,9 @@ void apply_fault(std::string const& fault, Path const& folder, json& result) {
   if (fault == "hang") hang(folder);
   if (fault == "interrupt-harness") hang(folder, SIGINT);
   if (fault == "kill-harness") hang(folder, SIGKILL);
+  if (fault == "orphan" && ::fork() == 0) hang(folder);
+  if (fault == "unbalanced") result["worst_energy_imbalance"] = 5;
+  if (fault == "loopers") result["lost"]["tracks"] = result["primaries"];
   if (fault == "no-memory") fail(1, "cudaMalloc: out of memory");
   if (fault == "refuse") fail(2, result["input"]["geometry"].get<std::string>() + ":3: no world");
   if (fault == "rubbish") std::cout << "Hello\n";
@@ -43,6 +48,21 @@ void apply_fault(std::string const& fault, Path const& folder, json& result) {
   if (fault == "less-work") result["primaries"] = 1;
   if (fault == "other-digest") result["digest"] = "other";
   if (fault == "unstable-digest") result["digest"] = std::to_string(::getpid());
+}
+
+/// Where this process was put, and with what.
+json place() {
+  json found = {{"cpus", json::array()}};
+  cpu_set_t allowed;
+  ::sched_getaffinity(0, sizeof allowed, &allowed);
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (CPU_ISSET(cpu, &allowed)) found["cpus"].push_back(cpu);
+  }
+  for (char const* name : {"CUDA_VISIBLE_DEVICES", "SLURM_JOB_ID", "SLURM_JOB_PARTITION",
+                           "SLURM_JOB_ACCOUNT", "SITE_SETTING", "LOADED"}) {
+    if (char const* value = std::getenv(name)) found[name] = value;
+  }
+  return found;
 }
 
 json simulate(json input, json const& script) {
@@ -55,12 +75,15 @@ json simulate(json input, json const& script) {
   return {{"format", 1},
           {"input", input},
           {"primaries", primaries},
-          {"digest", "of-" + std::to_string(primaries)},
+          {"digest", script.value("salt", "of-") + std::to_string(primaries)},
+          {"per_primary",
+           {{"total_deposit", {{"mean", script.value("deposit", 10.0)}, {"sem", 0.01}}}}},
           {"time",
            {{"setup", 0.1},
             {"transport", seconds},
             {"actions", mode == "gpu+sync" ? actions : json()}}},
-          {"memory", {{"host_peak_bytes", 1000}, {"device_peak_bytes", nullptr}}}};
+          {"memory",
+           {{"host_peak_bytes", script.value("memory", 1000L)}, {"device_peak_bytes", nullptr}}}};
 }
 
 }  // namespace
@@ -69,14 +92,17 @@ int main(int count, char** arguments) {
   char const* const variable = std::getenv("FAKE_ENGINE_FOLDER");
   if (!variable || count < 2) fail(2, "usage: FAKE_ENGINE_FOLDER=... fake_engine info|run -");
   Path const folder = variable;
-  json const script = json::parse(std::ifstream(folder / "engine.json"), nullptr, false);
+  json script = json::parse(std::ifstream(folder / "engine.json"), nullptr, false);
   if (script.is_discarded()) fail(1, "engine.json is not JSON");
+  if (char const* patch = std::getenv("FAKE_ENGINE_PATCH")) script.merge_patch(json::parse(patch));
   if (arguments[1] == std::string("info")) {
     std::cout << script["info"];
     return 0;
   }
   json const input = json::parse(std::cin);
   std::ofstream(folder / "inputs.jsonl", std::ios::app) << input << '\n';
+  std::ofstream(folder / "places.jsonl", std::ios::app) << place().dump() + '\n';
+  ::usleep(script.value("microseconds", 0));
   json result = simulate(input, script);
   std::string const name = Path(input["geometry"].get<std::string>()).stem().string() + "/" +
                            input["run"]["mode"].get<std::string>();

@@ -1,4 +1,5 @@
 #include <csignal>
+#include <random>
 #include <set>
 
 #include "tests/workspace.hpp"
@@ -47,6 +48,71 @@ TEST_F(Resuming, GoesOnAfterAKill) {
   set_fault("beta/cpu", "kill-harness");
   EXPECT_EQ(run().code, SIGKILL);
   expect_to_go_on_from_beta();
+}
+
+TEST_F(Resuming, KillsAtRandomMomentsLoseNoResultAndLeaveNoProcess) {
+  for (int problem = 0; problem < 20; ++problem) add_problem("p" + std::to_string(problem));
+  // The engine is a child of a script, and starts a child of its own that would sleep on.
+  write_engine("engine", R"({"microseconds": 2000, "faults": {"p1/gpu": "orphan"}})");
+  Command const command = on_rig("run", {"--engine", "engine", "--resume", "--repeats", "2"});
+  std::mt19937 random(1);
+  std::map<Path, std::string> finished;
+  auto const expect_all_kept = [&] {
+    for (auto const& [file, text] : finished) EXPECT_EQ(read_file(file, mebibyte), text) << file;
+  };
+  for (int kill = 0; kill < 20; ++kill) {
+    Command killed = command;
+    killed.arguments.insert(killed.arguments.begin(),
+                            {"timeout", "--foreground", "--signal=KILL",
+                             std::to_string(0.01 + 1e-4 * (random() % 1500))});
+    killed.is_left_alone = true;
+    std::string const log = run_process(killed).log;
+    EXPECT_THAT(processes_left(), IsEmpty());
+    expect_all_kept();
+    if (runs().empty()) continue;
+    Json const rows = summary()["cases"];
+    for (Json const& each : rows) {
+      Path const file = runs()[0] / each["file"].get<std::string>();
+      finished.emplace(file, read_file(file, mebibyte));
+    }
+    for (std::size_t at = 0; (at = log.find("] ", at)) != log.npos; at += 2) {
+      EXPECT_EQ(row(log.substr(at + 2, log.find(':', at) - at - 2))["status"], "ok");
+    }
+  }
+  EXPECT_EQ(run_process(command).code, 0);
+  expect_all_kept();
+  EXPECT_EQ(statuses().size(), 44U);
+  EXPECT_EQ(runs().size(), 1U);
+  EXPECT_FALSE(engine_survived());
+}
+
+TEST_F(Resuming, GoesOnAfterAFullDisk) {
+  if (!run_process({{"unshare", "-rm", "mount", "-t", "tmpfs", "none", root}}).succeeded()) {
+    GTEST_SKIP() << "a small file system cannot be mounted here";
+  }
+  write_program("small-disk", R"(mkdir disk && mount -t tmpfs -o size=20k none disk
+"$@" --results disk; echo "exit $?"; cp -r disk results)");
+  Command command = on_rig("run", {"--engine", FAKE_ENGINE});
+  command.arguments.insert(command.arguments.begin(), {"unshare", "-rm", "./small-disk"});
+  auto const full = run_process(command);
+  EXPECT_EQ(full.output, "exit 1\n");
+  EXPECT_THAT(full.log, HasSubstr("No space left on device; the finished cases are stored"));
+  take_inputs();
+  EXPECT_EQ(run({"--resume"}).code, 0);
+  EXPECT_THAT(take_started(), testing::Not(testing::Contains("alpha/cpu")));
+  EXPECT_EQ(statuses().size(), 4U);
+}
+
+TEST_F(Resuming, TwoRunsAtOnceTakeTurns) {
+  patch("engine.json", R"({"microseconds": 10000})");
+  auto const both = run_processes({on_rig("run", {"--engine", FAKE_ENGINE, "--filter", "alpha"}),
+                                   on_rig("run", {"--engine", FAKE_ENGINE, "--filter", "beta"})});
+  EXPECT_TRUE(both[0].succeeded() && both[1].succeeded());
+  EXPECT_EQ(runs().size(), 2U);
+  EXPECT_EQ(read("results/rig/sizes.json")["sizes"].size(), 4U);
+  Words geometries;
+  for (Json const& input : take_inputs()) geometries.push_back(input["geometry"]);
+  EXPECT_EQ(std::unique(geometries.begin(), geometries.end()) - geometries.begin(), 2);
 }
 
 TEST_F(Resuming, AddsCasesWithTheRunsRepeatsAndJoinsTheirSpeedups) {

@@ -51,6 +51,14 @@ TEST(Privacy, PathsBecomeRelativeToTheInnermostFolder) {
             "b.gdml c /sites/d");
 }
 
+TEST(Privacy, HomeAndUserLeaveAMessage) {
+  ::setenv("HOME", "/home/kim", 1);
+  ::setenv("USER", "kim", 1);
+  EXPECT_EQ(without_private_words("kim: /home/kim, /home/kim/a /home/kimono /data/kim/b", {}),
+            "USER: ~, ~/a /home/kimono /data/USER/b");
+  EXPECT_EQ(without_folders("/u/kim/a.cc:3: in '/u/kim/b' MeV/c"), "a.cc:3: in 'b' MeV/c");
+}
+
 TEST(Table, AlignsByCharactersAndNotBytes) {
   Table table({{"name"}, {"rate", Align::right}});
   table.add_row({"Zürich", format_figure(0.012345)});

@@ -5,13 +5,15 @@
 #include <fstream>
 
 #include "results/run_folder.hpp"
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
 
 Path make_scratch_folder() {
   // The space catches any argument that is split as a shell would.
-  std::string name = std::filesystem::canonical(testing::TempDir()) / "harness test XXXXXX";
+  static Path const parent = std::filesystem::canonical(testing::TempDir());
+  std::string name = parent / "harness test XXXXXX";
   if (!::mkdtemp(name.data())) throw std::runtime_error("cannot make " + name);
   return name;
 }
@@ -24,7 +26,10 @@ std::string name_of_row(Json const& row) {
 
 Workspace::Workspace() : root(make_scratch_folder()) {
   ::setenv("FAKE_ENGINE_FOLDER", root.c_str(), 1);
-  ::unsetenv("SHOWERBENCH_DATA");
+  // Tests that run at once must not wait for their turns on the cores.
+  ::setenv("TMPDIR", root.c_str(), 1);
+  for (char const* name : {"SHOWERBENCH_DATA", "SLURM_JOB_ID", "CUDA_VISIBLE_DEVICES"})
+    ::unsetenv(name);
   add_problem("alpha");
   add_problem("beta");
   patch("problems/alpha.json", R"({"suites": ["quick", "full"]})");
@@ -69,10 +74,63 @@ ProcessResult Workspace::showerbench(Words arguments) const {
   return run_process({arguments, root, ""});
 }
 
-ProcessResult Workspace::run(Words const& arguments) const {
-  Words all = {"run", "--system", "rig", "--problems", "problems", "--engine", FAKE_ENGINE};
+Command Workspace::on_rig(std::string const& command, Words const& arguments) const {
+  Words all = {SHOWERBENCH_PROGRAM, command, "--system", "rig", "--problems", "problems"};
   all.insert(all.end(), arguments.begin(), arguments.end());
-  return showerbench(all);
+  return {all, root};
+}
+
+ProcessResult Workspace::run(Words const& arguments) const {
+  Command command = on_rig("run", arguments);
+  command.arguments.insert(command.arguments.end(), {"--engine", FAKE_ENGINE});
+  return run_process(command);
+}
+
+void Workspace::write_program(Path const& file, std::string const& text) const {
+  write(file, "#!/bin/sh\n" + text + "\n");
+  std::filesystem::permissions(root / file, std::filesystem::perms::owner_all);
+}
+
+void Workspace::write_engine(Path const& file, std::string const& changes) const {
+  write_program(
+      file, "FAKE_ENGINE_PATCH=" + shell_word(changes) + " " + shell_word(FAKE_ENGINE) + " \"$@\"");
+}
+
+Path Workspace::night(Words const& arguments) {
+  run(arguments);
+  return date_back();
+}
+
+Path Workspace::date_back() {
+  Path const folder =
+      root / "results/rig" / ("2001-01-01T" + std::to_string(100000 + ++nights) + "Z");
+  std::filesystem::rename(runs().at(0), folder);
+  patch(folder / summary_file_name, Json{{"run", folder.filename().string()}}.dump());
+  return folder;
+}
+
+Words Workspace::bad_verdicts(Words arguments) const {
+  arguments.emplace_back("--json");
+  auto const process = showerbench(arguments);
+  Json const system = Json::parse(process.output).at("systems").at(0);
+  Words bad = system.at("faults");
+  for (Json const& each : system.at("cases")) {
+    for (std::string const aspect : {"completion", "physics", "time", "memory"}) {
+      if (each.at(aspect).at("bad") == false) continue;
+      bad.push_back(name_of_row(each) + " " + aspect + " " +
+                    each[aspect].at("verdict").get<std::string>());
+    }
+  }
+  EXPECT_EQ(process.code, bad.empty() ? 0 : 1) << process.log;
+  return bad;
+}
+
+Json Workspace::verdict(std::string const& case_name, std::string const& aspect) const {
+  Json const all = Json::parse(showerbench({"check", "--json"}).output);
+  for (Json const& each : all.at("systems").at(0).at("cases")) {
+    if (each.at("name") == case_name) return each.at(aspect);
+  }
+  throw std::runtime_error("there is no verdict on " + case_name);
 }
 
 std::vector<Path> Workspace::runs() const { return runs_in(root / "results" / "rig"); }
@@ -96,17 +154,33 @@ Words Workspace::statuses() const {
   return lines;
 }
 
-std::vector<Json> Workspace::take_inputs() const {
+std::vector<Json> Workspace::take_lines(Path const& file) const {
   std::vector<Json> inputs;
-  std::ifstream log(root / "inputs.jsonl");
+  std::ifstream log(root / file);
   for (std::string line; std::getline(log, line);) inputs.push_back(Json::parse(line));
-  std::filesystem::remove(root / "inputs.jsonl");
+  std::filesystem::remove(root / file);
   return inputs;
 }
 
 bool Workspace::engine_survived() const {
   Descriptor const lock = lock_folder(root, WhenLocked::wait);
   return std::filesystem::exists(root / "survived");
+}
+
+Words Workspace::processes_left() const {
+  Words left;
+  for (int attempt = 0; attempt < 200; ++attempt) {
+    left.clear();
+    for (Path const& process : std::filesystem::directory_iterator("/proc")) {
+      std::error_code gone;
+      Path const folder = std::filesystem::read_symlink(process / "cwd", gone);
+      if (folder.string().starts_with(root.string()))
+        left.push_back(std::filesystem::read_symlink(process / "exe", gone));
+    }
+    if (left.empty()) break;
+    pause_for(Seconds(0.05));
+  }
+  return left;
 }
 
 void expect_refusal(ProcessResult const& process, std::string const& cause) {

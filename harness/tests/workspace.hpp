@@ -12,8 +12,6 @@
 
 namespace bench {
 
-using Words = std::vector<std::string>;
-
 /// A scratch folder in which to run `showerbench` with the fake engine. It starts with the problems
 /// `alpha` (quick and full) and `beta` (full), and the system `rig`: one core, `cpu` and `gpu`.
 class Workspace : public testing::Test {
@@ -34,6 +32,24 @@ class Workspace : public testing::Test {
 
   ProcessResult showerbench(Words arguments) const;
 
+  /// `showerbench`, with the options that name `rig` and its problems.
+  Command on_rig(std::string const& command, Words const& arguments) const;
+
+  /// An executable that is the fake engine with this JSON merge patch on its script.
+  void write_engine(Path const& file, std::string const& changes) const;
+  void write_program(Path const& file, std::string const& text) const;
+
+  /// Runs `rig`, and dates the run back so that the next need not wait for a new second.
+  Path night(Words const& arguments = {});
+  Path date_back();
+
+  /// `CASE ASPECT VERDICT` for each bad verdict that a command prints, and each fault. Its exit
+  /// code must agree.
+  Words bad_verdicts(Words arguments) const;
+
+  /// What `check` says of one aspect of a case.
+  Json verdict(std::string const& case_name, std::string const& aspect) const;
+
   /// `showerbench run` on `rig`, with these further arguments.
   ProcessResult run(Words const& arguments = {}) const;
 
@@ -48,12 +64,17 @@ class Workspace : public testing::Test {
   Words statuses() const;
 
   /// What the engine was given since the last call.
-  std::vector<Json> take_inputs() const;
+  std::vector<Json> take_inputs() const { return take_lines("inputs.jsonl"); }
+  std::vector<Json> take_lines(Path const& file) const;
 
   /// Waits for a hanging engine to end, and says whether it got to the end of its sleep.
   bool engine_survived() const;
 
+  /// The processes that were started from here and still run, once they have had time to end.
+  Words processes_left() const;
+
   Path root;
+  int nights = 0;
 };
 
 /// Expects exit code 2, no output, and one line of message that holds `cause`.

@@ -1,0 +1,204 @@
+#include <nlohmann/json.hpp>
+
+#include "app/workbench.hpp"
+#include "launch/source_tree.hpp"
+#include "runner/pairs.hpp"
+#include "runner/sizing.hpp"
+#include "runner/turn.hpp"
+#include "support/error.hpp"
+#include "support/table.hpp"
+#include "verdicts/bisection.hpp"
+#include "verdicts/formats.hpp"
+#include "verdicts/physics.hpp"
+#include "verdicts/timing.hpp"
+
+namespace bench {
+namespace {
+
+constexpr int pairs_per_step = 10;
+constexpr int most_pairs_per_step = 40;
+
+/// What went wrong between the ends of the range, and how to tell on which side a commit is.
+struct Symptom {
+  std::string aspect;
+  std::string description;
+  std::optional<Ratio> ratio;
+  std::function<bool(Job const&)> is_bad;  ///< It throws a `Failure` if it cannot tell.
+};
+
+/// Finds a symptom by running the good end and the bad.
+class Examination {
+ public:
+  Examination(Job good, Job bad, BisectOptions const& options)
+      : good_(std::move(good)),
+        bad_(std::move(bad)),
+        timeout_(options.timeout),
+        work_{1, options.seconds} {
+    if (good_.engine->simulates_showers()) {
+      auto const probe = [&](std::int64_t primaries) {
+        return run(good_, {primaries, 0}).seconds();
+      };
+      std::int64_t const few = good_.problem.digest_primaries;
+      work_.primaries = find_size({few, probe(few)}, 1, options.seconds, probe).primaries;
+    }
+  }
+
+  std::optional<Symptom> find(std::string const& aspect) const {
+    Success const before = run(good_, work_);
+    Outcome const after = execute(bad_, work_, timeout_);
+    if (auto const* const failure = std::get_if<Failure>(&after)) {
+      return Symptom{"completion", "it fails: " + failure->message, std::nullopt,
+                     [this](Job const& job) {
+                       return std::holds_alternative<Failure>(execute(job, work_, timeout_));
+                     }};
+    }
+    Success const& now = std::get<Success>(after);
+    auto symptom = aspect == "time" ? std::nullopt : changed_tally(before, now);
+    if (!symptom && aspect != "physics") symptom = slowdown();
+    if (!symptom && aspect != "time") symptom = changed_digest(before, now);
+    return symptom;
+  }
+
+ private:
+  Success run(Job const& job, Work const& work) const {
+    return require_success(execute(job, work, timeout_));
+  }
+
+  std::optional<Symptom> changed_tally(Success const& before, Success const& after) const {
+    Tallies const old = read_tallies(before.result);
+    auto const change = compare_tallies(old, read_tallies(after.result), 1);
+    if (!change || !change->is_significant) return std::nullopt;
+    auto const is_bad = [this, change, value = old.at(change->name).value](Job const& job) {
+      Tallies const tallies = read_tallies(run(job, work_).result);
+      if (!tallies.contains(change->name))
+        throw Failure{Status::failed, "it has no " + change->name};
+      return (tallies.at(change->name).value / value - 1) / (change->ratio.value - 1) > 0.5;
+    };
+    return Symptom{"physics", "it changes " + change->name, change->ratio, is_bad};
+  }
+
+  std::optional<Symptom> changed_digest(Success const& before, Success const& after) const {
+    auto const digest = before.samples[0].digest;
+    if (digest == after.samples[0].digest) return std::nullopt;
+    return Symptom{
+        "physics", "it changes the digest, but no tally beyond its error", std::nullopt,
+        [this, digest](Job const& job) { return run(job, work_).samples[0].digest != digest; }};
+  }
+
+  std::optional<Symptom> slowdown() const {
+    Work const work{(work_.primaries + 2) / 3, work_.seconds / 3};
+    Pairs ends;
+    time_in_pairs(good_, bad_, work, timeout_, confirming_pairs, ends);
+    Measured const effect = paired_change(ends);
+    note("the bad end's time over the good end's is {}", describe(Ratio::of_logarithm(effect)));
+    if (!confirms_slowdown(effect, 1)) return std::nullopt;
+    auto const is_bad = [this, work, cut = effect.value / 2](Job const& job) {
+      Pairs pairs;
+      Measured change;
+      // One wrong step loses the commit for good, so a close call gets more pairs.
+      do {
+        time_in_pairs(good_, job, work, timeout_, pairs_per_step, pairs);
+        change = paired_change(pairs);
+      } while (std::abs(change.value - cut) < change.margin() &&
+               std::ssize(pairs.old_seconds) < most_pairs_per_step);
+      note("its time over the good end's is {}", describe(Ratio::of_logarithm(change)));
+      return change.value > cut;
+    };
+    return Symptom{"time", "it makes the case slower", Ratio::of_logarithm(effect), is_bad};
+  }
+
+  Job good_;
+  Job bad_;
+  Seconds timeout_;
+  Work work_;
+};
+
+Case the_one_case(Workbench& bench, BisectOptions const& options) {
+  auto cases = bench.select(options.catalog.selection);
+  std::erase_if(cases, [&](Case const& key) { return key.engine != bench.main_engine().name; });
+  if (cases.size() == 1) return cases.front();
+  throw InputError(
+      "bisect takes one case, and {} match; name one as PROBLEM/MODE (see 'showerbench list')",
+      cases.size());
+}
+
+void print_culprits(SourceTree const& tree, std::span<std::string const> culprits, Case const& key,
+                    std::optional<Symptom> const& symptom, bool json) {
+  if (json) {
+    Json all = {{"format", file_format},
+                {"case", key.name()},
+                {"aspect", symptom ? Json(symptom->aspect) : Json()},
+                {"message", symptom ? Json(symptom->description) : Json()},
+                {"commit", culprits.size() == 1 ? Json(culprits[0]) : Json()},
+                {"candidates", std::vector(culprits.begin(), culprits.end())}};
+    write_ratio(all, symptom ? symptom->ratio : std::nullopt);
+    fmt::print("{}", json_text(all));
+  } else if (symptom) {
+    fmt::print("{}: {}{}\n", key.name(), symptom->description,
+               symptom->ratio ? "; the ratio over the range is " + describe(*symptom->ratio) : "");
+    fmt::print("{}\n", culprits.size() == 1
+                           ? "The first bad commit is"
+                           : "Some commits could not be tried. The first bad one is among");
+    for (std::string const& commit : culprits) fmt::print("{} {}\n", commit, tree.subject(commit));
+  } else {
+    fmt::print("{}: no change was found between the ends of the range\n", key.name());
+  }
+}
+
+}  // namespace
+
+int bisect_command(BisectOptions const& options) {
+  Workbench bench(options.catalog, Seconds(options.timeout));
+  Job const job = bench.job(the_one_case(bench, options));
+  if (!job.geometry.file) throw InputError("{}: {}", job.key.name(), job.geometry.message);
+  Recipe const recipe =
+      Recipe::from_options(options.build.commands, options.build.program, job.key.mode != cpu_mode);
+  if (Launch const launch = bench.launch(options); launch.is_needed())
+    return launch.run(options.work);
+  catch_interrupts();
+  SourceTree const tree(options.build.source, options.work);
+  auto const commits = tree.commits(options.range);
+  Descriptor const turn = wait_for_turn();
+
+  std::vector<std::unique_ptr<Engine>> engines;
+  auto const job_at = [&](std::string const& commit) {
+    note("building {:.12} {}", commit, tree.subject(commit));
+    Job built = job;
+    built.engine = engines.emplace_back(bench.variant(tree.build(commit, recipe))).get();
+    return built;
+  };
+  try {
+    Job const good = job_at(commits.front());
+    Examination const examination(good, job_at(commits.back()), options);
+    auto const symptom = examination.find(options.aspect);
+    if (!symptom) {
+      print_culprits(tree, {}, job.key, symptom, options.json);
+      return exit_failure;
+    }
+    note("{}: {}; searching {}", job.key.name(), symptom->description,
+         format_count(commits.size() - 1, "commit"));
+    auto const [first, last] =
+        bisect(commits.size(), [&](std::size_t index) -> std::optional<bool> {
+          try {
+            bool const is_bad = symptom->is_bad(job_at(commits[index]));
+            note("{:.12} is {}", commits[index], is_bad ? "bad" : "good");
+            return is_bad;
+          } catch (BuildFailure const& failure) {
+            note("passing over {:.12}: {}", commits[index], failure.what());
+          } catch (Failure const& failure) {
+            note("passing over {:.12}: {}", commits[index], failure.message);
+          }
+          return std::nullopt;
+        });
+    print_culprits(tree, std::span(commits).subspan(first, last - first + 1), job.key, symptom,
+                   options.json);
+    return first == last ? exit_success : exit_failure;
+  } catch (BuildFailure const& failure) {
+    fmt::print(stderr, "{}", failure.log);
+    throw;
+  } catch (Failure const& failure) {
+    throw std::runtime_error("an end of the range cannot be measured: " + failure.message);
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/workbench.hpp"
+
+namespace bench {
+
+/// Copies of a system's past executables, each in a folder named for its SHA-256.
+class Shelf {
+ public:
+  Shelf(Path const& work_folder, System const& system)
+      : folder_(work_folder / "engines" / system.name) {}
+
+  /// Returns the copy.
+  Path keep(Path const& program) const;
+
+  /// The executable that an engine had in a run, if it is here.
+  std::optional<Path> find(RunHeader const& run, std::string const& engine) const;
+
+  /// A file that says, until the next `prune`, that a run's suspects are still to be confirmed.
+  Path mark(Path const& run_folder) const { return folder_ / (run_folder.filename() += ".open"); }
+
+  /// Removes all but the executables of the newest run, and of each case's last good one before it.
+  void prune(Path const& system_folder, std::string const& engine) const;
+
+ private:
+  Path folder_;
+};
+
+/// Times the newest run's suspects against `previous` or, without it, against the last good
+/// executable on the shelf, and stores the pairs with the run. The caller has waited for its turn.
+void confirm_suspects(Workbench& bench, Path const& system_folder, Shelf const& shelf,
+                      std::optional<Path> const& previous, Seconds timeout);
+
+}  // namespace bench

@@ -1,0 +1,89 @@
+#include "app/history.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "app/locations.hpp"
+#include "support/error.hpp"
+#include "support/table.hpp"
+#include "verdicts/formats.hpp"
+#include "verdicts/judgement.hpp"
+
+namespace bench {
+namespace {
+
+Json history_document(Json const& histories) {
+  return {{"format", file_format}, {"systems", histories}};
+}
+
+void print_changes(History const& history, std::vector<Timeline> const& timelines) {
+  Table table(
+      {{"case"}, {"change"}, {"new time over old"}, {"first run with it"}, {"last without"}});
+  std::size_t changes = 0;
+  for (Timeline const& timeline : timelines) {
+    for (auto const& [night, previous, kind, ratio] : timeline.changes) {
+      ++changes;
+      table.add_row({one_line(timeline.key.name()), kind, ratio ? describe(*ratio) : "-",
+                     describe(history.nights[night].header()),
+                     describe(history.nights[previous].header())});
+    }
+  }
+  if (changes > 0) fmt::print("{}\n", table.text());
+  for (Acceptance const& each : history.acceptances) {
+    fmt::print("Accepted in {} for {}: {}\n", each.run, format_count(each.cases.size(), "case"),
+               one_line(each.reason));
+  }
+  fmt::print("{}: {} in {} of {}\n", history.system, format_count(changes, "change"),
+             format_count(history.nights.size(), "run"), format_count(timelines.size(), "case"));
+}
+
+}  // namespace
+
+void write_report(std::vector<Judgement> const& judgements, Json const& histories,
+                  Path const& file) {
+  Json const data = {{"format", file_format},
+                     {"check", verdicts_as_json(judgements)},
+                     {"history", history_document(histories)}};
+  ProcessResult const process =
+      run_process({.arguments = {plot_program(), "--report", "-", "--output=" + file.string()},
+                   .input = json_text(data)});
+  if (process.code == 127) {
+    throw InputError(
+        "the report needs showerbench-plot, which is not in PATH; docs/building.md tells how to "
+        "install it");
+  }
+  if (!process.succeeded())
+    throw std::runtime_error("cannot write the report (" + process.describe() + ")");
+  fmt::print(stderr, "{}", process.log);
+}
+
+int history_command(HistoryOptions const& options) {
+  Json histories = Json::array();
+  for (Path const& folder : stored_systems(options.store)) {
+    History const history = load_history(folder);
+    for (std::string const& damage : history.damage) note("{}", damage);
+    auto const timelines = make_timelines(history, options.filters);
+    if (options.json) {
+      histories.push_back(describe_history(history, timelines));
+    } else {
+      print_changes(history, timelines);
+    }
+  }
+  if (options.json) fmt::print("{}", json_text(history_document(histories)));
+  return exit_success;
+}
+
+int report_command(ReportOptions const& options) {
+  std::vector<Judgement> judgements;
+  Json histories = Json::array();
+  for (Path const& folder : stored_systems(options.store)) {
+    History const history = load_history(folder);
+    require_fresh(judgements.emplace_back(judge_newest(history)), options.max_age);
+    for (std::string const& warning : judgements.back().warnings) note("{}", warning);
+    histories.push_back(describe_history(history, make_timelines(history, {})));
+  }
+  write_report(judgements, histories, options.output);
+  fmt::print("{}\n", options.output);
+  return exit_success;
+}
+
+}  // namespace bench

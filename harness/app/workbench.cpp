@@ -1,0 +1,152 @@
+#include "app/workbench.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "app/locations.hpp"
+#include "catalog/detect.hpp"
+#include "support/error.hpp"
+
+namespace bench {
+namespace {
+
+template<class Enum>
+Enum named(std::string const& name, std::span<std::string_view const> names) {
+  return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+}
+
+std::vector<EngineEntry> entries_of(CatalogOptions const& options, Site const& site) {
+  std::vector<EngineEntry> entries = site.engines;
+  if (entries.empty()) entries = {{Case().engine}};
+  if (!options.adapter.empty()) {
+    auto const adapter = named<Adapter>(options.adapter, adapter_names);
+    std::string name = Path(options.engine).filename();
+    if (adapter != Adapter::google_benchmark || !is_file_name(name)) name = options.adapter;
+    entries = {{name, adapter}};
+  }
+  if (!options.engine.empty()) entries.front().program = options.engine;
+  for (EngineEntry& entry : entries) {
+    if (entry.program.empty()) entry.program = programs_folder() / Case().engine;
+  }
+  return entries;
+}
+
+}  // namespace
+
+Workbench::Workbench(CatalogOptions const& options, Seconds timeout)
+    : timeout_(timeout),
+      problems_(load_problems(problems_folder(options))),
+      data_(data_folders(options)),
+      detected_(detect_hardware()) {
+  FoundSystem const found = find_system(options.system, detected_);
+  system_ = found.system;
+  file_ = found.file;
+  if (!system_.site.environment.empty()) {
+    for (auto const& [name, value] : system_.site.environment)
+      ::setenv(name.c_str(), value.c_str(), 1);
+    data_ = data_folders(options);
+    detected_ = detect_hardware();
+  }
+  division_ = divide_node(system_, detected_, allowed_cpus());
+  for (EngineEntry const& entry : entries_of(options, system_.site))
+    engines_.push_back(make_engine(entry));
+}
+
+std::unique_ptr<Engine> Workbench::variant(Path const& program) const {
+  EngineEntry entry = main_engine();
+  entry.program = program;
+  auto engine = make_engine(entry);
+  engine->prepare(timeout_);
+  return engine;
+}
+
+void Workbench::use_program(Path const& program) { engines_.front() = variant(program); }
+
+std::vector<Case> Workbench::select(Selection const& selection) {
+  std::vector<Case> cases;
+  for (auto const& engine : engines_) {
+    if (!engine->simulates_showers()) engine->prepare(timeout_);
+    EngineEntry const& entry = engine->entry();
+    for (Problem const& problem : engine->problems(problems_)) {
+      if (selection.suite && std::ranges::count(problem.suites, *selection.suite) == 0) continue;
+      for (std::string const& mode : system_.modes) {
+        if (!entry.modes.empty() && std::ranges::count(entry.modes, mode) == 0) continue;
+        cases.push_back({problem.name, mode, entry.name, entry.navigator, entry.precision});
+      }
+    }
+  }
+  return select_cases(cases, system_, selection);
+}
+
+Engine& Workbench::engine_of(Case const& key) {
+  for (auto const& engine : engines_) {
+    if (engine->entry().name == key.engine) return *engine;
+  }
+  throw InputError("the case {} needs the engine {}, which {} does not have", key.name(),
+                   key.engine, system_.name);
+}
+
+Job Workbench::job(Case const& key) {
+  Engine& engine = engine_of(key);
+  if (!engine.simulates_showers()) engine.prepare(timeout_);
+  auto const& problems = engine.problems(problems_);
+  auto const problem = std::ranges::find(problems, key.problem, &Problem::name);
+  if (problem == problems.end()) {
+    throw InputError("the case {} has no problem file; give its folder in --problems", key.name());
+  }
+  EngineEntry const& entry = engine.entry();
+  GeometryLookup geometry{entry.program, sha256(key.problem), ""};
+  if (engine.simulates_showers()) {
+    auto const [known, is_new] = geometries_.try_emplace(key.problem);
+    if (is_new) known->second = find_geometry(*problem, data_);
+    geometry = known->second;
+  }
+  if (entry.input || !entry.arguments.empty()) {
+    geometry.input_sha256 =
+        sha256(json_text({geometry.input_sha256, entry.input, entry.arguments}));
+  }
+  return {key, &engine, *problem, geometry, division_};
+}
+
+std::vector<Job> Workbench::prepared_jobs(std::vector<Case> const& cases) {
+  std::vector<Job> jobs;
+  for (Case const& key : cases) {
+    engine_of(key).prepare(timeout_);
+    jobs.push_back(job(key));
+  }
+  return jobs;
+}
+
+std::vector<EngineRecord> Workbench::engine_records() const {
+  std::vector<EngineRecord> records;
+  for (auto const& engine : engines_) {
+    if (engine->is_prepared()) records.push_back(engine->record());
+  }
+  return records;
+}
+
+void Workbench::note_system() const {
+  if (file_.empty()) {
+    note("no system file for {}: using this machine as detected ({})", system_.name,
+         describe(detected_));
+  } else if (describe(system_.hardware) != describe(detected_)) {
+    note("the file of {} describes {}, but this machine has {}", system_.name,
+         describe(system_.hardware), describe(detected_));
+  }
+}
+
+Launch Workbench::launch(MeasureOptions const& options) const {
+  Words command = options.command_line;
+  command.insert(command.begin(), own_program());
+  // The job's node need not look like this one, by which the system was found.
+  if (options.catalog.system.empty()) {
+    command.push_back("--system=" + (file_.empty() ? system_.name : file_.string()));
+  }
+  return {system_,
+          options.launcher.empty() ? usual_launcher(system_)
+                                   : named<Launcher>(options.launcher, launcher_names),
+          command};
+}
+
+}  // namespace bench

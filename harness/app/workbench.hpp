@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "app/commands.hpp"
+#include "engines/engine.hpp"
+#include "launch/launch.hpp"
+
+namespace bench {
+
+/// The problems, the system and the engines that the options name, on this machine.
+class Workbench {
+ public:
+  /// Puts the system's environment into this process's. It starts no engine.
+  explicit Workbench(CatalogOptions const& options, Seconds timeout = Seconds(30));
+
+  System const& system() const { return system_; }
+  Hardware const& detected() const { return detected_; }
+
+  /// The engine that `--engine` replaces, and that builds make.
+  EngineEntry const& main_engine() const { return engines_.front()->entry(); }
+
+  /// That engine with another program, prepared.
+  std::unique_ptr<Engine> variant(Path const& program) const;
+  void use_program(Path const& program);
+
+  std::vector<Case> select(Selection const& selection);
+
+  /// Throws `InputError` if a case's engine or problem is not here. The engine is not prepared.
+  Job job(Case const& key);
+
+  /// The same for several, with their engines prepared.
+  std::vector<Job> prepared_jobs(std::vector<Case> const& cases);
+
+  /// Those that have been prepared.
+  std::vector<EngineRecord> engine_records() const;
+
+  /// Tells standard error if the system has no file, or one that does not fit this machine.
+  void note_system() const;
+
+  Launch launch(MeasureOptions const& options) const;
+
+ private:
+  Engine& engine_of(Case const& key);
+
+  Seconds timeout_;
+  std::vector<Problem> problems_;
+  std::vector<Path> data_;
+  Hardware detected_;
+  System system_;
+  Path file_;  ///< The system's, if it has one.
+  Division division_;
+  std::vector<std::unique_ptr<Engine>> engines_;
+  std::map<std::string, GeometryLookup> geometries_;  ///< By problem.
+};
+
+}  // namespace bench

@@ -1,0 +1,123 @@
+#include "launch/source_tree.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "catalog/detect.hpp"
+#include "runner/turn.hpp"
+#include "support/error.hpp"
+#include "support/words.hpp"
+
+namespace bench {
+namespace {
+
+/// Returns the output without its last line end. Throws `InputError` if git fails.
+std::string git(Path const& folder, Words words) {
+  std::string const verb = words.front();
+  words.insert(words.begin(), {"git", "-C", folder});
+  ProcessResult const process = run_process({words});
+  if (!process.succeeded())
+    throw InputError("{}: git {}: {}", folder.string(), verb, process.describe());
+  return process.output.substr(0, process.output.find_last_not_of('\n') + 1);
+}
+
+Environment build_environment() {
+  char const* const path = std::getenv("PATH");
+  // NVIDIA's packages leave nvcc off the path.
+  return {{"PATH", std::string(path ? path : "/usr/bin:/bin") + ":/usr/local/cuda/bin"}};
+}
+
+}  // namespace
+
+Recipe Recipe::from_options(std::vector<std::string> const& lines, std::string const& program,
+                            bool for_gpu) {
+  Recipe recipe{{}, "build/bin/shower-sim"};
+  for (std::string const& line : lines) recipe.commands.push_back(split_command(line, "--build"));
+  if (lines.empty()) {
+    std::string const folder = for_gpu ? "build-showerbench-gpu" : "build-showerbench";
+    char const* const generator = std::getenv("CMAKE_GENERATOR");
+    char const* const jobs = std::getenv("CMAKE_BUILD_PARALLEL_LEVEL");
+    recipe = {
+        {{"cmake", "-S", ".", "-B", folder, "-G", generator ? generator : "Ninja",
+          "-DSHOWERBENCH_TESTS=OFF", for_gpu ? "-DSHOWERBENCH_CUDA=ON" : "-DSHOWERBENCH_CUDA=OFF"},
+         {"cmake", "--build", folder, "--target", "shower-sim", "--parallel",
+          jobs ? jobs : std::to_string(detect_hardware().cores)}},
+        Path(folder) / "bin/shower-sim"};
+  }
+  if (!program.empty()) recipe.program = program;
+  return recipe;
+}
+
+Path Recipe::build(Path const& tree) const {
+  for (Words const& words : commands) {
+    ProcessResult const process = run_process({.arguments = words,
+                                               .folder = tree,
+                                               .timeout = std::chrono::hours(4),
+                                               .environment = build_environment(),
+                                               .streams = Streams::merged});
+    if (process.succeeded()) continue;
+    throw BuildFailure(
+        fmt::format("the build failed at '{}' ({})", fmt::join(words, " "), process.describe()),
+        process.log);
+  }
+  if (std::filesystem::is_regular_file(tree / program)) return tree / program;
+  throw BuildFailure(fmt::format("the build made no {}; see --program", program.string()), "");
+}
+
+SourceTree::SourceTree(Path const& repository, Path const& work_folder)
+    : repository_(git(repository, {"rev-parse", "--show-toplevel"})),
+      folder_(std::filesystem::absolute(work_folder) / "bisect" /
+              sha256(repository_.string()).substr(0, 12)),
+      lock_(wait_for_lock(folder_, "another bisection of this repository")) {
+  std::filesystem::remove_all(folder_ / "programs");
+  // Its build folder is kept, but not a clone that a kill may have left locked or half made.
+  std::filesystem::remove_all(folder_ / "source/.git");
+  std::filesystem::remove_all(folder_ / "clone");
+  std::filesystem::create_directories(folder_ / "source");
+  git(folder_, {"clone", "--quiet", "--shared", "--no-checkout", "--", repository_, "clone"});
+  std::filesystem::rename(folder_ / "clone/.git", folder_ / "source/.git");
+}
+
+std::vector<std::string> SourceTree::commits(std::string const& range) const {
+  auto const dots = range.find("..");
+  if (dots == range.npos || dots == 0)
+    throw InputError("{}: expected a range of commits, as GOOD..BAD", range);
+  auto const resolve = [&](std::string const& name) {
+    try {
+      return git(repository_, {"rev-parse", "--verify", "--end-of-options", name + "^{commit}"});
+    } catch (InputError const&) {
+      throw InputError("{}: it has no commit '{}'", repository_.string(), name);
+    }
+  };
+  std::string const good = resolve(range.substr(0, dots));
+  std::string const bad = resolve(range.ends_with("..") ? "HEAD" : range.substr(dots + 2));
+  if (good == bad || git(repository_, {"merge-base", good, bad}) != good) {
+    throw InputError("{}: the good commit must come before the bad one", range);
+  }
+  std::vector<std::string> all = {good};
+  std::istringstream lines(git(repository_, {"rev-list", "--first-parent", "--ancestry-path",
+                                             "--reverse", good + ".." + bad}));
+  for (std::string commit; std::getline(lines, commit);) all.push_back(commit);
+  if (all.back() != bad) all.push_back(bad);
+  return all;
+}
+
+std::string SourceTree::subject(std::string const& commit) const {
+  return git(repository_, {"log", "-1", "--format=%s", commit});
+}
+
+Path SourceTree::build(std::string const& commit, Recipe const& recipe) const {
+  Path const source = folder_ / "source";
+  git(source, {"checkout", "--quiet", "--force", "--detach", commit});
+  // What another commit has left must not pass for this one's source.
+  git(source, {"clean", "--quiet", "--force", "-d", "--exclude=/build*/"});
+  Path const copy = folder_ / "programs" / commit / recipe.program.filename();
+  std::filesystem::create_directories(copy.parent_path());
+  std::filesystem::copy_file(recipe.build(source), copy,
+                             std::filesystem::copy_options::overwrite_existing);
+  return copy;
+}
+
+}  // namespace bench

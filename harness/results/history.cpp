@@ -1,0 +1,102 @@
+#include "results/history.hpp"
+
+#include <algorithm>
+#include <future>
+#include <nlohmann/json.hpp>
+
+#include "results/run_folder.hpp"
+#include "support/error.hpp"
+
+namespace bench {
+namespace {
+
+constexpr char acceptances_file_name[] = "accepted.json";
+
+std::vector<Acceptance> load_acceptances(Path const& system_folder) {
+  std::vector<Acceptance> all;
+  Path const file = system_folder / acceptances_file_name;
+  if (!std::filesystem::exists(file)) return all;
+  for (JsonNode const& node : JsonNode::load(file, 64 * mebibyte)["accepted"].elements()) {
+    all.push_back(
+        {node["run"].text(), node.texts("cases"), node["reason"].text(), node["date"].text()});
+  }
+  return all;
+}
+
+struct Loaded {
+  std::optional<Night> night;
+  std::vector<std::string> damage;
+};
+
+/// On several threads, since years of runs are tens of megabytes of JSON.
+std::vector<Loaded> load_nights(std::vector<Path> const& folders) {
+  std::vector<Loaded> loaded(folders.size());
+  std::atomic<std::size_t> next = 0;
+  auto const work = [&] {
+    for (std::size_t i = next++; i < folders.size(); i = next++) {
+      try {
+        loaded[i].night = load_night(folders[i], loaded[i].damage);
+      } catch (InputError const& error) {
+        loaded[i].damage.push_back(fmt::format("{}; passing over that run", error.what()));
+      }
+    }
+  };
+  std::array<std::future<void>, 4> threads;
+  for (auto& thread : threads)
+    thread = std::async(std::launch::async | std::launch::deferred, work);
+  for (auto& thread : threads) thread.get();
+  return loaded;
+}
+
+}  // namespace
+
+Night load_night(Path const& folder, std::vector<std::string>& damage) {
+  Night night{folder, load_summary(folder / summary_file_name)};
+  for (CaseSummary& row : night.summary.cases) row.actions.reset();  // Large, and not judged.
+  try {
+    night.confirmations = load_confirmations(folder);
+  } catch (InputError const& error) {
+    damage.push_back(fmt::format("{}; that run counts as unconfirmed", error.what()));
+  }
+  return night;
+}
+
+History load_history(Path const& system_folder) {
+  History history;
+  history.system =
+      std::filesystem::absolute(system_folder / "").lexically_normal().parent_path().filename();
+  std::vector<Path> folders = runs_in(system_folder);
+  std::ranges::reverse(folders);
+  for (Loaded& each : load_nights(folders)) {
+    history.newest_is_damaged = !each.night;
+    if (each.night) {
+      // The folder's name is what orders the runs, and what the user knows one by.
+      each.night->summary.header.run = each.night->folder.filename();
+      history.nights.push_back(std::move(*each.night));
+    }
+    history.damage.insert(history.damage.end(), each.damage.begin(), each.damage.end());
+  }
+  try {
+    history.acceptances = load_acceptances(system_folder);
+  } catch (InputError const& error) {
+    history.damage.push_back(fmt::format("{}; no change counts as accepted", error.what()));
+  }
+  return history;
+}
+
+void add_acceptance(Path const& system_folder, Acceptance const& acceptance) {
+  Descriptor const lock = lock_folder(system_folder, WhenLocked::wait);
+  std::vector<Acceptance> all = load_acceptances(system_folder);
+  all.push_back(acceptance);
+  write_atomically(system_folder / acceptances_file_name,
+                   json_text({{"format", file_format}, {"accepted", all}}));
+}
+
+void to_json(Json& json, Acceptance const& acceptance) {
+  json = {{"run", acceptance.run},
+          {"cases", acceptance.cases},
+          {"reason", acceptance.reason},
+          {"date", acceptance.date}};
+}
+
+}  // namespace bench

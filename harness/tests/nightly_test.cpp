@@ -1,0 +1,169 @@
+#include "tests/workspace.hpp"
+
+namespace bench {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+/// A source tree whose build copies a script that stands for the engine.
+class Building : public Workspace {
+ protected:
+  Building() { write_engine("source/engine", "{}"); }
+
+  Command building(std::string const& command, Words arguments) const {
+    arguments.insert(arguments.end(),
+                     {"--source", "source", "--build", "cp engine made", "--program", "made"});
+    return on_rig(command, arguments);
+  }
+};
+
+class Nightly : public Building {
+ protected:
+  ProcessResult nightly(Words arguments = {}) const {
+    arguments.insert(arguments.end(),
+                     {"--filter", "alpha", "--no-report", "--on-bad", "tee alarm"});
+    return run_process(building("nightly", arguments));
+  }
+
+  int whole_night() {
+    int const code = nightly().code;
+    date_back();
+    return code;
+  }
+
+  std::string alarm() const { return read_file(root / "alarm", mebibyte); }
+};
+
+TEST_F(Nightly, SlowdownIsConfirmedAgainstTheLastGoodExecutable) {
+  EXPECT_EQ(whole_night(), 0);
+  EXPECT_FALSE(std::filesystem::exists(root / "alarm"));
+  // Too little for one night of history to be sure of.
+  for (std::string const rate : {"4800", "4801"}) {
+    write_engine("source/engine", R"({"rates": {"gpu": )" + rate + "}}");
+    EXPECT_EQ(whole_night(), 1);
+    EXPECT_THAT(bad_verdicts({"check"}), ElementsAre("alpha/gpu time slower"));
+  }
+  EXPECT_NEAR(verdict("alpha/gpu", "time")["ratio"].get<double>(), 5000.0 / 4801, 1e-9);
+  EXPECT_THAT(alarm(), HasSubstr("| alpha/gpu | time | slower |"));
+  write_engine("source/engine", "{}");
+  whole_night();
+  whole_night();
+  std::filesystem::directory_iterator const kept(root / ".showerbench/engines/rig");
+  EXPECT_EQ(std::distance(kept, {}), 1);
+}
+
+TEST_F(Nightly, SlowMachineIsNotBlamedOnTheCode) {
+  whole_night();
+  patch("engine.json", R"({"rates": {"cpu": 70}})");
+  EXPECT_EQ(whole_night(), 0);
+  EXPECT_EQ(verdict("alpha/cpu", "time")["verdict"], "machine-slower");
+}
+
+TEST_F(Nightly, ConfirmTakesAnyOldExecutable) {
+  night();
+  patch("engine.json", R"({"rates": {"cpu": 90}})");
+  night();
+  write_engine("old", R"({"rates": {"cpu": 100}})");
+  expect_refusal(run_process(on_rig("confirm", {"--engine", "old", "--previous", "old"})),
+                 "another executable");
+  EXPECT_EQ(run_process(on_rig("confirm", {"--engine", FAKE_ENGINE, "--previous", "old"})).code, 1);
+  EXPECT_THAT(bad_verdicts({"check"}),
+              ElementsAre("alpha/cpu time slower", "beta/cpu time slower"));
+}
+
+TEST_F(Nightly, FailedBuildOrBadFileRaisesTheAlarm) {
+  std::filesystem::remove(root / "source/engine");
+  EXPECT_EQ(nightly().code, 1);
+  EXPECT_THAT(alarm(), HasSubstr("the build failed at 'cp engine made'"));
+  write("problems/beta.json", "{");
+  EXPECT_EQ(nightly().code, 2);
+  EXPECT_THAT(alarm(), HasSubstr("beta.json: not JSON"));
+}
+
+TEST_F(Nightly, ResumesWithItsOwnExecutableAndLeavesAFinishedRunAlone) {
+  write_program("source/engine", "exec '" FAKE_ENGINE "' \"$@\"");
+  set_fault("alpha/gpu", "kill-harness");
+  nightly();
+  set_fault("alpha/gpu", "");
+  write_engine("source/engine", R"({"info": {"build": {"commit": "def"}}})");
+  EXPECT_EQ(nightly({"--resume"}).code, 0);
+  EXPECT_EQ(summary()["build"]["commit"], "abc");
+  EXPECT_THAT(statuses(), ElementsAre("alpha/cpu ok", "alpha/gpu ok"));
+  date_back();
+  EXPECT_EQ(nightly({"--resume"}).code, 0);
+  EXPECT_EQ(runs().size(), 2U);
+}
+
+class Bisecting : public Building {
+ protected:
+  std::string git(Words words) const {
+    words.insert(words.begin(),
+                 {"git", "-c", "user.name=Test", "-c", "user.email=test@example.org"});
+    auto const process = run_process({words, root / "source"});
+    EXPECT_TRUE(process.succeeded()) << process.log;
+    return process.output.substr(0, process.output.find('\n'));
+  }
+
+  /// Commits 0 to 16. An empty change is a commit that does not build.
+  void commit_all(std::function<std::string(int)> const& change_at) {
+    git({"init", "-q"});
+    for (int index = 0; index <= 16; ++index) {
+      write_engine("source/engine", change_at(index));
+      if (change_at(index).empty()) std::filesystem::remove(root / "source/engine");
+      git({"add", "-A"});
+      git({"commit", "-q", "--allow-empty", "-m", "Change " + std::to_string(index)});
+      commits.push_back(git({"rev-parse", "HEAD"}));
+    }
+  }
+
+  Json bisect(int expected_code) const {
+    auto const process = run_process(building("bisect", {"HEAD~16..HEAD", "alpha/cpu", "--json"}));
+    EXPECT_EQ(process.code, expected_code) << process.log;
+    EXPECT_EQ(git({"status", "--porcelain"}), "");
+    return Json::parse(process.output);
+  }
+
+  Words commits;
+};
+
+TEST_F(Bisecting, FindsASlowdownPastACommitThatDoesNotBuild) {
+  commit_all([](int index) {
+    return index == 8 ? "" : index >= 11 ? R"({"rates": {"cpu": 80}})" : "{}";
+  });
+  Json const found = bisect(0);
+  EXPECT_EQ(found["aspect"], "time");
+  EXPECT_EQ(found["commit"], commits[11]);
+  EXPECT_NEAR(found["ratio"].get<double>(), 1.25, 1e-9);
+}
+
+TEST_F(Bisecting, TellsChangedPhysicsFromMovedRandomNumbers) {
+  commit_all([](int index) {
+    return Json{{"salt", std::to_string(index)},
+                {"deposit", index >= 5 ? 10.5 : 10 + 0.002 * index}}
+        .dump();
+  });
+  Json const found = bisect(0);
+  EXPECT_EQ(found["aspect"], "physics");
+  EXPECT_EQ(found["commit"], commits[5]);
+}
+
+TEST_F(Bisecting, NamesEveryCandidateOfACrash) {
+  commit_all([](int index) {
+    return index == 3 ? "" : index > 3 ? R"({"faults": {"alpha/cpu": "refuse"}})" : "{}";
+  });
+  EXPECT_EQ(bisect(1)["candidates"], Json({commits[3], commits[4]}));
+}
+
+TEST_F(Bisecting, BlamesNoCommitWhenNothingChanged) {
+  commit_all([](int) { return "{}"; });
+  EXPECT_THAT(bisect(1)["candidates"], IsEmpty());
+  expect_refusal(run_process(building("bisect", {"HEAD..HEAD~3", "alpha/cpu"})),
+                 "must come before");
+  expect_refusal(run_process(building("bisect", {"v9..HEAD", "alpha/cpu"})), "no commit 'v9'");
+  expect_refusal(run_process(building("bisect", {"HEAD~3..HEAD", "alpha"})), "takes one case");
+}
+
+}  // namespace
+}  // namespace bench

@@ -1,0 +1,125 @@
+#include "verdicts/physics.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+namespace bench {
+namespace {
+
+/// The chance that a run whose random numbers alone have moved is called incompatible.
+constexpr double alpha = 0.001;
+
+/// A tally that few primaries reach has an error that is itself unreliable.
+constexpr double worst_usable_error = 0.1;
+
+/// Where all the energy is absorbed, the errors are those of rounding.
+constexpr double least_difference = 1e-4;
+
+/// The engine takes its errors from at most this many groups of primaries.
+constexpr double groups = 251;
+
+/// Of the energy in a group. Rounding to the engine's quanta stays far below it.
+constexpr double worst_imbalance = 1e-5;
+
+/// So that a rare track does not fail a small run.
+constexpr double tracks_always_allowed = 3;
+
+void collect(JsonNode const& node, std::string const& name, double freedom, Tallies& tallies) {
+  if (!node.value().is_object()) return;
+  if (auto const mean = node.find("mean"); !mean || !mean->value().is_number()) {
+    for (auto const& [key, member] : node.members()) {
+      collect(member, name.empty() ? key : name + "." + key, freedom, tallies);
+    }
+  } else if (auto const sem = node.optional_number("sem")) {
+    tallies[name] = {mean->number(), *sem * *sem, freedom};
+  }
+}
+
+bool is_usable(Measured const& tally) {
+  return tally.value > 0 && std::sqrt(tally.variance) <= worst_usable_error * tally.value;
+}
+
+}  // namespace
+
+Tallies read_tallies(JsonNode const& engine_result) {
+  Tallies tallies;
+  if (auto const all = engine_result.find("per_primary")) {
+    collect(*all, "", std::min(engine_result["primaries"].number(), groups) - 1, tallies);
+  }
+  return tallies;
+}
+
+std::string TallyChange::describe() const { return "the tally that differs most is " + name; }
+
+std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const& after,
+                                           std::size_t cases) {
+  std::optional<TallyChange> worst;
+  double worst_t = 0;
+  double worst_p = 1;
+  std::size_t compared = 0;
+  for (auto const& [name, old] : before) {
+    auto const now = after.find(name);
+    if (now == after.end() || old.value <= 0 || !(is_usable(old) || is_usable(now->second)))
+      continue;
+    ++compared;
+    Measured const change = now->second - old;
+    Measured excess = change;
+    excess.value = std::abs(change.value) - least_difference * old.value;
+    // Ranked by t, because p runs out of range.
+    double const t = excess.value / std::sqrt(excess.variance + 1e-30 * old.value * old.value);
+    if (worst && t <= worst_t) continue;
+    worst_t = t;
+    worst_p = 2 * excess.p_above();
+    double const ratio = now->second.value / old.value;
+    double const margin = change.margin() / old.value;
+    worst = {name, {ratio, ratio - margin, ratio + margin}, false};
+  }
+  if (worst) worst->is_significant = worst_p * compared * cases < alpha;
+  return worst;
+}
+
+std::optional<Verdict> find_unsoundness(CaseResult const& result) {
+  JsonNode const& output = result.engine_result.value();
+  double const primaries = result.repeats.back().primaries;
+  if (auto const imbalance = output.optional_number("worst_energy_imbalance")) {
+    double energy = 0;
+    if (auto const tallies = output.find("per_primary")) {
+      for (std::string const key : {"total_deposit", "escaped_energy"}) {
+        if (auto const tally = tallies->find(key)) energy += (*tally)["mean"].number();
+      }
+    }
+    if (*imbalance > worst_imbalance * energy * std::ceil(primaries / groups)) {
+      return Verdict{
+          "unbalanced", true,
+          fmt::format("energy is off by {:.3g} MeV in a group of primaries", *imbalance)};
+    }
+  }
+  if (auto const lost = output.find("lost")) {
+    double const tracks = lost->optional_number("tracks").value_or(0);
+    if (tracks > tracks_always_allowed + result.max_lost_tracks * primaries) {
+      return Verdict{
+          "lost-tracks", true,
+          fmt::format("{:.3g} tracks a primary were abandoned, and the problem allows {:g}",
+                      tracks / primaries, result.max_lost_tracks)};
+    }
+  }
+  return std::nullopt;
+}
+
+Verdict compare_physics(CaseResult const& before, CaseResult const& after, std::size_t cases) {
+  // The repeats are longer than the digest run, and so see rarer changes.
+  Sample const& old = before.repeats.back();
+  Sample const& now = after.repeats.back();
+  if (before.digest_run.value().digest == after.digest_run.value().digest &&
+      (old.primaries != now.primaries || old.digest == now.digest)) {
+    return {"identical"};
+  }
+  auto const change = compare_tallies(read_tallies(before.engine_result.value()),
+                                      read_tallies(after.engine_result.value()), cases);
+  if (!change) return {"changed", true, "the digest differs, and there are no tallies to compare"};
+  if (change->is_significant) return {"incompatible", true, change->describe(), change->ratio};
+  return {"compatible", false, "the digest differs; " + change->describe(), change->ratio};
+}
+
+}  // namespace bench

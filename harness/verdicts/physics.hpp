@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "verdicts/verdict.hpp"
+
+namespace bench {
+
+/// A result's tallies that have errors, by names such as `deposit_by_material.Pb`.
+using Tallies = std::map<std::string, Measured>;
+
+Tallies read_tallies(JsonNode const& engine_result);
+
+/// The tally that differs most surely.
+struct TallyChange {
+  std::string name;
+  Ratio ratio;
+  bool is_significant;
+
+  std::string describe() const;
+};
+
+/// None if no tally is well enough measured in both. The significance allows for the number of
+/// tallies, and for `cases` such comparisons.
+std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const& after,
+                                           std::size_t cases);
+
+/// A bad verdict if energy does not balance, or too many tracks were abandoned.
+std::optional<Verdict> find_unsoundness(CaseResult const& result);
+
+/// Of two results for one input, both of which have digests.
+Verdict compare_physics(CaseResult const& before, CaseResult const& after, std::size_t cases);
+
+}  // namespace bench

@@ -1,0 +1,124 @@
+#include "verdicts/timing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bench {
+namespace {
+
+constexpr double suspect_alpha = 0.05;
+/// The chance of a false alarm on one night, from each of the two ways of raising one.
+constexpr double alarm_alpha = 0.01;
+
+/// Fewer nights do not show how the machine drifts from one to the next. A change must then be
+/// shown to exceed a margin for that.
+constexpr std::size_t least_history = 3;
+constexpr double drift_margin = 0.0488;  // log(1.05)
+
+/// What single repeats are taken to scatter by, where nothing shows it.
+constexpr Measured assumed_noise{0, 0.03 * 0.03, 8};
+
+bool has_history(TimingEvidence const& each) { return each.history.size() >= least_history; }
+
+/// Where the next night should fall: the mean so far, with the error of a single night about it.
+Measured predict(std::vector<Measured> const& history) {
+  std::vector<double> values;
+  for (Measured const& night : history) values.push_back(night.value);
+  Measured prediction = trimmed_mean(values, 0);
+  prediction.variance *= values.size() + 1;
+  return prediction;
+}
+
+/// Tonight less the baseline, for each case.
+std::vector<Measured> changes_of(std::vector<TimingEvidence> const& cases) {
+  std::vector<Measured> baselines(cases.size());
+  std::vector<Measured> tonights(cases.size());
+  std::vector<Measured*> predictions;
+  std::vector<Measured*> single_nights;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    tonights[i] = cases[i].tonight;
+    if (has_history(cases[i])) {
+      predictions.push_back(&(baselines[i] = predict(cases[i].history)));
+    } else {
+      single_nights.insert(single_nights.end(),
+                           {&(baselines[i] = cases[i].history.back()), &tonights[i]});
+    }
+  }
+  share_variances(predictions);
+  share_variances(single_nights);
+  for (Measured* night : single_nights) {
+    if (night->freedom <= 0) *night = {night->value, assumed_noise.variance, assumed_noise.freedom};
+  }
+  std::vector<Measured> changes;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    Measured const& baseline = baselines[i];
+    // A prediction already holds the noise of one night.
+    changes.push_back(has_history(cases[i]) ? Measured{tonights[i].value - baseline.value,
+                                                       baseline.variance, baseline.freedom}
+                                            : tonights[i] - baseline);
+  }
+  return changes;
+}
+
+/// Which cases are surely slower or, with a `sign` of -1, faster.
+std::vector<bool> stand_out(std::vector<TimingEvidence> const& cases,
+                            std::vector<Measured> const& changes, int sign) {
+  std::vector<double> p_values;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    Measured const change = sign > 0 ? changes[i] : -changes[i];
+    double const level = has_history(cases[i]) ? 0 : drift_margin;
+    p_values.push_back(change.value > least_change ? change.p_above(level) : 1);
+  }
+  return holm(p_values, alarm_alpha);
+}
+
+}  // namespace
+
+Measured nightly_time(CaseSummary const& row, RunHeader const& header) {
+  if (row.rates.empty()) {
+    auto const& [mean, sem] = row.primaries_per_s.value();
+    return {-std::log(mean), std::pow(sem.value_or(0) / mean, 2),
+            sem ? header.effort.repeats - 1.0 : 0};
+  }
+  std::vector<double> times;
+  for (double const rate : row.rates) times.push_back(-std::log(rate));
+  return trimmed_mean(times, 0.2);
+}
+
+Measured paired_change(Pairs const& pairs) {
+  std::vector<double> differences;
+  for (std::size_t i = 0; i < pairs.old_seconds.size(); ++i) {
+    differences.push_back(std::log(pairs.new_seconds[i] / pairs.old_seconds[i]));
+  }
+  return trimmed_mean(differences, 0.1);
+}
+
+bool confirms_slowdown(Measured const& change, std::size_t suspects) {
+  return change.value > least_change && change.p_above() < alarm_alpha / suspects;
+}
+
+std::vector<TimingFinding> judge_timings(std::vector<TimingEvidence> const& cases) {
+  auto const changes = changes_of(cases);
+  auto const slower = stand_out(cases, changes, 1);
+  auto const faster = stand_out(cases, changes, -1);
+  auto const paired = std::ranges::count_if(cases, [](auto const& each) { return each.pairs; });
+  std::vector<TimingFinding> findings;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    TimingFinding finding{.change = changes[i]};
+    if (cases[i].pairs) {
+      Measured const change = paired_change(*cases[i].pairs);
+      finding.kind = confirms_slowdown(change, paired) ? Pace::slower
+                     : slower[i]                       ? Pace::machine_slower
+                                                       : Pace::cleared;
+      if (finding.kind != Pace::machine_slower) finding.change = change;
+    } else {
+      finding.is_suspect = changes[i].value > least_change && changes[i].p_above() < suspect_alpha;
+      if (slower[i]) finding.kind = Pace::slower_unconfirmed;
+      if (faster[i]) finding.kind = Pace::faster;
+    }
+    findings.push_back(finding);
+  }
+  return findings;
+}
+
+}  // namespace bench
