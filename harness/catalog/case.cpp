@@ -1,6 +1,6 @@
 #include "catalog/case.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <algorithm>

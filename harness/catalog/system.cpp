@@ -41,7 +41,11 @@ System read_named_system(JsonNode const& node, std::string const& name) {
 
 std::string describe(Hardware const& hardware) {
   std::string text = hardware.cpu_model + ", " + format_count(hardware.cores, "core");
-  for (Gpu const& gpu : hardware.gpus) text += ", " + gpu.name;
+  std::map<std::string, int> counts;
+  for (Gpu const& gpu : hardware.gpus) ++counts[gpu.name];
+  for (auto const& [name, count] : counts) {
+    text += count == 1 ? ", " + name : fmt::format(", {} x {}", count, name);
+  }
   return hardware.gpus.empty() ? text + ", no GPU" : text;
 }
 

@@ -1,6 +1,6 @@
 #include "launch/source_tree.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "runner/measure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "runner/turn.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 
 #include "catalog/detect.hpp"

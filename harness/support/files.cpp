@@ -1,7 +1,7 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/sha.h>
 #include <sys/file.h>
 #include <unistd.h>

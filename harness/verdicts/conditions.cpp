@@ -1,6 +1,6 @@
 #include "verdicts/conditions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bench {
 

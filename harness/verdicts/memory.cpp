@@ -1,6 +1,6 @@
 #include "verdicts/memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bench {
 namespace {
