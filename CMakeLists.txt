@@ -52,6 +52,7 @@ add_subdirectory(harness)
 
 install(FILES LICENSE NOTICE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/showerbench)
 
 set(CPACK_GENERATOR TGZ)
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
