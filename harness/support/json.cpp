@@ -122,7 +122,8 @@ void JsonNode::allow_only(std::initializer_list<std::string_view> keys) const {
     auto const nearest =
         *std::ranges::min_element(keys, {}, [&](auto known) { return edit_distance(key, known); });
     if (2 * edit_distance(key, nearest) > key.size()) {
-      fail(fmt::format("unknown key {}; the keys are {}", excerpt(key), fmt::join(keys, ", ")));
+      fail(fmt::format("unknown key {}; the keys are {}", excerpt(key),
+                       fmt::join(keys.begin(), keys.end(), ", ")));
     }
     fail(fmt::format("unknown key {}; did you mean \"{}\"?", excerpt(key), nearest));
   }

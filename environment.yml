@@ -1,0 +1,25 @@
+# The compiler, the libraries and Python from conda-forge, for a machine where you are not root.
+# docs/building.md has the commands, and says how to add Random123.
+name: showerbench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake>=3.22
+  - ninja
+  - git
+  - cli11
+  - fmt
+  - libboost-headers
+  - libxml2-devel
+  - muparser
+  - nlohmann_json
+  - openssl
+  - zlib
+  - gtest
+  - gmock
+  - benchmark
+  - python>=3.10
+  - pip
