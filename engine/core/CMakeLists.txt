@@ -1,8 +1,5 @@
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
-
 add_library(shower_core INTERFACE)
 target_include_directories(shower_core INTERFACE ${PROJECT_SOURCE_DIR}/engine)
-target_include_directories(shower_core SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(shower_core INTERFACE fmt::fmt Threads::Threads)
 
 # The same bits on every device: the compiler may not fuse or reorder arithmetic. The code fuses

@@ -1,19 +1,17 @@
 #pragma once
 
-#include <Random123/philox.h>
-
 #include <cstdint>
 
 #include "core/math.hpp"
+#include "core/philox.hpp"
 
 namespace shower {
 
-/// Counter-based random numbers: Philox-4x32 with 7 rounds, the fewest that pass BigCrush (Salmon
-/// et al., 2011). The key is the run's seed. The counter belongs to the track and descends from its
-/// parent's, so no number depends on where or when a track is transported.
+/// Counter-based random numbers. The key is the run's seed. The counter belongs to the track and
+/// descends from its parent's, so no number depends on where or when a track is transported.
 class Rng {
  public:
-  using Block = philox4x32_ctr_t;
+  using Block = PhiloxBlock;
 
   /// `stream` is the track's counter, which each draw advances.
   HOST_DEVICE Rng(std::uint64_t seed, std::uint32_t family, std::uint64_t& stream)
@@ -21,8 +19,7 @@ class Rng {
 
   HOST_DEVICE Block next() {
     std::uint64_t const count = stream_++;
-    return philox4x32_R(7, {{low(count), low(count >> 32), family_, 0}},
-                        {{low(seed_), low(seed_ >> 32)}});
+    return philox({low(count), low(count >> 32), family_, 0}, seed_);
   }
 
   /// A start for a new stream, far from this and every other (the SplitMix64 finaliser).
@@ -61,8 +58,8 @@ struct Uniform4 {
 template<class Real>
 HOST_DEVICE Uniform4<Real> uniform4(Rng& rng) {
   Rng::Block const bits = rng.next();
-  return {Real(to_uniform(bits.v[0])), Real(to_uniform(bits.v[1])), Real(to_uniform(bits.v[2])),
-          Real(to_uniform(bits.v[3]))};
+  return {Real(to_uniform(bits[0])), Real(to_uniform(bits[1])), Real(to_uniform(bits[2])),
+          Real(to_uniform(bits[3]))};
 }
 
 }  // namespace shower

@@ -43,7 +43,7 @@ HOST_DEVICE double sum_collisions(int count, double reach, Rng& rng) {
     Rng::Block const bits = rng.next();
     for (int i = 0; i < 4; ++i) {
       if (i < count) {
-        double const inverse = math::fma(-reach, to_uniform(bits.v[i]), 1.0);
+        double const inverse = math::fma(-reach, to_uniform(bits[i]), 1.0);
         numerator = math::fma(numerator, inverse, denominator);
         denominator *= inverse;
       }

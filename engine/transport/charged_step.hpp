@@ -123,7 +123,7 @@ class ChargedStep {
         limits_ = make_scattering_limits(tables_.urban(), track.energy, range, start_.lambda);
       }
       double const limited = limit_path(*world_.physics.normal, limits_, path_, range, clearance_,
-                                        to_uniform(bits_.v[0]));
+                                        to_uniform(bits_[0]));
       candidate_ = candidate_ && limited == path_;
       path_ = limited;
     }
@@ -150,15 +150,15 @@ class ChargedStep {
     ScatteringStep const step{
         path_,         track.energy, end_energy, start_.lambda, tables_.lambda(end_energy),
         limits_.least, thickness};
-    AngularLaw const law = pick_law(tables_.urban(), step, to_uniform(bits_.v[1]));
-    Angle const angle = polar_angle(law.sample(to_uniform(bits_.v[2])));
+    AngularLaw const law = pick_law(tables_.urban(), step, to_uniform(bits_[1]));
+    Angle const angle = polar_angle(law.sample(to_uniform(bits_[2])));
     // The two azimuths take 16 bits each.
-    double const azimuth = to_uniform(bits_.v[3]);
+    double const azimuth = to_uniform(bits_[3]);
     Frame const frame(track.direction);
     track.direction = turned(track.direction, frame.across(azimuth), angle);
     double const length = math::min(displacement_length(path_, advance_), 0.99 * end_clearance);
     if (displaced_ && length > shortest_displacement) {
-      double const offset = displacement_azimuth(to_uniform((bits_.v[3] << 16) | 0x8000));
+      double const offset = displacement_azimuth(to_uniform((bits_[3] << 16) | 0x8000));
       track.position = along(track.position, length, frame.across(azimuth + offset));
     }
   }

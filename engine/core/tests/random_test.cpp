@@ -9,10 +9,6 @@
 namespace shower {
 namespace {
 
-using Words = std::array<std::uint32_t, 4>;
-
-Words words(Rng::Block const& block) { return {block.v[0], block.v[1], block.v[2], block.v[3]}; }
-
 /// Pearson's chi-squared of pairs of uniform numbers on a grid of 16 by 16, in standard deviations
 /// from its mean.
 template<class Draw>
@@ -33,18 +29,16 @@ double pair_deviation(Draw draw) {
 // The answers are those of `philox4x32 7` in Random123's kat_vectors.
 TEST(Random, PhiloxGivesItsKnownAnswers) {
   std::uint64_t stream = 0;
-  EXPECT_EQ(words(Rng(0, 0, stream).next()),
-            (Words{0x5f6fb709, 0x0d893f64, 0x4f121f81, 0x4f730a48}));
-  EXPECT_EQ(words(philox4x32_R(7, {{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}},
-                               {{0xa4093822, 0x299f31d0}})),
-            (Words{0x4dfccaba, 0x190a87f0, 0xc47362ba, 0xb6b5242a}));
+  EXPECT_EQ(Rng(0, 0, stream).next(),
+            (PhiloxBlock{0x5f6fb709, 0x0d893f64, 0x4f121f81, 0x4f730a48}));
+  EXPECT_EQ(philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, 0x299f31d0'a4093822),
+            (PhiloxBlock{0x4dfccaba, 0x190a87f0, 0xc47362ba, 0xb6b5242a}));
 }
 
 TEST(Random, EveryBitOfSeedFamilyAndStreamReachesPhilox) {
   std::uint64_t stream = 0x85a308d3'243f6a88;
-  EXPECT_EQ(words(Rng(0x299f31d0'a4093822, 0x13198a2e, stream).next()),
-            words(philox4x32_R(7, {{0x243f6a88, 0x85a308d3, 0x13198a2e, 0}},
-                               {{0xa4093822, 0x299f31d0}})));
+  EXPECT_EQ(Rng(0x299f31d0'a4093822, 0x13198a2e, stream).next(),
+            philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0}, 0x299f31d0'a4093822));
   EXPECT_EQ(stream, 0x85a308d3'243f6a89);
 }
 
