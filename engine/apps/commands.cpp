@@ -22,6 +22,15 @@ RunReport run_with_progress(model::Detector const& detector, Input const& input)
              [&](std::uint64_t started, double seconds) { progress.update(started, seconds); });
 }
 
+void warn_of_losses(Scores const& scores, Beam const& beam) {
+  double const share = scores.lost_energy / (beam.energy * static_cast<double>(beam.primaries()));
+  if (share <= 1e-3) return;
+  fmt::print(stderr,
+             "warning: {} tracks that circled in the field or were stuck were abandoned, with "
+             "{:.2f}% of the beam's energy\n",
+             scores.lost_tracks, 100 * share);
+}
+
 }  // namespace
 
 void run_command(std::filesystem::path const& input_path) {
@@ -30,6 +39,7 @@ void run_command(std::filesystem::path const& input_path) {
   model::Detector const detector = read_gdml(input.geometry);
   std::chrono::duration<double> const reading = std::chrono::steady_clock::now() - start;
   RunReport const report = run_with_progress(detector, input);
+  warn_of_losses(report.scores, input.problem.beam);
   fmt::print("{}\n", format_result(input, detector, report, reading.count(), available_cores()));
 }
 

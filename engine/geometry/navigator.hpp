@@ -133,11 +133,16 @@ HOST_DEVICE void descend(GeometryView const& geometry, Location& location) {
 /// Finds a ray given in the world's frame. Returns false if it starts outside the world.
 HOST_DEVICE bool locate(GeometryView const& geometry, Ray const& ray, Location& location) {
   // A start on a surface belongs to the side that it heads for. The skew settles one along it.
-  Vec3d const nudge = ray.direction + Vec3d{0.011, 0.017, 0.029};
-  location = {{along(ray.position, geometry.solids.push, nudge), ray.direction}, 0, geometry.world};
-  if (distance_to(geometry, geometry.world, location.position) > 0) return false;
-  descend(geometry, location);
-  return true;
+  // It may outweigh a shallow entry through the world's face, and is then reversed.
+  Vec3d skew{0.011, 0.017, 0.029};
+  for (int attempt = 0; attempt < 2; ++attempt, skew = -skew) {
+    Vec3d const start = along(ray.position, geometry.solids.push, ray.direction + skew);
+    location = {{start, ray.direction}, 0, geometry.world};
+    if (distance_to(geometry, geometry.world, start) > 0) continue;
+    descend(geometry, location);
+    return true;
+  }
+  return false;
 }
 
 HOST_DEVICE double daughter_safety(GeometryView const& geometry, std::uint32_t root, Vec3d point,

@@ -112,6 +112,9 @@ RunOptions read_options(JsonField const& run) {
 Input read_input(std::filesystem::path const& path) {
   Json const document = parse_json(read_text_file(path, max_input_bytes), display_name(path));
   JsonField const root(document, display_name(path));
+  for (char const* const key : {"mode", "threads", "device"}) {
+    if (auto const field = root.find(key)) field->fail(R"(this key belongs inside "run")");
+  }
   root.expect_keys({"geometry", "primaries", "field", "physics", "seed", "run", "phantom"});
   if (auto const field = root.find("phantom")) refuse(*field, "voxel phantoms");
 

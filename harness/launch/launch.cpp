@@ -114,7 +114,7 @@ std::string Launch::script() const {
   }
   text += fmt::format("export {}=1\ncd {} || exit 2\nexec", launched_variable,
                       shell_word(std::filesystem::current_path().string()));
-  for (std::string const& word : command) text += " " + shell_word(word);
+  for (std::string const& word : command) text += fmt::format(" {}", shell_word(word));
   return text + "\n";
 }
 

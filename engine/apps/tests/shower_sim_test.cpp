@@ -142,9 +142,19 @@ TEST_F(ShowerSim, RepeatsARunFromTheInputInItsResult) {
   EXPECT_NE(result_of(run(R"({"seed": 2})")).at("digest"), first.at("digest"));
 }
 
+TEST_F(ShowerSim, WarnsOfAbandonedEnergy) {
+  Outcome const outcome = run(R"({"field": [1, 0, 0],
+      "primaries": {"energy": 1, "per_event": 1, "events": 2}})");
+  EXPECT_EQ(result_of(outcome)["lost"]["tracks"], 2);
+  EXPECT_NE(outcome.messages.find("abandoned, with 100.00% of the beam's energy"),
+            std::string::npos);
+  EXPECT_EQ(run(R"({"primaries": {"events": 1}})").messages, "");
+}
+
 TEST_F(ShowerSim, RefusesABadInput) {
   std::pair<char const*, char const*> const cases[] = {
       {R"({"primaries": {"enrgy": 1}})", R"(unknown key "enrgy"; did you mean "energy"?)"},
+      {R"({"threads": 2})", R"(threads: this key belongs inside "run")"},
       {R"({"primaries": {"energy": -1}})", "in.json: primaries.energy: must be a number from"},
       {R"({"primaries": {"direction": [0, 0, 0]}})", "primaries.direction: must not be zero"},
       {R"({"primaries": {"particle": "mu-"}})", R"(one of "e-", "e+", "gamma", not "mu-")"},

@@ -49,6 +49,17 @@ TEST(Run, AbandonsATrackThatCirclesInAThinGas) {
   EXPECT_NEAR(scores.lost_energy, 100 * MeV, 1 * keV);
 }
 
+TEST(Run, TakesInAGunThatGrazesTheFaceOfTheWorld) {
+  model::Detector const water = cube_of(find_nist_material("G4_WATER").value(), 5);
+  for (double const side : {-1.0, 1.0}) {
+    Problem problem = mixed_beam(1 * MeV, 1);
+    problem.beam.particles = {Particle::photon};
+    problem.beam.position = {0, 0, 5 * side};
+    problem.beam.direction = unit(Vec3d{1, 0, -0.005 * side});
+    EXPECT_GT(run_on_cpu(water, problem).photon_steps, 0) << side;
+  }
+}
+
 TEST(Run, GivesAnotherDigestForAnotherSeed) {
   model::Detector const detector = catalogue_detector("testem3-flat");
   Problem problem = mixed_beam(100 * MeV, 3);

@@ -55,6 +55,11 @@ void Defines::define(Element element, double value) {
   if (numbers_.try_emplace(name, value).first->second != value) {
     element.fail("this name is already defined, with another value");
   }
+  auto const units = known_units();
+  auto const hidden = std::ranges::find(units, name, &Unit::name);
+  if (hidden != units.end() && hidden->value != value) {
+    element.warn("from here on, expressions take this value in place of the unit of that name");
+  }
   evaluator_.define(element, std::string(name), value);
 }
 

@@ -19,6 +19,8 @@ void Regions::read(Element element) {
       region.electron_cut = read_cut(child);
     } else if (type == "ulimits") {
       child.warn("user limits are ignored, as by Geant4's standard physics");
+    } else if (type != "poscut" && type != "pcut") {
+      child.warn("it is ignored: a region takes volume, gamcut, ecut, poscut and pcut as auxtype");
     }
   }
 }
@@ -40,10 +42,13 @@ std::unordered_map<std::size_t, model::RangeCuts> Regions::root_cuts(Structure c
   for (Region const& region : regions_) {
     for (Element const root : region.roots) {
       std::string_view const name = root.required("auxvalue");
-      auto const volume = structure.find_loosely(name);
-      if (!volume) root.fail("the region names the volume '{}', which is not defined", name);
-      if (owners.try_emplace(*volume, &region).first->second != &region) {
-        root.fail("the volume '{}' is already in another region", name);
+      auto const volumes = structure.find_loosely(name);
+      if (volumes.empty())
+        root.fail("the region names the volume '{}', which is not defined", name);
+      for (std::size_t const volume : volumes) {
+        if (owners.try_emplace(volume, &region).first->second != &region) {
+          root.fail("the volume '{}' is already in another region", name);
+        }
       }
     }
   }

@@ -1,6 +1,7 @@
 #include "io/gdml/structure.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "io/gdml/angles.hpp"
 #include "io/gdml/limits.hpp"
@@ -16,13 +17,13 @@ void Structure::read(Element element) {
     if (tag == "assembly") element.fail("this version does not support assemblies");
     return read_volume(element);
   });
-  by_short_name_.try_emplace(without_address(name), index);
+  by_short_name_[without_address(name)].push_back(index);
 }
 
-std::optional<std::size_t> Structure::find_loosely(std::string_view name) const {
-  if (auto const index = volumes_.find(name)) return index;
+std::vector<std::size_t> Structure::find_loosely(std::string_view name) const {
+  if (auto const index = volumes_.find(name)) return {*index};
   auto const found = by_short_name_.find(without_address(name));
-  return found == by_short_name_.end() ? std::nullopt : std::optional(found->second);
+  return found == by_short_name_.end() ? std::vector<std::size_t>{} : found->second;
 }
 
 Structure::Definition Structure::read_volume(Element element) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "geometry/model.hpp"
 #include "io/gdml/catalog.hpp"
@@ -25,8 +25,8 @@ class Structure {
     return volumes_.resolve(reference, "volume");
   }
 
-  /// The volume of that name, or else the first that differs from it only in a `0x...` suffix.
-  [[nodiscard]] std::optional<std::size_t> find_loosely(std::string_view name) const;
+  /// The volume of that name, or else all that differ from it only in a `0x...` suffix.
+  [[nodiscard]] std::vector<std::size_t> find_loosely(std::string_view name) const;
 
   model::Volume const& operator[](std::size_t index) const { return volumes_[index].volume; }
 
@@ -43,7 +43,7 @@ class Structure {
   Materials& materials_;
   Solids const& solids_;
   Catalog<Definition> volumes_;
-  std::unordered_map<std::string, std::size_t> by_short_name_;
+  std::unordered_map<std::string, std::vector<std::size_t>> by_short_name_;
 };
 
 }  // namespace shower::gdml

@@ -1,5 +1,6 @@
 #include "io/gdml.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -286,6 +287,26 @@ TEST_F(Gdml, HandsARegionsCutsDownToItsDaughters) {
   model::Volume const part = daughter(detector.volumes.back(), 0);
   EXPECT_EQ(daughter(daughter(part, 0), 0).cuts, (model::RangeCuts{0.07, 0.2}));
   EXPECT_EQ(daughter(part, 1).cuts, (model::RangeCuts{0.07, 0.07}));
+}
+
+TEST_F(Gdml, GivesARegionEveryVolumeOfItsName) {
+  model::Detector const detector =
+      read({.volumes = volume("calo0x1") + volume("calo0x2") +
+                       volume("part", physvol("calo0x1") + physvol("calo0x2")),
+            .userinfo = R"(<auxiliary auxtype="Region" auxvalue="r">
+                <auxiliary auxtype="volume" auxvalue="calo"/>
+                <auxiliary auxtype="ecut" auxvalue="2" auxunit="mm"/></auxiliary>)"});
+  EXPECT_EQ(std::ranges::count(detector.volumes, model::RangeCuts{0.07, 0.2}, &model::Volume::cuts),
+            2);
+}
+
+TEST_F(Gdml, WarnsOfAMisspeltCutAndOfAHiddenUnit) {
+  EXPECT_TRUE(says(warning({.userinfo = R"(<auxiliary auxtype="Region" auxvalue="r">
+                <auxiliary auxtype="eCut" auxvalue="2" auxunit="mm"/></auxiliary>)"}),
+                   "it is ignored: a region takes"));
+  EXPECT_TRUE(
+      says(warning({.defines = R"(<constant name="m" value="2"/>)"}), "in place of the unit"));
+  EXPECT_EQ(warning({.defines = R"(<constant name="m" value="1000"/>)"}), "");
 }
 
 TEST_F(Gdml, ReadsFilesAsEditorsSaveThem) {
