@@ -65,14 +65,13 @@ class Examination {
   }
 
   std::optional<Symptom> changed_tally(Success const& before, Success const& after) const {
-    Tallies const old = read_tallies(before.result);
-    auto const change = compare_tallies(old, read_tallies(after.result), 1);
+    auto const change = compare_tallies(read_tallies(before.result), read_tallies(after.result), 1);
     if (!change || !change->is_significant) return std::nullopt;
-    auto const is_bad = [this, change, value = old.at(change->name).value](Job const& job) {
-      Tallies const tallies = read_tallies(run(job, work_).result);
+    auto const is_bad = [this, change](Job const& job) {
+      auto const tallies = read_tallies(run(job, work_).result).by_name;
       if (!tallies.contains(change->name))
         throw Failure{Status::failed, "it has no " + change->name};
-      return (tallies.at(change->name).value / value - 1) / (change->ratio.value - 1) > 0.5;
+      return (tallies.at(change->name).value > change->halfway) == change->has_grown;
     };
     return Symptom{"physics", "it changes " + change->name, change->ratio, is_bad};
   }

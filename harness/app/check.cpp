@@ -82,7 +82,14 @@ int compare_command(CompareOptions const& options) {
 int check_command(CheckOptions const& options) {
   Words const alarm = alarm_command(options.on_bad);
   std::vector<Judgement> judgements;
-  for (Path const& folder : stored_systems(options.store)) {
+  std::vector<Path> folders;
+  try {
+    folders = stored_systems(options.store);
+  } catch (InputError const& error) {
+    raise_alarm(alarm, {{.system = options.store.results, .faults = {error.what()}}});
+    throw;
+  }
+  for (Path const& folder : folders) {
     require_fresh(judgements.emplace_back(judge_newest(load_history(folder))), options.max_age);
   }
   raise_alarm(alarm, judgements);

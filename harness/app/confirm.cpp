@@ -16,15 +16,32 @@ namespace {
 /// Each timing of a pair does this share of a repeat's work. Short ones cancel more of the drift.
 constexpr double pair_share = 1.0 / 3;
 
-std::optional<std::string> sha256_in(RunHeader const& run, std::string const& engine) {
-  auto const found = std::ranges::find(run.engines, engine, &EngineRecord::name);
-  return found == run.engines.end() ? std::nullopt : found->sha256;
+/// The fastest night's, so that small slowdowns cannot add up unseen.
+std::optional<Path> best_kept(Shelf const& shelf, std::vector<Sighting> baseline) {
+  std::ranges::sort(baseline, {}, [](Sighting seen) {
+    return nightly_time(*seen.row, seen.night->header()).value;
+  });
+  for (Sighting const seen : baseline) {
+    if (auto kept = shelf.find(seen.night->header(), seen.row->key.engine)) return kept;
+  }
+  return std::nullopt;
+}
+
+/// Pairs stand for good, and a new executable timed against itself would clear any slowdown.
+void require_older(Path const& previous, Night const& night,
+                   std::vector<Sighting> const& baseline) {
+  std::string const& engine = baseline.back().row->key.engine;
+  std::string const hash = sha256(read_file(previous, 4096 * mebibyte));
+  auto const ran_it = [&](Sighting seen) { return seen.night->header().sha256_of(engine) == hash; };
+  if (night.header().sha256_of(engine) != hash || std::ranges::any_of(baseline, ran_it)) return;
+  throw InputError("{}: that is the executable of run {} itself; give an older one in --previous",
+                   previous.string(), night.header().run);
 }
 
 void confirm(Workbench& bench, Night const& night, CaseSummary const& row, Path const& old_program,
              Seconds timeout) {
   Job const job = bench.prepared_jobs({row.key}).front();
-  if (job.engine->record().sha256 != sha256_in(night.header(), row.key.engine)) {
+  if (job.engine->record().sha256 != night.header().sha256_of(row.key.engine)) {
     throw InputError("{}: run {} was made with another executable; give that one in --engine",
                      job.engine->entry().program.string(), night.header().run);
   }
@@ -63,7 +80,7 @@ Path Shelf::keep(Path const& program) const {
 }
 
 std::optional<Path> Shelf::find(RunHeader const& run, std::string const& engine) const {
-  auto const hash = sha256_in(run, engine);
+  auto const hash = run.sha256_of(engine);
   if (!hash || !is_file_name(*hash)) return std::nullopt;
   std::error_code absent;
   for (Path const& file : std::filesystem::directory_iterator(folder_ / *hash, absent)) {
@@ -77,9 +94,9 @@ void Shelf::prune(Path const& system_folder, std::string const& engine) const {
   if (history.nights.empty()) return;
   Night const& newest = history.nights.back();
   Judge const judge = replay(history);
-  std::set wanted = {sha256_in(newest.header(), engine)};
-  for (Night const* night : judge.last_good_nights())
-    wanted.insert(sha256_in(night->header(), engine));
+  std::set wanted = {newest.header().sha256_of(engine)};
+  for (Night const* night : judge.baseline_nights())
+    wanted.insert(night->header().sha256_of(engine));
   std::vector<Path> const kept(std::filesystem::directory_iterator(folder_), {});
   for (Path const& folder : kept) {
     if (!wanted.contains(folder.filename())) std::filesystem::remove_all(folder);
@@ -96,12 +113,9 @@ void confirm_suspects(Workbench& bench, Path const& system_folder, Shelf const& 
   for (std::size_t i = 0; i < night.summary.cases.size(); ++i) {
     CaseSummary const& row = night.summary.cases[i];
     if (!verdicts[i].is_suspect || row.key.engine != bench.main_engine().name) continue;
-    std::optional<Path> old_program;
-    for (Sighting const good : judge.time_baseline(row, night)) {
-      if (auto const kept = shelf.find(good.night->header(), row.key.engine)) old_program = kept;
-    }
-    if (previous) old_program = previous;
-    if (old_program) {
+    auto const baseline = judge.time_baseline(row, night);
+    if (previous) require_older(*previous, night, baseline);
+    if (auto const old_program = previous ? previous : best_kept(shelf, baseline)) {
       confirm(bench, night, row, *old_program, timeout);
     } else {
       note("{} may be slower, and no old executable is kept to confirm it", row.key.name());
@@ -119,8 +133,12 @@ int confirm_command(ConfirmOptions const& options) {
   Descriptor const turn = wait_for_turn();
   auto const previous =
       options.previous.empty() ? std::nullopt : std::optional<Path>(options.previous);
-  confirm_suspects(bench, system_folder, Shelf(options.work, bench.system()), previous,
-                   Seconds(options.timeout));
+  Shelf const shelf(options.work, bench.system());
+  if (auto const runs = runs_in(system_folder); options.catalog.engine.empty() && !runs.empty()) {
+    RunHeader const newest = load_summary(runs.front() / summary_file_name).header;
+    if (auto const kept = shelf.find(newest, bench.main_engine().name)) bench.use_program(*kept);
+  }
+  confirm_suspects(bench, system_folder, shelf, previous, Seconds(options.timeout));
   return publish({judge_newest(load_history(system_folder))},
                  {.junit = "", .markdown = "", .json = options.json});
 }

@@ -19,15 +19,17 @@ class Shelf {
   /// A file that says, until the next `prune`, that a run's suspects are still to be confirmed.
   Path mark(Path const& run_folder) const { return folder_ / (run_folder.filename() += ".open"); }
 
-  /// Removes all but the executables of the newest run, and of each case's last good one before it.
+  /// Removes all but the executables of the newest run, and of the baselines that it is set
+  /// against.
   void prune(Path const& system_folder, std::string const& engine) const;
 
  private:
   Path folder_;
 };
 
-/// Times the newest run's suspects against `previous` or, without it, against the last good
-/// executable on the shelf, and stores the pairs with the run. The caller has waited for its turn.
+/// Times the newest run's suspects against `previous` or, without it, against the shelf's
+/// fastest executable of each baseline, and stores the pairs with the run. The caller has waited
+/// for its turn.
 void confirm_suspects(Workbench& bench, Path const& system_folder, Shelf const& shelf,
                       std::optional<Path> const& previous, Seconds timeout);
 

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "app/check.hpp"
@@ -12,6 +13,9 @@
 
 namespace bench {
 namespace {
+
+/// Less than a day, so that each night measures its own commit.
+constexpr double hours_to_resume = 20;
 
 /// Tonight's executable, on the shelf, where a later build cannot change it.
 Path build_engine(NightlyOptions const& options, Workbench const& bench, Shelf const& shelf) {
@@ -34,28 +38,51 @@ Path build_engine(NightlyOptions const& options, Workbench const& bench, Shelf c
   }
 }
 
+/// Goes on with a night that was cut short, with its own executable. None if a new one is due.
+std::optional<FinishedRun> resume_night(NightlyOptions const& options, Workbench& bench,
+                                        Shelf const& shelf) {
+  auto const give_up = [](std::string_view reason) {
+    note("{}; starting a new night", reason);
+    return std::nullopt;
+  };
+  std::optional<Summary> summary;
+  try {
+    auto const folder = run_to_resume(Path(options.results) / bench.system().name, options);
+    if (!folder) return std::nullopt;
+    summary = RunRecord::load(*folder).summary();
+    bool const is_open = std::filesystem::exists(shelf.mark(*folder));
+    if (summary->pending.empty() && !options.retry && !is_open) return std::nullopt;
+  } catch (InputError const& error) {
+    return give_up(error.what());
+  }
+  if (summary->header.hours_since_start() > hours_to_resume) {
+    return give_up(fmt::format("run {} is too old to resume", summary->header.run));
+  }
+  auto const program = shelf.find(summary->header, bench.main_engine().name);
+  bench.use_program(program ? *program : build_engine(options, bench, shelf));
+  try {
+    return perform_run(options, bench);
+  } catch (CannotResume const& error) {
+    return give_up(error.what());
+  }
+}
+
 /// The part of the night that needs the machine: build, run and confirm.
 void measure_night(NightlyOptions const& options, Workbench& bench) {
   Descriptor const turn = wait_for_turn();
   Path const system_folder = Path(options.results) / bench.system().name;
   Shelf const shelf(options.work, bench.system());
-  std::string const engine = bench.main_engine().name;
-
-  // A night that was cut short goes on with its own executable. A finished one is left as it is.
-  RunOptions run = options;
-  std::optional<Path> program;
-  if (auto const resumed = run_to_resume(system_folder, options)) {
-    Summary const summary = RunRecord::load(*resumed).summary();
-    run.resume =
-        !summary.pending.empty() || options.retry || std::filesystem::exists(shelf.mark(*resumed));
-    if (run.resume) program = shelf.find(summary.header, engine);
+  auto finished = resume_night(options, bench, shelf);
+  if (!finished) {
+    RunOptions run = options;
+    run.resume = false;
+    bench.use_program(build_engine(options, bench, shelf));
+    finished = perform_run(run, bench);
   }
-  bench.use_program(program ? *program : build_engine(options, bench, shelf));
-  FinishedRun const finished = perform_run(run, bench);
-  if (finished.was_interrupted) throw Interrupted();
-  write_atomically(shelf.mark(finished.folder), "");
+  if (finished->was_interrupted) throw Interrupted();
+  write_atomically(shelf.mark(finished->folder), "");
   confirm_suspects(bench, system_folder, shelf, std::nullopt, Seconds(options.timeout));
-  shelf.prune(system_folder, engine);
+  shelf.prune(system_folder, bench.main_engine().name);
 }
 
 }  // namespace
@@ -88,7 +115,8 @@ int nightly_command(NightlyOptions const& options) {
       fault = "the job did not get to its end; its messages tell why";
     }
   } catch (Interrupted const&) {
-    throw;
+    if (take_interrupt() == SIGINT) throw;
+    fault = "a signal ended the night, as a cancelled job's or a time limit's does";
   } catch (InputError const& error) {
     code = exit_bad_input;
     fault = error.what();

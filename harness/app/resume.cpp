@@ -23,8 +23,7 @@ void require_same_conditions(RunRecord const& record, RunHeader const& now,
   RunHeader const& then = record.header();
   auto const require = [&](bool is_same, std::string const& difference) {
     if (is_same) return;
-    throw InputError("cannot resume {}: it ran with {}; leave out --resume to start a new run",
-                     then.run, difference);
+    throw CannotResume("cannot resume {}: it ran with {}", then.run, difference);
   };
   for (EngineRecord const& engine : now.engines) {
     auto const earlier = std::ranges::find(then.engines, engine.name, &EngineRecord::name);

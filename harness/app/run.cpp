@@ -132,7 +132,13 @@ int run_command(RunOptions const& options) {
 
   catch_interrupts();
   Descriptor const turn = wait_for_turn();
-  auto const [folder, summary, was_interrupted] = perform_run(options, bench);
+  auto const [folder, summary, was_interrupted] = [&] {
+    try {
+      return perform_run(options, bench);
+    } catch (CannotResume const& error) {
+      throw InputError("{}; leave out --resume to start a new run", error.what());
+    }
+  }();
   bool const agree = print_summary(summary, options.json);
   fmt::print(options.json ? stderr : stdout, "{}\n", folder.string());
   bool const has_failure = std::ranges::any_of(summary.cases, is_failure, &CaseSummary::status);

@@ -73,7 +73,7 @@ Failure failure_of(JsonNode const& record, std::optional<std::string> cause) {
           without_folders(*cause), FailedProcess{{}, std::nullopt, log}};
 }
 
-Instance read_summarised(JsonNode const& node, Recorded& recorded) {
+Instance read_summarised(JsonNode const& node, Recorded& recorded) try {
   if (auto const failure = node.find("failure")) {
     if (failure->is_text()) return Failure{Status::failed, without_folders(failure->text())};
     bool const has_lines = failure->find("stderr") || failure->find("stdout");
@@ -91,11 +91,15 @@ Instance read_summarised(JsonNode const& node, Recorded& recorded) {
   sample.wall_seconds = sample.transport_seconds + sample.setup_seconds.value_or(0);
   if (auto const actions = node.find("action_times"); actions && !actions->value().empty()) {
     sample.actions.emplace();
-    for (auto const& [name, time] : actions->members()) (*sample.actions)[name] = time.number();
+    for (auto const& [name, time] : actions->members()) {
+      if (!time.value().is_null()) (*sample.actions)[name] = time.number();
+    }
   }
   recorded.events = node["num_events"].integer(1, std::min<std::int64_t>(sample.primaries, 65536));
   recorded.per_event = sample.primaries / recorded.events;
   return sample;
+} catch (InputError const& error) {
+  return Failure{Status::failed, without_folders(error.what())};
 }
 
 Instance read_raw(JsonNode const& output, Recorded& recorded) {

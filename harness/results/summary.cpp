@@ -131,6 +131,20 @@ std::optional<std::string> RunHeader::commit() const {
   return node && node->is_text() ? std::optional(node->text()) : std::nullopt;
 }
 
+double RunHeader::hours_since_start() const {
+  return std::difftime(std::time(nullptr), parse_date(started).value()) / 3600;
+}
+
+bool RunHeader::is_dirty() const {
+  auto const node = commit() ? build->find("dirty") : std::nullopt;
+  return node && node->value() == true;
+}
+
+std::optional<std::string> RunHeader::sha256_of(std::string const& engine) const {
+  auto const found = std::ranges::find(engines, engine, &EngineRecord::name);
+  return found == engines.end() ? std::nullopt : found->sha256;
+}
+
 static void to_json(Json& json, EngineRecord const& engine) {
   json = {{"name", engine.name},
           {"adapter", engine.adapter},

@@ -31,6 +31,14 @@ struct RunHeader {
   std::optional<std::string> imported{};  ///< The suite that made it, if this one did not.
 
   std::optional<std::string> commit() const;
+
+  /// Whether the engine was built with changes that `commit` lacks.
+  bool is_dirty() const;
+
+  double hours_since_start() const;
+
+  /// Of an engine's program.
+  std::optional<std::string> sha256_of(std::string const& engine) const;
 };
 
 /// A mean, and its standard error if there were two values or more.

@@ -174,9 +174,15 @@ ProcessResult run_process(Command const& command, std::function<void()> const& m
 
 void catch_interrupts() {
   for (int const signal : {SIGINT, SIGTERM, SIGHUP}) {
-    auto const before = std::signal(signal, [](int) { interrupted = 1; });
+    auto const before = std::signal(signal, [](int number) { interrupted = number; });
     if (before == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);
   }
+}
+
+int take_interrupt() {
+  int const signal = interrupted;
+  interrupted = 0;
+  return signal;
 }
 
 void pause_for(Seconds time) {

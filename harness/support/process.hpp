@@ -74,6 +74,9 @@ struct Interrupted : std::runtime_error {
 /// process. Under nohup, SIGHUP stays ignored.
 void catch_interrupts();
 
+/// The signal that made them throw. They then work again, until the next.
+int take_interrupt();
+
 /// Sleeps, or throws `Interrupted`.
 void pause_for(Seconds time);
 

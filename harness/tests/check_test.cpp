@@ -96,6 +96,57 @@ TEST_F(Checking, SmallChangesOfPhysicsCannotAddUpUnseen) {
   EXPECT_THAT(bad(), IsEmpty());
 }
 
+using CheckingFromNothing = Workspace;
+
+TEST_F(CheckingFromNothing, ShortFirstRunDoesNotBlurThePhysics) {
+  patch("engine.json", R"({"sem": 0.2})");
+  night({"--seconds", "0.2"});
+  patch("engine.json", R"({"sem": 0.01})");
+  night();
+  patch("engine.json", R"({"salt": "b", "deposit": 9.5})");
+  for (int again = 0; again < 2; ++again) {
+    night();
+    EXPECT_EQ(verdict("alpha/cpu", "physics")["verdict"], "incompatible");
+  }
+}
+
+TEST_F(CheckingFromNothing, NoRunAtAllRaisesTheAlarm) {
+  EXPECT_EQ(showerbench({"check", "--on-bad", "tee alarm"}).code, 2);
+  EXPECT_THAT(read_file(root / "alarm", mebibyte), HasSubstr("results"));
+}
+
+TEST_F(Checking, TallyThatWasZeroIsCompared) {
+  night_with(R"({"salt": "b", "escaped": 5, "info": {"build": {"dirty": true}}})");
+  Json const physics = verdict("alpha/cpu", "physics");
+  EXPECT_EQ(physics["verdict"], "incompatible");
+  EXPECT_TRUE(physics.at("ratio").is_null());
+  EXPECT_THAT(showerbench({"check"}).output, HasSubstr("(commit c2-dirty)"));
+}
+
+TEST_F(Checking, SpeedFromWrongPhysicsIsNoBaseline) {
+  night_with(R"({"salt": "b", "deposit": 7, "rates": {"cpu": 130}})");
+  night();
+  night_with(R"({"salt": null, "deposit": null, "rates": {"cpu": 100}})");
+  EXPECT_THAT(bad(), IsEmpty());
+}
+
+TEST_F(Checking, DoubtfulSlowdownIsNamedAndKeptOutOfTheBaseline) {
+  for (std::string const rate : {"104", "100", "86", "86", "86"}) {
+    patch("engine.json", R"({"rates": {"cpu": )" + rate + "}}");
+    night({"--filter", "alpha/cpu"});
+  }
+  Json const time = verdict("alpha/cpu", "time");
+  EXPECT_EQ(time["verdict"], "suspect");
+  EXPECT_NEAR(time["ratio"].get<double>(), std::cbrt(100 * 104 * 100) / 86, 1e-9);
+}
+
+TEST_F(Checking, RunOfAnotherEngineDropsNoCase) {
+  run_process(on_rig(
+      "run", {"--adapter", "google-benchmark", "--engine", FAKE_BENCHMARKS, "--seconds", "0.1"}));
+  EXPECT_EQ(runs().size(), 2U);
+  EXPECT_THAT(bad(), ElementsAre("broken/cpu completion failed"));
+}
+
 TEST_F(Checking, UnsoundPhysicsAndFailuresCannotBeAccepted) {
   night_with(
       R"({"faults": {"alpha/cpu": "unbalanced", "alpha/gpu": "loopers", "beta/gpu": "refuse"}})");

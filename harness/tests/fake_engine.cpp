@@ -37,6 +37,7 @@ void apply_fault(std::string const& fault, Path const& folder, json& result) {
   if (fault == "killed") std::raise(SIGKILL);
   if (fault == "hang") hang(folder);
   if (fault == "interrupt-harness") hang(folder, SIGINT);
+  if (fault == "terminate-harness") hang(folder, SIGTERM);
   if (fault == "kill-harness") hang(folder, SIGKILL);
   if (fault == "orphan" && ::fork() == 0) hang(folder);
   if (fault == "unbalanced") result["worst_energy_imbalance"] = 5;
@@ -71,13 +72,16 @@ json simulate(json input, json const& script) {
   auto const primaries = beam["per_event"].get<long>() * beam["events"].get<long>();
   double const seconds = primaries / script["rates"][mode].get<double>();
   input["geometry"] = std::filesystem::absolute(input["geometry"].get<std::string>());
+  double const escaped = script.value("escaped", 0.0);
   json const actions = {{"electron", 0.75 * seconds}, {"photon", 0.25 * seconds}};
   return {{"format", 1},
           {"input", input},
           {"primaries", primaries},
           {"digest", script.value("salt", "of-") + std::to_string(primaries)},
           {"per_primary",
-           {{"total_deposit", {{"mean", script.value("deposit", 10.0)}, {"sem", 0.01}}}}},
+           {{"total_deposit",
+             {{"mean", script.value("deposit", 10.0)}, {"sem", script.value("sem", 0.01)}}},
+            {"escaped_energy", {{"mean", escaped}, {"sem", escaped / 50}}}}},
           {"time",
            {{"setup", 0.1},
             {"transport", seconds},

@@ -76,7 +76,8 @@ using ImportingAnyFolder = Workspace;
 TEST_F(ImportingAnyFolder, LeavesOutBadInstancesAndKeepsEveryCase) {
   write("old/summaries.json", R"({
     "a": {"name": ["a", "orange", "cpu"], "system": {"version": "v0.3.0"}, "result": [
-      {"num_events": 2, "num_primaries": 20, "total_time": 4},
+      {"num_events": 2, "num_primaries": 20, "total_time": 4, "action_times": {"a": null}},
+      {"num_events": 2, "num_primaries": 20, "total_time": "long"},
       {"num_events": 2, "num_primaries": 20, "total_time": 1, "unconverged": 3},
       {"failure": {"stderr": ["first", "Segmentation fault"], "stdout": []}, "total_time": 1}]},
     "b": {"name": ["a", "orange", "gpu"], "input": null, "system": [], "result": [
@@ -88,7 +89,7 @@ TEST_F(ImportingAnyFolder, LeavesOutBadInstancesAndKeepsEveryCase) {
   Json const run = Json::parse(process.output);
   Json const cpu = row_of(run, "a", "orange", "cpu");
   EXPECT_DOUBLE_EQ(cpu["events_per_s"].get<double>(), 0.5);
-  EXPECT_THAT(cpu["message"].dump(), HasSubstr("2 of 3 instances failed"));
+  EXPECT_THAT(cpu["message"].dump(), HasSubstr("3 of 4 instances failed"));
   EXPECT_EQ(row_of(run, "a", "orange", "gpu")["status"], "out-of-memory");
   EXPECT_EQ(row_of(run, "d", "orange", "cpu")["status"], "failed");
   EXPECT_EQ(run["engines"][0]["build"]["version"], "0.3.0");

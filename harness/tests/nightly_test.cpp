@@ -47,11 +47,23 @@ TEST_F(Nightly, SlowdownIsConfirmedAgainstTheLastGoodExecutable) {
   }
   EXPECT_NEAR(verdict("alpha/gpu", "time")["ratio"].get<double>(), 5000.0 / 4801, 1e-9);
   EXPECT_THAT(alarm(), HasSubstr("| alpha/gpu | time | slower |"));
-  write_engine("source/engine", "{}");
-  whole_night();
-  whole_night();
+  // The CPU's case was good on each night, until a speed-up starts its baseline anew.
+  write_engine("source/engine", R"({"rates": {"cpu": 200, "gpu": 9000}})");
+  for (int again = 0; again < 3; ++again) whole_night();
   std::filesystem::directory_iterator const kept(root / ".showerbench/engines/rig");
   EXPECT_EQ(std::distance(kept, {}), 1);
+}
+
+TEST_F(Nightly, SmallSlowdownsCannotAddUpUnseen) {
+  double rate = 5000;
+  do {
+    rate /= 1.018;
+    write_engine("source/engine", Json{{"rates", {{"gpu", rate}}}}.dump());
+  } while (whole_night() == 0 && nights < 8);
+  Json const time = verdict("alpha/gpu", "time");
+  EXPECT_EQ(time["verdict"], "slower");
+  EXPECT_NEAR(time["ratio"].get<double>(), 5000 / 1.018 / rate, 1e-9);
+  EXPECT_EQ(time["baseline"]["run"], runs().back().filename().string());
 }
 
 TEST_F(Nightly, SlowMachineIsNotBlamedOnTheCode) {
@@ -68,6 +80,11 @@ TEST_F(Nightly, ConfirmTakesAnyOldExecutable) {
   write_engine("old", R"({"rates": {"cpu": 100}})");
   expect_refusal(run_process(on_rig("confirm", {"--engine", "old", "--previous", "old"})),
                  "another executable");
+  patch(runs().back() / "summary.json",
+        R"({"engines": [{"name": "shower-sim", "adapter": "shower-sim", "sha256": "0"}]})");
+  expect_refusal(
+      run_process(on_rig("confirm", {"--engine", FAKE_ENGINE, "--previous", FAKE_ENGINE})),
+      "give an older one");
   EXPECT_EQ(run_process(on_rig("confirm", {"--engine", FAKE_ENGINE, "--previous", "old"})).code, 1);
   EXPECT_THAT(bad_verdicts({"check"}),
               ElementsAre("alpha/cpu time slower", "beta/cpu time slower"));
@@ -94,6 +111,36 @@ TEST_F(Nightly, ResumesWithItsOwnExecutableAndLeavesAFinishedRunAlone) {
   date_back();
   EXPECT_EQ(nightly({"--resume"}).code, 0);
   EXPECT_EQ(runs().size(), 2U);
+}
+
+TEST_F(Nightly, StartsANewNightWhenTheLastCannotBeResumed) {
+  std::function<void(Path const&)> const obstacles[] = {
+      [&](Path const&) { patch("problems/alpha.json", R"({"input": {"seed": 5}})"); },
+      [&](Path const& run) { write(run / "summary.json", "{"); },
+      [&](Path const& run) {
+        patch(run / "summary.json", R"({"started": "2020-01-01T00:00:00Z"})");
+      }};
+  write_program("source/engine", "exec '" FAKE_ENGINE "' \"$@\"");
+  for (auto const& obstruct : obstacles) {
+    set_fault("alpha/gpu", "kill-harness");
+    nightly();
+    set_fault("alpha/gpu", "");
+    obstruct(date_back());
+    auto const process = nightly({"--resume"});
+    EXPECT_THAT(process.log, HasSubstr("starting a new night"));
+    EXPECT_EQ(process.code, 0) << process.output;
+    date_back();
+  }
+}
+
+TEST_F(Nightly, TimeLimitRaisesTheAlarmAndControlCDoesNot) {
+  write_program("source/engine", "exec '" FAKE_ENGINE "' \"$@\"");
+  set_fault("alpha/gpu", "interrupt-harness");
+  nightly();
+  EXPECT_FALSE(std::filesystem::exists(root / "alarm"));
+  set_fault("alpha/gpu", "terminate-harness");
+  EXPECT_EQ(nightly({"--resume"}).code, 1);
+  EXPECT_THAT(alarm(), HasSubstr("a signal ended the night"));
 }
 
 class Bisecting : public Building {

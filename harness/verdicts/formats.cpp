@@ -123,7 +123,8 @@ std::string describe(Ratio const& ratio) {
 }
 
 std::string describe(RunName const& name) {
-  return name.commit ? fmt::format("{} (commit {:.12})", name.run, *name.commit) : name.run;
+  if (!name.commit) return name.run;
+  return fmt::format("{} (commit {:.12}{})", name.run, *name.commit, name.is_dirty ? "-dirty" : "");
 }
 
 void to_json(Json& json, RunName const& name) {

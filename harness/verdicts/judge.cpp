@@ -24,8 +24,20 @@ Verdict time_verdict(TimingFinding const& finding) {
     case Pace::slower:
       return verdict("slower", true, "confirmed in turn with the old executable");
     default:
+      if (finding.is_suspect)
+        return verdict("suspect", false, "'confirm' can tell if it is slower");
       return verdict("unchanged", false, std::nullopt);
   }
+}
+
+/// Not bad, but too likely to be so for a baseline.
+bool is_grave_suspect(Verdict const& time) {
+  return time.word == "suspect" && time.ratio && time.ratio->low > 1.05;
+}
+
+bool has_engine(RunHeader const& header, std::string const& engine) {
+  return header.engines.empty() ||
+         std::ranges::count(header.engines, engine, &EngineRecord::name) > 0;
 }
 
 }  // namespace
@@ -60,10 +72,12 @@ std::vector<Sighting> Judge::time_baseline(CaseSummary const& row, Night const& 
   return {series->time.good.begin(), series->time.good.end()};
 }
 
-std::set<Night const*> Judge::last_good_nights() const {
+std::set<Night const*> Judge::baseline_nights() const {
   std::set<Night const*> nights;
   for (auto const& [name, record] : records_) {
-    for (Series const& series : record.series) nights.insert(series.time.good.back().night);
+    for (Series const& series : record.series) {
+      for (Sighting const seen : series.time.good) nights.insert(seen.night);
+    }
   }
   return nights;
 }
@@ -100,7 +114,9 @@ void Judge::add_absent(Night const& night, std::vector<CaseVerdict>& verdicts) c
     if (planned.contains(name) || record.finished.empty()) continue;
     Case const& key = record.finished.back().row->key;
     auto const in_suite = [&](Sighting seen) { return seen.night->header().suite == header.suite; };
-    if (!matches(header.filters, key) || std::ranges::none_of(record.finished, in_suite)) continue;
+    if (!matches(header.filters, key) || !has_engine(header, key.engine) ||
+        std::ranges::none_of(record.finished, in_suite))
+      continue;
     verdicts.push_back(
         {key, completion_of(key, {"dropped", true, "it is no longer in the run"}, night)});
   }
@@ -145,7 +161,15 @@ std::vector<CaseVerdict> Judge::assess(Night const& night) const {
     CaseVerdict& verdict = verdicts[timed[i].first];
     verdict.time = time_verdict(findings[i]);
     verdict.is_suspect = findings[i].is_suspect;
-    timed[i].second->time.date(verdict.time, night);
+    Baseline const& baseline = timed[i].second->time;
+    baseline.date(verdict.time, night);
+    if (findings[i].kind != Pace::slower) continue;
+    // The slowdown may have come in steps since the executable that it was timed against.
+    auto const& paired = night.confirmations.at(verdict.key.name()).old_sha256;
+    for (Sighting const seen : baseline.good) {
+      RunHeader const& then = seen.night->header();
+      if (paired && then.sha256_of(verdict.key.engine) == paired) verdict.time.baseline = then;
+    }
   }
   add_absent(night, verdicts);
   return verdicts;
@@ -160,6 +184,7 @@ void Judge::remember(Night const& night, std::vector<CaseVerdict> const& verdict
     record.completion.add(sighting, verdict.completion.bad);
     if (!sighting.row || !sighting.row->primaries_per_s) continue;
     record.finished.push_back(sighting);
+    if (verdict.physics.bad) continue;
 
     Conditions const conditions(rows[i], night.header());
     auto const known = std::ranges::find(record.series, conditions, &Series::conditions);
@@ -168,7 +193,7 @@ void Judge::remember(Night const& night, std::vector<CaseVerdict> const& verdict
     series.memory.add(sighting, verdict.memory.bad);
     if (verdict.time.word != "faster") {
       series.faster.clear();
-      series.time.add(sighting, verdict.time.bad);
+      if (!is_grave_suspect(verdict.time)) series.time.add(sighting, verdict.time.bad);
       continue;
     }
     series.time.bad_since = nullptr;

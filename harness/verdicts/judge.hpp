@@ -33,8 +33,8 @@ class Judge {
   /// The good nights that a row's time is set against, the oldest first.
   std::vector<Sighting> time_baseline(CaseSummary const& row, Night const& night) const;
 
-  /// The last night of each such baseline.
-  std::set<Night const*> last_good_nights() const;
+  /// The nights of all such baselines.
+  std::set<Night const*> baseline_nights() const;
 
   /// The nights on which the case finished since its baseline began, the oldest first.
   std::vector<Sighting> const& finished(Case const& key) const;

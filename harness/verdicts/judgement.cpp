@@ -1,6 +1,5 @@
 #include "verdicts/judgement.hpp"
 
-#include "support/dates.hpp"
 #include "support/error.hpp"
 #include "verdicts/physics.hpp"
 
@@ -36,6 +35,11 @@ class PhysicsJudge {
   }
 
  private:
+  struct Anchor {
+    Sighting sighting;
+    CaseResult result;
+  };
+
   Verdict compare(CaseSummary const& row, CaseResult const& result) const {
     std::vector<Sighting> earlier = judge_.finished(row.key);
     bool const is_new = earlier.empty();
@@ -49,14 +53,12 @@ class PhysicsJudge {
     Verdict verdict = is_new            ? judge_.first_sight(row.key)
                       : earlier.empty() ? input_changed()
                                         : Verdict{"new"};
-    for (Sighting const first : earlier) {
-      auto const anchor = try_to_load(first);
-      if (!anchor || find_unsoundness(*anchor)) continue;
+    if (auto const anchor = find_anchor(earlier)) {
       auto const against_anchor = [&](CaseResult const& later) {
-        return compare_physics(*anchor, later, night_.summary.cases.size());
+        return compare_physics(anchor->result, later, night_.summary.cases.size());
       };
       verdict = against_anchor(result);
-      verdict.baseline = first.night->header();
+      verdict.baseline = anchor->sighting.night->header();
       if (verdict.bad) {
         date(verdict, earlier, row,
              [&](CaseResult const& then) { return against_anchor(then).bad; });
@@ -64,9 +66,28 @@ class PhysicsJudge {
                  last && compare_physics(*last, result, 1).is_quiet()) {
         verdict = {.word = "identical", .baseline = earlier.back().night->header()};
       }
-      break;
     }
     return verdict.bad ? verdict : disagreement(row).value_or(verdict);
+  }
+
+  /// The first sound night. It gives way to one that agrees with it and has twice the primaries,
+  /// so that a short trial does not blur every later comparison.
+  std::optional<Anchor> find_anchor(std::vector<Sighting> const& earlier) const {
+    std::optional<Anchor> anchor;
+    std::optional<std::string> bad_digest;
+    for (Sighting const seen : earlier) {
+      if (anchor && (seen.row->digest == bad_digest ||
+                     seen.row->primaries < 2 * anchor->sighting.row->primaries.value_or(0)))
+        continue;
+      auto result = try_to_load(seen);
+      if (!result || find_unsoundness(*result)) continue;
+      if (anchor && compare_physics(anchor->result, *result, night_.summary.cases.size()).bad) {
+        bad_digest = seen.row->digest;
+      } else {
+        anchor = {seen, std::move(*result)};
+      }
+    }
+    return anchor;
   }
 
   /// Goes back to the last night that was not bad. Nights with one digest are taken to be alike.
@@ -113,6 +134,19 @@ class PhysicsJudge {
   std::vector<DigestCheck> checks_;
 };
 
+/// Reading every night's physics would be slow, and it matters only where a case seems to gain.
+std::vector<CaseVerdict> assess_past(Judge const& judge, Night const& night) {
+  auto verdicts = judge.assess(night);
+  std::vector<std::string> warnings;
+  std::optional<PhysicsJudge> physics;
+  for (std::size_t i = 0; i < night.summary.cases.size(); ++i) {
+    if (verdicts[i].time.word != "faster" && verdicts[i].memory.word != "smaller") continue;
+    if (!physics) physics.emplace(judge, night, warnings);
+    verdicts[i].physics = physics->verdict_on(night.summary.cases[i]);
+  }
+  return verdicts;
+}
+
 }  // namespace
 
 Judge replay(History const& history) {
@@ -126,7 +160,7 @@ Judge replay(History const& history) {
       for (std::string const& name : acceptance.cases) judge.accept(name);
     }
     previous = run;
-    if (&night != &history.nights.back()) judge.remember(night, judge.assess(night));
+    if (&night != &history.nights.back()) judge.remember(night, assess_past(judge, night));
   }
   return judge;
 }
@@ -156,8 +190,7 @@ Judgement judge_newest(History const& history) {
 
 void require_fresh(Judgement& judgement, double max_hours) {
   if (!judgement.run || judgement.run->imported) return;
-  double const hours =
-      std::difftime(std::time(nullptr), parse_date(judgement.run->started).value()) / 3600;
+  double const hours = judgement.run->hours_since_start();
   if (hours <= max_hours) return;
   judgement.faults.push_back(
       fmt::format("the newest run is stale: it started {:.1f} hours ago, and --max-age is {:g}",

@@ -32,7 +32,7 @@ void collect(JsonNode const& node, std::string const& name, double freedom, Tall
       collect(member, name.empty() ? key : name + "." + key, freedom, tallies);
     }
   } else if (auto const sem = node.optional_number("sem")) {
-    tallies[name] = {mean->number(), *sem * *sem, freedom};
+    tallies.by_name[name] = {mean->number(), *sem * *sem, freedom};
   }
 }
 
@@ -45,7 +45,8 @@ bool is_usable(Measured const& tally) {
 Tallies read_tallies(JsonNode const& engine_result) {
   Tallies tallies;
   if (auto const all = engine_result.find("per_primary")) {
-    collect(*all, "", std::min(engine_result["primaries"].number(), groups) - 1, tallies);
+    tallies.primaries = engine_result["primaries"].number();
+    collect(*all, "", std::min(tallies.primaries, groups) - 1, tallies);
   }
   return tallies;
 }
@@ -58,22 +59,33 @@ std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const&
   double worst_t = 0;
   double worst_p = 1;
   std::size_t compared = 0;
-  for (auto const& [name, old] : before) {
-    auto const now = after.find(name);
-    if (now == after.end() || old.value <= 0 || !(is_usable(old) || is_usable(now->second)))
-      continue;
+  for (auto [name, old] : before.by_name) {
+    auto const found = after.by_name.find(name);
+    if (found == after.by_name.end()) continue;
+    Measured now = found->second;
+    if (!is_usable(old) && !is_usable(now)) continue;
+    // A run that seldom or never reached a tally has no idea of its error. The other run has.
+    auto const borrow = [](Measured& poor, Measured const& other, double primaries_ratio) {
+      if (!is_usable(poor))
+        poor.variance = std::max(poor.variance, other.variance * primaries_ratio);
+    };
+    borrow(old, now, after.primaries / before.primaries);
+    borrow(now, old, before.primaries / after.primaries);
     ++compared;
-    Measured const change = now->second - old;
+    Measured const change = now - old;
     Measured excess = change;
     excess.value = std::abs(change.value) - least_difference * old.value;
+    double const halfway = (old.value + now.value) / 2;
     // Ranked by t, because p runs out of range.
-    double const t = excess.value / std::sqrt(excess.variance + 1e-30 * old.value * old.value);
+    double const t = excess.value / std::sqrt(excess.variance + 1e-30 * halfway * halfway);
     if (worst && t <= worst_t) continue;
     worst_t = t;
     worst_p = 2 * excess.p_above();
-    double const ratio = now->second.value / old.value;
+    worst = {name, std::nullopt, halfway, change.value > 0, false};
+    if (old.value <= 0) continue;
+    double const ratio = now.value / old.value;
     double const margin = change.margin() / old.value;
-    worst = {name, {ratio, ratio - margin, ratio + margin}, false};
+    worst->ratio = {ratio, ratio - margin, ratio + margin};
   }
   if (worst) worst->is_significant = worst_p * compared * cases < alpha;
   return worst;

@@ -9,14 +9,19 @@
 namespace bench {
 
 /// A result's tallies that have errors, by names such as `deposit_by_material.Pb`.
-using Tallies = std::map<std::string, Measured>;
+struct Tallies {
+  double primaries = 0;
+  std::map<std::string, Measured> by_name;
+};
 
 Tallies read_tallies(JsonNode const& engine_result);
 
 /// The tally that differs most surely.
 struct TallyChange {
   std::string name;
-  Ratio ratio;
+  std::optional<Ratio> ratio;  ///< None if it was 0.
+  double halfway;              ///< Between the two values.
+  bool has_grown;
   bool is_significant;
 
   std::string describe() const;

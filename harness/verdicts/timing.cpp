@@ -7,6 +7,7 @@ namespace bench {
 namespace {
 
 constexpr double suspect_alpha = 0.05;
+constexpr double creep_alpha = 0.01;
 /// The chance of a false alarm on one night, from each of the two ways of raising one.
 constexpr double alarm_alpha = 0.01;
 
@@ -58,6 +59,19 @@ std::vector<Measured> changes_of(std::vector<TimingEvidence> const& cases) {
                                             : tonights[i] - baseline);
   }
   return changes;
+}
+
+/// A steady creep passes for noise in a prediction. So tonight is also set against the oldest
+/// night, with the noise of neighbouring nights' differences, which count for 2/3 of a value each.
+bool has_crept(TimingEvidence const& each) {
+  if (!has_history(each)) return false;
+  auto const& history = each.history;
+  auto const steps = static_cast<double>(history.size() - 1);
+  double squares = 0;
+  for (std::size_t i = 1; i < history.size(); ++i)
+    squares += std::pow(history[i].value - history[i - 1].value, 2);
+  Measured const creep{each.tonight.value - history.front().value, squares / steps, steps * 2 / 3};
+  return creep.value > least_change && creep.p_above() < creep_alpha;
 }
 
 /// Which cases are surely slower or, with a `sign` of -1, faster.
@@ -112,7 +126,9 @@ std::vector<TimingFinding> judge_timings(std::vector<TimingEvidence> const& case
                                                        : Pace::cleared;
       if (finding.kind != Pace::machine_slower) finding.change = change;
     } else {
-      finding.is_suspect = changes[i].value > least_change && changes[i].p_above() < suspect_alpha;
+      finding.is_suspect =
+          (changes[i].value > least_change && changes[i].p_above() < suspect_alpha) ||
+          (!faster[i] && has_crept(cases[i]));
       if (slower[i]) finding.kind = Pace::slower_unconfirmed;
       if (faster[i]) finding.kind = Pace::faster;
     }

@@ -26,10 +26,12 @@ struct Ratio {
 };
 
 struct RunName {
-  RunName(RunHeader const& header) : run(header.run), commit(header.commit()) {}
+  RunName(RunHeader const& header)
+      : run(header.run), commit(header.commit()), is_dirty(header.is_dirty()) {}
 
   std::string run;
   std::optional<std::string> commit;
+  bool is_dirty;
 };
 
 struct Verdict {
