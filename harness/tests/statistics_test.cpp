@@ -121,6 +121,18 @@ TEST_F(SimulatedNights, StayQuietWithNoOldExecutable) {
   EXPECT_GE(found_10, 0.9);
 }
 
+TEST(TwoRuns, NeedAWiderMarginOnNoisierHardware) {
+  auto const slower_by_15_percent = [](std::string_view mode, double scatter) {
+    return TimingEvidence{{0.14, 1e-6, 4}, {{0, 1e-6, 4}}, nullptr, mode, scatter * scatter};
+  };
+  auto const findings =
+      judge_timings({slower_by_15_percent("cpu", 0.01), slower_by_15_percent("cpu", 0.1),
+                     slower_by_15_percent("gpu", 0.01)});
+  EXPECT_EQ(findings[0].kind, Pace::unchanged);
+  EXPECT_TRUE(findings[0].is_suspect);
+  EXPECT_EQ(findings[2].kind, Pace::slower_unconfirmed);
+}
+
 std::vector<double> noisy_series(std::size_t length, std::mt19937_64& random) {
   std::normal_distribution<double> normal(0, 0.014);
   std::vector<double> values(length);

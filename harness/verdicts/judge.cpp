@@ -152,6 +152,9 @@ std::vector<CaseVerdict> Judge::assess(Night const& night) const {
     for (Sighting const seen : series->time.good) {
       times.history.push_back(nightly_time(*seen.row, seen.night->header()));
     }
+    times.mode = row.key.mode;
+    times.repeat_variance =
+        (repeat_variance(row) + repeat_variance(*series->time.good.back().row)) / 2;
     auto const confirmation = night.confirmations.find(row.key.name());
     if (confirmation != night.confirmations.end()) times.pairs = &confirmation->second.pairs;
     timed.emplace_back(verdicts.size() - 1, series);

@@ -12,9 +12,10 @@ constexpr double creep_alpha = 0.01;
 constexpr double alarm_alpha = 0.01;
 
 /// Fewer nights do not show how the machine drifts from one to the next. A change must then be
-/// shown to exceed a margin for that.
+/// shown to exceed a margin for that: 5%, and more in proportion where repeats scatter by over 2%.
 constexpr std::size_t least_history = 3;
 constexpr double drift_margin = 0.0488;  // log(1.05)
+constexpr double usual_scatter = 0.02;
 
 /// What single repeats are taken to scatter by, where nothing shows it.
 constexpr Measured assumed_noise{0, 0.03 * 0.03, 8};
@@ -74,13 +75,21 @@ bool has_crept(TimingEvidence const& each) {
   return creep.value > least_change && creep.p_above() < creep_alpha;
 }
 
+/// The cases of one mode share their hardware, and so its noise.
+double margin_for(std::string_view mode, std::vector<TimingEvidence> const& cases) {
+  double sum = 0;
+  for (TimingEvidence const& each : cases) sum += each.mode == mode ? each.repeat_variance : 0;
+  double const scatter = std::sqrt(sum / std::ranges::count(cases, mode, &TimingEvidence::mode));
+  return drift_margin * std::max(1.0, scatter / usual_scatter);
+}
+
 /// Which cases are surely slower or, with a `sign` of -1, faster.
 std::vector<bool> stand_out(std::vector<TimingEvidence> const& cases,
                             std::vector<Measured> const& changes, int sign) {
   std::vector<double> p_values;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     Measured const change = sign > 0 ? changes[i] : -changes[i];
-    double const level = has_history(cases[i]) ? 0 : drift_margin;
+    double const level = has_history(cases[i]) ? 0 : margin_for(cases[i].mode, cases);
     p_values.push_back(change.value > least_change ? change.p_above(level) : 1);
   }
   return holm(p_values, alarm_alpha);
@@ -97,6 +106,13 @@ Measured nightly_time(CaseSummary const& row, RunHeader const& header) {
   std::vector<double> times;
   for (double const rate : row.rates) times.push_back(-std::log(rate));
   return trimmed_mean(times, 0.2);
+}
+
+double repeat_variance(CaseSummary const& row) {
+  if (row.rates.size() < 2) return 0;
+  std::vector<double> times;
+  for (double const rate : row.rates) times.push_back(std::log(rate));
+  return trimmed_mean(times, 0).variance * times.size();
 }
 
 Measured paired_change(Pairs const& pairs) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "results/history.hpp"
@@ -18,6 +19,9 @@ inline constexpr int confirming_pairs = 20;
 /// A case's value on one night, from its repeats.
 Measured nightly_time(CaseSummary const& row, RunHeader const& header);
 
+/// The variance of a night's single repeats; 0 if there is only one.
+double repeat_variance(CaseSummary const& row);
+
 /// The new executable less the old.
 Measured paired_change(Pairs const& pairs);
 
@@ -28,6 +32,8 @@ struct TimingEvidence {
   Measured tonight;
   std::vector<Measured> history;  ///< Earlier good nights, the oldest first; one or more.
   Pairs const* pairs = nullptr;
+  std::string_view mode{};
+  double repeat_variance = 0;  ///< Of single repeats, tonight and on the last good night.
 };
 
 enum class Pace { unchanged, faster, cleared, machine_slower, slower_unconfirmed, slower };
