@@ -34,6 +34,10 @@ if(SHOWERBENCH_TESTS)
   include(GoogleTest)
 endif()
 
+# Most of the time of a build, and of clang-tidy, goes into reading the libraries' headers. Folders
+# that hold no transport code therefore set CMAKE_UNITY_BUILD, and compile this many files as one.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
 # A GoogleTest program: showerbench_add_test(NAME SOURCES ... LIBRARIES ...).
 function(showerbench_add_test name)
   if(NOT SHOWERBENCH_TESTS)

@@ -1,3 +1,5 @@
+set(CMAKE_UNITY_BUILD ON)
+
 find_package(Boost 1.71 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)

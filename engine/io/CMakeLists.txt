@@ -1,3 +1,5 @@
+set(CMAKE_UNITY_BUILD ON)
+
 find_package(LibXml2 REQUIRED)
 find_package(muparser REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -8,7 +8,7 @@
 namespace bench {
 namespace {
 
-constexpr double alpha = 0.01;
+constexpr double step_alpha = 0.01;
 constexpr std::size_t least_side = 2;
 
 /// The variance of one value, from the differences between neighbours. Those that steps and spikes
@@ -49,7 +49,7 @@ class Scan {
 
   bool is_real(Measured const& change) const {
     return std::abs(change.value) > least_change &&
-           2 * (change.value > 0 ? change : -change).p_above() * tests_ < alpha;
+           2 * (change.value > 0 ? change : -change).p_above() * tests_ < step_alpha;
   }
 
   void divide(std::size_t begin, std::size_t end, std::vector<std::size_t>& cuts) const {

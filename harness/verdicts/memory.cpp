@@ -35,12 +35,13 @@ Verdict compare_peak(std::vector<CaseSummary const*> const& earlier, CaseSummary
 }  // namespace
 
 Verdict compare_memory(std::vector<CaseSummary const*> const& earlier, CaseSummary const& row) {
-  return std::ranges::max({compare_peak(earlier, row, &CaseSummary::host_peak_bytes, "host"),
-                           compare_peak(earlier, row, &CaseSummary::device_peak_bytes, "device")},
-                          {}, [](Verdict const& verdict) {
-                            return std::tuple(verdict.bad, !verdict.is_quiet(),
-                                              verdict.ratio ? verdict.ratio->value : 0);
-                          });
+  return std::ranges::max(
+      std::array{compare_peak(earlier, row, &CaseSummary::host_peak_bytes, "host"),
+                 compare_peak(earlier, row, &CaseSummary::device_peak_bytes, "device")},
+      {}, [](Verdict const& verdict) {
+        return std::tuple(verdict.bad, !verdict.is_quiet(),
+                          verdict.ratio ? verdict.ratio->value : 0);
+      });
 }
 
 }  // namespace bench
