@@ -85,18 +85,17 @@ class Examination {
   }
 
   std::optional<Symptom> slowdown() const {
-    Work const work{(work_.primaries + 2) / 3, work_.seconds / 3};
     Pairs ends;
-    time_in_pairs(good_, bad_, work, timeout_, confirming_pairs, ends);
+    time_in_pairs(good_, bad_, work_, timeout_, confirming_pairs, ends);
     Measured const effect = paired_change(ends);
     note("the bad end's time over the good end's is {}", describe(Ratio::of_logarithm(effect)));
     if (!confirms_slowdown(effect, 1)) return std::nullopt;
-    auto const is_bad = [this, work, cut = effect.value / 2](Job const& job) {
+    auto const is_bad = [this, cut = effect.value / 2](Job const& job) {
       Pairs pairs;
       Measured change;
       // One wrong step loses the commit for good, so a close call gets more pairs.
       do {
-        time_in_pairs(good_, job, work, timeout_, pairs_per_step, pairs);
+        time_in_pairs(good_, job, work_, timeout_, pairs_per_step, pairs);
         change = paired_change(pairs);
       } while (std::abs(change.value - cut) < change.margin() &&
                std::ssize(pairs.old_seconds) < most_pairs_per_step);

@@ -13,9 +13,6 @@
 namespace bench {
 namespace {
 
-/// Each timing of a pair does this share of a repeat's work. Short ones cancel more of the drift.
-constexpr double pair_share = 1.0 / 3;
-
 /// The fastest night's, so that small slowdowns cannot add up unseen.
 std::optional<Path> best_kept(Shelf const& shelf, std::vector<Sighting> baseline) {
   std::ranges::sort(baseline, {}, [](Sighting seen) {
@@ -31,7 +28,7 @@ std::optional<Path> best_kept(Shelf const& shelf, std::vector<Sighting> baseline
 void require_older(Path const& previous, Night const& night,
                    std::vector<Sighting> const& baseline) {
   std::string const& engine = baseline.back().row->key.engine;
-  std::string const hash = sha256(read_file(previous, 4096 * mebibyte));
+  std::string const hash = sha256(read_program(previous));
   auto const ran_it = [&](Sighting seen) { return seen.night->header().sha256_of(engine) == hash; };
   if (night.header().sha256_of(engine) != hash || std::ranges::any_of(baseline, ran_it)) return;
   throw InputError("{}: that is the executable of run {} itself; give an older one in --previous",
@@ -53,13 +50,12 @@ void confirm(Workbench& bench, Night const& night, CaseSummary const& row, Path 
   auto const old_engine = bench.variant(old_program);
   Job old_job = job;
   old_job.engine = old_engine.get();
-  Work const work{std::llround(std::ceil(pair_share * row.primaries.value_or(1))),
-                  pair_share * night.header().effort.seconds};
+  Work const repeat{row.primaries.value_or(1), night.header().effort.seconds};
   note("{} may be slower: timing {} pairs with the old executable", row.key.name(),
        confirming_pairs);
   Confirmation confirmation{row.key, old_engine->record().sha256, {}};
   try {
-    time_in_pairs(old_job, job, work, timeout, confirming_pairs, confirmation.pairs);
+    time_in_pairs(old_job, job, repeat, timeout, confirming_pairs, confirmation.pairs);
     add_confirmation(night.folder, confirmation);
     note("{}: new over old is {}", row.key.name(),
          describe(Ratio::of_logarithm(paired_change(confirmation.pairs))));
@@ -71,7 +67,7 @@ void confirm(Workbench& bench, Night const& night, CaseSummary const& row, Path 
 }  // namespace
 
 Path Shelf::keep(Path const& program) const {
-  std::string const bytes = read_file(program, 4096 * mebibyte);
+  std::string const bytes = read_program(program);
   Path const copy = std::filesystem::absolute(folder_) / sha256(bytes) / program.filename();
   make_writable_folder(copy.parent_path());
   write_atomically(copy, bytes);
@@ -89,11 +85,9 @@ std::optional<Path> Shelf::find(RunHeader const& run, std::string const& engine)
   return std::nullopt;
 }
 
-void Shelf::prune(Path const& system_folder, std::string const& engine) const {
-  History const history = load_history(system_folder);
+void Shelf::prune(History const& history, Judge const& judge, std::string const& engine) const {
   if (history.nights.empty()) return;
   Night const& newest = history.nights.back();
-  Judge const judge = replay(history);
   std::set wanted = {newest.header().sha256_of(engine)};
   for (Night const* night : judge.baseline_nights())
     wanted.insert(night->header().sha256_of(engine));
@@ -103,12 +97,10 @@ void Shelf::prune(Path const& system_folder, std::string const& engine) const {
   }
 }
 
-void confirm_suspects(Workbench& bench, Path const& system_folder, Shelf const& shelf,
-                      std::optional<Path> const& previous, Seconds timeout) {
-  History const history = load_history(system_folder);
+void confirm_suspects(Workbench& bench, History const& history, Judge const& judge,
+                      Shelf const& shelf, std::optional<Path> const& previous, Seconds timeout) {
   if (history.nights.empty() || history.newest_is_damaged) return;
   Night const& night = history.nights.back();
-  Judge const judge = replay(history);
   auto const verdicts = judge.assess(night);
   for (std::size_t i = 0; i < night.summary.cases.size(); ++i) {
     CaseSummary const& row = night.summary.cases[i];
@@ -138,7 +130,8 @@ int confirm_command(ConfirmOptions const& options) {
     RunHeader const newest = load_summary(runs.front() / summary_file_name).header;
     if (auto const kept = shelf.find(newest, bench.main_engine().name)) bench.use_program(*kept);
   }
-  confirm_suspects(bench, system_folder, shelf, previous, Seconds(options.timeout));
+  History const history = load_history(system_folder);
+  confirm_suspects(bench, history, replay(history), shelf, previous, Seconds(options.timeout));
   return publish({judge_newest(load_history(system_folder))},
                  {.junit = "", .markdown = "", .json = options.json});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/workbench.hpp"
+#include "verdicts/judge.hpp"
 
 namespace bench {
 
@@ -21,16 +22,16 @@ class Shelf {
 
   /// Removes all but the executables of the newest run, and of the baselines that it is set
   /// against.
-  void prune(Path const& system_folder, std::string const& engine) const;
+  void prune(History const& history, Judge const& judge, std::string const& engine) const;
 
  private:
   Path folder_;
 };
 
 /// Times the newest run's suspects against `previous` or, without it, against the shelf's
-/// fastest executable of each baseline, and stores the pairs with the run. The caller has waited
-/// for its turn.
-void confirm_suspects(Workbench& bench, Path const& system_folder, Shelf const& shelf,
-                      std::optional<Path> const& previous, Seconds timeout);
+/// fastest executable of each baseline, and stores the pairs with the run. `judge` is the
+/// history's `replay`. The caller has waited for its turn.
+void confirm_suspects(Workbench& bench, History const& history, Judge const& judge,
+                      Shelf const& shelf, std::optional<Path> const& previous, Seconds timeout);
 
 }  // namespace bench

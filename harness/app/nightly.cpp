@@ -81,8 +81,10 @@ void measure_night(NightlyOptions const& options, Workbench& bench) {
   }
   if (finished->was_interrupted) throw Interrupted();
   write_atomically(shelf.mark(finished->folder), "");
-  confirm_suspects(bench, system_folder, shelf, std::nullopt, Seconds(options.timeout));
-  shelf.prune(system_folder, bench.main_engine().name);
+  History const history = load_history(system_folder);
+  Judge const judge = replay(history);
+  confirm_suspects(bench, history, judge, shelf, std::nullopt, Seconds(options.timeout));
+  shelf.prune(history, judge, bench.main_engine().name);
 }
 
 }  // namespace

@@ -26,9 +26,8 @@ void require_same_conditions(RunRecord const& record, RunHeader const& now,
     throw CannotResume("cannot resume {}: it ran with {}", then.run, difference);
   };
   for (EngineRecord const& engine : now.engines) {
-    auto const earlier = std::ranges::find(then.engines, engine.name, &EngineRecord::name);
-    require(earlier == then.engines.end() || Json(earlier->build) == Json(engine.build),
-            "another build of the engine");
+    auto const* const earlier = then.find_engine(engine.name);
+    require(!earlier || Json(earlier->build) == Json(engine.build), "another build of the engine");
   }
   require(describe(then.detected) == describe(now.detected), describe(then.detected));
   require(describe(then.system.hardware) == describe(now.system.hardware), "another system file");

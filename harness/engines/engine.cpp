@@ -22,7 +22,7 @@ void Engine::prepare(Seconds timeout) {
   if (::access(program.c_str(), X_OK) != 0 || std::filesystem::is_directory(program)) {
     throw InputError("{}: no program to run there; build it, or give --engine", program.string());
   }
-  sha256_ = sha256(read_file(program, 4096 * mebibyte));
+  sha256_ = sha256(read_program(program));
   examine(std::min(timeout, Seconds(30)));
 }
 

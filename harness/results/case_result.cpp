@@ -71,6 +71,16 @@ std::optional<ActionSeconds> read_actions(JsonNode const& parent) {
   return actions;
 }
 
+double overall_rate(std::span<Sample const> samples) {
+  double primaries = 0;
+  double seconds = 0;
+  for (Sample const& sample : samples) {
+    primaries += sample.primaries;
+    seconds += sample.transport_seconds;
+  }
+  return primaries / seconds;
+}
+
 Path case_file(Case const& key) {
   // A benchmark's name may hold anything.
   std::string const folder =

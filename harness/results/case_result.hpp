@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -76,6 +77,9 @@ Status read_status(JsonNode const& node);
 
 /// The `actions` of a node, if it has any.
 std::optional<ActionSeconds> read_actions(JsonNode const& parent);
+
+/// All their primaries over all their transport time.
+double overall_rate(std::span<Sample const> samples);
 
 /// Within a run's folder.
 Path case_file(Case const& key);

@@ -119,7 +119,7 @@ RunFolder RunFolder::reopen(Path const& folder) {
 void RunFolder::plan(std::vector<Case> const& cases, std::vector<EngineRecord> const& engines) {
   RunHeader& header = record_.header_;
   for (EngineRecord const& engine : engines) {
-    if (std::ranges::count(header.engines, engine.name, &EngineRecord::name) > 0) continue;
+    if (header.find_engine(engine.name)) continue;
     header.engines.push_back(engine);
     if (!header.build && engine.adapter == adapter_names[0]) header.build = engine.build;
   }

@@ -12,16 +12,6 @@ namespace {
 
 constexpr std::size_t max_summary_bytes = 64 * mebibyte;
 
-double overall_rate(std::span<Sample const> samples) {
-  double primaries = 0;
-  double seconds = 0;
-  for (Sample const& sample : samples) {
-    primaries += sample.primaries;
-    seconds += sample.transport_seconds;
-  }
-  return primaries / seconds;
-}
-
 /// Instances that ran at once share their luck, so they count as one where there is a choice.
 std::vector<double> independent_rates(CaseResult const& result) {
   std::size_t const together = std::ssize(result.repeats) > result.instances ? result.instances : 1;
@@ -140,9 +130,14 @@ bool RunHeader::is_dirty() const {
   return node && node->value() == true;
 }
 
+EngineRecord const* RunHeader::find_engine(std::string const& name) const {
+  auto const found = std::ranges::find(engines, name, &EngineRecord::name);
+  return found == engines.end() ? nullptr : &*found;
+}
+
 std::optional<std::string> RunHeader::sha256_of(std::string const& engine) const {
-  auto const found = std::ranges::find(engines, engine, &EngineRecord::name);
-  return found == engines.end() ? std::nullopt : found->sha256;
+  auto const* const found = find_engine(engine);
+  return found ? found->sha256 : std::nullopt;
 }
 
 static void to_json(Json& json, EngineRecord const& engine) {

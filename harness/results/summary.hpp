@@ -37,6 +37,9 @@ struct RunHeader {
 
   double hours_since_start() const;
 
+  /// Null if it took no part.
+  EngineRecord const* find_engine(std::string const& name) const;
+
   /// Of an engine's program.
   std::optional<std::string> sha256_of(std::string const& engine) const;
 };

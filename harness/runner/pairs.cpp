@@ -2,16 +2,12 @@
 
 namespace bench {
 
-void time_in_pairs(Job const& old_job, Job const& new_job, Work const& work, Seconds timeout,
+void time_in_pairs(Job const& old_job, Job const& new_job, Work const& repeat, Seconds timeout,
                    int count, Pairs& pairs) {
+  // Short timings cancel more of the drift.
+  Work const work{(repeat.primaries + 2) / 3, repeat.seconds / 3};
   auto const time = [&](Job const& job, std::vector<double>& times) {
-    double seconds = 0;
-    double primaries = 0;
-    for (Sample const& sample : require_success(execute(job, work, timeout)).samples) {
-      seconds += sample.transport_seconds;
-      primaries += sample.primaries;
-    }
-    times.push_back(seconds / primaries);
+    times.push_back(1 / overall_rate(require_success(execute(job, work, timeout)).samples));
   };
   for (int pair = 0; pair < count; ++pair) {
     if (pair % 2 == 0) time(old_job, pairs.old_seconds);

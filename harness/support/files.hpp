@@ -34,7 +34,9 @@ class Descriptor {
 /// Throws `InputError` if the file cannot be read or is longer than `max_bytes`.
 std::string read_file(Path const& file, std::size_t max_bytes);
 
-/// The same for a file that may be gzipped. The limit is on what comes out.
+inline std::string read_program(Path const& file) { return read_file(file, 4096 * mebibyte); }
+
+/// As `read_file`, for a file that may be gzipped. The limit is on what comes out.
 std::string read_unzipped(Path const& file, std::size_t max_bytes);
 
 /// Readers see the old content or the new, whenever the program or the machine stops.

@@ -36,8 +36,7 @@ bool is_grave_suspect(Verdict const& time) {
 }
 
 bool has_engine(RunHeader const& header, std::string const& engine) {
-  return header.engines.empty() ||
-         std::ranges::count(header.engines, engine, &EngineRecord::name) > 0;
+  return header.engines.empty() || header.find_engine(engine);
 }
 
 }  // namespace

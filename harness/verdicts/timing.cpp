@@ -95,6 +95,12 @@ std::vector<bool> stand_out(std::vector<TimingEvidence> const& cases,
   return holm(p_values, alarm_alpha);
 }
 
+std::vector<double> log_times(CaseSummary const& row) {
+  std::vector<double> times;
+  for (double const rate : row.rates) times.push_back(-std::log(rate));
+  return times;
+}
+
 }  // namespace
 
 Measured nightly_time(CaseSummary const& row, RunHeader const& header) {
@@ -103,16 +109,12 @@ Measured nightly_time(CaseSummary const& row, RunHeader const& header) {
     return {-std::log(mean), std::pow(sem.value_or(0) / mean, 2),
             sem ? header.effort.repeats - 1.0 : 0};
   }
-  std::vector<double> times;
-  for (double const rate : row.rates) times.push_back(-std::log(rate));
-  return trimmed_mean(times, 0.2);
+  return trimmed_mean(log_times(row), 0.2);
 }
 
 double repeat_variance(CaseSummary const& row) {
   if (row.rates.size() < 2) return 0;
-  std::vector<double> times;
-  for (double const rate : row.rates) times.push_back(std::log(rate));
-  return trimmed_mean(times, 0).variance * times.size();
+  return trimmed_mean(log_times(row), 0).variance * row.rates.size();
 }
 
 Measured paired_change(Pairs const& pairs) {
