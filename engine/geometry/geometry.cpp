@@ -70,6 +70,7 @@ void Geometry::add_volumes(model::Detector const& detector) {
     placements += times_placed[i];
   }
   placements_.resize(placements);
+  copy_numbers_.resize(placements);
 }
 
 void Geometry::add_placements(model::Detector const& detector) {
@@ -83,6 +84,7 @@ void Geometry::add_placements(model::Detector const& detector) {
                  static_cast<std::uint32_t>(daughter.volume),
                  mother,
                  {}};
+    copy_numbers_[index] = daughter.copy;
     if (daughter.transform.rotation != Matrix3<double>{}) {
       placement.rotation = static_cast<std::uint32_t>(rotations_.size());
       rotations_.push_back(daughter.transform.rotation);

@@ -25,6 +25,9 @@ class Geometry {
 
   [[nodiscard]] std::vector<Medium> const& media() const { return media_; }
 
+  /// By the navigator's index of a placement.
+  [[nodiscard]] std::vector<int> const& copy_numbers() const { return copy_numbers_; }
+
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
   [[nodiscard]] GeometryView view(Place&& place = {}) const {
@@ -48,6 +51,7 @@ class Geometry {
   std::vector<Medium> media_;
   std::vector<Volume> volumes_;
   std::vector<Placement> placements_;
+  std::vector<int> copy_numbers_;
   std::vector<Matrix3<double>> rotations_;
   std::vector<BvhNode> nodes_;
 };

@@ -81,6 +81,7 @@ struct Solid {
 struct Placement {
   std::size_t volume = 0;  ///< Always before its mother in the list of volumes.
   Transform transform;
+  int copy = 0;  ///< Its copy number.
 };
 
 inline constexpr double default_range_cut = 0.07;
@@ -100,6 +101,7 @@ struct Volume {
   std::size_t material = 0;
   RangeCuts cuts;
   std::vector<Placement> daughters;
+  bool sensitive = false;
 };
 
 /// Holds only the volumes and materials that can be reached from the world.
