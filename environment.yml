@@ -11,10 +11,9 @@ dependencies:
   - ninja
   - git
   - cli11
+  - expat
   - fmt
   - libboost-headers
-  - libxml2-devel
-  - muparser
   - nlohmann_json
   - openssl
   - zlib

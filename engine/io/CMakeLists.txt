@@ -1,7 +1,7 @@
 set(CMAKE_UNITY_BUILD ON)
 
-find_package(LibXml2 REQUIRED)
-find_package(muparser REQUIRED)
+find_package(EXPAT 2.4 REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
@@ -16,11 +16,19 @@ add_library(shower_io STATIC
   gdml.cpp
   gdml/angles.cpp
   gdml/assemble.cpp
+  gdml/budget.cpp
   gdml/defines.cpp
+  gdml/document.cpp
   gdml/evaluator.cpp
+  gdml/expansion.cpp
+  gdml/folder.cpp
+  gdml/functions.cpp
   gdml/materials.cpp
+  gdml/parameters.cpp
   gdml/primitives.cpp
   gdml/regions.cpp
+  gdml/slices.cpp
+  gdml/slicing.cpp
   gdml/solids.cpp
   gdml/structure.cpp
   gdml/units.cpp
@@ -37,7 +45,7 @@ add_dependencies(shower_io shower_build_info)
 # Of the layers between, it uses only plain structs.
 target_link_libraries(shower_io
   PUBLIC shower_core shower_materials
-  PRIVATE LibXml2::LibXml2 muparser::muparser nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PRIVATE EXPAT::EXPAT Iconv::Iconv nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 showerbench_add_test(io_test
   SOURCES tests/gdml_test.cpp tests/json_test.cpp tests/reference_rays_test.cpp

@@ -1,19 +1,27 @@
 #include "io/gdml.hpp"
 
+#include <deque>
+#include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "io/gdml/assemble.hpp"
+#include "io/gdml/limits.hpp"
 
-namespace shower {
+namespace shower::gdml {
 namespace {
 
 /// The `<world>` of the setup named Default, or of the only setup.
-gdml::Element find_world(gdml::Element root, std::vector<gdml::Element> const& setups) {
+Element find_world(Element root) {
+  std::vector<Element> setups;
+  for (Element const section : root.children()) {
+    if (section.tag() == "setup") setups.push_back(section);
+  }
   if (setups.empty()) root.fail("there is no <setup> to name the world volume");
-  for (gdml::Element const setup : setups) {
+  for (Element const setup : setups) {
     if (setups.size() > 1 && setup.attribute("name") != "Default") continue;
-    for (gdml::Element const child : setup.children()) {
+    for (Element const child : setup.children()) {
       if (child.tag() == "world") return child;
     }
     setup.fail("there is no <world>");
@@ -21,45 +29,118 @@ gdml::Element find_world(gdml::Element root, std::vector<gdml::Element> const& s
   setups.front().fail("there are several setups, and none is named Default");
 }
 
+/// Reads a main file and its modules. As in Geant4, they share their materials, solids and volumes,
+/// and each has its own `<define>`.
+class GeometryReader {
+ public:
+  explicit GeometryReader(std::filesystem::path const& path) : path_(path), folder_(path) {}
+
+  model::Detector read() {
+    return assemble(find_world(read_file(path_)), materials_, solids_, structure_, regions_);
+  }
+
+ private:
+  struct Module {
+    std::optional<Element> root;  ///< None until it has been read.
+    std::optional<InputError> error;
+    std::optional<std::size_t> world;
+  };
+
+  /// One pass in the order of the file: a reference reaches only what precedes it.
+  Element read_file(std::filesystem::path const& path) {
+    Element const root(documents_.emplace_back(path, folder_, budget_));
+    // An extended schema has a root such as <gdml_simple_extension>.
+    if (!root.tag().starts_with("gdml"))
+      root.fail("this is not GDML, whose root element is <gdml>");
+    for (Element const section : root.children()) {
+      auto const read_with = [&](auto& reader) {
+        defines_.for_each_child(section, [&](Element element) { reader.read(element); });
+      };
+      if (section.tag() == "define") {
+        defines_.read_section(section);
+      } else if (section.tag() == "materials") {
+        read_with(materials_);
+      } else if (section.tag() == "solids") {
+        read_with(solids_);
+      } else if (section.tag() == "structure") {
+        read_with(structure_);
+      } else if (section.tag() == "userinfo") {
+        if (depth_ == 0) read_with(regions_);  // Geant4 drops a module's.
+      } else if (section.tag() != "setup" && section.tag() != "extension") {
+        section.refuse();
+      }
+    }
+    return root;
+  }
+
+  /// A module is read once, however often it is placed.
+  Module& find_module(Element file) {
+    std::string_view const name = file.required("name");
+    Module*& known = by_reference_[&file.document()][std::string(name)];
+    if (known) return *known;
+    file.spend(Resource::files, 1);
+    std::filesystem::path path;
+    try {
+      path = folder_.find(name, file.document().files.front());
+    } catch (InputError const& error) {
+      file.fail("{}", error.what());
+    }
+    auto const [entry, is_new] = modules_.try_emplace(std::filesystem::canonical(path));
+    known = &entry->second;
+    if (is_new) read_module(file, path, *known);
+    return *known;
+  }
+
+  void read_module(Element file, std::filesystem::path const& path, Module& module) {
+    if (++depth_ > max_file_depth) {
+      file.fail<LimitError>("modules are nested deeper than the limit of {}", max_file_depth);
+    }
+    // Moved rather than copied, so that a loop around `file` keeps its variable.
+    Defines outer = std::exchange(defines_, {});
+    try {
+      module.root = read_file(path);
+    } catch (LimitError const&) {
+      throw;
+    } catch (InputError const& error) {
+      module.error = error;
+    }
+    defines_ = std::move(outer);
+    --depth_;
+  }
+
+  std::size_t module_volume(Element file) {
+    file.expect_attributes({"name", "volname"});
+    Module& module = find_module(file);
+    if (module.error) throw InputError(*module.error);
+    if (!module.root) file.fail<LimitError>("the module contains itself");
+    if (!file.attribute("volname").value_or("").empty()) return structure_.resolve(file, "volname");
+    if (!module.world) module.world = structure_.resolve(find_world(*module.root));
+    return *module.world;
+  }
+
+  std::filesystem::path path_;
+  Folder folder_;
+  Budget budget_;
+  std::deque<Document> documents_;
+  std::map<std::filesystem::path, Module> modules_;
+  std::map<Document const*, NameMap<Module*>> by_reference_;
+  std::size_t depth_ = 0;
+
+  Defines defines_;
+  Materials materials_{defines_};
+  Solids solids_{defines_};
+  Structure structure_{defines_, materials_, solids_,
+                       [this](Element file) { return module_volume(file); }};
+  Regions regions_{defines_};
+};
+
 }  // namespace
+}  // namespace shower::gdml
+
+namespace shower {
 
 model::Detector read_gdml(std::filesystem::path const& path) {
-  gdml::Document const document(path);
-  gdml::Element const root = document.root();
-  if (root.tag() != "gdml") root.fail("this is not GDML, whose root element is <gdml>");
-
-  gdml::Defines defines;
-  gdml::Materials materials(defines);
-  gdml::Solids solids(defines);
-  gdml::Structure structure(defines, materials, solids);
-  gdml::Regions regions(defines);
-  std::vector<gdml::Element> setups;
-
-  // As in Geant4, one pass in the order of the file: a reference reaches only what precedes it.
-  for (gdml::Element const section : root.children()) {
-    auto const read_with = [&](auto& reader) {
-      for (gdml::Element const element : section.children()) {
-        if (element.tag() == "loop") element.refuse();
-        reader.read(element);
-      }
-    };
-    if (section.tag() == "define") {
-      read_with(defines);
-    } else if (section.tag() == "materials") {
-      read_with(materials);
-    } else if (section.tag() == "solids") {
-      read_with(solids);
-    } else if (section.tag() == "structure") {
-      read_with(structure);
-    } else if (section.tag() == "userinfo") {
-      read_with(regions);
-    } else if (section.tag() == "setup") {
-      setups.push_back(section);
-    } else if (section.tag() != "extension") {
-      section.refuse();
-    }
-  }
-  return gdml::assemble(find_world(root, setups), materials, solids, structure, regions);
+  return gdml::GeometryReader(path).read();
 }
 
 }  // namespace shower

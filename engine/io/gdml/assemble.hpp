@@ -8,9 +8,8 @@
 
 namespace shower::gdml {
 
-/// Gathers what the volume named by the `<world>` element uses. A volume that is reached under
-/// different cuts appears once for each.
-model::Detector assemble(Element world, Materials const& materials, Solids const& solids,
+/// Gathers what the volume named by the `<world>` element uses.
+model::Detector assemble(Element world, Materials const& materials, Solids& solids,
                          Structure const& structure, Regions const& regions);
 
 }  // namespace shower::gdml

@@ -1,34 +1,51 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <variant>
-#include <vector>
 
 #include "core/error.hpp"
+#include "io/gdml/defines.hpp"
+#include "io/gdml/name_map.hpp"
 #include "io/gdml/xml.hpp"
 
 namespace shower::gdml {
 
-/// The definitions of one kind, in the order of the file. A faulty or unsupported one is an error
-/// only when it is used, since files carry libraries of materials and solids that nothing places.
+/// The definitions of one kind, each after those that it uses. A faulty or unsupported one is an
+/// error only when it is used, since files carry libraries of materials and solids that nothing
+/// places.
 template<class T>
 class Catalog {
  public:
-  /// Adds what `read()` gives, or the error that it throws. As in Geant4, a name that is defined
-  /// twice refers to the first definition.
+  explicit Catalog(Defines const& defines) : defines_(defines) {}
+
+  /// Adds what `read()` gives, or the error that it throws, with no name.
   template<class Read>
-  std::size_t add(std::string_view name, Read&& read) {
+  std::size_t add_unnamed(Element source, Read&& read) {
+    source.spend(Resource::definitions, 1);
     try {
       entries_.emplace_back(read());
+    } catch (LimitError const&) {
+      throw;
     } catch (InputError const& error) {
+      source.spend(Resource::faults, 1);
       entries_.emplace_back(error);
     }
-    indices_.try_emplace(name, entries_.size() - 1);
     return entries_.size() - 1;
+  }
+
+  /// The same under the name in an attribute. As in Geant4, a name that is defined twice refers to
+  /// the definition that began first.
+  template<class Read>
+  std::size_t add(Element source, Read&& read, std::string_view attribute = "name") {
+    std::string name = defines_.name(source, attribute);
+    bool const is_first = !indices_.contains(name);
+    std::size_t const index = add_unnamed(source, read);
+    if (is_first) indices_.insert_or_assign(std::move(name), index);
+    return index;
   }
 
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const {
@@ -36,15 +53,16 @@ class Catalog {
     return found == indices_.end() ? std::nullopt : std::optional(found->second);
   }
 
-  /// The index of what the `ref` attribute names.
-  [[nodiscard]] std::size_t resolve(Element reference, std::string_view kind) const {
-    std::string_view const name = reference.required("ref");
+  /// The index of what an attribute names.
+  [[nodiscard]] std::size_t resolve(Element reference, std::string_view kind,
+                                    std::string_view attribute = "ref") const {
+    std::string const name = defines_.name(reference, attribute);
     auto const index = find(name);
     if (!index) reference.fail("no {} '{}' is defined before this line", kind, name);
     return *index;
   }
 
-  /// Throws the definition's error, if it has one.
+  /// Throws the definition's error, if it has one. The reference outlasts later additions.
   T const& operator[](std::size_t index) const {
     if (auto const* error = std::get_if<InputError>(&entries_[index])) throw *error;
     return std::get<T>(entries_[index]);
@@ -53,8 +71,9 @@ class Catalog {
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
  private:
-  std::vector<std::variant<T, InputError>> entries_;
-  std::unordered_map<std::string_view, std::size_t> indices_;
+  Defines const& defines_;
+  std::deque<std::variant<T, InputError>> entries_;
+  NameMap<std::size_t> indices_;
 };
 
 /// A name up to its first `0x`, where Geant4 cuts off the address that its writer appends.

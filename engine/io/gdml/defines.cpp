@@ -4,84 +4,176 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string>
+#include <sstream>
+#include <utility>
 #include <vector>
 
+#include "io/gdml/evaluator.hpp"
 #include "io/gdml/limits.hpp"
 
 namespace shower::gdml {
 namespace {
 
-template<class T>
-T look_up(std::unordered_map<std::string_view, T> const& table, Element reference,
-          std::string_view kind) {
-  std::string_view const name = reference.required("ref");
-  auto const found = table.find(name);
-  if (found == table.end()) reference.fail("no {} '{}' is defined before this line", kind, name);
-  return found->second;
-}
-
 bool is_reference(Element element) { return element.tag().ends_with("ref"); }
 
 }  // namespace
 
+void Defines::read_section(Element section) {
+  for_each_child(section, [&](Element element) { read(element); });
+}
+
 void Defines::read(Element element) {
+  element.spend(Resource::definitions, 1);
   std::string_view const tag = element.tag();
   if (tag == "constant" || tag == "variable") {
-    define(element, evaluator_.evaluate(element, element.required("value")));
+    define(element, evaluate(element, element.required("value"), numbers_));
   } else if (tag == "expression") {
-    define(element, evaluator_.evaluate(element, trim(element.text())));
+    define(element, evaluate(element, element.text(), numbers_));
   } else if (tag == "quantity") {
     // Units come from the table first, because a file may give a constant the name of one.
-    std::string_view const name = element.attribute("unit").value_or("1");
-    auto const known = std::ranges::find(known_units(), name, &Unit::name);
-    define(element,
-           evaluator_.evaluate(element, element.required("value")) *
-               (known != known_units().end() ? known->value : evaluator_.evaluate(element, name)));
+    std::string_view const unit_name = element.attribute("unit").value_or("1");
+    auto const known = std::ranges::find(known_units(), unit_name, &Unit::name);
+    define(element, evaluate(element, element.required("value"), numbers_) *
+                        (known != known_units().end() ? known->value
+                                                      : evaluate(element, unit_name, numbers_)));
   } else if (tag == "position") {
-    positions_[element.required("name")] = position(element);
+    positions_[name(element, "name")] = position(element);
   } else if (tag == "rotation") {
-    rotations_[element.required("name")] = rotation(element);
+    rotations_[name(element, "name")] = rotation(element);
   } else if (tag == "scale") {
-    scales_[element.required("name")] = scale(element);
-  } else if (tag != "matrix") {  // Optical tables do not affect transport; other uses are refused.
+    scales_[name(element, "name")] = scale(element);
+  } else if (tag == "matrix") {
+    read_matrix(element);
+  } else {
     element.refuse();
   }
 }
 
+/// As in Geant4, each entry is a constant: `m_1_2`, or `m_1` in a single row or column.
+void Defines::read_matrix(Element element) {
+  // Most matrices are optical tables, whose faults do not matter to transport.
+  try {
+    std::string const matrix = name(element, "name");
+    std::istringstream words{std::string(element.required("values"))};
+    std::vector<double> entries;
+    for (std::string word; words >> word;) {
+      element.spend(Resource::definitions, 1);
+      element.spend(Resource::bytes, static_cast<double>(matrix.size()));
+      entries.push_back(evaluate(element, word, numbers_));
+    }
+    auto const size = std::ssize(entries);
+    int const columns = integer(element, "coldim");
+    if (columns < 1 || size % columns != 0) {
+      element.fail("its {} values do not fill rows of coldim={}", size, columns);
+    }
+    for (int i = 0; i < size; ++i) {
+      numbers_.try_emplace(columns == 1 || columns == size
+                               ? fmt::format("{}_{}", matrix, i)
+                               : fmt::format("{}_{}_{}", matrix, i / columns, i % columns),
+                           entries[i]);
+    }
+  } catch (LimitError const&) {
+    throw;
+  } catch (InputError const& error) {
+    element.spend(Resource::faults, 1);
+    element.document().budget.warn(fmt::format("{}; the matrix is ignored", error.what()));
+  }
+}
+
 void Defines::define(Element element, double value) {
-  std::string_view const name = element.required("name");
+  std::string const key = name(element, "name");
   if (!std::isfinite(value)) element.fail("the value is not a finite number");
-  if (numbers_.try_emplace(name, value).first->second != value) {
+  if (numbers_.try_emplace(key, value).first->second != value) {
     element.fail("this name is already defined, with another value");
   }
   auto const units = known_units();
-  auto const hidden = std::ranges::find(units, name, &Unit::name);
+  auto const hidden = std::ranges::find(units, key, &Unit::name);
   if (hidden != units.end() && hidden->value != value) {
     element.warn("from here on, expressions take this value in place of the unit of that name");
   }
-  evaluator_.define(element, std::string(name), value);
+  if (!is_identifier(key)) {
+    element.warn("expressions cannot use this name: write letters, digits and '_'");
+  }
 }
 
-double Defines::number(Element element, std::string_view attribute, double absent) {
+void Defines::for_each_child(Element parent, std::function<void(Element)> const& visit) {
+  for (Element const child : parent.children()) {
+    if (child.tag() == "loop") {
+      unroll(child, visit);
+    } else {
+      visit(child);
+    }
+  }
+}
+
+void Defines::unroll(Element loop, std::function<void(Element)> const& visit) {
+  auto const variable = numbers_.find(loop.required("for"));
+  if (variable == numbers_.end()) {
+    loop.fail("no <variable> '{}' is defined before this line", loop.required("for"));
+  }
+  double& counter = variable->second;
+  double const first = integer(loop, loop.attribute("from") ? "from" : "for");
+  double const last = whole_number(loop, "to", evaluate(loop, loop.required("to"), numbers_));
+  double const step = integer(loop, "step");
+  if (step == 0 || (last - first) * step < 0) {
+    loop.fail<LimitError>("the loop has no end: it goes from {} to {} in steps of {}", first, last,
+                          step);
+  }
+  if (step < 0) return loop.warn("as in Geant4, a loop that counts down is never entered");
+
+  double const passes = std::floor((last - first) / step) + 1;
+  loop.spend_on_copies(passes - 1);
+  bool const was_in_loop = std::exchange(in_loop_, true);
+  try {
+    for (int pass = 0; pass < passes; ++pass) {
+      counter = first + pass * step;
+      for_each_child(loop, visit);
+    }
+  } catch (InputError const&) {
+    in_loop_ = was_in_loop;  // The reading goes on after a faulty definition.
+    throw;
+  }
+  in_loop_ = was_in_loop;
+}
+
+std::string Defines::name(Element element, std::string_view attribute) const {
+  std::string_view const written = element.required(attribute);
+  return in_loop_ ? expand_indices(element, written, numbers_) : std::string(written);
+}
+
+template<class T>
+T Defines::look_up(NameMap<T> const& table, Element reference, std::string_view kind,
+                   std::string_view attribute) const {
+  std::string const key = name(reference, attribute);
+  auto const found = table.find(key);
+  if (found == table.end()) reference.fail("no {} '{}' is defined before this line", kind, key);
+  return found->second;
+}
+
+double Defines::number(Element element, std::string_view attribute, double absent) const {
   auto const text = element.attribute(attribute);
-  return text ? evaluator_.evaluate(element, *text) : absent;
+  return text ? evaluate(element, *text, numbers_) : absent;
+}
+
+int Defines::integer(Element element, std::string_view attribute) const {
+  return whole_number(element, attribute, number(element, attribute));
 }
 
 double Defines::unit(Element element, std::string_view attribute, Dimension dimension,
                      double absent) {
-  auto const name = element.attribute(attribute);
-  if (!name) return absent;
+  auto const written = element.attribute(attribute);
+  if (!written) return absent;
+  auto const units = known_units();
+  auto const found = std::ranges::find(units, *written, &Unit::name);
+  if (found != units.end() && found->dimension == dimension) return found->value;
   std::vector<std::string_view> choices;
-  for (Unit const& known : known_units()) {
-    if (known.dimension != dimension) continue;
-    if (known.name == *name) return known.value;
-    choices.push_back(known.name);
+  for (Unit const& known : units) {
+    if (known.dimension == dimension) choices.push_back(known.name);
   }
-  element.fail("{}=\"{}\" is not one of {}", attribute, *name, fmt::join(choices, ", "));
+  element.fail("{}=\"{}\" is not one of {}", attribute, *written, fmt::join(choices, ", "));
 }
 
-double Defines::length(Element element, std::string_view attribute, double unit) {
+double Defines::length(Element element, std::string_view attribute, double unit) const {
   double const value = number(element, attribute) * unit / geant4::cm;
   if (math::abs(value) > max_length) {
     element.fail("{} is beyond the limit of {:g} cm", attribute, max_length);
@@ -89,21 +181,21 @@ double Defines::length(Element element, std::string_view attribute, double unit)
   return value;
 }
 
-Vec3d Defines::position(Element element) {
+Vec3d Defines::position(Element element) const {
   if (is_reference(element)) return look_up(positions_, element, "position");
   element.expect_attributes({"name", "unit", "type", "x", "y", "z"});
   double const size = unit(element, "unit", Dimension::length, 1);
   return {length(element, "x", size), length(element, "y", size), length(element, "z", size)};
 }
 
-Vec3d Defines::rotation(Element element) {
+Vec3d Defines::rotation(Element element) const {
   if (is_reference(element)) return look_up(rotations_, element, "rotation");
   element.expect_attributes({"name", "unit", "type", "x", "y", "z"});
   return unit(element, "unit", Dimension::angle, 1) *
          Vec3d{number(element, "x"), number(element, "y"), number(element, "z")};
 }
 
-Vec3d Defines::scale(Element element) {
+Vec3d Defines::scale(Element element) const {
   if (is_reference(element)) return look_up(scales_, element, "scale");
   element.expect_attributes({"name", "x", "y", "z"});
   return {number(element, "x", 1), number(element, "y", 1), number(element, "z", 1)};

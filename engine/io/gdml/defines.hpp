@@ -1,46 +1,63 @@
 #pragma once
 
+#include <functional>
+#include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "core/vec3.hpp"
-#include "io/gdml/evaluator.hpp"
+#include "io/gdml/name_map.hpp"
 #include "io/gdml/units.hpp"
 #include "io/gdml/xml.hpp"
 
 namespace shower::gdml {
 
-/// The `<define>` sections, and the numbers of every element, which depend on them.
+/// The `<define>` sections of one file, and what depends on them: numbers, loops and names.
 class Defines {
  public:
-  void read(Element element);
+  /// Reads a `<define>`.
+  void read_section(Element section);
+
+  /// Visits the children of an element, with each `<loop>` among them unrolled.
+  void for_each_child(Element parent, std::function<void(Element)> const& visit);
+
+  /// An attribute that gives or refers to a name. As in Geant4, brackets in it are indices only
+  /// inside a loop.
+  [[nodiscard]] std::string name(Element element, std::string_view attribute) const;
 
   /// An attribute's value. As in Geant4, one that is absent is 0.
-  double number(Element element, std::string_view attribute, double absent = 0);
+  [[nodiscard]] double number(Element element, std::string_view attribute, double absent = 0) const;
+  [[nodiscard]] int integer(Element element, std::string_view attribute) const;
 
   /// The value of the unit that an attribute names, in Geant4's units.
   static double unit(Element element, std::string_view attribute, Dimension dimension,
                      double absent);
 
   /// An attribute in cm, where `unit` is its unit in mm.
-  double length(Element element, std::string_view attribute, double unit);
+  [[nodiscard]] double length(Element element, std::string_view attribute, double unit) const;
 
   // Each takes the element itself, or one that refers to it, such as `<positionref>`.
-  Vec3d position(Element element);  ///< cm.
-  Vec3d rotation(Element element);  ///< Radians about x, y and z.
-  Vec3d scale(Element element);
+  [[nodiscard]] Vec3d position(Element element) const;  ///< cm.
+  [[nodiscard]] Vec3d rotation(Element element) const;  ///< Radians about x, y and z.
+  [[nodiscard]] Vec3d scale(Element element) const;
 
   /// The `<quantity>` or constant that an element such as `<Dref>` names, in Geant4's units.
   [[nodiscard]] double quantity(Element reference) const;
 
  private:
+  void read(Element element);
+  void read_matrix(Element element);
   void define(Element element, double value);
+  void unroll(Element loop, std::function<void(Element)> const& visit);
 
-  Evaluator evaluator_;
-  std::unordered_map<std::string_view, double> numbers_;
-  std::unordered_map<std::string_view, Vec3d> positions_;
-  std::unordered_map<std::string_view, Vec3d> rotations_;
-  std::unordered_map<std::string_view, Vec3d> scales_;
+  template<class T>
+  T look_up(NameMap<T> const& table, Element reference, std::string_view kind,
+            std::string_view attribute = "ref") const;
+
+  NameMap<double> numbers_;
+  NameMap<Vec3d> positions_;
+  NameMap<Vec3d> rotations_;
+  NameMap<Vec3d> scales_;
+  bool in_loop_ = false;
 };
 
 }  // namespace shower::gdml

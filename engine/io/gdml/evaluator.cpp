@@ -1,7 +1,5 @@
 #include "io/gdml/evaluator.hpp"
 
-#include <muParser.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -9,140 +7,215 @@
 #include <numbers>
 
 #include "core/math.hpp"
-#include "io/gdml/angles.hpp"
+#include "io/gdml/functions.hpp"
+#include "io/gdml/limits.hpp"
 #include "io/gdml/units.hpp"
 
 namespace shower::gdml {
 namespace {
 
-constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-// These guard the domains of core/math.hpp, which a file can leave.
-double exponential(double x) { return x < 700 ? math::exp(x) : undefined; }
-double logarithm(double x) { return x > 0 && std::isnormal(x) ? math::log(x) : undefined; }
+bool is_name_letter(char letter) {
+  return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') ||
+         (letter >= 'A' && letter <= 'Z');
+}
 
-/// Whole powers are products, so that 2^3 is exactly 8 and a negative base is allowed.
-double power(double base, double exponent) {
-  if (exponent == std::round(exponent) && math::abs(exponent) <= 1024) {
-    double product = 1;
-    for (int n = static_cast<int>(math::abs(exponent)); n > 0; n /= 2, base *= base) {
-      if (n % 2 == 1) product *= base;
+NameMap<double> const& built_in_numbers() {
+  static NameMap<double> const numbers = [] {
+    NameMap<double> table{
+        {"pi", std::numbers::pi}, {"e", std::numbers::e}, {"gamma", std::numbers::egamma}};
+    for (Unit const& unit : known_units()) table.emplace(unit.name, unit.value);
+    return table;
+  }();
+  return numbers;
+}
+
+/// How tightly operators bind, as in CLHEP's evaluator. All group from the left.
+enum Precedence { disjunction, conjunction, equality, order, sum, product, exponent };
+
+struct Operator {
+  std::string_view symbol;
+  int precedence;
+  double (*apply)(double, double);
+};
+
+/// A symbol precedes those that it begins with.
+constexpr Operator operators[] = {
+    {"+", sum, [](double a, double b) { return a + b; }},
+    {"-", sum, [](double a, double b) { return a - b; }},
+    {"**", exponent, power},
+    {"*", product, [](double a, double b) { return a * b; }},
+    {"/", product, [](double a, double b) { return a / b; }},
+    {"^", exponent, power},
+    {"<=", order, [](double a, double b) -> double { return a <= b; }},
+    {"<", order, [](double a, double b) -> double { return a < b; }},
+    {">=", order, [](double a, double b) -> double { return a >= b; }},
+    {">", order, [](double a, double b) -> double { return a > b; }},
+    {"==", equality, [](double a, double b) -> double { return a == b; }},
+    {"!=", equality, [](double a, double b) -> double { return a != b; }},
+    {"&&", conjunction, [](double a, double b) -> double { return a != 0 && b != 0; }},
+    {"||", disjunction, [](double a, double b) -> double { return a != 0 || b != 0; }}};
+
+/// Evaluates as it reads, by precedence climbing.
+class ExpressionReader {
+ public:
+  ExpressionReader(Element source, std::string_view text, NameMap<double> const& numbers)
+      : source_(source), text_(text), rest_(text), numbers_(numbers) {}
+
+  double whole_text() {
+    double const value = expression(disjunction);
+    if (take(',')) source_.fail("\"{}\" is not one number; the decimal mark is a point", quoted());
+    if (!rest_.empty()) fail_before("an operator");
+    return value;
+  }
+
+  std::string indexed_name() {
+    std::string name;
+    while (true) {
+      std::size_t const length = std::min(rest_.find('['), rest_.size());
+      name += rest_.substr(0, length);
+      rest_.remove_prefix(length);
+      if (!take('[')) return name;
+      append_indices(name);
     }
-    return exponent < 0 ? 1 / product : product;
   }
-  if (exponent == 0.5) return math::sqrt(base);
-  return base == 0 && exponent > 0 ? 0 : exponential(exponent * logarithm(base));
-}
 
-double hyperbolic_sine(double x) {
-  return math::abs(x) < 700 ? (math::expm1(x) - math::expm1(-x)) / 2 : undefined;
-}
-
-double hyperbolic_cosine(double x) { return (exponential(x) + exponential(-x)) / 2; }
-
-/// muparser's own `^` calls the platform's pow, and can be replaced only with all the others.
-void define_operators(mu::Parser& parser) {
-  parser.EnableBuiltInOprt(false);
-  auto const define = [&](char const* name, int priority, double (*function)(double, double)) {
-    parser.DefineOprt(name, function, priority);
-  };
-  define("||", mu::prLOR, [](double a, double b) -> double { return a != 0 || b != 0; });
-  define("&&", mu::prLAND, [](double a, double b) -> double { return a != 0 && b != 0; });
-  define("==", mu::prCMP, [](double a, double b) -> double { return a == b; });
-  define("!=", mu::prCMP, [](double a, double b) -> double { return a != b; });
-  define("<", mu::prCMP, [](double a, double b) -> double { return a < b; });
-  define("<=", mu::prCMP, [](double a, double b) -> double { return a <= b; });
-  define(">", mu::prCMP, [](double a, double b) -> double { return a > b; });
-  define(">=", mu::prCMP, [](double a, double b) -> double { return a >= b; });
-  define("+", mu::prADD_SUB, [](double a, double b) { return a + b; });
-  define("-", mu::prADD_SUB, [](double a, double b) { return a - b; });
-  define("*", mu::prMUL_DIV, [](double a, double b) { return a * b; });
-  define("/", mu::prMUL_DIV, [](double a, double b) { return a / b; });
-  define("^", mu::prPOW, power);
-  define("**", mu::prPOW, power);
-}
-
-void define_functions(mu::Parser& parser) {
-  parser.ClearFun();
-  auto const unary = [&](char const* name, double (*function)(double)) {
-    parser.DefineFun(name, function);
-  };
-  auto const binary = [&](char const* name, double (*function)(double, double)) {
-    parser.DefineFun(name, function);
-  };
-  unary("abs", [](double x) { return math::abs(x); });
-  unary("sqrt", [](double x) { return math::sqrt(x); });
-  unary("sin", [](double x) { return sincos(x).sin; });
-  unary("cos", [](double x) { return sincos(x).cos; });
-  unary("tan", tan);
-  unary("asin", [](double x) { return atan2(x, math::sqrt((1 - x) * (1 + x))); });
-  unary("acos", [](double x) { return atan2(math::sqrt((1 - x) * (1 + x)), x); });
-  unary("atan", [](double x) { return atan2(x, 1); });
-  unary("sinh", hyperbolic_sine);
-  unary("cosh", hyperbolic_cosine);
-  unary("tanh", [](double x) { return hyperbolic_sine(x) / hyperbolic_cosine(x); });
-  unary("exp", exponential);
-  unary("log", logarithm);
-  unary("log10", [](double x) { return logarithm(x) / std::numbers::ln10; });
-  binary("atan2", atan2);
-  binary("pow", power);
-  binary("min", math::min<double>);
-  binary("max", math::max<double>);
-}
-
-void define_constants(mu::Parser& parser) {
-  parser.ClearConst();
-  parser.DefineConst("pi", std::numbers::pi);
-  parser.DefineConst("e", std::numbers::e);
-  parser.DefineConst("gamma", std::numbers::egamma);
-  for (Unit const& unit : known_units()) {
-    bool const is_quotient = unit.name.find('/') != std::string_view::npos;
-    if (!is_quotient) parser.DefineConst(std::string(unit.name), unit.value);
+ private:
+  [[nodiscard]] std::string quoted() const {
+    std::string line(text_.substr(0, 80));
+    std::ranges::replace(line, '\n', ' ');
+    return line;
   }
-}
+
+  [[noreturn]] void fail_before(std::string_view expected) const {
+    source_.fail("cannot evaluate \"{}\": {} is missing at character {}", quoted(), expected,
+                 text_.size() - rest_.size() + 1);
+  }
+
+  [[nodiscard]] double finite(double value) const {
+    if (!std::isfinite(value)) source_.fail("\"{}\" is not a finite number", quoted());
+    return value;
+  }
+
+  /// The next letter after any spaces, or 0 at the end.
+  char peek() {
+    while (!rest_.empty() && static_cast<unsigned char>(rest_[0]) <= ' ') rest_.remove_prefix(1);
+    return rest_.empty() ? '\0' : rest_[0];
+  }
+
+  bool take(char letter) {
+    if (peek() != letter) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  void expect(char letter) {
+    if (!take(letter)) fail_before(fmt::format("'{}'", letter));
+  }
+
+  /// Operands joined by operators of at least this precedence.
+  double expression(int precedence) {
+    if (++depth_ > max_expression_depth) {
+      source_.fail("an expression is nested deeper than the limit of {}", max_expression_depth);
+    }
+    double value = finite(operand());
+    while (char const next = peek()) {
+      auto const* const found = std::ranges::find_if(operators, [&](Operator const& candidate) {
+        return candidate.symbol[0] == next && rest_.starts_with(candidate.symbol);
+      });
+      if (found == std::end(operators) || found->precedence < precedence) break;
+      rest_.remove_prefix(found->symbol.size());
+      value = finite(found->apply(value, expression(found->precedence + 1)));
+    }
+    --depth_;
+    return value;
+  }
+
+  double operand() {
+    if (take('-')) return -expression(exponent);
+    if (take('+')) return expression(exponent);
+    if (take('(')) {
+      double const value = expression(disjunction);
+      expect(')');
+      return value;
+    }
+    if (is_digit(peek()) || peek() == '.') return literal();
+
+    std::string_view const name(rest_.begin(), std::ranges::find_if_not(rest_, is_name_letter));
+    if (name.empty()) fail_before("a number");
+    rest_.remove_prefix(name.size());
+    if (take('(')) return call(name);
+    if (peek() != '[') return look_up(name);
+    std::string entry(name);
+    while (take('[')) append_indices(entry);
+    return look_up(entry, ": an index is out of range, or the matrix is not defined");
+  }
+
+  double literal() {
+    double value = std::numeric_limits<double>::infinity();  // Kept if it is out of range.
+    auto const [stop, status] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    if (status == std::errc::invalid_argument) fail_before("a number");
+    rest_.remove_prefix(stop - rest_.data());
+    return value;
+  }
+
+  double call(std::string_view name) {
+    Function const* const function = find_function(name);
+    if (!function) source_.fail("cannot evaluate \"{}\": no function is '{:.80}'", quoted(), name);
+    double const first = expression(disjunction);
+    double second = 0;
+    if (function->arity == 2) {
+      expect(',');
+      second = expression(disjunction);
+    }
+    expect(')');
+    return function->call(first, second);
+  }
+
+  void append_indices(std::string& name) {
+    do {
+      name += '_';
+      name += std::to_string(whole_number(source_, "an index", expression(disjunction)) - 1);
+    } while (take(','));
+    expect(']');
+  }
+
+  [[nodiscard]] double look_up(std::string_view name, std::string_view hint = "") const {
+    for (NameMap<double> const* const table : {&numbers_, &built_in_numbers()}) {
+      if (auto const found = table->find(name); found != table->end()) return found->second;
+    }
+    source_.fail("cannot evaluate \"{}\": '{:.80}' has no value{}", quoted(), name, hint);
+  }
+
+  Element source_;
+  std::string_view text_;
+  std::string_view rest_;
+  NameMap<double> const& numbers_;
+  std::size_t depth_ = 0;
+};
 
 }  // namespace
 
-Evaluator::Evaluator() : parser_(std::make_unique<mu::Parser>()) {
-  define_operators(*parser_);
-  define_functions(*parser_);
-  define_constants(*parser_);
+double evaluate(Element source, std::string_view expression, NameMap<double> const& numbers) {
+  return ExpressionReader(source, expression, numbers).whole_text();
 }
 
-Evaluator::~Evaluator() = default;
-
-void Evaluator::define(Element source, std::string const& name, double value) {
-  try {
-    parser_->DefineConst(name, value);
-  } catch (mu::ParserError const&) {
-    source.warn("expressions cannot use this name: write up to 100 letters, digits and '_'");
-  }
+std::string expand_indices(Element source, std::string_view name, NameMap<double> const& numbers) {
+  return ExpressionReader(source, name, numbers).indexed_name();
 }
 
-double Evaluator::evaluate(Element source, std::string_view expression) {
-  // Most attributes are plain numbers, which need no parser.
-  double value = 0;
-  char const* const end = expression.data() + expression.size();
-  auto const [stop, status] = std::from_chars(expression.data(), end, value);
-  if (status != std::errc{} || stop != end) {
-    if (expression.find('[') != std::string_view::npos) {
-      source.fail("\"{:.80}\": this version does not support elements of a <matrix>", expression);
-    }
-    std::string line(expression);
-    std::ranges::replace_if(
-        line, [](char c) { return c == '\n' || c == '\t'; }, ' ');
-    try {
-      parser_->SetExpr(line);
-      value = parser_->Eval();
-    } catch (mu::ParserError const& error) {
-      source.fail("cannot evaluate \"{:.80}\": {:.120}", line, error.GetMsg());
-    }
-    if (parser_->GetNumResults() != 1) {
-      source.fail("\"{:.80}\" is not one number; the decimal mark is a point", line);
-    }
+int whole_number(Element source, std::string_view what, double value) {
+  double const nearest = std::round(value);
+  if (math::abs(nearest) > std::numeric_limits<int>::max()) {
+    source.fail("{} is {:g}, beyond the limit of {}", what, value, std::numeric_limits<int>::max());
   }
-  if (!std::isfinite(value)) source.fail("\"{:.80}\" is not a finite number", expression);
-  return value;
+  if (math::abs(value - nearest) > 1e-6) source.fail("{} is {}, not a whole number", what, value);
+  return static_cast<int>(nearest);
+}
+
+bool is_identifier(std::string_view name) {
+  return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_name_letter);
 }
 
 }  // namespace shower::gdml

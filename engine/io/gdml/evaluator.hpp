@@ -1,31 +1,26 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <string_view>
 
+#include "io/gdml/name_map.hpp"
 #include "io/gdml/xml.hpp"
-
-namespace mu {
-class Parser;
-}
 
 namespace shower::gdml {
 
-/// GDML's arithmetic expressions, in Geant4's units and with the same bits on every machine.
-class Evaluator {
- public:
-  Evaluator();
-  ~Evaluator();
+/// The value of an arithmetic expression, in Geant4's units and with the same bits on every
+/// machine. It is finite, or else an `InputError` is thrown at `source`. A name that is not among
+/// `numbers` may be a unit or a mathematical constant.
+double evaluate(Element source, std::string_view expression, NameMap<double> const& numbers);
 
-  /// Sets or replaces the value of a name.
-  void define(Element source, std::string const& name, double value);
+/// A name with each index in brackets evaluated and spelt as by Geant4, which counts from 0:
+/// `cell[1,i]` is `cell_0_2` where i is 3.
+std::string expand_indices(Element source, std::string_view name, NameMap<double> const& numbers);
 
-  /// A finite number, or else an `InputError` at `source`.
-  double evaluate(Element source, std::string_view expression);
+/// `value` as an int, if it is one but for rounding.
+int whole_number(Element source, std::string_view what, double value);
 
- private:
-  std::unique_ptr<mu::Parser> parser_;
-};
+/// Whether an expression can refer to this name.
+bool is_identifier(std::string_view name);
 
 }  // namespace shower::gdml

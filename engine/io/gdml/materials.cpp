@@ -52,26 +52,34 @@ double normalize(Element source, std::vector<Ingredient>& mixture) {
 void Materials::read(Element element) {
   std::string_view const tag = element.tag();
   if (tag == "isotope") {
-    isotopes_.add(element.required("name"), [&] { return read_atom(element); });
+    isotopes_.add(element, [&] { return read_atom(element); });
   } else if (tag == "element") {
-    elements_.add(element.required("name"), [&] { return read_element(element); });
+    elements_.add(element, [&] { return read_element(element); });
   } else if (tag == "material") {
-    materials_.add(element.required("name"), [&] { return read_material(element); });
+    std::size_t const index = materials_.add(element, [&] { return read_material(element); });
+    by_short_name_.try_emplace(without_address(defines_.name(element, "name")), index);
   } else if (tag == "define") {
-    for (Element const child : element.children()) defines_.read(child);
+    defines_.read_section(element);
   } else {
     element.refuse();
   }
 }
 
 std::size_t Materials::resolve(Element reference) {
-  std::string_view const name = reference.required("ref");
+  std::string const name = defines_.name(reference, "ref");
   if (auto const index = materials_.find(name)) return *index;
-  auto const recipe = find_nist_material(name);
+  // Geant4 cuts the address off a material's name, and off a reference to it.
+  std::string const short_name = without_address(name);
+  if (auto const found = by_short_name_.find(short_name); found != by_short_name_.end()) {
+    return found->second;
+  }
+  auto const recipe = find_nist_material(short_name);
   if (!recipe) {
     reference.fail("'{}' is neither defined before this line nor one of Geant4's NIST names", name);
   }
-  return materials_.add(name, [&] { return Definition{reference, *recipe, std::nullopt}; });
+  return by_short_name_[short_name] = materials_.add_unnamed(reference, [&] {
+    return Definition{reference, *recipe, std::nullopt};
+  });
 }
 
 Material Materials::make(std::size_t index) const {
@@ -90,9 +98,13 @@ Material Materials::make(std::size_t index) const {
 
 /// An isotope, element or material that is given by `Z` and `<atom>`.
 Ingredient Materials::read_atom(Element element) {
-  double const z = defines_.number(element, "Z");
-  if (z < 1 || z > max_atomic_number || z != std::round(z)) {
-    element.fail("Z is {:g}, but must be a whole number from 1 to {}", z, max_atomic_number);
+  double const stated = defines_.number(element, "Z");
+  double const z = std::round(stated);
+  if (z < 1 || z > max_atomic_number) {
+    element.fail("Z is {:g}, but must be a whole number from 1 to {}", stated, max_atomic_number);
+  }
+  if (math::abs(z - stated) > 1e-6) {
+    element.warn(fmt::format("Z is {:g}, and is rounded as by Geant4", stated));
   }
   double molar_mass = 0;
   for (Element const child : element.children()) {
@@ -125,7 +137,7 @@ Ingredient Materials::read_element(Element element) {
 Materials::Definition Materials::read_material(Element element) {
   Definition material{element, {}, std::nullopt};
   MaterialRecipe& recipe = material.recipe;
-  recipe.name = without_address(element.required("name"));
+  recipe.name = without_address(defines_.name(element, "name"));
   recipe.phase = read_phase(element);
 
   std::vector<Element> fractions;
@@ -146,7 +158,7 @@ Materials::Definition Materials::read_material(Element element) {
       fractions.push_back(child);
     } else if (tag == "composite") {
       composites.push_back(child);
-    } else if (tag != "atom" && tag != "property" && tag != "RL" && tag != "AL") {
+    } else if (tag != "atom" && tag != "property" && tag != "RL" && tag != "AL" && tag != "NIL") {
       child.refuse();
     }
   }
@@ -181,6 +193,7 @@ void Materials::read_fractions(std::vector<Element> const& parts, Definition& ma
       continue;
     }
     Definition const& inner = materials_[resolve(part)];
+    part.spend(Resource::xml_items, static_cast<double>(inner.recipe.ingredients.size()));
     if (inner.imbalance) material.imbalance = inner.imbalance;
     for (Ingredient const& ingredient : inner.recipe.ingredients) {
       mix(part, ingredient, fraction * ingredient.mass_fraction, mixture);
@@ -206,7 +219,7 @@ double Materials::amount(Element part) {
 }
 
 std::optional<Ingredient> Materials::find_element(Element reference) const {
-  std::string_view const name = reference.required("ref");
+  std::string const name = defines_.name(reference, "ref");
   if (auto const index = elements_.find(name)) return elements_[*index];
   return find_nist_element(name);
 }

@@ -13,7 +13,8 @@ namespace shower::gdml {
 /// The `<materials>` sections, and the predefined elements and materials that a file names.
 class Materials {
  public:
-  explicit Materials(Defines& defines) : defines_(defines) {}
+  explicit Materials(Defines& defines)
+      : defines_(defines), isotopes_(defines), elements_(defines), materials_(defines) {}
 
   void read(Element element);
 
@@ -49,6 +50,7 @@ class Materials {
   Catalog<Ingredient> isotopes_;
   Catalog<Ingredient> elements_;
   Catalog<Definition> materials_;
+  NameMap<std::size_t> by_short_name_;
 };
 
 }  // namespace shower::gdml

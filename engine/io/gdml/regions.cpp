@@ -1,28 +1,42 @@
 #include "io/gdml/regions.hpp"
 
+#include <cctype>
 #include <charconv>
 #include <string>
 
 namespace shower::gdml {
+namespace {
+
+/// Experiments add settings of their own to regions, which need no warning.
+bool resembles_a_setting(std::string_view type) {
+  std::string lower(type);
+  for (char& letter : lower)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower.find("cut") != std::string::npos || lower.starts_with("vol");
+}
+
+}  // namespace
 
 void Regions::read(Element element) {
   if (element.tag() != "auxiliary" || element.attribute("auxtype") != "Region") return;
+  element.spend(Resource::definitions, 1);
   Region& region = regions_.emplace_back();
   // Positrons and protons are made at any energy, so `poscut` and `pcut` change nothing.
-  for (Element const child : element.children()) {
+  defines_.for_each_child(element, [&](Element child) {
     auto const type = child.attribute("auxtype");
     if (type == "volume") {
-      region.roots.push_back(child);
+      child.spend(Resource::definitions, 1);
+      region.roots.push_back({child, defines_.name(child, "auxvalue")});
     } else if (type == "gamcut") {
       region.photon_cut = read_cut(child);
     } else if (type == "ecut") {
       region.electron_cut = read_cut(child);
     } else if (type == "ulimits") {
       child.warn("user limits are ignored, as by Geant4's standard physics");
-    } else if (type != "poscut" && type != "pcut") {
+    } else if (type != "poscut" && type != "pcut" && resembles_a_setting(type.value_or(""))) {
       child.warn("it is ignored: a region takes volume, gamcut, ecut, poscut and pcut as auxtype");
     }
-  }
+  });
 }
 
 double Regions::read_cut(Element element) {
@@ -40,11 +54,11 @@ std::unordered_map<std::size_t, model::RangeCuts> Regions::root_cuts(Structure c
                                                                      std::size_t world) const {
   std::unordered_map<std::size_t, Region const*> owners;
   for (Region const& region : regions_) {
-    for (Element const root : region.roots) {
-      std::string_view const name = root.required("auxvalue");
+    for (auto const& [root, name] : region.roots) {
       auto const volumes = structure.find_loosely(name);
       if (volumes.empty())
         root.fail("the region names the volume '{}', which is not defined", name);
+      root.spend(Resource::xml_items, static_cast<double>(volumes.size()) - 1);
       for (std::size_t const volume : volumes) {
         if (owners.try_emplace(volume, &region).first->second != &region) {
           root.fail("the volume '{}' is already in another region", name);

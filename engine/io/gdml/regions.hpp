@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -23,8 +24,13 @@ class Regions {
       Structure const& structure, std::size_t world) const;
 
  private:
+  struct Root {
+    Element source;
+    std::string name;
+  };
+
   struct Region {
-    std::vector<Element> roots;
+    std::vector<Root> roots;
     std::optional<double> photon_cut;
     std::optional<double> electron_cut;
   };

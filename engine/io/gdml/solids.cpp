@@ -21,14 +21,22 @@ std::optional<model::Operation> find_operation(std::string_view tag) {
 
 void Solids::read(Element element) {
   if (element.tag() == "define") {
-    for (Element const child : element.children()) defines_.read(child);
+    defines_.read_section(element);
   } else if (element.tag() != "opticalsurface") {
-    solids_.add(element.required("name"), [&] { return read_solid(element); });
+    element.spend(Resource::solids, 1);
+    solids_.add(element, [&] { return read_solid(element); });
   }
 }
 
+std::size_t Solids::add(Element source, model::Shape shape) {
+  source.spend(Resource::solids, 1);
+  return solids_.add_unnamed(source, [&] {
+    return Definition{{std::string(source.tag()), std::move(shape)}};
+  });
+}
+
 Solids::Definition Solids::read_solid(Element element) {
-  std::string const name = without_address(element.required("name"));
+  std::string const name = without_address(defines_.name(element, "name"));
   auto const operation = find_operation(element.tag());
   if (!operation) return {{name, read_primitive(element, defines_)}};
 

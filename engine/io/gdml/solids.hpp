@@ -11,9 +11,12 @@ namespace shower::gdml {
 /// The `<solids>` sections. The operands of a boolean are indices into this list.
 class Solids {
  public:
-  explicit Solids(Defines& defines) : defines_(defines) {}
+  explicit Solids(Defines& defines) : defines_(defines), solids_(defines) {}
 
   void read(Element element);
+
+  /// Adds the solid of a slice or of a parameterised copy, which no reference can name.
+  std::size_t add(Element source, model::Shape shape);
 
   [[nodiscard]] std::size_t resolve(Element reference) const {
     return solids_.resolve(reference, "solid");

@@ -1,49 +1,100 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
 #include <string>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "geometry/model.hpp"
 #include "io/gdml/catalog.hpp"
 #include "io/gdml/defines.hpp"
 #include "io/gdml/materials.hpp"
+#include "io/gdml/slicing.hpp"
 #include "io/gdml/solids.hpp"
 
 namespace shower::gdml {
 
-/// The `<structure>` sections. A volume's indices refer to the file's definitions, used or not.
+/// A `<physvol>`, or one copy of a `<paramvol>`, in half the memory of a `model::Placement`.
+struct Daughter {
+  static constexpr std::uint32_t own_solid = UINT32_MAX;
+
+  std::uint32_t volume = 0;
+  std::uint32_t solid = own_solid;
+  int copy = 0;
+  Vec3<std::int8_t> mirror{1, 1, 1};
+  Vec3d position{0, 0, 0};
+  Vec3d angles{0, 0, 0};
+
+  [[nodiscard]] model::Transform transform() const;
+};
+
+struct SlicedDaughter {
+  std::size_t volume = 0;
+  Slicing slicing;
+};
+
+/// A `<volume>` or `<assembly>` as it is written. Its indices refer to the file's definitions.
+struct VolumeDefinition {
+  Element source;
+  std::string name;
+  std::size_t solid = 0;
+  std::size_t material = 0;
+  std::vector<Daughter> daughters{};
+  std::vector<SlicedDaughter> sliced{};
+  double imprints = 0;  ///< Its daughters, and all that lies in the assemblies among them.
+  std::uint16_t levels_below = 0;
+  std::uint16_t assembly_levels = 0;  ///< Its own included; 0 for a volume.
+  bool sensitive = false;
+
+  [[nodiscard]] bool is_assembly() const { return assembly_levels > 0; }
+};
+
+/// The `<structure>` sections of a file and its modules.
 class Structure {
  public:
-  Structure(Defines& defines, Materials& materials, Solids const& solids)
-      : defines_(defines), materials_(materials), solids_(solids) {}
+  /// Reads the module that a `<file>` names, and gives the volume to place.
+  using ModuleReader = std::function<std::size_t(Element file)>;
+
+  Structure(Defines& defines, Materials& materials, Solids& solids, ModuleReader read_module)
+      : defines_(defines),
+        materials_(materials),
+        solids_(solids),
+        read_module_(std::move(read_module)),
+        volumes_(defines) {}
 
   void read(Element element);
 
-  [[nodiscard]] std::size_t resolve(Element reference) const {
-    return volumes_.resolve(reference, "volume");
-  }
+  /// The volume, never an assembly, that an attribute names.
+  [[nodiscard]] std::size_t resolve(Element reference, std::string_view attribute = "ref") const;
 
   /// The volume of that name, or else all that differ from it only in a `0x...` suffix.
   [[nodiscard]] std::vector<std::size_t> find_loosely(std::string_view name) const;
 
-  model::Volume const& operator[](std::size_t index) const { return volumes_[index].volume; }
+  VolumeDefinition const& operator[](std::size_t index) const { return volumes_[index]; }
 
  private:
-  struct Definition {
-    model::Volume volume;
-    std::size_t depth = 1;  ///< Levels of volumes, its own included.
-  };
-
-  Definition read_volume(Element element);
-  model::Placement read_placement(Element element, std::string_view mother);
+  VolumeDefinition read_volume(Element element);
+  VolumeDefinition read_assembly(Element element);
+  Daughter read_physvol(Element element, Element mother);
+  void read_paramvol(Element element, VolumeDefinition& mother);
+  bool read_pose(Element element, Daughter& daughter) const;
+  [[nodiscard]] std::size_t resolve_daughter(Element reference, Element mother) const;
+  [[nodiscard]] std::size_t repeated_volume(Element element, Element mother) const;
+  [[nodiscard]] std::optional<std::size_t> find_assembly(Element reference,
+                                                         std::string_view attribute) const;
+  void measure(VolumeDefinition& mother) const;
 
   Defines& defines_;
   Materials& materials_;
-  Solids const& solids_;
-  Catalog<Definition> volumes_;
-  std::unordered_map<std::string, std::vector<std::size_t>> by_short_name_;
+  Solids& solids_;
+  ModuleReader read_module_;
+  Catalog<VolumeDefinition> volumes_;
+  NameMap<std::vector<std::size_t>> by_short_name_;  ///< Those whose names have an address.
+  std::map<Document const*, NameMap<std::size_t>> assemblies_;  ///< Each file has its own.
 };
 
 }  // namespace shower::gdml

@@ -1,140 +1,106 @@
 #include "io/gdml/xml.hpp"
 
-#include <libxml/SAX2.h>
-#include <libxml/parser.h>
-#include <libxml/tree.h>
-
 #include <algorithm>
-#include <cstdint>
-#include <new>
+#include <vector>
 
-#include "io/gdml/limits.hpp"
 #include "io/spelling.hpp"
 #include "io/text_file.hpp"
 
 namespace shower::gdml {
-namespace {
-
-std::string_view view(xmlChar const* text) {
-  return text ? reinterpret_cast<char const*>(text) : "";
-}
-
-/// Keeps each element's line in its user data, because libxml2's own field stops at 65535.
-template<class... Args>
-void start_element(void* user_data, Args... args) {
-  auto* const context = static_cast<xmlParserCtxt*>(user_data);
-  xmlSAX2StartElementNs(context, args...);
-  if (context->node) {
-    context->node->_private = reinterpret_cast<void*>(std::intptr_t{xmlSAX2GetLineNumber(context)});
-  }
-}
-
-/// The first error is the cause; those after it are its echoes.
-struct FirstError {
-  int code = XML_ERR_OK;
-  int line = 0;
-  std::string message;
-};
-
-}  // namespace
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view spaces = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
-  return text.substr(0, text.find_last_not_of(spaces) + 1);
+  auto const is_space = [](unsigned char letter) { return letter <= ' '; };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
-std::string_view Element::tag() const { return view(node_->name); }
-
-std::vector<Element> Element::children() const {
-  std::vector<Element> elements;
-  for (xmlNode const* child = node_->children; child; child = child->next) {
-    if (child->type == XML_ELEMENT_NODE) elements.emplace_back(child);
-  }
-  return elements;
+std::string_view Element::tag() const {
+  if (disguise_) return disguise_->tag;
+  std::string_view const name = document_->names[node().tag];
+  return name.substr(name.rfind(':') + 1);
 }
 
-std::string Element::text() const {
-  std::string content;
-  for (xmlNode const* child = node_->children; child; child = child->next) {
-    if (child->type == XML_TEXT_NODE) content += view(child->content);
-  }
-  return content;
+std::string_view Element::text() const { return attribute(Document::text_name).value_or(""); }
+
+Element Element::disguised(Disguise const& disguise) const {
+  Element element = *this;
+  element.disguise_ = &disguise;
+  return element;
+}
+
+std::string_view Element::spelling(std::string_view name) const {
+  if (!disguise_) return name;
+  auto const found = std::ranges::find(disguise_->spellings, name, &Disguise::Spelling::asked);
+  return found == disguise_->spellings.end() ? name : found->written;
 }
 
 std::optional<std::string_view> Element::attribute(std::string_view name) const {
-  for (xmlAttr const* item = node_->properties; item; item = item->next) {
-    if (view(item->name) == name) return item->children ? trim(view(item->children->content)) : "";
+  name = spelling(name);
+  auto const& attributes = document_->attributes;
+  for (auto i = node().first_attribute; i < document_->nodes[index_ + 1].first_attribute; ++i) {
+    if (document_->names[attributes[i].name] != name) continue;
+    return trim(std::string_view(document_->values)
+                    .substr(attributes[i].start, attributes[i + 1].start - attributes[i].start));
   }
   return std::nullopt;
 }
 
 std::string_view Element::required(std::string_view name) const {
   auto const value = attribute(name);
-  if (!value) fail("the attribute '{}' is missing", name);
+  if (!value) fail("the attribute '{}' is missing", spelling(name));
   return *value;
 }
 
+std::vector<std::string_view> Element::attribute_names() const {
+  std::vector<std::string_view> names;
+  names.reserve(document_->nodes[index_ + 1].first_attribute - node().first_attribute);
+  for (auto i = node().first_attribute; i < document_->nodes[index_ + 1].first_attribute; ++i) {
+    names.emplace_back(document_->names[document_->attributes[i].name]);
+  }
+  return names;
+}
+
 void Element::expect_attributes(std::initializer_list<std::string_view> known) const {
-  for (xmlAttr const* item = node_->properties; item; item = item->next) {
-    std::string_view const name = view(item->name);
-    if (std::ranges::find(known, name) != known.end()) continue;
+  if (!document_->budget.takes_warnings()) return;
+  auto const written = [&](std::string_view name) { return spelling(name); };
+  for (std::string_view const name : attribute_names()) {
+    if (std::ranges::find(known, name, written) != known.end()) continue;
+    if (name == Document::text_name || name.starts_with("xmlns")) continue;
+    std::vector<std::string_view> choices(known.size());
+    std::ranges::transform(known, choices.begin(), written);
     warn(fmt::format("the unknown attribute '{}' is ignored; did you mean '{}'?", name,
-                     nearest_word(name, known)));
+                     nearest_word(name, choices)));
   }
 }
 
+void Element::spend(Resource resource, double amount) const {
+  if (!document_->budget.spend(resource, amount)) fail<LimitError>("{}", Budget::excess(resource));
+}
+
+void Element::spend_on_copies(double copies) const {
+  std::uint32_t const first = node().first_attribute;
+  std::uint32_t const last = document_->nodes[node().end].first_attribute;
+  spend(Resource::xml_items, copies * ((node().end - index_) + (last - first)));
+  spend(Resource::bytes,
+        copies * (document_->attributes[last].start - document_->attributes[first].start));
+}
+
 void Element::warn(std::string_view message) const {
-  fmt::print(stderr, "warning: {}: {}\n", place(), message);
+  if (document_->budget.takes_warnings()) {
+    document_->budget.warn(fmt::format("{}: {}", place(), message));
+  }
 }
 
 std::string Element::place() const {
-  std::string const start =
-      fmt::format("{}:{}: <{}>", *static_cast<std::string const*>(node_->doc->_private),
-                  reinterpret_cast<std::intptr_t>(node_->_private), tag());
-  for (xmlNode const* node = node_; node->type == XML_ELEMENT_NODE; node = node->parent) {
-    if (auto const name = Element(node).attribute("name")) {
-      return fmt::format("{} {}'{}'", start, node == node_ ? "" : "in ", *name);
+  std::string start = fmt::format("{}:{}: <{}>", display_name(document_->files[node().file]),
+                                  node().line, Element(document_, index_).tag());
+  for (std::uint32_t index = index_; index != 0; index = document_->nodes[index].parent) {
+    if (auto const name = Element(document_, index).attribute("name")) {
+      return fmt::format("{} {}'{:.200}'", start, index == index_ ? "" : "in ", *name);
     }
   }
   return start;
 }
-
-Document::Document(std::filesystem::path const& path)
-    : name_(display_name(path)), document_(nullptr, xmlFreeDoc) {
-  std::string const text = read_text_file(path, max_file_bytes);
-  std::unique_ptr<xmlParserCtxt, void (*)(xmlParserCtxt*)> const context(xmlNewParserCtxt(),
-                                                                         xmlFreeParserCtxt);
-  if (!context) throw std::bad_alloc();
-
-  FirstError first;
-  context->_private = &first;
-  context->sax->startElementNs = start_element;
-  context->sax->serror = [](void* user_data, auto error) {
-    auto& kept = *static_cast<FirstError*>(static_cast<xmlParserCtxt*>(user_data)->_private);
-    if (kept.code != XML_ERR_OK || error->level == XML_ERR_WARNING) return;
-    if (error->domain == XML_FROM_NAMESPACE) return;  // Such as `xsi:` used without `xmlns:xsi`.
-    std::string_view const message = error->message;
-    kept = {error->code, error->line,
-            fmt::format("malformed or cut-short XML: {}", message.substr(0, message.find('\n')))};
-  };
-  context->sax->entityDecl = [](void* user_data, xmlChar const* name, auto...) {
-    auto* const parser = static_cast<xmlParserCtxt*>(user_data);
-    *static_cast<FirstError*>(parser->_private) = {
-        XML_ERR_USER_STOP, xmlSAX2GetLineNumber(parser),
-        fmt::format("the entity '{}': this version does not support entities", view(name))};
-    xmlStopParser(parser);
-  };
-
-  document_.reset(xmlCtxtReadMemory(
-      context.get(), text.data(), static_cast<int>(text.size()), nullptr, nullptr,
-      XML_PARSE_NONET | XML_PARSE_NOBLANKS | XML_PARSE_NOCDATA | XML_PARSE_COMPACT));
-  if (first.code == XML_ERR_NO_MEMORY) throw std::bad_alloc();
-  if (first.code != XML_ERR_OK) throw InputError("{}:{}: {}", name_, first.line, first.message);
-  if (!document_) throw InputError("{}: malformed XML", name_);
-  document_->_private = &name_;
-}
-
-Element Document::root() const { return Element(xmlDocGetRootElement(document_.get())); }
 
 }  // namespace shower::gdml

@@ -4,99 +4,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "geometry/geometry.hpp"
-#include "geometry/trace.hpp"
 #include "io/gdml/limits.hpp"
-#include "io/tests/reading.hpp"
+#include "io/tests/gdml_fixture.hpp"
 
 namespace shower {
 namespace {
-
-/// A world of 100 cm that holds one volume, `part`. Each piece is on a line of its own.
-struct File {
-  std::string defines{};                                                  // Line 3.
-  std::string materials = R"(<material name="m" Z="82"><D value="11"/>)"  // Line 4.
-                          R"(<atom value="207"/></material>)";
-  std::string solids = R"(<box name="s" x="20" y="40" z="60"/>)";        // Line 5.
-  std::string volumes = R"(<volume name="part"><materialref ref="m"/>)"  // Line 6.
-                        R"(<solidref ref="s"/></volume>)";
-  std::string placement{};  // Line 8.
-  std::string userinfo{};   // Line 9.
-
-  [[nodiscard]] std::string text() const {
-    return fmt::format(R"(<?xml version="1.0"?>
-<gdml>
-<define>{}</define>
-<materials>{}</materials>
-<solids><box name="hall" x="1" y="1" z="1" lunit="m"/>{}</solids>
-<structure>{}
-<volume name="world"><materialref ref="G4_Galactic"/><solidref ref="hall"/>
-<physvol><volumeref ref="part"/>{}</physvol></volume></structure>
-<userinfo>{}</userinfo>
-<setup name="Default" version="1.0"><world ref="world"/></setup>
-</gdml>
-)",
-                       defines, materials, solids, volumes, placement, userinfo);
-  }
-};
-
-std::string volume(std::string_view name, std::string_view content = "",
-                   std::string_view solid = "s", std::string_view material = "m") {
-  return fmt::format(R"(<volume name="{}"><materialref ref="{}"/><solidref ref="{}"/>{}</volume>)",
-                     name, material, solid, content);
-}
-
-std::string physvol(std::string_view name, std::string_view content = "") {
-  return fmt::format(R"(<physvol><volumeref ref="{}"/>{}</physvol>)", name, content);
-}
-
-std::string boolean(std::string_view tag, std::string_view name, std::string_view first,
-                    std::string_view second, std::string_view content = "") {
-  return fmt::format(R"(<{0} name="{1}"><first ref="{2}"/><second ref="{3}"/>{4}</{0}>)", tag, name,
-                     first, second, content);
-}
-
-class Gdml : public ScratchTest {
- protected:
-  model::Detector read_text(std::string const& text) { return read_gdml(write("a.gdml", text)); }
-  model::Detector read(File const& file) { return read_text(file.text()); }
-
-  std::string error_of_text(std::string const& text) {
-    return refusal([&] { read_text(text); });
-  }
-  std::string error(File const& file) { return error_of_text(file.text()); }
-
-  std::string warning(File const& file) {
-    testing::internal::CaptureStderr();
-    EXPECT_EQ(error(file), "no error");
-    std::string text = testing::internal::GetCapturedStderr();
-    if (text.ends_with('\n')) text.pop_back();
-    return text;
-  }
-
-  /// The segments of a ray, to 1 nm.
-  static std::string path(model::Detector const& detector, Vec3d origin, Vec3d direction) {
-    std::string text;
-    for (auto const [index, length] : trace(Geometry(detector), origin, direction)) {
-      text += fmt::format("{}{} {}", text.empty() ? "" : ", ", detector.volumes[index].name,
-                          std::round(length * 1e7) / 1e7);
-    }
-    return text;
-  }
-  std::string along_x(File const& file, double y = 0, double z = 0) {
-    return path(read(file), {-10, y, z}, {1, 0, 0});
-  }
-
-  Vec3d offset(File const& file) {
-    return read(file).volumes.back().daughters.at(0).transform.translation;
-  }
-
-  /// The material of `part`.
-  Material material(std::string const& materials, std::string const& defines = "") {
-    model::Detector const detector = read({.defines = defines, .materials = materials});
-    return detector.materials.at(detector.volumes.front().material);
-  }
-};
 
 TEST_F(Gdml, GivesFullLengthsInMillimetresByDefault) {
   model::Detector const detector = read({});
@@ -333,9 +245,10 @@ TEST_F(Gdml, NamesTheLineAndCauseOfABadNumber) {
       {R"(x="")", "cannot evaluate"},
       {R"(x="1,5")", R"("1,5" is not one number; the decimal mark is a point)"},
       {R"(x="1/0")", R"("1/0" is not a finite number)"},
-      {R"(x="nan")", R"("nan" is not a finite number)"},
+      {R"(x="nan")", R"(cannot evaluate "nan")"},
+      {R"(x="1e999")", R"("1e999" is not a finite number)"},
       {R"x(x="log(-1)")x", R"x("log(-1)" is not a finite number)x"},
-      {R"(x="m[1]")", R"("m[1]": this version does not support elements of a <matrix>)"},
+      {R"(x="m[1]")", R"(cannot evaluate "m[1]": 'm_0' has no value: an index is out of range)"},
       {R"(x="1e14")", "x is beyond the limit of 1e+12 cm"},
       {R"(x="1" unit="CM")", R"(unit="CM" is not one of mm, millimeter, cm)"},
       {R"(x="1" unit="deg")", R"(unit="deg" is not one of mm)"}};
@@ -383,7 +296,7 @@ TEST_F(Gdml, NamesTheLineAndCauseOfABadSolid) {
        "<zplane> in 's': the planes must be in order of z"},
       {R"(<union name="s"><first ref="hall"/></union>)", "<union> 's': it needs a <first> and"},
       {R"(<union name="s"><first ref="s"/></union>)", "<first> in 's': no solid 's' is defined"},
-      {R"(<loop for="i"/>)", "<loop>: this version does not support <loop>"}};
+      {R"(<loop for="i"/>)", "<loop>: no <variable> 'i' is defined"}};
   for (auto const& [solid, cause] : cases) {
     EXPECT_TRUE(says(error({.solids = solid}), std::string("a.gdml:5: ") + cause));
   }
@@ -395,9 +308,9 @@ TEST_F(Gdml, NamesTheLineAndCauseOfABadStructure) {
       {volume("part", physvol("world")), "<volumeref> in 'part': no volume 'world' is defined"},
       {volume("part", "", "S"), "<solidref> in 'part': no solid 'S' is defined"},
       {volume("part", "", "s", "G4_PB"), "<materialref> in 'part': 'G4_PB' is neither defined"},
-      {volume("part", "<replicavol/>"), "<replicavol> in 'part': this version does not support"},
+      {volume("part", "<replicavol/>"), "<replicavol> in 'part': it needs a <volumeref>"},
       {R"(<volume name="part"/>)", "<volume> 'part': it needs a <solidref> and a <materialref>"},
-      {R"(<assembly name="part"/>)", "<assembly> 'part': this version does not support"}};
+      {volume("part", "<border/>"), "<border> in 'part': this version does not support"}};
   for (auto const& [volumes, cause] : cases) {
     EXPECT_TRUE(says(error({.volumes = volumes}), std::string("a.gdml:6: ") + cause));
   }
@@ -428,14 +341,6 @@ TEST_F(Gdml, RefusesWhatIsNotAWholeGdmlFile) {
   auto const zipped = write_gzip(folder / "a.gz", text);
   std::filesystem::resize_file(zipped, std::filesystem::file_size(zipped) - 4);
   EXPECT_TRUE(says(refusal([&] { read_gdml(zipped); }), "a.gz: the gzip data is damaged or cut"));
-}
-
-TEST_F(Gdml, RefusesEntities) {
-  for (char const* const value : {R"("text")", R"(SYSTEM "materials.xml")"}) {
-    std::string const start = fmt::format("<!DOCTYPE gdml [<!ENTITY extra {}>]><gdml>", value);
-    EXPECT_TRUE(says(error_of_text(replaced(File{.defines = "&extra;"}.text(), "<gdml>", start)),
-                     "a.gdml:2: the entity 'extra': this version does not support entities"));
-  }
 }
 
 TEST_F(Gdml, CountsLinesBeyond65535) {

@@ -80,7 +80,8 @@ TEST_P(ReferenceRays, CrossTheSameVolumes) {
 INSTANTIATE_TEST_SUITE_P(Geant4, ReferenceRays,
                          testing::Values("testem15.gdml", "testem3-flat.gdml",
                                          "testem3-nested.gdml", "testem3-layers.gdml",
-                                         "simple-cms.gdml", "atlas-tilecal.gdml",
+                                         "simple-cms.gdml", "alice-zdc.gdml", "assembly.gdml",
+                                         "replica.gdml", "atlas-tilecal.gdml",
                                          "cms-ee-back-dee.gdml", "hgcal-testbeam.gdml.gz",
                                          "lhcb-calorimeters.gdml.gz"),
                          [](auto const& test) {

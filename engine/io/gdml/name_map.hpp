@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+namespace shower::gdml {
+
+struct NameHash : std::hash<std::string_view> {
+  using is_transparent = void;  // NOLINT(readability-identifier-naming)
+};
+
+/// Owns its keys, and finds them by a `std::string_view`.
+template<class T>
+using NameMap = std::unordered_map<std::string, T, NameHash, std::equal_to<>>;
+
+}  // namespace shower::gdml
