@@ -1,4 +1,10 @@
-add_library(shower_geometry STATIC bvh_builder.cpp geometry.cpp solid_store.cpp trace.cpp)
+add_library(shower_geometry STATIC
+  boolean_compiler.cpp
+  bvh_builder.cpp
+  geometry.cpp
+  outline.cpp
+  solid_store.cpp
+  trace.cpp)
 target_link_libraries(shower_geometry PUBLIC shower_core shower_materials)
 
 showerbench_add_test(geometry_test

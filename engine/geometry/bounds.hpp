@@ -4,6 +4,10 @@
 
 namespace shower {
 
+inline Matrix3<double> scaling(Vec3d factors) {
+  return {{factors.x, 0, 0}, {0, factors.y, 0}, {0, 0, factors.z}};
+}
+
 /// An axis-aligned box, empty at first.
 struct Bounds {
   Vec3d low{math::infinity<double>, math::infinity<double>, math::infinity<double>};

@@ -4,20 +4,14 @@
 
 #include "geometry/solids.hpp"
 
-/// A bounding volume hierarchy over the daughters of one volume. Its boxes are single precision,
-/// rounded outwards: they only choose which solids to ask.
+/// A bounding volume hierarchy over the daughters of one volume, or the triangles of one mesh. Its
+/// boxes are single precision, rounded outwards: they only choose which items to ask.
 namespace shower {
 
 inline constexpr std::uint32_t bvh_leaf = 0x80000000;
 inline constexpr int bvh_max_depth = 32;
 /// Covers the rounding of single-precision tests, relative to the size of the coordinates.
 inline constexpr float bvh_slack = 0x1p-21F;
-
-struct alignas(16) BvhNode {
-  Vec3<float> low;
-  std::uint32_t link;  ///< `bvh_leaf` plus a placement, or the first of two adjacent children.
-  Vec3<float> high;
-};
 
 /// A lower bound on the distance from a point to a box, negative inside it.
 class PointBound {
@@ -30,14 +24,17 @@ class PointBound {
   }
 
   /// From the point to the box's low corner, rounded down; to its high corner, rounded up.
-  [[nodiscard]] HOST_DEVICE Vec3<float> to_low(BvhNode const& node) const {
+  template<class Node>
+  [[nodiscard]] HOST_DEVICE Vec3<float> to_low(Node const& node) const {
     return node.low - above_;
   }
-  [[nodiscard]] HOST_DEVICE Vec3<float> to_high(BvhNode const& node) const {
+  template<class Node>
+  [[nodiscard]] HOST_DEVICE Vec3<float> to_high(Node const& node) const {
     return node.high - below_;
   }
 
-  HOST_DEVICE float operator()(BvhNode const& node) const {
+  template<class Node>
+  HOST_DEVICE float operator()(Node const& node) const {
     return math::max(max_component(to_low(node)), max_component(-to_high(node)));
   }
 
@@ -54,7 +51,8 @@ class RayBound {
     inverse_ = {1 / direction.x, 1 / direction.y, 1 / direction.z};
   }
 
-  HOST_DEVICE float operator()(BvhNode const& node) const {
+  template<class Node>
+  HOST_DEVICE float operator()(Node const& node) const {
     Vec3<float> const low = origin_.to_low(node);
     Vec3<float> const high = origin_.to_high(node);
     float enter = 0;
@@ -72,7 +70,7 @@ class RayBound {
   Vec3<float> inverse_{};
 };
 
-/// Calls `visit(placement)`, nearest first, for each daughter whose `bound` is within `limit`.
+/// Calls `visit(item)`, nearest first, for each item whose `bound` is within `limit`.
 /// `visit` returns the new limit, which must be finite or negative.
 template<class Bound, class Visit>
 HOST_DEVICE void search_bvh(BvhNode const* nodes, std::uint32_t link, Bound const& bound,

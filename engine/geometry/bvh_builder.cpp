@@ -53,10 +53,8 @@ std::size_t split(std::span<BvhItem> items, std::size_t most) {
 BvhNode build_node(std::span<BvhItem> items, std::vector<BvhNode>& nodes, int levels_left) {
   Bounds bounds;
   for (BvhItem const& item : items) bounds.include(item.bounds);
-  double const slack = bvh_slack * bounds.reach();
-  Vec3d const margin{slack, slack, slack};
-  BvhNode node{vec3_cast<float>(bounds.low - margin), bvh_leaf | items.front().placement,
-               vec3_cast<float>(bounds.high + margin)};
+  BvhNode node = rounded_outwards(bounds);
+  node.link = bvh_leaf | items.front().placement;
   if (items.size() == 1) return node;
 
   std::size_t const left = split(items, std::size_t{1} << (levels_left - 1));
@@ -70,6 +68,12 @@ BvhNode build_node(std::span<BvhItem> items, std::vector<BvhNode>& nodes, int le
 }
 
 }  // namespace
+
+BvhNode rounded_outwards(Bounds const& bounds) {
+  double const slack = bvh_slack * bounds.reach();
+  Vec3d const margin{slack, slack, slack};
+  return {vec3_cast<float>(bounds.low - margin), no_index, vec3_cast<float>(bounds.high + margin)};
+}
 
 std::uint32_t build_bvh(std::span<BvhItem> items, std::vector<BvhNode>& nodes) {
   EXPECT(!items.empty());

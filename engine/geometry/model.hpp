@@ -25,8 +25,9 @@ struct Box {
   Vec3d half{};
 };
 
-/// Six flat faces (trd, trap), any of which may shrink to an edge or a point. The corners are
-/// those at -z, then those at +z, each four in the order (-x, -y), (+x, -y), (-x, +y), (+x, +y).
+/// Six flat faces (trd, trap, para, tet), any of which may shrink to an edge or a point. The
+/// corners are those at -z, then those at +z, each four in the order (-x, -y), (+x, -y), (-x, +y),
+/// (+x, +y).
 struct Hexahedron {
   std::array<Vec3d, 8> corners{};
 };
@@ -58,11 +59,79 @@ struct Polycone {
   std::optional<Wedge> wedge;
 };
 
+/// A polycone whose turn is made of flat sides. The outline's r is the distance of a side from the
+/// axis, not that of a corner.
+struct Polyhedra {
+  std::vector<Corner> outline;
+  int sides = 0;  ///< Each spans less than a half turn.
+  Wedge span;     ///< Exactly 2 pi wide for a full turn.
+};
+
+struct Point2 {
+  double x = 0;
+  double y = 0;
+};
+
+/// A polygon, in either sense, that is scaled and then shifted linearly from section to section.
+struct Extrusion {
+  struct Section {
+    double z = 0;
+    Point2 offset;
+    double scale = 1;
+  };
+
+  std::vector<Point2> outline;
+  std::vector<Section> sections;  ///< Two or more, with z rising.
+};
+
+/// A ball or a shell, between two angles from the z axis.
+struct Sphere {
+  double inner = 0;
+  double outer = 0;
+  std::optional<double> theta_start;  ///< Above 0.
+  std::optional<double> theta_end;    ///< Below pi.
+  std::optional<Wedge> wedge;
+};
+
+/// A rod or pipe, bent into a circle about z whose radius is at least `outer`.
+struct Torus {
+  double inner = 0;
+  double outer = 0;
+  double swept = 0;
+  std::optional<Wedge> wedge;
+};
+
+/// The region where squares . (x^2, y^2, z^2) + xz x z + yz y z + linear . (x, y, z) + constant is
+/// not positive.
+struct Quadric {
+  Vec3d squares{0, 0, 0};
+  Vec3d linear{0, 0, 0};
+  double constant = 0;
+  double xz = 0;
+  double yz = 0;
+};
+
+/// What up to six quadrics have in common (cutTube, eltube, ellipsoid, elcone, paraboloid, hype,
+/// and an arb8 with twisted sides).
+struct QuadricSolid {
+  std::vector<Quadric> surfaces;
+  Vec3d low{};  ///< With `high`, a box that holds it.
+  Vec3d high{};
+  std::optional<Wedge> wedge;
+};
+
+/// A closed surface. A point is inside if a ray from it crosses an odd number of triangles, so it
+/// does not matter which way they face.
+struct Mesh {
+  std::vector<std::array<Vec3d, 3>> triangles;
+};
+
 enum class Operation { unite, intersect, subtract };
 
 struct Operand {
   std::size_t solid = 0;  ///< Always before the boolean in the list of solids.
   Transform transform;
+  Vec3d scale{1, 1, 1};  ///< Applied before `transform`. No factor is 0.
 };
 
 struct Boolean {
@@ -71,7 +140,24 @@ struct Boolean {
   Operand second;
 };
 
-using Shape = std::variant<Box, Hexahedron, Cone, Polycone, Boolean>;
+/// The union of one or more solids (multiUnion, scaledSolid, reflectedSolid).
+struct Compound {
+  std::vector<Operand> parts;
+};
+
+using Shape = std::variant<Box, Hexahedron, Cone, Polycone, Boolean, Polyhedra, Extrusion, Sphere,
+                           Torus, QuadricSolid, Mesh, Compound>;
+
+/// Calls `visit` with each `Operand` of a `Shape`, which may be constant. A primitive has none.
+template<class AnyShape, class Visit>
+void for_each_operand(AnyShape& shape, Visit visit) {
+  if (auto* boolean = std::get_if<Boolean>(&shape)) {
+    visit(boolean->first);
+    visit(boolean->second);
+  } else if (auto* compound = std::get_if<Compound>(&shape)) {
+    for (auto& part : compound->parts) visit(part);
+  }
+}
 
 struct Solid {
   std::string name;

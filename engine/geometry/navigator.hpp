@@ -76,10 +76,11 @@ HOST_DEVICE std::uint32_t volume_index(GeometryView const& geometry, Location co
 }
 
 /// Signed distance from a point in the mother's frame to a daughter.
-HOST_DEVICE double distance_to(GeometryView const& geometry, std::uint32_t placement, Vec3d point) {
+HOST_DEVICE double distance_to(GeometryView const& geometry, std::uint32_t placement, Vec3d point,
+                               double enough = never) {
   Placement const& daughter = geometry.placements[placement];
   return signed_distance(geometry.solids, geometry.volumes[daughter.volume].solid,
-                         point_in(geometry, daughter, point));
+                         point_in(geometry, daughter, point), enough);
 }
 
 HOST_DEVICE void go_down(GeometryView const& geometry, Location& location,
@@ -112,7 +113,7 @@ HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint3
                                         Vec3d point) {
   std::uint32_t found = no_index;
   search_bvh(geometry.nodes, root, PointBound(point), 0, [&](std::uint32_t placement) {
-    if (distance_to(geometry, placement, point) > 0) return 0.0;
+    if (distance_to(geometry, placement, point, 0) > 0) return 0.0;
     found = placement;
     return -never;
   });
@@ -138,7 +139,7 @@ HOST_DEVICE bool locate(GeometryView const& geometry, Ray const& ray, Location& 
   for (int attempt = 0; attempt < 2; ++attempt, skew = -skew) {
     Vec3d const start = along(ray.position, geometry.solids.push, ray.direction + skew);
     location = {{start, ray.direction}, 0, geometry.world};
-    if (distance_to(geometry, geometry.world, start) > 0) continue;
+    if (distance_to(geometry, geometry.world, start, 0) > 0) continue;
     descend(geometry, location);
     return true;
   }
@@ -148,7 +149,7 @@ HOST_DEVICE bool locate(GeometryView const& geometry, Ray const& ray, Location& 
 HOST_DEVICE double daughter_safety(GeometryView const& geometry, std::uint32_t root, Vec3d point,
                                    double limit) {
   search_bvh(geometry.nodes, root, PointBound(point), limit, [&](std::uint32_t placement) {
-    limit = math::min(distance_to(geometry, placement, point), limit);
+    limit = math::min(distance_to(geometry, placement, point, limit), limit);
     return limit;
   });
   return limit;
@@ -158,7 +159,7 @@ HOST_DEVICE double daughter_safety(GeometryView const& geometry, std::uint32_t r
 /// positive outside the volume. A safety above `enough` may be given as `enough`.
 HOST_DEVICE double safety(GeometryView const& geometry, Volume const& volume, Vec3d point,
                           double enough) {
-  double const own = -signed_distance(geometry.solids, volume.solid, point);
+  double const own = -signed_distance(geometry.solids, volume.solid, point, enough);
   if (volume.daughters == no_index || own <= 0) return own;
   return daughter_safety(geometry, volume.daughters, point, math::min(own, enough));
 }
@@ -172,7 +173,7 @@ HOST_DEVICE Boundary daughter_hit(GeometryView const& geometry, std::uint32_t ro
     Ray const local{point_in(geometry, daughter, ray.position),
                     direction_in(geometry, daughter, ray.direction)};
     Hit const hit =
-        next_hit(geometry.solids, geometry.volumes[daughter.volume].solid, local, false);
+        next_hit(geometry.solids, geometry.volumes[daughter.volume].solid, local, false, limit);
     if (hit.distance < limit) {
       limit = hit.distance;
       nearest = {{limit, direction_out(geometry, daughter, hit.normal), hit.face}, placement};
@@ -185,7 +186,7 @@ HOST_DEVICE Boundary daughter_hit(GeometryView const& geometry, std::uint32_t ro
 /// The next boundary along a ray. If it is beyond `limit`, it may be a later one.
 HOST_DEVICE Boundary next_boundary(GeometryView const& geometry, Volume const& volume,
                                    Ray const& ray, double limit) {
-  Boundary const exit{next_hit(geometry.solids, volume.solid, ray, true)};
+  Boundary const exit{next_hit(geometry.solids, volume.solid, ray, true, limit)};
   if (volume.daughters == no_index) return exit;
   Boundary const entry =
       daughter_hit(geometry, volume.daughters, ray, math::min(exit.distance, limit));
@@ -203,12 +204,12 @@ HOST_DEVICE bool cross(GeometryView const& geometry, Location& location, Boundar
       likely = geometry.placements[location.placement].neighbours[boundary.face];
       go_up(geometry, location);
     }
-    if (likely != no_index && distance_to(geometry, likely, location.position) <= 0) {
+    if (likely != no_index && distance_to(geometry, likely, location.position, 0) <= 0) {
       go_down(geometry, location, likely);
       break;
     }
     Solid const& solid = geometry.volumes[volume_index(geometry, location)].solid;
-    leaving = signed_distance(geometry.solids, solid, location.position) > 0;
+    leaving = is_outside(geometry.solids, solid, location.position);
   } while (leaving);
   descend(geometry, location);
   return true;

@@ -1,95 +1,144 @@
 #pragma once
 
 #include "geometry/cone.hpp"
+#include "geometry/polygon.hpp"
 
-/// A polygon in (r, z), turned about z.
+/// A polygon in (r, z), turned about z. Polycones and polyhedra differ only in how r is measured.
 namespace shower {
 
-/// The exact signed distance to the polygon.
-HOST_DEVICE double outline_signed_distance(SolidsView const& solids, Range edges, Vec3d point) {
-  double const radius = axial_distance(point);
-  double nearest_squared = never;
-  bool inside = false;
-  for (std::uint32_t i = 0; i < edges.count; ++i) {
-    Edge const& edge = solids.edges[edges.first + i];
-    double const dr = radius - edge.r;
-    double const dz = point.z - edge.z;
-    double const lengthwise = math::fma(dr, edge.tangent_r, dz * edge.tangent_z);
-    double const height = math::fma(dr, edge.tangent_z, -dz * edge.tangent_r);
-    double const overhang = lengthwise - math::clamp(lengthwise, 0.0, edge.length);
-    nearest_squared = math::min(math::fma(height, height, overhang * overhang), nearest_squared);
-    // Count the edges that lie further from the axis at this z.
-    if ((edge.z > point.z) != (edge.end_z > point.z) && height * edge.tangent_z < 0) {
-      inside = !inside;
+/// r is the distance from the axis.
+struct RoundTurn {
+  [[nodiscard]] HOST_DEVICE static double radius(Vec3d point) { return axial_distance(point); }
+
+  HOST_DEVICE static void clip(Span& span, Ray const& ray, double radius, double slope) {
+    span.clip_to_cone(ray, radius, slope, 0);
+  }
+
+  [[nodiscard]] HOST_DEVICE static Vec3d vector(Vec3d point, int /*side*/, double radial,
+                                                double axial) {
+    return from_cylindrical(point, radial, axial);
+  }
+};
+
+/// r is the greatest of the distances along the sides' directions. It changes no faster than the
+/// point moves, so a distance in (r, z) is still a bound.
+struct FacetedTurn {
+  math::SinCos<double> const* sides;
+  int count;
+
+  [[nodiscard]] HOST_DEVICE double along_side(int side, Vec3d vector) const {
+    return math::fma(sides[side].cos, vector.x, sides[side].sin * vector.y);
+  }
+
+  [[nodiscard]] HOST_DEVICE double radius(Vec3d point) const {
+    double greatest = 0;
+    for (int side = 0; side < count; ++side) {
+      greatest = math::max(along_side(side, point), greatest);
+    }
+    return greatest;
+  }
+
+  HOST_DEVICE void clip(Span& span, Ray const& ray, double radius, double slope) const {
+    for (int side = 0; side < count && !span.empty(); ++side) {
+      span.clip(along_side(side, ray.position) - radius,
+                math::fma(-slope, ray.direction.z, along_side(side, ray.direction)), side);
     }
   }
-  return inside ? -math::sqrt(nearest_squared) : math::sqrt(nearest_squared);
+
+  [[nodiscard]] HOST_DEVICE Vec3d vector(Vec3d /*point*/, int side, double radial,
+                                         double axial) const {
+    return {radial * sides[side].cos, radial * sides[side].sin, axial};
+  }
+};
+
+HOST_DEVICE RoundTurn turn_of(SolidsView const& /*solids*/, Polycone const& /*polycone*/) {
+  return {};
 }
 
-HOST_DEVICE double signed_distance(SolidsView const& solids, Polycone const& polycone,
-                                   Vec3d point) {
-  return math::max(outline_signed_distance(solids, polycone.edges, point),
-                   signed_distance(polycone.wedge, point));
+HOST_DEVICE FacetedTurn turn_of(SolidsView const& solids, Polyhedra const& polyhedra) {
+  return {solids.sides + polyhedra.sides.first, static_cast<int>(polyhedra.sides.count)};
+}
+
+template<class Turned>
+HOST_DEVICE double outline_signed_distance(SolidsView const& solids, Turned const& solid,
+                                           Vec3d point) {
+  return polygon_signed_distance(solids, solid.edges, turn_of(solids, solid).radius(point),
+                                 point.z);
+}
+
+template<class Turned>
+HOST_DEVICE_CALL double turned_signed_distance(SolidsView const& solids, Turned const& solid,
+                                               Vec3d point) {
+  return math::max(outline_signed_distance(solids, solid, point),
+                   signed_distance(solid.wedge, point));
 }
 
 /// Where a ray crosses the unbounded surface of an edge outwards (`leaving`) or inwards.
-HOST_DEVICE double crossing_distance(Edge const& edge, Ray const& ray, bool leaving) {
+template<class Turn>
+HOST_DEVICE Crossing edge_crossing(Turn const& turn, Edge const& edge, Ray const& ray,
+                                   bool leaving) {
   Span span;
   if (edge.tangent_z == 0) {
     span.clip((edge.z - ray.position.z) * edge.tangent_r, -ray.direction.z * edge.tangent_r, 0);
   } else {
     double const slope = edge.tangent_r / edge.tangent_z;
-    span.clip_to_cone(ray, math::fma(slope, ray.position.z - edge.z, edge.r), slope, 0);
+    turn.clip(span, ray, math::fma(slope, ray.position.z - edge.z, edge.r), slope);
   }
-  if (span.empty()) return never;
+  if (span.empty()) return {};
   bool const solid_within = edge.tangent_z >= 0;
-  return leaving == solid_within ? span.exit : span.enter;
+  return leaving == solid_within ? Crossing{span.exit, span.exit_face}
+                                 : Crossing{span.enter, span.enter_face};
 }
 
-HOST_DEVICE bool lies_on(Edge const& edge, Vec3d point, double tolerance) {
-  double const lengthwise = math::fma(axial_distance(point) - edge.r, edge.tangent_r,
-                                      (point.z - edge.z) * edge.tangent_z);
+HOST_DEVICE bool lies_on(Edge const& edge, double r, double z, double tolerance) {
+  double const lengthwise = math::fma(r - edge.r, edge.tangent_r, (z - edge.z) * edge.tangent_z);
   return lengthwise >= -tolerance && lengthwise <= edge.length + tolerance &&
-         point.z >= math::min(edge.z, edge.end_z) - tolerance &&
-         point.z <= math::max(edge.z, edge.end_z) + tolerance;
+         z >= math::min(edge.z, edge.end_z) - tolerance &&
+         z <= math::max(edge.z, edge.end_z) + tolerance;
 }
 
-HOST_DEVICE Hit next_hit(SolidsView const& solids, Polycone const& polycone, Ray const& ray,
-                         bool leaving) {
+template<class Turned>
+HOST_DEVICE_CALL Hit turned_hit(SolidsView const& solids, Turned const& solid, Ray ray,
+                                bool leaving) {
   // A track that rounding has left outside would otherwise fly on to a far exit, or to none.
-  Hit const at_once{0, ray.direction, 0};
-  if (leaving && signed_distance(solids, polycone, ray.position) > 0) return at_once;
+  if (leaving && turned_signed_distance(solids, solid, ray.position) > 0) return hit_at_once(ray);
 
+  auto const turn = turn_of(solids, solid);
   double const tolerance = solids.push / 4;
-  double const side = leaving ? 1 : -1;
+  double const sign = leaving ? 1 : -1;
   Hit hit;
-  for (std::uint32_t i = 0; i < polycone.edges.count; ++i) {
-    Edge const& edge = solids.edges[polycone.edges.first + i];
-    double const distance = crossing_distance(edge, ray, leaving);
+  for (std::uint32_t i = 0; i < solid.edges.count; ++i) {
+    Edge const& edge = solids.edges[solid.edges.first + i];
+    if (misses_slab(ray, hit.distance, math::min(edge.z, edge.end_z) - solids.push,
+                    math::max(edge.z, edge.end_z) + solids.push)) {
+      continue;
+    }
+    auto const [distance, side] = edge_crossing(turn, edge, ray, leaving);
     if (!(distance >= -tolerance && distance < hit.distance)) continue;
     Vec3d const point = along(ray.position, distance, ray.direction);
-    if (!lies_on(edge, point, tolerance) || signed_distance(polycone.wedge, point) > tolerance) {
+    if (!lies_on(edge, turn.radius(point), point.z, tolerance) ||
+        signed_distance(solid.wedge, point) > tolerance) {
       continue;
     }
     int const face = edge.tangent_z > 0   ? cone_face::outer
                      : edge.tangent_z < 0 ? cone_face::inner
                      : edge.tangent_r > 0 ? cone_face::low
                                           : cone_face::high;
-    hit = {distance, from_cylindrical(point, side * edge.tangent_z, -side * edge.tangent_r), face};
+    hit = {distance, turn.vector(point, side, sign * edge.tangent_z, -sign * edge.tangent_r), face};
   }
-  for (int i = 0; i < 2 && polycone.wedge.kind != Wedge::Kind::full_turn; ++i) {
-    Vec3d const normal = side * polycone.wedge.normals[i];
+  for (int i = 0; i < 2 && solid.wedge.kind != Wedge::Kind::full_turn; ++i) {
+    Vec3d const normal = sign * solid.wedge.normals[i];
     double const rate = dot(normal, ray.direction);
     if (rate <= 0) continue;
     double const distance = -dot(normal, ray.position) / rate;
     if (!(distance >= -tolerance && distance < hit.distance)) continue;
     Vec3d const point = along(ray.position, distance, ray.direction);
-    if (math::abs(signed_distance(polycone.wedge, point)) <= tolerance &&
-        outline_signed_distance(solids, polycone.edges, point) <= tolerance) {
+    if (math::abs(signed_distance(solid.wedge, point)) <= tolerance &&
+        outline_signed_distance(solids, solid, point) <= tolerance) {
       hit = {distance, normal, cone_face::wedge + i};
     }
   }
-  if (leaving && hit.distance == never) return at_once;
+  if (leaving && hit.distance == never) return hit_at_once(ray);
   hit.distance = math::max(hit.distance, 0.0);
   return hit;
 }

@@ -5,6 +5,9 @@
 
 #include "core/error.hpp"
 #include "core/units.hpp"
+#include "geometry/boolean_compiler.hpp"
+#include "geometry/bvh_builder.hpp"
+#include "geometry/outline.hpp"
 
 namespace shower {
 namespace {
@@ -13,6 +16,12 @@ template<class T>
 Solid append(SolidKind kind, std::vector<T>& list, T const& item) {
   list.push_back(item);
   return {{0, 0, 0}, kind, static_cast<std::uint32_t>(list.size() - 1)};
+}
+
+/// What a list has gained since it had `size` items.
+template<class T>
+Range since(std::size_t size, std::vector<T> const& list) {
+  return {static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(list.size() - size)};
 }
 
 Wedge make_wedge(std::optional<model::Wedge> const& wedge) {
@@ -48,23 +57,62 @@ ConeSurface make_surface(double low, double high, double half_z) {
   return {(low + high) / 2, slope, 1 / math::sqrt(1 + slope * slope)};
 }
 
-model::Transform compose(model::Transform const& outer, model::Transform const& inner) {
-  return {outer.rotation * inner.rotation, outer.rotation * inner.translation + outer.translation};
+Quadric make_quadric(model::Quadric const& model) {
+  Quadric quadric{model.squares,  model.xz / 2, model.yz / 2, 0.5 * model.linear,
+                  model.constant, never,        -never};
+  // Gershgorin's bounds.
+  Vec3d const spread =
+      abs(Vec3d{quadric.xz, quadric.yz, math::abs(quadric.xz) + math::abs(quadric.yz)});
+  for (int axis = 0; axis < 3; ++axis) {
+    double const middle = model.squares[axis];
+    if (middle == 0 && spread[axis] == 0 && model.linear[axis] == 0) continue;
+    quadric.least_curvature = std::min(quadric.least_curvature, middle - spread[axis]);
+    quadric.most_curvature = std::max(quadric.most_curvature, middle + spread[axis]);
+  }
+  return quadric;
 }
+
+/// Even a sliver gets a normal that is square to its longest edge, so its plane holds its corners.
+Triangle make_triangle(std::array<Vec3d, 3> corners) {
+  auto const length = [&corners](int edge) {
+    return norm(corners[(edge + 1) % 3] - corners[edge]);
+  };
+  int longest = 0;
+  for (int edge = 1; edge < 3; ++edge) longest = length(edge) > length(longest) ? edge : longest;
+  std::rotate(corners.begin(), corners.begin() + longest, corners.end());
+  EXPECT(length(0) > 0);
+  Vec3d const base = unit(corners[1] - corners[0]);
+  Vec3d const side = corners[2] - corners[0];
+  Vec3d height = along(side, -dot(side, base), base);
+  if (norm(height) <= 1e-14 * length(0)) {
+    height = cross(base, math::abs(base.x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
+  }
+  return {{corners[0], corners[1], corners[2]}, unit(cross(base, height))};
+}
+
+/// Only the booleans that volumes use get a program: a chain of n would otherwise take n^2.
+constexpr Solid uncompiled{{0, 0, 0}, SolidKind::boolean, no_index};
 
 }  // namespace
 
 SolidStore::SolidStore(model::Detector const& detector) {
+  std::vector<std::size_t> primitives;
   for (model::Solid const& model : detector.solids) {
-    complexity_.emplace_back();
     std::visit([this](auto const& shape) { add(shape); }, model.shape);
-    if (complexity_.back().primitives > max_boolean_primitives) {
+    std::size_t count = 0;
+    model::for_each_operand(model.shape,
+                            [&](model::Operand const& part) { count += primitives[part.solid]; });
+    if (count > max_boolean_primitives) {
       throw InputError("solid '{}' is made of more than {} primitives", model.name,
                        max_boolean_primitives);
     }
+    primitives.push_back(std::max<std::size_t>(count, 1));
   }
   for (model::Volume const& volume : detector.volumes) {
-    if (solids_[volume.solid].index == no_index) compile(detector.solids, volume.solid);
+    if (solids_[volume.solid].index != no_index) continue;
+    std::size_t const first = boolean_steps_.size();
+    compile_boolean({detector.solids, solids_, bounds_}, volume.solid, boolean_steps_, operands_);
+    solids_[volume.solid] = append(SolidKind::boolean, booleans_, since(first, boolean_steps_));
   }
   // At least 32 times the rounding of any coordinate in the world.
   push_ = std::max(0.01 * units::nm, 0x1p-47 * bounds_[detector.volumes.back().solid].reach());
@@ -119,98 +167,130 @@ void SolidStore::add(model::Cone const& cone) {
 }
 
 void SolidStore::add(model::Polycone const& polycone) {
-  // Drop repeated corners, and spikes of no area: their two sides would be surfaces of nothing.
-  std::vector<model::Corner> outline = polycone.outline;
-  auto const at = [&outline](std::size_t i) { return outline[i % outline.size()]; };
-  for (std::size_t i = 0; i < outline.size() && outline.size() > 3;) {
-    model::Corner const before = at(i + outline.size() - 1);
-    model::Corner const after = at(i + 1);
-    bool const in_line =
-        (at(i).r - before.r) * (after.z - at(i).z) == (at(i).z - before.z) * (after.r - at(i).r);
-    if (in_line) outline.erase(outline.begin() + static_cast<std::ptrdiff_t>(i));
-    i = in_line ? 0 : i + 1;
-  }
-
-  double area = 0;
-  model::Corner low{never, never};
-  model::Corner high{-never, -never};
-  for (std::size_t i = 0; i < outline.size(); ++i) {
-    area += (at(i).r + at(i + 1).r) * (at(i + 1).z - at(i).z);
-    low = {std::min(low.r, at(i).r), std::min(low.z, at(i).z)};
-    high = {std::max(high.r, at(i).r), std::max(high.z, at(i).z)};
-  }
-  if (area < 0) std::reverse(outline.begin(), outline.end());
-
-  Range edges{static_cast<std::uint32_t>(edges_.size()), 0};
-  for (std::size_t i = 0; i < outline.size(); ++i) {
-    model::Corner const from = at(i);
-    model::Corner const to = at(i + 1);
-    double const length = math::sqrt(math::square(to.r - from.r) + math::square(to.z - from.z));
-    if (length == 0 || (from.r == 0 && to.r == 0)) continue;
-    edges_.push_back(
-        {from.r, from.z, to.z, (to.r - from.r) / length, (to.z - from.z) / length, length});
-    ++edges.count;
-  }
+  std::vector<model::Corner> const outline = anticlockwise(polycone.outline);
+  Range const edges = add_edges(outline, Axis::skipped, edges_);
   solids_.push_back(append(SolidKind::polycone, polycones_, {edges, make_wedge(polycone.wedge)}));
+  auto const [low, high] = extent(outline);
   bounds_.push_back(ring_bounds(low, high, polycone.wedge));
 }
 
+void SolidStore::add(model::Polyhedra const& polyhedra) {
+  std::vector<model::Corner> const outline = anticlockwise(polyhedra.outline);
+  auto const [low, high] = extent(outline);
+  double const start = polyhedra.span.start / (2 * pi<>);
+  double const step = polyhedra.span.width / (2 * pi<>) / polyhedra.sides;
+  double const to_corner = 1 / math::sincos_turns(step / 2).cos;
+  std::size_t const first_side = sides_.size();
+  Bounds bounds;
+  for (int i = 0; i <= polyhedra.sides; ++i) {
+    if (i < polyhedra.sides) sides_.push_back(math::sincos_turns(start + (i + 0.5) * step));
+    auto const [sine, cosine] = math::sincos_turns(start + i * step);
+    for (auto const [r, z] : {low, high}) {
+      bounds.include(Vec3d{to_corner * r * cosine, to_corner * r * sine, z});
+    }
+  }
+  bool const full_turn = polyhedra.span.width >= 2 * pi<>;
+  solids_.push_back(append(SolidKind::polyhedra, polyhedra_,
+                           {add_edges(outline, Axis::skipped, edges_), since(first_side, sides_),
+                            make_wedge(full_turn ? std::nullopt : std::optional(polyhedra.span))}));
+  bounds_.push_back(bounds);
+}
+
+void SolidStore::add(model::Extrusion const& extrusion) {
+  std::vector<model::Corner> outline;
+  for (auto const [x, y] : extrusion.outline) outline.push_back({x, y});
+  outline = anticlockwise(outline);
+  auto const [low, high] = extent(outline);
+  auto const placing = [](model::Extrusion::Section const& section) {
+    return Vec3d{section.offset.x, section.offset.y, section.scale};
+  };
+  std::size_t const first_storey = storeys_.size();
+  Bounds bounds;
+  for (std::size_t i = 0; i < extrusion.sections.size(); ++i) {
+    auto const& section = extrusion.sections[i];
+    for (auto const [x, y] : {low, high}) {
+      bounds.include(Vec3d{section.offset.x + section.scale * x,
+                           section.offset.y + section.scale * y, section.z});
+    }
+    if (i == 0) continue;
+    auto const& below = extrusion.sections[i - 1];
+    Vec3d const rate = (1 / (section.z - below.z)) * (placing(section) - placing(below));
+    double lean = 0;
+    for (auto const [x, y] : outline) {
+      lean = std::max(lean, math::square(rate.x + rate.z * x) + math::square(rate.y + rate.z * y));
+    }
+    storeys_.push_back({below.z, section.z, placing(below), rate, 1 / math::sqrt(1 + lean)});
+  }
+  solids_.push_back(
+      append(SolidKind::extrusion, extrusions_,
+             {add_edges(outline, Axis::kept, edges_), since(first_storey, storeys_)}));
+  bounds_.push_back(bounds);
+}
+
+void SolidStore::add(model::Sphere const& sphere) {
+  using Angle = math::SinCos<double>;
+  Angle const south = sphere.theta_end ? math::sincos(*sphere.theta_end) : Angle{0, -1};
+  Angle const north = sphere.theta_start ? math::sincos(*sphere.theta_start) : Angle{0, 1};
+  solids_.push_back(append(SolidKind::sphere, spheres_,
+                           {sphere.inner, sphere.outer, {south, north}, make_wedge(sphere.wedge)}));
+  double const widest = north.cos >= 0 && south.cos <= 0 ? 1 : std::max(north.sin, south.sin);
+  bounds_.push_back(ring_bounds(
+      {sphere.inner * std::min(north.sin, south.sin),
+       south.cos * (south.cos < 0 ? sphere.outer : sphere.inner)},
+      {sphere.outer * widest, north.cos * (north.cos > 0 ? sphere.outer : sphere.inner)},
+      sphere.wedge));
+}
+
+void SolidStore::add(model::Torus const& torus) {
+  solids_.push_back(append(SolidKind::torus, tori_,
+                           {torus.inner, torus.outer, torus.swept, make_wedge(torus.wedge)}));
+  bounds_.push_back(ring_bounds({torus.swept - torus.outer, -torus.outer},
+                                {torus.swept + torus.outer, torus.outer}, torus.wedge));
+}
+
+void SolidStore::add(model::QuadricSolid const& solid) {
+  EXPECT(solid.surfaces.size() <= face_count);
+  std::size_t const first = quadrics_.size();
+  for (model::Quadric const& surface : solid.surfaces) quadrics_.push_back(make_quadric(surface));
+  solids_.push_back(append(SolidKind::quadrics, quadric_solids_,
+                           {since(first, quadrics_), make_wedge(solid.wedge)}));
+  bounds_.push_back({solid.low, solid.high});
+}
+
+void SolidStore::add(model::Mesh const& mesh) {
+  Bounds bounds;
+  std::vector<BvhItem> items;
+  for (auto const& corners : mesh.triangles) {
+    BvhItem& item = items.emplace_back(BvhItem{{}, static_cast<std::uint32_t>(triangles_.size())});
+    for (Vec3d const corner : corners) item.bounds.include(corner);
+    bounds.include(item.bounds);
+    triangles_.push_back(make_triangle(corners));
+  }
+  BvhNode root = rounded_outwards(bounds);
+  root.link = build_bvh(items, mesh_nodes_);
+  solids_.push_back(append(SolidKind::mesh, mesh_nodes_, root));
+  bounds_.push_back(bounds);
+}
+
 void SolidStore::add(model::Boolean const& boolean) {
-  Bounds bounds = bounds_[boolean.first.solid].transformed(boolean.first.transform);
-  Bounds const other = bounds_[boolean.second.solid].transformed(boolean.second.transform);
+  Bounds bounds = bounds_of(boolean.first);
+  Bounds const other = bounds_of(boolean.second);
   if (boolean.operation == model::Operation::unite) bounds.include(other);
   if (boolean.operation == model::Operation::intersect) bounds = bounds.intersection(other);
   bounds_.push_back(bounds);
-
-  Complexity const first = complexity_[boolean.first.solid];
-  Complexity const second = complexity_[boolean.second.solid];
-  complexity_.back() = {
-      first.primitives + second.primitives,
-      first.stack == second.stack ? first.stack + 1 : std::max(first.stack, second.stack)};
-  // Only the booleans that volumes use get a program: a chain of n would otherwise take n^2.
-  solids_.push_back({{0, 0, 0}, SolidKind::boolean, no_index});
+  solids_.push_back(uncompiled);
 }
 
-void SolidStore::compile(std::vector<model::Solid> const& models, std::size_t index) {
-  using Kind = BooleanStep::Kind;
-  struct Pending {
-    model::Operand operand;
-    bool complement;
-  };
-  std::vector<BooleanStep> reversed;
-  std::vector<Pending> pending{{{index, {}}, false}};
-  while (!pending.empty()) {
-    auto const [operand, complement] = pending.back();
-    pending.pop_back();
-    auto const* boolean = std::get_if<model::Boolean>(&models[operand.solid].shape);
-    if (boolean == nullptr) {
-      reversed.push_back({solids_[operand.solid], operand.transform.rotation,
-                          operand.transform.translation,
-                          complement ? Kind::complement : Kind::primitive});
-      continue;
-    }
-    // De Morgan: under a complement, union and intersection change places.
-    bool const unite = (boolean->operation == model::Operation::unite) != complement;
-    reversed.push_back({{}, {}, {}, unite ? Kind::unite : Kind::intersect});
-    Pending deeper{{boolean->first.solid, compose(operand.transform, boolean->first.transform)},
-                   complement};
-    Pending other{{boolean->second.solid, compose(operand.transform, boolean->second.transform)},
-                  complement != (boolean->operation == model::Operation::subtract)};
-    if (complexity_[deeper.operand.solid].stack < complexity_[other.operand.solid].stack) {
-      std::swap(deeper, other);
-    }
-    pending.push_back(deeper);
-    pending.push_back(other);
-  }
-  constexpr std::size_t max_steps = 4'000'000;
-  if (boolean_steps_.size() + reversed.size() > max_steps) {
-    throw InputError("solid '{}' takes the boolean solids past {} operands and operations in all",
-                     models[index].name, max_steps);
-  }
-  Range const program{static_cast<std::uint32_t>(boolean_steps_.size()),
-                      static_cast<std::uint32_t>(reversed.size())};
-  boolean_steps_.insert(boolean_steps_.end(), reversed.rbegin(), reversed.rend());
-  solids_[index] = append(SolidKind::boolean, booleans_, program);
+void SolidStore::add(model::Compound const& compound) {
+  Bounds bounds;
+  for (model::Operand const& part : compound.parts) bounds.include(bounds_of(part));
+  bounds_.push_back(bounds);
+  solids_.push_back(uncompiled);
+}
+
+Bounds SolidStore::bounds_of(model::Operand const& operand) const {
+  return bounds_[operand.solid].transformed(
+      {operand.transform.rotation * scaling(operand.scale), operand.transform.translation});
 }
 
 }  // namespace shower

@@ -21,40 +21,50 @@ class SolidStore {
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place>
   [[nodiscard]] SolidsView view(Place&& place) const {
-    return {place(polytopes_),
-            place(cones_),
-            place(polycones_),
-            place(edges_),
-            place(booleans_),
-            place(boolean_steps_),
-            push_,
+    return {place(polytopes_),     place(cones_),          place(polycones_),
+            place(polyhedra_),     place(extrusions_),     place(edges_),
+            place(sides_),         place(storeys_),        place(spheres_),
+            place(tori_),          place(quadric_solids_), place(quadrics_),
+            place(mesh_nodes_),    place(triangles_),      place(booleans_),
+            place(boolean_steps_), place(operands_),       push_,
             Repertoire::all_solids};
   }
 
  private:
-  /// How large a solid's boolean program is.
-  struct Complexity {
-    std::uint32_t primitives = 1;
-    int stack = 1;
-  };
-
   void add(model::Box const& box);
   void add(model::Hexahedron const& hexahedron);
   void add(model::Cone const& cone);
   void add(model::Polycone const& polycone);
+  void add(model::Polyhedra const& polyhedra);
+  void add(model::Extrusion const& extrusion);
+  void add(model::Sphere const& sphere);
+  void add(model::Torus const& torus);
+  void add(model::QuadricSolid const& solid);
+  void add(model::Mesh const& mesh);
   void add(model::Boolean const& boolean);
-  void compile(std::vector<model::Solid> const& models, std::size_t index);
+  void add(model::Compound const& compound);
+  [[nodiscard]] Bounds bounds_of(model::Operand const& operand) const;
 
   std::vector<Solid> solids_;
   std::vector<Bounds> bounds_;
-  std::vector<Complexity> complexity_;
 
   std::vector<Polytope> polytopes_;
   std::vector<Cone> cones_;
   std::vector<Polycone> polycones_;
+  std::vector<Polyhedra> polyhedra_;
+  std::vector<Extrusion> extrusions_;
   std::vector<Edge> edges_;
+  std::vector<math::SinCos<double>> sides_;
+  std::vector<Storey> storeys_;
+  std::vector<Sphere> spheres_;
+  std::vector<Torus> tori_;
+  std::vector<QuadricSolid> quadric_solids_;
+  std::vector<Quadric> quadrics_;
+  std::vector<BvhNode> mesh_nodes_;
+  std::vector<Triangle> triangles_;
   std::vector<Range> booleans_;
   std::vector<BooleanStep> boolean_steps_;
+  std::vector<Operand> operands_;
   double push_ = 0;
 };
 

@@ -4,6 +4,15 @@
 
 namespace shower {
 
+/// A hit without its normal.
+struct Crossing {
+  double distance = never;
+  int face = 0;
+};
+
+/// A false hit, after which the navigator locates the track again.
+HOST_DEVICE Hit hit_at_once(Ray const& ray) { return {0, ray.direction, 0}; }
+
 /// The part of a line that lies in a convex region, and the faces at its ends.
 struct Span {
   double enter = -never;

@@ -15,8 +15,10 @@ add_custom_target(shower_build_info
 add_library(shower_io STATIC
   gdml.cpp
   gdml/angles.cpp
+  gdml/arb8.cpp
   gdml/assemble.cpp
   gdml/budget.cpp
+  gdml/curved_solids.cpp
   gdml/defines.cpp
   gdml/document.cpp
   gdml/evaluator.cpp
@@ -24,6 +26,8 @@ add_library(shower_io STATIC
   gdml/folder.cpp
   gdml/functions.cpp
   gdml/materials.cpp
+  gdml/mesh_repair.cpp
+  gdml/outlined_solids.cpp
   gdml/parameters.cpp
   gdml/primitives.cpp
   gdml/regions.cpp
@@ -31,6 +35,7 @@ add_library(shower_io STATIC
   gdml/slicing.cpp
   gdml/solids.cpp
   gdml/structure.cpp
+  gdml/tessellated.cpp
   gdml/units.cpp
   gdml/xml.cpp
   host.cpp

@@ -17,9 +17,8 @@ void gather_solids(Solids const& solids, model::Detector& detector) {
   for (model::Volume const& volume : detector.volumes) used[volume.solid] = true;
   for (std::size_t index = solids.size(); index-- > 0;) {
     if (!used[index]) continue;
-    if (auto const* boolean = std::get_if<model::Boolean>(&solids[index].shape)) {
-      used[boolean->first.solid] = used[boolean->second.solid] = true;
-    }
+    model::for_each_operand(solids[index].shape,
+                            [&](model::Operand const& operand) { used[operand.solid] = true; });
   }
 
   std::vector<std::size_t> renumbered(solids.size());
@@ -27,10 +26,8 @@ void gather_solids(Solids const& solids, model::Detector& detector) {
     if (!used[index]) continue;
     renumbered[index] = detector.solids.size();
     model::Solid& solid = detector.solids.emplace_back(solids[index]);
-    if (auto* boolean = std::get_if<model::Boolean>(&solid.shape)) {
-      boolean->first.solid = renumbered[boolean->first.solid];
-      boolean->second.solid = renumbered[boolean->second.solid];
-    }
+    model::for_each_operand(
+        solid.shape, [&](model::Operand& operand) { operand.solid = renumbered[operand.solid]; });
   }
   for (model::Volume& volume : detector.volumes) volume.solid = renumbered[volume.solid];
 }

@@ -201,6 +201,10 @@ Vec3d Defines::scale(Element element) const {
   return {number(element, "x", 1), number(element, "y", 1), number(element, "z", 1)};
 }
 
+Vec3d Defines::named_position(Element user, std::string_view attribute) const {
+  return look_up(positions_, user, "position", attribute);
+}
+
 double Defines::quantity(Element reference) const {
   return look_up(numbers_, reference, "quantity");
 }

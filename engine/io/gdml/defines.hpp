@@ -40,6 +40,9 @@ class Defines {
   [[nodiscard]] Vec3d rotation(Element element) const;  ///< Radians about x, y and z.
   [[nodiscard]] Vec3d scale(Element element) const;
 
+  /// The position that an attribute names, in cm.
+  [[nodiscard]] Vec3d named_position(Element user, std::string_view attribute) const;
+
   /// The `<quantity>` or constant that an element such as `<Dref>` names, in Geant4's units.
   [[nodiscard]] double quantity(Element reference) const;
 

@@ -31,7 +31,7 @@ inline constexpr std::size_t max_expression_depth = 256;
 inline constexpr std::size_t max_assembly_depth = 64;
 inline constexpr std::size_t max_volume_depth = 64;
 inline constexpr std::size_t max_boolean_depth = 256;
-inline constexpr std::size_t max_boolean_primitives = 4096;
+inline constexpr std::size_t max_boolean_primitives = 32768;
 inline constexpr std::size_t max_ingredients = 256;
 inline constexpr double max_length = 1e12;  ///< cm.
 

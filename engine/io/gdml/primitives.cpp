@@ -6,78 +6,17 @@
 #include <utility>
 #include <vector>
 
-#include "io/gdml/angles.hpp"
+#include "io/gdml/arb8.hpp"
+#include "io/gdml/curved_solids.hpp"
+#include "io/gdml/dimensions.hpp"
+#include "io/gdml/outlined_solids.hpp"
+#include "io/gdml/tessellated.hpp"
 
 namespace shower::gdml {
 namespace {
 
-/// Geant4's tolerances: for a full turn, in turns, and for the flatness of a trap's side, in cm.
-constexpr double turn_tolerance = 1e-10;
+/// Geant4's tolerance for the flatness of a trap's side, in cm.
 constexpr double flatness_tolerance = 1e-7;
-
-/// A solid's attributes, in cm and radians.
-class Dimensions {
- public:
-  Dimensions(Element solid, Defines& defines)
-      : element(solid),
-        defines_(defines),
-        unit_(Defines::unit(solid, "lunit", Dimension::length, 1)) {}
-
-  /// Those of a child such as `<zplane>`, which has the solid's units.
-  [[nodiscard]] Dimensions of(Element child) const {
-    Dimensions dimensions = *this;
-    dimensions.element = child;
-    return dimensions;
-  }
-
-  [[nodiscard]] double coordinate(std::string_view name) const {
-    return defines_.length(element, name, unit_);
-  }
-
-  [[nodiscard]] double size(std::string_view name) const {
-    double const value = coordinate(name);
-    if (value < 0) element.fail("{} must not be negative", name);
-    return value;
-  }
-
-  [[nodiscard]] double positive(std::string_view name) const {
-    double const value = coordinate(name);
-    if (value <= 0) element.fail("{} must be above 0", name);
-    return value;
-  }
-
-  /// The inner and the outer radius, which may be equal.
-  [[nodiscard]] std::pair<double, double> radii(std::string_view inner,
-                                                std::string_view outer) const {
-    std::pair const values{size(inner), size(outer)};
-    if (values.first > values.second) element.fail("{} must not exceed {}", inner, outer);
-    return values;
-  }
-
-  [[nodiscard]] double angle(std::string_view name) const {
-    return defines_.number(element, name) * Defines::unit(element, "aunit", Dimension::angle, 1);
-  }
-
-  [[nodiscard]] double slope(std::string_view name) const {
-    double const value = tan(angle(name));
-    if (!std::isfinite(value)) element.fail("{} must not be a right angle", name);
-    return value;
-  }
-
-  [[nodiscard]] std::optional<model::Wedge> wedge() const {
-    double const start = to_turns(angle("startphi"));
-    double const width = to_turns(angle("deltaphi"));
-    if (width <= 0) element.fail("deltaphi must be above 0");
-    if (width >= 1 - turn_tolerance) return std::nullopt;
-    return model::Wedge{2 * pi<> * (start - std::floor(start)), 2 * pi<> * width};
-  }
-
-  Element element;
-
- private:
-  Defines& defines_;
-  double unit_;
-};
 
 model::Shape read_box(Dimensions const& box) {
   box.element.expect_attributes({"name", "lunit", "aunit", "x", "y", "z"});
@@ -87,8 +26,7 @@ model::Shape read_box(Dimensions const& box) {
 model::Shape read_tube(Dimensions const& tube) {
   tube.element.expect_attributes(
       {"name", "lunit", "aunit", "rmin", "rmax", "z", "startphi", "deltaphi"});
-  auto const [inner, outer] = tube.radii("rmin", "rmax");
-  if (inner == outer) tube.element.fail("rmax must be above rmin");
+  auto const [inner, outer] = tube.shell_radii();
   return model::Cone{tube.positive("z") / 2, inner, outer, inner, outer, tube.wedge()};
 }
 
@@ -135,12 +73,17 @@ model::Shape read_trd(Dimensions const& trd) {
               {top, trd.size("y2"), trd.size("x2"), trd.size("x2")});
 }
 
+/// The centre of the face at +z of a trap or para.
+Vec3d tilted_top(Dimensions const& solid) {
+  double const tilt = solid.slope("theta");
+  auto const azimuth = sincos(solid.angle("phi"));
+  return solid.positive("z") / 2 * Vec3d{tilt * azimuth.cos, tilt * azimuth.sin, 1};
+}
+
 model::Shape read_trap(Dimensions const& trap) {
   trap.element.expect_attributes({"name", "lunit", "aunit", "z", "theta", "phi", "y1", "x1", "x2",
                                   "alpha1", "y2", "x3", "x4", "alpha2"});
-  double const tilt = trap.slope("theta");
-  auto const azimuth = sincos(trap.angle("phi"));
-  Vec3d const top = trap.positive("z") / 2 * Vec3d{tilt * azimuth.cos, tilt * azimuth.sin, 1};
+  Vec3d const top = tilted_top(trap);
   model::Hexahedron const solid = join(
       trap.element, {-top, trap.size("y1"), trap.size("x1"), trap.size("x2"), trap.slope("alpha1")},
       {top, trap.size("y2"), trap.size("x3"), trap.size("x4"), trap.slope("alpha2")});
@@ -159,36 +102,28 @@ model::Shape read_trap(Dimensions const& trap) {
   return solid;
 }
 
-model::Shape read_polycone(Dimensions const& polycone) {
-  polycone.element.expect_attributes({"name", "lunit", "aunit", "startphi", "deltaphi"});
-  std::vector<model::Corner> outline;
-  std::vector<model::Corner> bore;
-  bool rises = false;
-  bool falls = false;
-  bool has_volume = false;
-  for (Element const child : polycone.element.children()) {
-    if (child.tag() != "zplane") child.refuse();
-    child.expect_attributes({"z", "rmin", "rmax"});
-    double const z = polycone.of(child).coordinate("z");
-    auto const [inner, outer] = polycone.of(child).radii("rmin", "rmax");
-    if (!outline.empty()) {
-      double const step = z - outline.back().z;
-      rises |= step > 0;
-      falls |= step < 0;
-      if (rises && falls) child.fail("the planes must be in order of z");
-      if (step == 0 && (inner > outline.back().r || outer < bore.back().r)) {
-        child.fail("the sections that meet at this z do not touch");
-      }
-      has_volume |= step != 0 && (outer > inner || outline.back().r > bore.back().r);
-    }
-    outline.push_back({outer, z});
-    bore.push_back({inner, z});
+model::Shape read_para(Dimensions const& para) {
+  para.element.expect_attributes(
+      {"name", "lunit", "aunit", "x", "y", "z", "alpha", "theta", "phi"});
+  Trapezoid const top{tilted_top(para), para.positive("y"), para.positive("x"), para.positive("x"),
+                      para.slope("alpha")};
+  Trapezoid bottom = top;
+  bottom.center = -top.center;
+  return join(para.element, bottom, top);
+}
+
+model::Shape read_tet(Dimensions const& tet) {
+  tet.element.expect_attributes(
+      {"name", "lunit", "aunit", "vertex1", "vertex2", "vertex3", "vertex4"});
+  Vec3d const a = tet.vertex("vertex1");
+  Vec3d const b = tet.vertex("vertex2");
+  Vec3d const c = tet.vertex("vertex3");
+  Vec3d const d = tet.vertex("vertex4");
+  double const size = std::max({norm(b - a), norm(c - a), norm(d - a)});
+  if (math::abs(dot(cross(b - a, c - a), d - a)) <= 1e-13 * size * size * size) {
+    tet.element.fail("it has no volume: its vertices lie in one plane");
   }
-  if (!has_volume) polycone.element.fail("it has no volume: it needs two planes at different z");
-  outline.insert(outline.end(), bore.rbegin(), bore.rend());
-  // Geant4 takes a polycone of no width, unlike a tube, as a full turn.
-  return model::Polycone{std::move(outline),
-                         polycone.angle("deltaphi") > 0 ? polycone.wedge() : std::nullopt};
+  return model::Hexahedron{{a, b, c, c, d, d, d, d}};
 }
 
 struct Reader {
@@ -196,8 +131,29 @@ struct Reader {
   model::Shape (*read)(Dimensions const&);
 };
 
-constexpr Reader readers[] = {{"box", read_box}, {"tube", read_tube}, {"cone", read_cone},
-                              {"trd", read_trd}, {"trap", read_trap}, {"polycone", read_polycone}};
+constexpr Reader readers[] = {{"box", read_box},
+                              {"tube", read_tube},
+                              {"cone", read_cone},
+                              {"trd", read_trd},
+                              {"trap", read_trap},
+                              {"para", read_para},
+                              {"tet", read_tet},
+                              {"arb8", read_arb8},
+                              {"polycone", read_polycone},
+                              {"genericPolycone", read_generic_polycone},
+                              {"polyhedra", read_polyhedra},
+                              {"genericPolyhedra", read_generic_polyhedra},
+                              {"xtru", read_xtru},
+                              {"sphere", read_sphere},
+                              {"orb", read_orb},
+                              {"torus", read_torus},
+                              {"cutTube", read_cut_tube},
+                              {"eltube", read_eltube},
+                              {"ellipsoid", read_ellipsoid},
+                              {"elcone", read_elcone},
+                              {"paraboloid", read_paraboloid},
+                              {"hype", read_hype},
+                              {"tessellated", read_tessellated}};
 
 }  // namespace
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "io/gdml/angles.hpp"
+#include "io/gdml/dimensions.hpp"
 #include "io/gdml/limits.hpp"
 #include "io/gdml/primitives.hpp"
 
@@ -15,6 +15,14 @@ std::optional<model::Operation> find_operation(std::string_view tag) {
   if (tag == "subtraction") return model::Operation::subtract;
   if (tag == "intersection") return model::Operation::intersect;
   return std::nullopt;
+}
+
+Vec3d checked_scale(Element source, Vec3d scale) {
+  if (max_component(abs(scale)) > max_scale || -max_component(-abs(scale)) < 1 / max_scale) {
+    source.fail("the size of each scale factor must be from {:g} to {:g}", 1 / max_scale,
+                max_scale);
+  }
+  return scale;
 }
 
 }  // namespace
@@ -35,17 +43,23 @@ std::size_t Solids::add(Element source, model::Shape shape) {
   });
 }
 
-Solids::Definition Solids::read_solid(Element element) {
-  std::string const name = without_address(defines_.name(element, "name"));
-  auto const operation = find_operation(element.tag());
-  if (!operation) return {{name, read_primitive(element, defines_)}};
+model::Shape Solids::read_shape(Element element) {
+  std::string_view const tag = element.tag();
+  if (auto const operation = find_operation(tag)) return read_boolean(element, *operation);
+  if (tag == "multiUnion") return read_multi_union(element);
+  if (tag == "scaledSolid") return read_scaled(element);
+  if (tag == "reflectedSolid") return read_reflected(element);
+  return read_primitive(element, defines_);
+}
 
-  model::Boolean const boolean = read_boolean(element, *operation);
-  Definition const& first = solids_[boolean.first.solid];
-  Definition const& second = solids_[boolean.second.solid];
-  Definition const definition{{name, boolean},
-                              1 + std::max(first.depth, second.depth),
-                              first.primitives + second.primitives};
+Solids::Definition Solids::read_solid(Element element) {
+  Definition definition{{without_address(defines_.name(element, "name")), read_shape(element)}};
+  std::size_t primitives = 0;
+  model::for_each_operand(definition.solid.shape, [&](model::Operand const& operand) {
+    definition.depth = std::max(definition.depth, 1 + solids_[operand.solid].depth);
+    primitives += solids_[operand.solid].primitives;
+  });
+  definition.primitives = std::max(definition.primitives, primitives);
   if (definition.depth > max_boolean_depth) {
     element.fail("booleans are nested deeper than the limit of {}", max_boolean_depth);
   }
@@ -60,27 +74,81 @@ model::Boolean Solids::read_boolean(Element element, model::Operation operation)
   std::optional<std::size_t> second;
   model::Transform first_transform;
   model::Transform second_transform;
-  // Geant4 turns an operand by these angles, where it turns a placed volume by their inverse.
   for (Element const child : element.children()) {
     std::string_view const tag = child.tag();
     if (tag == "first") {
       first = resolve(child);
     } else if (tag == "second") {
       second = resolve(child);
-    } else if (tag == "position" || tag == "positionref") {
-      second_transform.translation = defines_.position(child);
-    } else if (tag == "rotation" || tag == "rotationref") {
-      second_transform.rotation = rotation_matrix(defines_.rotation(child));
-    } else if (tag == "firstposition" || tag == "firstpositionref") {
-      first_transform.translation = defines_.position(child);
-    } else if (tag == "firstrotation" || tag == "firstrotationref") {
-      first_transform.rotation = rotation_matrix(defines_.rotation(child));
-    } else {
+    } else if (!read_move(child, "", second_transform) &&
+               !read_move(child, "first", first_transform)) {
       child.refuse();
     }
   }
   if (!first || !second) element.fail("it needs a <first> and a <second>");
   return {operation, {*first, first_transform}, {*second, second_transform}};
+}
+
+model::Compound Solids::read_multi_union(Element element) {
+  model::Compound compound;
+  for (Element const node : element.children()) {
+    if (node.tag() != "multiUnionNode") node.refuse();
+    std::optional<std::size_t> solid;
+    model::Transform transform;
+    for (Element const child : node.children()) {
+      if (child.tag() == "solid") {
+        solid = resolve(child);
+      } else if (!read_move(child, "", transform)) {
+        child.refuse();
+      }
+    }
+    if (!solid) node.fail("it needs a <solid>");
+    compound.parts.push_back({*solid, transform});
+  }
+  if (compound.parts.empty()) element.fail("it needs a <multiUnionNode>");
+  return compound;
+}
+
+model::Compound Solids::read_scaled(Element element) {
+  std::optional<std::size_t> solid;
+  Vec3d scale{1, 1, 1};
+  for (Element const child : element.children()) {
+    if (child.tag() == "solidref") {
+      solid = resolve(child);
+    } else if (child.tag() == "scale" || child.tag() == "scaleref") {
+      scale = checked_scale(child, defines_.scale(child));
+    } else {
+      child.refuse();
+    }
+  }
+  if (!solid) element.fail("it needs a <solidref>");
+  return {{{*solid, {}, scale}}};
+}
+
+model::Compound Solids::read_reflected(Element element) {
+  element.expect_attributes(
+      {"name", "lunit", "aunit", "solid", "sx", "sy", "sz", "rx", "ry", "rz", "dx", "dy", "dz"});
+  std::size_t const solid = solids_.resolve(element, "solid", "solid");
+  Dimensions const move(element, defines_);
+  model::Transform const transform{
+      rotation_matrix({move.angle("rx"), move.angle("ry"), move.angle("rz")}),
+      {move.coordinate("dx"), move.coordinate("dy"), move.coordinate("dz")}};
+  Vec3d const scale{move.number("sx", 1), move.number("sy", 1), move.number("sz", 1)};
+  return {{{solid, transform, checked_scale(element, scale)}}};
+}
+
+// Geant4 turns an operand by these angles, where it turns a placed volume by their inverse.
+bool Solids::read_move(Element element, std::string_view prefix, model::Transform& transform) {
+  if (!element.tag().starts_with(prefix)) return false;
+  std::string_view const tag = element.tag().substr(prefix.size());
+  if (tag == "position" || tag == "positionref") {
+    transform.translation = defines_.position(element);
+  } else if (tag == "rotation" || tag == "rotationref") {
+    transform.rotation = rotation_matrix(defines_.rotation(element));
+  } else {
+    return false;
+  }
+  return true;
 }
 
 }  // namespace shower::gdml

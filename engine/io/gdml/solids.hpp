@@ -32,7 +32,13 @@ class Solids {
   };
 
   Definition read_solid(Element element);
+  model::Shape read_shape(Element element);
   model::Boolean read_boolean(Element element, model::Operation operation);
+  model::Compound read_multi_union(Element element);
+  model::Compound read_scaled(Element element);
+  model::Compound read_reflected(Element element);
+  /// Returns false unless the element's tag is `prefix` and that of a position or a rotation.
+  bool read_move(Element element, std::string_view prefix, model::Transform& transform);
 
   Defines& defines_;
   Catalog<Definition> solids_;

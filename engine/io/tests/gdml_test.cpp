@@ -139,7 +139,7 @@ TEST_F(Gdml, PassesOverWhatTransportDoesNotUse) {
       .defines = R"(<matrix name="index" coldim="2" values="1 2 3 4"/>)",
       .materials = replaced(File{}.materials, "<D", R"(<property name="R" ref="index"/><D)") +
                    R"(<material name="unused" Z="0"><D value="0"/><atom value="0"/></material>)",
-      .solids = File{}.solids + R"(<opticalsurface name="o"/><torus name="unused"/>)",
+      .solids = File{}.solids + R"(<opticalsurface name="o"/><twistedbox name="unused"/>)",
       .volumes = volume("part", R"(<auxiliary auxtype="SensDet" auxvalue="x"/>)") +
                  volume("unplaced", "", "unused", "unused") + R"(<skinsurface name="k"/>)",
       .userinfo = R"(<auxiliary auxtype="Colour" auxvalue="red"/>)"};
@@ -282,7 +282,8 @@ TEST_F(Gdml, NamesTheLineAndCauseOfABadMaterial) {
 
 TEST_F(Gdml, NamesTheLineAndCauseOfABadSolid) {
   std::pair<char const*, char const*> const cases[] = {
-      {R"(<torus name="s"/>)", "<torus> 's': this version does not support this kind of solid"},
+      {R"(<twistedbox name="s"/>)",
+       "<twistedbox> 's': this version does not support this kind of solid"},
       {R"(<box name="s" x="1" y="1"/>)", "<box> 's': z must be above 0"},
       {R"(<box x="1" y="1" z="1"/>)", "<box>: the attribute 'name' is missing"},
       {R"(<tube name="s" rmin="2" rmax="1" z="1"/>)", "<tube> 's': rmin must not exceed rmax"},
@@ -344,8 +345,8 @@ TEST_F(Gdml, RefusesWhatIsNotAWholeGdmlFile) {
 }
 
 TEST_F(Gdml, CountsLinesBeyond65535) {
-  EXPECT_TRUE(says(error({.solids = std::string(70'000, '\n') + R"(<torus name="s"/>)"}),
-                   "a.gdml:70005: <torus>"));
+  EXPECT_TRUE(says(error({.solids = std::string(70'000, '\n') + R"(<twistedbox name="s"/>)"}),
+                   "a.gdml:70005: <twistedbox>"));
 }
 
 TEST_F(Gdml, LimitsTheSizeAfterUnzipping) {
@@ -385,7 +386,7 @@ TEST_F(Gdml, LimitsTheDepthAndSizeOfBooleans) {
   EXPECT_EQ(along_x(unions(gdml::max_boolean_depth, false)), "world 9, part 2, world 49");
   EXPECT_TRUE(says(error(unions(gdml::max_boolean_depth + 1, false)), "the limit of 256"));
   EXPECT_EQ(along_x(unions(12, true)), "world 9, part 2, world 49");
-  EXPECT_TRUE(says(error(unions(13, true)), "more than the limit of 4096 solids"));
+  EXPECT_TRUE(says(error(unions(16, true)), "more than the limit of 32768 solids"));
 }
 
 TEST_F(Gdml, LimitsTheElementsOfAMaterial) {

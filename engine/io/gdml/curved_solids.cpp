@@ -1,0 +1,146 @@
+#include "io/gdml/curved_solids.hpp"
+
+#include <algorithm>
+
+namespace shower::gdml {
+namespace {
+
+/// The part of `surface` between two heights, which reaches at most `half` from the axis.
+model::QuadricSolid between_planes(model::Quadric const& surface, model::Point2 half, double low,
+                                   double high) {
+  return {{{{0, 0, 0}, {0, 0, -1}, low}, {{0, 0, 0}, {0, 0, 1}, -high}, surface},
+          {-half.x, -half.y, low},
+          {half.x, half.y, high},
+          std::nullopt};
+}
+
+/// Within r^2 = waist^2 + slope^2 z^2 (`sign` 1), or around it (-1).
+model::Quadric hyperboloid(double waist, double slope, double sign) {
+  return {sign * Vec3d{1, 1, -slope * slope}, {0, 0, 0}, -sign * waist * waist};
+}
+
+/// The outward normal of a cutTube's `end`, "low" or "high", which lies at `sign` z.
+Vec3d cut_normal(Dimensions const& tube, std::string const& end, double sign) {
+  Vec3d const normal{tube.number(end + "X"), tube.number(end + "Y"), tube.number(end + "Z")};
+  if (normal == Vec3d{0, 0, 0}) return {0, 0, sign};
+  if (!(sign * unit(normal).z > 1 / max_scale)) {
+    tube.element.fail("{}Z must be {} 0: the normal points out of the tube", end,
+                      sign > 0 ? "above" : "below");
+  }
+  return unit(normal);
+}
+
+}  // namespace
+
+model::Shape read_sphere(Dimensions const& sphere) {
+  sphere.element.expect_attributes({"name", "lunit", "aunit", "rmin", "rmax", "startphi",
+                                    "deltaphi", "starttheta", "deltatheta"});
+  auto const [inner, outer] = sphere.shell_radii();
+  double const start = to_turns(sphere.angle("starttheta"));
+  double const width = to_turns(sphere.angle("deltatheta"));
+  if (start < 0 || start >= 0.5) {
+    sphere.element.fail("starttheta must be at least 0, and below 180 degrees");
+  }
+  if (width <= 0) sphere.element.fail("deltatheta must be above 0");
+  model::Sphere solid{inner, outer, std::nullopt, std::nullopt, sphere.wedge()};
+  if (start > turn_tolerance) solid.theta_start = 2 * pi<> * start;
+  if (start + width < 0.5 - turn_tolerance) solid.theta_end = 2 * pi<> * (start + width);
+  return solid;
+}
+
+model::Shape read_orb(Dimensions const& orb) {
+  orb.element.expect_attributes({"name", "lunit", "aunit", "r"});
+  return model::Sphere{0, orb.positive("r"), std::nullopt, std::nullopt, std::nullopt};
+}
+
+model::Shape read_torus(Dimensions const& torus) {
+  torus.element.expect_attributes(
+      {"name", "lunit", "aunit", "rmin", "rmax", "rtor", "startphi", "deltaphi"});
+  auto const [inner, outer] = torus.shell_radii();
+  return model::Torus{inner, outer, torus.radii("rmax", "rtor").second, torus.wedge()};
+}
+
+model::Shape read_cut_tube(Dimensions const& tube) {
+  tube.element.expect_attributes({"name", "lunit", "aunit", "rmin", "rmax", "z", "startphi",
+                                  "deltaphi", "lowX", "lowY", "lowZ", "highX", "highY", "highZ"});
+  auto const [inner, outer] = tube.shell_radii();
+  double const half_z = tube.positive("z") / 2;
+  Vec3d const low = cut_normal(tube, "low", -1);
+  Vec3d const high = cut_normal(tube, "high", 1);
+  auto const plane = [half_z](Vec3d normal) {
+    return model::Quadric{{0, 0, 0}, normal, -half_z * math::abs(normal.z)};
+  };
+  auto const reach = [half_z, radius = outer](Vec3d normal) {
+    return half_z + radius * norm(Vec3d{normal.x, normal.y, 0}) / math::abs(normal.z);
+  };
+  model::QuadricSolid solid{{plane(low), plane(high), hyperboloid(outer, 0, 1)},
+                            {-outer, -outer, -reach(low)},
+                            {outer, outer, reach(high)},
+                            tube.wedge()};
+  if (inner > 0) solid.surfaces.push_back(hyperboloid(inner, 0, -1));
+  return solid;
+}
+
+model::Shape read_eltube(Dimensions const& eltube) {
+  eltube.element.expect_attributes({"name", "lunit", "aunit", "dx", "dy", "dz"});
+  double const x = eltube.positive("dx");
+  double const y = eltube.positive("dy");
+  double const z = eltube.positive("dz");
+  return between_planes({{y / x, x / y, 0}, {0, 0, 0}, -x * y}, {x, y}, -z, z);
+}
+
+model::Shape read_ellipsoid(Dimensions const& ellipsoid) {
+  ellipsoid.element.expect_attributes(
+      {"name", "lunit", "aunit", "ax", "by", "cz", "zcut1", "zcut2"});
+  double const x = ellipsoid.positive("ax");
+  double const y = ellipsoid.positive("by");
+  double const z = ellipsoid.positive("cz");
+  double const first = ellipsoid.coordinate("zcut1");
+  double const second = ellipsoid.coordinate("zcut2");
+  bool const whole = first == 0 && second == 0;
+  double const low = whole ? -z : std::max(first, -z);
+  double const high = whole ? z : std::min(second, z);
+  if (low >= high) ellipsoid.element.fail("nothing of it lies above zcut1 and below zcut2");
+  return between_planes({{1 / (x * x), 1 / (y * y), 1 / (z * z)}, {0, 0, 0}, -1}, {x, y}, low,
+                        high);
+}
+
+model::Shape read_elcone(Dimensions const& elcone) {
+  elcone.element.expect_attributes({"name", "lunit", "aunit", "dx", "dy", "zmax", "zcut"});
+  // These are slopes, and take no unit.
+  double const x = elcone.number("dx");
+  double const y = elcone.number("dy");
+  if (std::min(x, y) < 1 / max_scale || std::max(x, y) > max_scale) {
+    elcone.element.fail("the slopes dx and dy must be from {:g} to {:g}", 1 / max_scale, max_scale);
+  }
+  double const apex = elcone.positive("zmax");
+  double const cut = std::min(elcone.positive("zcut"), apex);
+  return between_planes({{1 / (x * x), 1 / (y * y), -1}, {0, 0, 2 * apex}, -apex * apex},
+                        {x * (apex + cut), y * (apex + cut)}, -cut, cut);
+}
+
+model::Shape read_paraboloid(Dimensions const& paraboloid) {
+  paraboloid.element.expect_attributes({"name", "lunit", "aunit", "rlo", "rhi", "dz"});
+  double const low = paraboloid.size("rlo");
+  double const high = paraboloid.size("rhi");
+  if (high <= low) paraboloid.element.fail("rhi must be above rlo");
+  double const z = paraboloid.positive("dz");
+  return between_planes(
+      {{1, 1, 0}, {0, 0, (low * low - high * high) / (2 * z)}, -(low * low + high * high) / 2},
+      {high, high}, -z, z);
+}
+
+model::Shape read_hype(Dimensions const& hype) {
+  hype.element.expect_attributes({"name", "lunit", "aunit", "rmin", "rmax", "inst", "outst", "z"});
+  auto const [inner, outer] = hype.shell_radii();
+  double const inner_slope = hype.slope("inst");
+  double const outer_slope = hype.slope("outst");
+  double const z = hype.positive("z") / 2;
+  double const widest = norm(Vec3d{outer, outer_slope * z, 0});
+  model::QuadricSolid solid =
+      between_planes(hyperboloid(outer, outer_slope, 1), {widest, widest}, -z, z);
+  if (inner > 0 || inner_slope != 0) solid.surfaces.push_back(hyperboloid(inner, inner_slope, -1));
+  return solid;
+}
+
+}  // namespace shower::gdml
