@@ -13,6 +13,7 @@ dependencies:
   - cli11
   - expat
   - fmt
+  - hepmc3
   - libboost-headers
   - nlohmann_json
   - openssl

@@ -8,6 +8,8 @@
 #include "backend/run.hpp"
 #include "geometry/geometry.hpp"
 #include "geometry/trace.hpp"
+#include "io/deposit_file.hpp"
+#include "io/event_file.hpp"
 #include "io/gdml.hpp"
 #include "io/input.hpp"
 #include "io/rays.hpp"
@@ -16,19 +18,40 @@
 namespace shower {
 namespace {
 
-RunReport run_with_progress(model::Detector const& detector, Input const& input) {
-  Progress progress(input.problem.beam.primaries());
-  return run(detector, input.problem, input.options,
-             [&](std::uint64_t started, double seconds) { progress.update(started, seconds); });
+RunReport run_with_files(model::Detector const& detector, Input const& input) {
+  EventFlow flow;
+  std::optional<EventFile> events;
+  if (input.problem.events)
+    flow.events = [&file = events.emplace(*input.problem.events)] { return file.next(); };
+  std::optional<DepositFile> deposits;
+  if (input.problem.deposits) {
+    flow.keep_deposit = [&file = deposits.emplace(input.problem.deposits->file, detector)](
+                            EventDeposit const& deposit) { file.write(deposit); };
+  }
+  Progress progress(input.problem.events ? 0 : input.problem.beam.primaries());
+  RunReport report = run(
+      detector, input.problem, input.options,
+      [&](std::uint64_t started, double seconds) { progress.update(started, seconds); }, flow);
+  if (deposits) deposits->finish();
+  return report;
 }
 
-void warn_of_losses(Scores const& scores, Beam const& beam) {
-  double const share = scores.lost_energy / (beam.energy * static_cast<double>(beam.primaries()));
-  if (share <= 1e-3) return;
+void warn_of_losses(RunReport const& report) {
+  Scores const& scores = report.scores;
+  if (scores.primaries == 0) {
+    fmt::print(stderr, "warning: the events have no final electron, positron or photon\n");
+  }
+  if (auto const [count, energy] = report.outside_world; count > 0) {
+    fmt::print(
+        stderr,
+        "warning: {} primaries with {:g} MeV start outside the world, and count as escaped\n",
+        count, energy);
+  }
+  if (scores.lost_energy <= 1e-3 * scores.primary_energy) return;
   fmt::print(stderr,
              "warning: {} tracks that circled in the field or were stuck were abandoned, with "
              "{:.2f}% of the beam's energy\n",
-             scores.lost_tracks, 100 * share);
+             scores.lost_tracks, 100 * scores.lost_energy / scores.primary_energy);
 }
 
 }  // namespace
@@ -38,8 +61,8 @@ void run_command(std::filesystem::path const& input_path) {
   Input const input = read_input(input_path);
   model::Detector const detector = read_gdml(input.geometry);
   std::chrono::duration<double> const reading = std::chrono::steady_clock::now() - start;
-  RunReport const report = run_with_progress(detector, input);
-  warn_of_losses(report.scores, input.problem.beam);
+  RunReport const report = run_with_files(detector, input);
+  warn_of_losses(report);
   fmt::print("{}\n", format_result(input, detector, report, reading.count(), available_cores()));
 }
 

@@ -30,8 +30,10 @@ void Progress::update(std::uint64_t started, double seconds) {
   if (seconds < next_seconds_ || started == 0) return;
   double const share = static_cast<double>(started) / static_cast<double>(primaries_);
   std::string const line =
-      fmt::format("{} of {} primaries started ({:.0f}%), about {} left", started, primaries_,
-                  100 * share, format_duration(seconds * (1 - share) / share));
+      primaries_ == 0
+          ? fmt::format("{} primaries started", started)
+          : fmt::format("{} of {} primaries started ({:.0f}%), about {} left", started, primaries_,
+                        100 * share, format_duration(seconds * (1 - share) / share));
   std::fputs((on_terminal_ ? erase_line + line : line + "\n").c_str(), stderr);
   shown_ = true;
   if (!on_terminal_) next_seconds_ = seconds + 10;

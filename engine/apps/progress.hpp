@@ -8,6 +8,7 @@ namespace shower {
 /// elsewhere in a new line every ten seconds.
 class Progress {
  public:
+  /// `primaries` is 0 if their number is not known.
   explicit Progress(std::uint64_t primaries);
   Progress(Progress const&) = delete;
   Progress& operator=(Progress const&) = delete;

@@ -1,9 +1,9 @@
-add_library(shower_backend STATIC cpu_worker.cpp run.cpp scheduler.cpp)
+add_library(shower_backend STATIC cpu_worker.cpp event_flow.cpp run.cpp scheduler.cpp slices.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
 
 if(CMAKE_CUDA_COMPILER_LOADED)
   target_sources(shower_backend PRIVATE
-    cuda/aligned_boxes.cu cuda/all_solids.cu cuda/gpu.cu cuda/simple_solids.cu)
+    cuda/aligned_boxes.cu cuda/all_solids.cu cuda/extended.cu cuda/gpu.cu cuda/simple_solids.cu)
   target_compile_options(shower_backend PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
 else()
   target_sources(shower_backend PRIVATE gpu_absent.cpp)

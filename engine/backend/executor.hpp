@@ -27,7 +27,20 @@ class Executor {
   virtual void unload(Action action, std::span<Track> tracks) = 0;
   virtual void load(Action action, std::span<Track const> tracks) = 0;
 
-  /// Moves the tallies so far into `totals`.
+  /// The same with each track's event, which an executor that keeps deposits must carry along.
+  virtual void unload_with_events(Action action, std::span<Track> tracks,
+                                  std::span<std::uint32_t> /*events*/) {
+    unload(action, tracks);
+  }
+  virtual void load_with_events(Action action, std::span<Track const> tracks,
+                                std::span<std::uint32_t const> /*events*/) {
+    load(action, tracks);
+  }
+
+  /// Moves its hits into `hits` if they leave it short of room. Called after each round.
+  virtual void relieve(Hits& /*hits*/) {}
+
+  /// Moves the tallies and hits so far into `totals`.
   virtual void drain(Totals& totals) = 0;
 };
 

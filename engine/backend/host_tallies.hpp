@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <vector>
 
 #include "transport/totals.hpp"
 
@@ -11,11 +9,10 @@ namespace shower {
 /// The tallying half of a `Sink`, for one CPU thread.
 class HostTallies {
  public:
-  explicit HostTallies(std::size_t cell_count)
-      : cell_count_(cell_count), cells_(group_count * cell_count) {}
+  explicit HostTallies(std::size_t cell_count) : cells_(cell_count) {}
 
   void add(std::size_t group, std::uint32_t cell, std::uint64_t amount) {
-    cells_[group * cell_count_ + cell] += amount;
+    cells_.add(group, cell, amount);
   }
 
   void count(Counter counter) { ++counters_[static_cast<std::size_t>(counter)]; }
@@ -23,13 +20,12 @@ class HostTallies {
   /// Moves everything into `totals`.
   void drain(Totals& totals) {
     totals.add(cells_, counters_);
-    std::fill(cells_.begin(), cells_.end(), 0);
+    cells_ = SparseCells<std::uint64_t>(cells_.size());
     counters_ = {};
   }
 
  private:
-  std::size_t cell_count_;
-  std::vector<std::uint64_t> cells_;
+  SparseCells<std::uint64_t> cells_;
   std::array<std::uint64_t, counter_count> counters_{};
 };
 

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "backend/slices.hpp"
 #include "transport/totals.hpp"
 
 namespace shower {
@@ -14,10 +15,15 @@ struct Batch {
   std::uint64_t count = 0;
 };
 
-/// Hands a run's primaries to the workers, as each has room.
+/// Hands a slice's primaries to the workers, as each has room.
 class Primaries {
  public:
-  explicit Primaries(Beam const& beam) : total_(beam.primaries()), energy_(beam.energy) {}
+  explicit Primaries(Beam const& beam) : Primaries(Slicer(beam, {}, false).next()) {}
+  explicit Primaries(Slice const& slice)
+      : total_(slice.first + slice.primaries),
+        energy_(slice.mean_energy()),
+        between_drains_(drain_interval(slice)),
+        next_(slice.first) {}
 
   /// An empty batch when all have started.
   Batch take(std::uint64_t most) {
@@ -33,14 +39,20 @@ class Primaries {
   [[nodiscard]] double energy() const { return energy_; }
 
   /// How many a worker may start before it hands its tallies over.
-  [[nodiscard]] std::uint64_t between_drains() const {
-    return static_cast<std::uint64_t>(energy_between_drains / (energy_ + 2 * electron_mass<>));
-  }
+  [[nodiscard]] std::uint64_t between_drains() const { return between_drains_; }
 
  private:
+  static std::uint64_t drain_interval(Slice const& slice) {
+    constexpr double masses = 2 * electron_mass<>;
+    double const all = slice.energy + masses * static_cast<double>(slice.primaries);
+    if (all < 2 * energy_between_drains) return slice.primaries + 1;
+    return static_cast<std::uint64_t>(energy_between_drains / (slice.highest_energy + masses));
+  }
+
   std::uint64_t total_;
-  double energy_;
-  std::atomic<std::uint64_t> next_{0};
+  double energy_;  ///< The mean.
+  std::uint64_t between_drains_;
+  std::atomic<std::uint64_t> next_;
 };
 
 }  // namespace shower

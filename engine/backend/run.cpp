@@ -6,6 +6,7 @@
 #include <future>
 
 #include "backend/cpu_worker.hpp"
+#include "backend/event_flow.hpp"
 #include "backend/gpu.hpp"
 #include "backend/scheduler.hpp"
 #include "core/error.hpp"
@@ -30,13 +31,14 @@ std::unique_ptr<Gpu> gpu_for(RunOptions const& options) try {
 }
 
 /// About 0.2 ms of work or more, and several batches for each thread.
-std::uint64_t cpu_batch(Beam const& beam, int threads) {
-  auto const cheap = static_cast<std::uint64_t>(100 * units::MeV / (beam.energy + units::MeV));
+std::uint64_t cpu_batch(Slice const& slice, int threads) {
+  auto const cheap =
+      static_cast<std::uint64_t>(100 * units::MeV / (slice.mean_energy() + units::MeV));
   return std::max<std::uint64_t>(
-      std::min(cheap, beam.primaries() / (8 * static_cast<std::uint64_t>(threads))), 1);
+      std::min(cheap, slice.primaries / (8 * static_cast<std::uint64_t>(threads))), 1);
 }
 
-void fill_defaults(RunOptions& options, Beam const& beam, Gpu const* gpu) {
+void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
   int const streams = options.streams.value_or(options.mode == Mode::gpu_sync ? 1 : 2);
   double const factor = options.secondary_factor.value_or(1);
   std::uint64_t slots = default_track_slots;
@@ -52,7 +54,7 @@ void fill_defaults(RunOptions& options, Beam const& beam, Gpu const* gpu) {
   options.track_slots = options.track_slots.value_or(slots);
   options.threads = options.threads.value_or(threads);
   options.primary_batch = options.primary_batch.value_or(
-      gpu != nullptr ? *options.track_slots : cpu_batch(beam, *options.threads));
+      gpu != nullptr ? *options.track_slots : cpu_batch(slice, *options.threads));
 }
 
 std::vector<Executor*> add_executors(Gpu& gpu, RunOptions const& options) {
@@ -108,54 +110,84 @@ class Crew {
 };
 
 /// The share of a CPU thread, or none if it should take no part.
-std::optional<CpuShare> cpu_share(RunOptions const& options, Beam const& beam) {
-  if (options.mode == Mode::cpu) {
-    return CpuShare{std::min(*options.primary_batch, beam.primaries())};
-  }
-  std::uint64_t const batch = std::min(*options.primary_batch, cpu_batch(beam, *options.threads));
-  CpuShare const share{batch, cores_per_gpu * batch};
-  bool const helps = beam.energy <= short_shower || beam.primaries() > share.reserve;
+std::optional<CpuShare> cpu_share(RunOptions const& options, Slice const& slice) {
+  if (options.mode == Mode::cpu) return CpuShare{std::min(*options.primary_batch, slice.primaries)};
+  std::uint64_t const batch = std::min(*options.primary_batch, cpu_batch(slice, *options.threads));
+  auto const longest = static_cast<std::uint64_t>(slice.highest_energy / slice.mean_energy());
+  CpuShare const share{batch, cores_per_gpu * std::max(batch, longest)};
+  bool const helps = slice.highest_energy <= short_shower || slice.primaries > share.reserve;
   return options.mode == Mode::mixed && helps ? std::optional(share) : std::nullopt;
 }
+
+/// The CPU threads and GPU streams of a run.
+struct Workers {
+  RunOptions const& options;
+  World world;
+  Gpu* gpu;
+  std::vector<Executor*> executors;
+
+  /// Returns how many of the primaries the GPU took.
+  std::uint64_t transport(Slice const& slice, Totals& totals, ProgressCallback const& progress,
+                          Stopwatch const& clock) {
+    if (slice.primaries == 0) return 0;
+    world.source.first = slice.first;
+    world.source.list = slice.list.empty() ? nullptr : slice.list.data();
+    if (gpu != nullptr) gpu->begin_slice(slice);
+    Primaries primaries(slice);
+    std::atomic<std::uint64_t> on_cpu = 0;
+    Crew crew(primaries);
+    for (Executor* const executor : executors) {
+      ExecutorShare const share{std::max<std::uint64_t>(*options.track_slots / executors.size(), 1),
+                                *options.primary_batch};
+      crew.add([&, executor, share] { transport_in_rounds(*executor, share, primaries, totals); });
+    }
+    if (auto const share = cpu_share(options, slice)) {
+      for (int thread = 0; thread < *options.threads; ++thread) {
+        crew.add([&, share] { on_cpu += transport_on_cpu(world, *share, primaries, totals); });
+      }
+    }
+    crew.finish(progress, clock);
+    if (progress && !slice.last) progress(primaries.started(), clock.seconds());
+    return slice.primaries - on_cpu;
+  }
+};
 
 }  // namespace
 
 RunReport run(model::Detector const& detector, Problem const& problem, RunOptions const& options,
-              ProgressCallback const& progress) {
+              ProgressCallback const& progress, EventFlow const& flow) {
+  if (problem.events && !flow.events) throw std::invalid_argument("run: the events need a stream");
   Stopwatch const setup_clock;
   auto opening = std::async(std::launch::async, gpu_for, options);
-  Setup const setup(detector, problem, available_cores());
-  World const world = setup.world();
+  Slicer slicer(problem.beam, flow.events, flow.keep_deposit != nullptr);
+  Slice slice = slicer.next();
+  Setup const setup(detector, problem, available_cores(),
+                    demands_of(detector, problem, flow, slice));
   std::unique_ptr<Gpu> const gpu = opening.get();
   if (gpu) gpu->upload(setup);
 
   RunReport report;
   RunOptions& chosen = report.options = options;
-  fill_defaults(chosen, problem.beam, gpu.get());
-  std::vector<Executor*> const executors =
-      gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{};
-  Primaries primaries(problem.beam);
-  Totals totals(world.cell_count);
+  fill_defaults(chosen, slice, gpu.get());
+  Workers workers{chosen, setup.world(), gpu.get(),
+                  gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{}};
+  Intake intake = flow.events ? Intake() : Intake(problem.beam);
+  Totals totals(workers.world.cell_count);
   report.setup_seconds = setup_clock.seconds();
 
   Stopwatch const clock;
-  std::atomic<std::uint64_t> on_cpu = 0;
-  Crew crew(primaries);
-  for (Executor* const executor : executors) {
-    ExecutorShare const share{std::max<std::uint64_t>(*chosen.track_slots / executors.size(), 1),
-                              *chosen.primary_batch};
-    crew.add([&, executor, share] { transport_in_rounds(*executor, share, primaries, totals); });
+  while (true) {
+    std::future<Slice> next;
+    if (!slice.last) next = std::async(std::launch::async, &Slicer::next, &slicer);
+    report.device_primaries += workers.transport(slice, totals, progress, clock);
+    account_for(slice, workers.world.geometry, intake, report);
+    if (flow.keep_deposit) hand_over(totals.hits().take(), slice, setup, flow);
+    if (slice.last) break;
+    slice = next.get();
   }
-  if (auto const share = cpu_share(chosen, problem.beam)) {
-    for (int thread = 0; thread < *chosen.threads; ++thread) {
-      crew.add([&, share] { on_cpu += transport_on_cpu(world, *share, primaries, totals); });
-    }
-  }
-  crew.finish(progress, clock);
   report.transport_seconds = clock.seconds();
 
-  report.scores = totals.score(detector, problem.beam);
-  report.device_primaries = problem.beam.primaries() - on_cpu;
+  report.scores = totals.score(detector, intake);
   if (gpu) {
     report.action_seconds = gpu->action_seconds();
     report.device = gpu->report();

@@ -9,8 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "backend/slices.hpp"
 #include "geometry/model.hpp"
 #include "transport/problem.hpp"
+#include "transport/readout.hpp"
 #include "transport/scores.hpp"
 
 namespace shower {
@@ -57,6 +59,25 @@ struct RunReport {
   std::map<std::string, double> action_seconds;  ///< Empty where the mode does not time them.
   std::optional<DeviceReport> device;
   std::uint64_t device_primaries = 0;  ///< How many of the primaries the GPU took.
+  std::uint64_t events = 0;
+  std::map<int, ParticleCount> not_simulated;  ///< The events' other particles, by PDG code.
+  ParticleCount outside_world;                 ///< Primaries that started there, and so escaped.
+};
+
+/// The deposit of one event in one sensitive touchable.
+struct EventDeposit {
+  std::uint64_t event;  ///< Counted from 0 over the run.
+  std::int64_t event_number;
+  std::uint64_t touchable;  ///< Counted from 0 over the sensitive ones.
+  Channel channel;
+  double energy;
+};
+
+/// What flows into and out of a run while it goes on. The caller opens the problem's files.
+struct EventFlow {
+  EventStream events;  ///< If set, it replaces the problem's gun.
+  /// If set, it is given every deposit, in the order of event and touchable.
+  std::function<void(EventDeposit const&)> keep_deposit;
 };
 
 /// Told about once a second how many primaries have started, and the seconds of transport so far.
@@ -65,7 +86,7 @@ using ProgressCallback = std::function<void(std::uint64_t started, double second
 /// Transports the problem's primaries. Throws `InputError` if the request cannot be met: no GPU,
 /// more slots than the card holds, a gun outside the world.
 RunReport run(model::Detector const& detector, Problem const& problem, RunOptions const& options,
-              ProgressCallback const& progress = {});
+              ProgressCallback const& progress = {}, EventFlow const& flow = {});
 
 /// The CPUs that this process may use.
 int available_cores();

@@ -18,15 +18,20 @@ class Overflow {
     for (std::size_t index = 0; index < sizes.size(); ++index) {
       auto const action = static_cast<Action>(index);
       std::vector<Track>& held = held_[index];
+      std::vector<std::uint32_t>& events = events_[index];
       if (sizes[index] > capacity - capacity / 8) {
         std::size_t const count = sizes[index] - capacity / 2;
         held.resize(held.size() + count);
-        executor.unload(action, std::span(held).last(count));
+        events.resize(held.size());
+        executor.unload_with_events(action, std::span(held).last(count),
+                                    std::span(events).last(count));
       } else if (sizes[index] < capacity / 4 && !held.empty()) {
         // The newest first: that finishes showers, and keeps this store small.
         std::size_t const count = std::min(held.size(), capacity / 4);
-        executor.load(action, std::span(held).last(count));
+        executor.load_with_events(action, std::span(held).last(count),
+                                  std::span(events).last(count));
         held.resize(held.size() - count);
+        events.resize(held.size());
       }
     }
   }
@@ -39,6 +44,7 @@ class Overflow {
 
  private:
   std::array<std::vector<Track>, action_count> held_;
+  std::array<std::vector<std::uint32_t>, action_count> events_;
 };
 
 /// How many primaries fit, whatever their kind, and still leave the round room to work.
@@ -68,6 +74,7 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
     Batch const batch = overflow.size() == 0 ? primaries.take(wanted) : Batch{};
     if (population == 0 && batch.count == 0) break;
     executor.run_round(batch);
+    executor.relieve(totals.hits());
     undrained += batch.count;
     if (undrained >= between_drains) {
       executor.drain(totals);

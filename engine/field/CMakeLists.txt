@@ -1,5 +1,5 @@
-add_library(shower_field INTERFACE)
-target_link_libraries(shower_field INTERFACE shower_geometry)
+add_library(shower_field STATIC field_map.cpp)
+target_link_libraries(shower_field PUBLIC shower_geometry)
 
 showerbench_add_test(field_test
   SOURCES tests/helix_test.cpp tests/propagate_test.cpp ../geometry/tests/samples.cpp

@@ -11,9 +11,12 @@ struct Field {
   double strength;  ///< In MeV/cm: momentum times curvature. 0 for no field.
 };
 
-inline Field make_field(Vec3d tesla) {
+/// In tesla. A weaker field counts as none: it turns 1 keV by under a nanoradian in a kilometre.
+inline constexpr double least_field = 1e-16;
+
+HOST_DEVICE Field make_field(Vec3d tesla) {
   double const size = norm(tesla);
-  if (size == 0) return {{0, 0, 1}, 0};
+  if (size < least_field) return {{0, 0, 1}, 0};
   return {(1 / size) * tesla, magnetic_rigidity * size};
 }
 

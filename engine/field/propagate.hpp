@@ -116,4 +116,11 @@ HOST_DEVICE Move propagate(GeometryView const& geometry, Volume const& volume, H
   return move;
 }
 
+/// In a field that may be zero. `momentum` is negative for a negative charge.
+HOST_DEVICE Move propagate(GeometryView const& geometry, Volume const& volume, Field const& field,
+                           double momentum, Ray& ray, double length, double clearance) {
+  if (field.strength == 0) return propagate(geometry, volume, ray, length);
+  return propagate(geometry, volume, Helix(field, momentum), ray, length, clearance);
+}
+
 }  // namespace shower

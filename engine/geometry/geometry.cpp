@@ -71,6 +71,7 @@ void Geometry::add_volumes(model::Detector const& detector) {
   }
   placements_.resize(placements);
   copy_numbers_.resize(placements);
+  daughters_.resize(volumes_.size());
 }
 
 void Geometry::add_placements(model::Detector const& detector) {
@@ -106,6 +107,7 @@ void Geometry::add_placements(model::Detector const& detector) {
     std::vector<BvhItem> items;
     for (model::Placement const& daughter : model.daughters) {
       std::uint32_t const index = place(daughter, mother);
+      daughters_[mother].push_back(index);
       Bounds const& bounds = solids_.bounds(detector.volumes[daughter.volume].solid);
       items.push_back({bounds.transformed(daughter.transform), index});
       path_bits[daughter.volume] = std::max(path_bits[daughter.volume], bits);

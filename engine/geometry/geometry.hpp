@@ -28,6 +28,11 @@ class Geometry {
   /// By the navigator's index of a placement.
   [[nodiscard]] std::vector<int> const& copy_numbers() const { return copy_numbers_; }
 
+  /// The navigator's indices of the placements in a volume, in the detector's order.
+  [[nodiscard]] std::vector<std::uint32_t> const& daughters(std::size_t volume) const {
+    return daughters_[volume];
+  }
+
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
   [[nodiscard]] GeometryView view(Place&& place = {}) const {
@@ -52,6 +57,7 @@ class Geometry {
   std::vector<Volume> volumes_;
   std::vector<Placement> placements_;
   std::vector<int> copy_numbers_;
+  std::vector<std::vector<std::uint32_t>> daughters_;
   std::vector<Matrix3<double>> rotations_;
   std::vector<BvhNode> nodes_;
 };

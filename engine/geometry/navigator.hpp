@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/units.hpp"
 #include "geometry/bvh.hpp"
 #include "geometry/solid_queries.hpp"
 
@@ -108,27 +109,44 @@ HOST_DEVICE void go_up(GeometryView const& geometry, Location& location) {
   location.placement = pop_mother(geometry.volumes[daughter.mother], location.ancestors);
 }
 
-/// The daughter that holds a point, or `no_index`.
+/// A track that a crossing leaves farther than this from a surface that it has passed was in an
+/// overlap.
+inline constexpr double least_overlap = 10 * units::nm;
+
+/// The daughter that holds a point, or `no_index`. Sets `deep` if the point is well within it.
 HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint32_t root,
-                                        Vec3d point) {
+                                        Vec3d point, bool& deep) {
   std::uint32_t found = no_index;
   search_bvh(geometry.nodes, root, PointBound(point), 0, [&](std::uint32_t placement) {
-    if (distance_to(geometry, placement, point, 0) > 0) return 0.0;
+    double const distance = distance_to(geometry, placement, point, 2 * least_overlap);
+    if (distance > 0) return 0.0;
     found = placement;
+    deep |= distance < -least_overlap;
     return -never;
   });
   return found;
 }
 
-/// Goes down to the deepest volume that holds the point.
-HOST_DEVICE void descend(GeometryView const& geometry, Location& location) {
+HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint32_t root,
+                                        Vec3d point) {
+  bool deep = false;
+  return find_daughter(geometry, root, point, deep);
+}
+
+/// Goes down to the deepest volume that holds the point. Sets `deep` as `find_daughter` does.
+HOST_DEVICE void descend(GeometryView const& geometry, Location& location, bool& deep) {
   while (true) {
     std::uint32_t const root = geometry.volumes[volume_index(geometry, location)].daughters;
     if (root == no_index) return;
-    std::uint32_t const daughter = find_daughter(geometry, root, location.position);
+    std::uint32_t const daughter = find_daughter(geometry, root, location.position, deep);
     if (daughter == no_index) return;
     go_down(geometry, location, daughter);
   }
+}
+
+HOST_DEVICE void descend(GeometryView const& geometry, Location& location) {
+  bool deep = false;
+  descend(geometry, location, deep);
 }
 
 /// Finds a ray given in the world's frame. Returns false if it starts outside the world.
@@ -194,7 +212,9 @@ HOST_DEVICE Boundary next_boundary(GeometryView const& geometry, Volume const& v
 }
 
 /// Takes a track that stands on `boundary` to the other side. Returns false if it leaves the world.
-HOST_DEVICE bool cross(GeometryView const& geometry, Location& location, Boundary const& boundary) {
+/// Sets `overlap` if it finds itself well past some other surface.
+HOST_DEVICE bool cross(GeometryView const& geometry, Location& location, Boundary const& boundary,
+                       bool& overlap) {
   location.position = along(location.position, geometry.solids.push, boundary.normal);
   std::uint32_t likely = boundary.daughter;
   bool leaving = likely == no_index;
@@ -204,15 +224,27 @@ HOST_DEVICE bool cross(GeometryView const& geometry, Location& location, Boundar
       likely = geometry.placements[location.placement].neighbours[boundary.face];
       go_up(geometry, location);
     }
-    if (likely != no_index && distance_to(geometry, likely, location.position, 0) <= 0) {
+    double const gap = likely == no_index
+                           ? 1
+                           : distance_to(geometry, likely, location.position, 2 * least_overlap);
+    if (gap <= 0) {
+      overlap |= gap < -least_overlap;
       go_down(geometry, location, likely);
       break;
     }
     Solid const& solid = geometry.volumes[volume_index(geometry, location)].solid;
-    leaving = is_outside(geometry.solids, solid, location.position);
+    double const beyond =
+        signed_distance(geometry.solids, solid, location.position, 2 * least_overlap);
+    overlap |= beyond > least_overlap;
+    leaving = beyond > 0;
   } while (leaving);
-  descend(geometry, location);
+  descend(geometry, location, overlap);
   return true;
+}
+
+HOST_DEVICE bool cross(GeometryView const& geometry, Location& location, Boundary const& boundary) {
+  bool overlap = false;
+  return cross(geometry, location, boundary, overlap);
 }
 
 /// An axial vector of the world, such as a magnetic field, in the frame of a touchable.

@@ -1,6 +1,7 @@
 set(CMAKE_UNITY_BUILD ON)
 
 find_package(EXPAT 2.4 REQUIRED)
+find_package(HepMC3 REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -13,6 +14,9 @@ add_custom_target(shower_build_info
   BYPRODUCTS ${build_info} COMMENT "Finding the commit" VERBATIM)
 
 add_library(shower_io STATIC
+  deposit_file.cpp
+  event_file.cpp
+  field_map_file.cpp
   gdml.cpp
   gdml/angles.cpp
   gdml/arb8.cpp
@@ -38,19 +42,23 @@ add_library(shower_io STATIC
   gdml/tessellated.cpp
   gdml/units.cpp
   gdml/xml.cpp
+  hepmc/final_state.cpp
+  hepmc/records.cpp
   host.cpp
   input.cpp
   json_field.cpp
+  line_reader.cpp
   rays.cpp
   result.cpp
   spelling.cpp
   text_file.cpp
   ${build_info})
 add_dependencies(shower_io shower_build_info)
-# Of the layers between, it uses only plain structs.
+target_include_directories(shower_io SYSTEM PRIVATE ${HEPMC3_INCLUDE_DIR})
+# Of the layers above these, it uses only plain structs.
 target_link_libraries(shower_io
-  PUBLIC shower_core shower_materials
-  PRIVATE EXPAT::EXPAT Iconv::Iconv nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PUBLIC shower_core shower_field shower_materials
+  PRIVATE EXPAT::EXPAT ${HEPMC3_LIB} Iconv::Iconv nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 showerbench_add_test(io_test
   SOURCES tests/gdml_test.cpp tests/json_test.cpp tests/reference_rays_test.cpp

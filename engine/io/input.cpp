@@ -3,6 +3,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "io/field_map_file.hpp"
 #include "io/json_field.hpp"
 #include "io/text_file.hpp"
 
@@ -12,7 +13,6 @@ namespace {
 constexpr std::size_t max_input_bytes = 1 * mebibyte;
 constexpr std::uint64_t max_primaries = 1'000'000'000'000;
 constexpr double max_position = 1e12;
-constexpr double max_field = 1000;
 
 [[noreturn]] void refuse(JsonField const& field, std::string_view feature) {
   field.fail(fmt::format("this version does not support {}", feature));
@@ -25,11 +25,59 @@ void expect_supported(JsonField const& field, std::string_view supported,
   if (!field.is_text(supported)) field.reject(fmt::format("\"{}\"", supported));
 }
 
-Beam read_beam(JsonField const& primaries) {
-  primaries.expect_keys(
-      {"particle", "energy", "position", "direction", "per_event", "events", "file"});
-  if (auto const file = primaries.find("file")) refuse(*file, "event files");
+std::filesystem::path read_path(JsonField const& field, std::filesystem::path const& folder) {
+  return std::filesystem::absolute(folder / field.text());
+}
 
+/// One name, or a list of them.
+std::vector<std::string> read_volume_names(JsonField const& parent) {
+  std::vector<std::string> names;
+  if (auto const field = parent.find("volumes")) {
+    for (JsonField const& name : field->is_list() ? field->items() : std::vector{*field}) {
+      names.push_back(name.text());
+    }
+  }
+  return names;
+}
+
+EventRequest read_event_request(JsonField const& primaries, std::filesystem::path const& folder) {
+  for (char const* const key : {"particle", "energy", "position", "direction", "per_event"}) {
+    if (auto const field = primaries.find(key)) field->fail(R"(this key cannot go with "file")");
+  }
+  EventRequest request{read_path(primaries.required("file"), folder), std::nullopt, 1};
+  if (auto const field = primaries.find("events")) {
+    request.events = field->whole_number(1, max_primaries);
+  }
+  if (auto const field = primaries.find("passes")) {
+    request.passes = field->whole_number(1, max_primaries);
+  }
+  return request;
+}
+
+void read_field(JsonField const& field, std::filesystem::path const& folder, Problem& problem) {
+  if (!field.is_object()) {
+    problem.field = field.vector(max_field, "T");
+    return;
+  }
+  field.expect_keys({"uniform", "map", "scale", "volumes"});
+  auto const uniform = field.find("uniform");
+  auto const map = field.find("map");
+  if (uniform.has_value() == map.has_value()) field.fail(R"(give either "uniform" or "map")");
+  if (auto const scale = field.find("scale")) problem.field_scale = scale->number(-1000, 1000);
+  problem.field_volumes = read_volume_names(field);
+  if (uniform) problem.field = uniform->vector(max_field, "T");
+  if (map) problem.field_map_file = read_path(*map, folder);
+}
+
+DepositRequest read_deposit_request(JsonField const& deposits,
+                                    std::filesystem::path const& folder) {
+  if (!deposits.is_object()) return {read_path(deposits, folder), {}};
+  deposits.expect_keys({"file", "volumes"});
+  return {read_path(deposits.required("file"), folder), read_volume_names(deposits)};
+}
+
+Beam read_beam(JsonField const& primaries) {
+  if (auto const field = primaries.find("passes")) field->fail(R"(this key goes with "file")");
   Beam beam;
   JsonField const particle = primaries.required("particle");
   for (JsonField const& name : particle.is_list() ? particle.items() : std::vector{particle}) {
@@ -115,18 +163,41 @@ Input read_input(std::filesystem::path const& path) {
   for (char const* const key : {"mode", "threads", "device"}) {
     if (auto const field = root.find(key)) field->fail(R"(this key belongs inside "run")");
   }
-  root.expect_keys({"geometry", "primaries", "field", "physics", "seed", "run", "phantom"});
+  root.expect_keys(
+      {"geometry", "primaries", "field", "physics", "seed", "run", "deposits", "phantom"});
   if (auto const field = root.find("phantom")) refuse(*field, "voxel phantoms");
 
   Input input;
-  input.geometry = std::filesystem::absolute(path.parent_path() / root.required("geometry").text());
-  input.problem.beam = read_beam(root.required("primaries"));
-  if (auto const field = root.find("field")) input.problem.field = field->vector(max_field, "T");
+  std::filesystem::path const folder = path.parent_path();
+  input.geometry = read_path(root.required("geometry"), folder);
+  JsonField const primaries = root.required("primaries");
+  primaries.expect_keys(
+      {"particle", "energy", "position", "direction", "per_event", "events", "file", "passes"});
+  if (primaries.find("file")) {
+    input.problem.events = read_event_request(primaries, folder);
+  } else {
+    input.problem.beam = read_beam(primaries);
+  }
+  if (auto const field = root.find("field")) read_field(*field, folder, input.problem);
   if (auto const field = root.find("physics")) input.problem.physics = read_physics(*field);
   if (auto const field = root.find("seed")) {
     input.problem.seed = field->whole_number(0, std::numeric_limits<std::uint64_t>::max());
   }
   if (auto const field = root.find("run")) input.options = read_options(*field);
+  if (auto const field = root.find("deposits")) {
+    input.problem.deposits = read_deposit_request(*field, folder);
+    for (auto const& source : {path, input.geometry, input.problem.field_map_file,
+                               input.problem.events.value_or(EventRequest{}).file}) {
+      std::error_code absent;
+      if (std::filesystem::equivalent(input.problem.deposits->file, source, absent)) {
+        field->fail("it would replace a file that the run reads");
+      }
+    }
+  }
+  if (!input.problem.field_map_file.empty()) {
+    input.problem.field_map =
+        std::make_shared<FieldMap>(read_field_map(input.problem.field_map_file));
+  }
   return input;
 }
 

@@ -18,7 +18,8 @@ struct Input {
   RunOptions options;
 };
 
-/// Reads a JSON input; `-` is standard input. Throws `InputError`, naming the file and the key.
+/// Reads a JSON input and its field map; `-` is standard input. Throws `InputError`, naming the
+/// file and the key.
 Input read_input(std::filesystem::path const& path);
 
 }  // namespace shower

@@ -78,6 +78,8 @@ JsonField JsonField::required(std::string const& key) const {
   return *member;
 }
 
+bool JsonField::is_object() const { return value_->is_object(); }
+
 bool JsonField::is_list() const { return value_->is_array(); }
 
 bool JsonField::is_text(std::string_view text) const {

@@ -37,6 +37,7 @@ class JsonField {
   [[nodiscard]] JsonField required(std::string const& key) const;
 
   [[nodiscard]] bool is_list() const;
+  [[nodiscard]] bool is_object() const;
   [[nodiscard]] bool is_text(std::string_view text) const;
 
   [[nodiscard]] std::vector<JsonField> items() const;

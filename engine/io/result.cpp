@@ -43,6 +43,43 @@ Json describe(Beam const& beam) {
           {"events", beam.events}};
 }
 
+Json describe(EventRequest const& request) {
+  return {{"file", request.file.string()},
+          {"events", or_null(request.events)},
+          {"passes", request.passes}};
+}
+
+Json names_or_null(std::vector<std::string> const& names) {
+  return names.empty() ? Json() : Json(names);
+}
+
+Json describe_field(Problem const& problem) {
+  if (!problem.field_map && problem.field_scale == 1 && problem.field_volumes.empty()) {
+    return describe(problem.field);
+  }
+  Json field = problem.field_map ? Json{{"map", problem.field_map_file.string()}}
+                                 : Json{{"uniform", describe(problem.field)}};
+  field["scale"] = problem.field_scale;
+  field["volumes"] = names_or_null(problem.field_volumes);
+  return field;
+}
+
+Json describe(ParticleCount const& count) {
+  return {{"particles", count.particles}, {"energy", count.energy}};
+}
+
+Json describe(std::map<int, ParticleCount> const& by_code) {
+  ParticleCount all;
+  Json::object_t each;
+  for (auto const& [code, count] : by_code) {
+    all += count;
+    each.push_back({std::to_string(code), describe(count)});
+  }
+  Json result = describe(all);
+  result["by_pdg_code"] = each;
+  return result;
+}
+
 Json describe(RunOptions const& options) {
   return {{"mode", mode_names[static_cast<std::size_t>(options.mode)]},
           {"threads", or_null(options.threads)},
@@ -58,16 +95,22 @@ Json describe(RunOptions const& options) {
 Json echo_input(Input const& input, model::Detector const& detector, RunOptions const& options) {
   PhysicsOptions const& physics = input.problem.physics;
   auto const range_cut = physics.range_cut ? physics.range_cut : common_range_cut(detector);
-  return {{"geometry", input.geometry.string()},
-          {"primaries", describe(input.problem.beam)},
-          {"field", describe(input.problem.field)},
-          {"physics",
-           {{"msc", physics.msc},
-            {"fluctuations", physics.fluctuations},
-            {"rayleigh", false},
-            {"range_cut", or_null(range_cut)}}},
-          {"seed", input.problem.seed},
-          {"run", describe(options)}};
+  Json echo = {{"geometry", input.geometry.string()},
+               {"primaries", input.problem.events ? describe(*input.problem.events)
+                                                  : describe(input.problem.beam)},
+               {"field", describe_field(input.problem)},
+               {"physics",
+                {{"msc", physics.msc},
+                 {"fluctuations", physics.fluctuations},
+                 {"rayleigh", false},
+                 {"range_cut", or_null(range_cut)}}},
+               {"seed", input.problem.seed},
+               {"run", describe(options)}};
+  if (input.problem.deposits) {
+    echo["deposits"] = {{"file", input.problem.deposits->file.string()},
+                        {"volumes", names_or_null(input.problem.deposits->volumes)}};
+  }
+  return echo;
 }
 
 Json describe(Estimate const& estimate) {
@@ -139,6 +182,7 @@ std::string format_result(Input const& input, model::Detector const& detector,
                           RunReport const& report, double reading_seconds, int cores) {
   Scores const& scores = report.scores;
   std::uint64_t const steps = scores.charged_steps + scores.photon_steps;
+  std::uint64_t const events = input.problem.events ? report.events : input.problem.beam.events;
   auto const rate = [&](std::uint64_t count) {
     return static_cast<double>(count) / report.transport_seconds;
   };
@@ -146,10 +190,18 @@ std::string format_result(Input const& input, model::Detector const& detector,
       {{"format", format_version},
        {"input", echo_input(input, detector, report.options)},
        {"primaries", scores.primaries},
+       {"events", events},
+       {"primary_energy", scores.primary_energy},
+       {"not_simulated", describe(report.not_simulated)},
+       {"outside_world", describe(report.outside_world)},
        {"digest", scores.digest},
        {"per_primary", describe_per_primary(scores)},
-       {"lost", {{"tracks", scores.lost_tracks}, {"energy", scores.lost_energy}}},
+       {"lost",
+        {{"tracks", scores.lost_tracks},
+         {"energy", scores.lost_energy},
+         {"loopers", {{"tracks", scores.looper_tracks}, {"energy", scores.looper_energy}}}}},
        {"recoveries", scores.recoveries},
+       {"overlap_crossings", scores.overlap_crossings},
        {"worst_energy_imbalance", scores.worst_energy_imbalance},
        {"steps",
         {{"charged", scores.charged_steps}, {"photon", scores.photon_steps}, {"total", steps}}},
@@ -160,7 +212,7 @@ std::string format_result(Input const& input, model::Detector const& detector,
          {"actions", report.action_seconds.empty() ? Json() : Json(report.action_seconds)}}},
        {"throughput",
         {{"primaries_per_s", rate(scores.primaries)},
-         {"events_per_s", rate(input.problem.beam.events)},
+         {"events_per_s", rate(events)},
          {"steps_per_s", rate(steps)}}},
        {"memory",
         {{"host_peak_bytes", peak_resident_bytes()},

@@ -6,24 +6,34 @@
 /// What a backend calls. It decides only when and where: the results are the same in any order.
 namespace shower {
 
+/// Primary number `index`. A gun takes its direction from two uniform numbers.
+HOST_DEVICE Primary primary_of(Source const& source, std::uint64_t index, double polar,
+                               double azimuth) {
+  if (source.list != nullptr) return source.list[index - source.first];
+  return {source.position,
+          source.isotropic ? isotropic_direction(polar, azimuth) : source.direction, source.energy,
+          source.particles[index % source.particle_count], 0};
+}
+
 /// Makes primary number `index`, and returns its first action.
 template<class Sink>
 HOST_DEVICE Action start_primary(World const& world, std::uint64_t index, Track& track,
                                  Sink& sink) {
-  Source const& source = world.source;
-  track.particle = source.particles[index % source.particle_count];
   track.group = static_cast<std::uint8_t>(index % group_count);
   track.stalls = 0;
-  track.energy = source.energy;
   track.limits = {};
   track.stream = index;
   Rng rng = rng_of(world, track);
   track.stream = rng.branch();
   auto const [polar, azimuth, u, unused] = uniform4<double>(rng);
   track.paths = exponential_deviate(u);
-  Vec3d const direction = source.isotropic ? isotropic_direction(polar, azimuth) : source.direction;
+  Primary const primary = primary_of(world.source, index, polar, azimuth);
+  track.particle = primary.particle;
+  track.energy = primary.energy;
   Location location{};
-  if (!locate(world.geometry, {source.position, direction}, location)) return escape(sink, track);
+  if (!locate(world.geometry, {primary.position, primary.direction}, location)) {
+    return escape(sink, track);
+  }
   static_cast<Ray&>(track) = location;
   track.ancestors = location.ancestors;
   track.placement = location.placement;

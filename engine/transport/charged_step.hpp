@@ -1,11 +1,10 @@
 #pragma once
 
 #include "core/lanes.hpp"
-#include "field/propagate.hpp"
 #include "physics/fluctuations.hpp"
 #include "physics/ionisation.hpp"
 #include "physics/urban_deflection.hpp"
-#include "transport/world.hpp"
+#include "transport/motion.hpp"
 
 /// One step of an electron or a positron, in the order of Geant4's: limit the path, move, deflect,
 /// displace, lose energy, then cross a boundary or pick an interaction.
@@ -18,15 +17,6 @@ inline constexpr double final_range = 1 * units::mm;
 HOST_DEVICE double loss_limit(double range) {
   if (range <= final_range) return range;
   return math::fma(0.2, range, 0.8 * final_range * (2 - final_range / range));
-}
-
-HOST_DEVICE Helix helix_of(World const& world, Volume const& volume, Track const& track) {
-  Field field = world.field;
-  if (may_rotate(world.geometry) && volume.turned) {
-    field.axis = axial_vector_in(world.geometry, track.placement, track.ancestors, field.axis);
-  }
-  double const size = momentum(track.energy);
-  return {field, track.particle == Particle::electron ? -size : size};
 }
 
 /// Deposits what a lepton has left.
@@ -191,15 +181,11 @@ class ChargedStep {
 };
 
 /// Makes the move if the safeties at its two ends show that it meets no boundary.
+template<class Sink = void>
 HOST_DEVICE bool move_within(World const& world, Site const& site, ChargedStep const& step,
                              Track& track, double& end_clearance) {
-  Advance end{step.advance() * track.direction, track.direction};
-  double sagitta = 0;
-  if (world.field.strength != 0) {
-    Helix const helix = helix_of(world, site.volume, track);
-    end = helix.follow(track.direction, step.advance());
-    sagitta = helix.sagitta_bound(step.advance());
-  }
+  auto const [end, sagitta, whole] = move_freely<Sink>(world, site, track, step.advance());
+  if (!whole) return false;
   Vec3d const position = track.position + end.displacement;
   end_clearance = step.end_clearance(position);
   double const least = math::min(step.clearance(), end_clearance);
@@ -220,18 +206,11 @@ HOST_DEVICE Action step_in_interior(World const& world, Track& track, Sink& sink
   Lanes const lanes;
   ChargedStep const step(world, site, track);
   double end_clearance = 0;
-  bool const moved = move_within(world, site, step, track, end_clearance);
+  bool const moved = move_within<Sink>(world, site, step, track, end_clearance);
   lanes.rejoin();
   if (!moved) return Action::charged_boundary;
   if (step.path() > least_progress) track.stalls = 0;
   return step.finish(track, end_clearance, sink);
-}
-
-HOST_DEVICE Move navigate(World const& world, Site const& site, Track& track, double length,
-                          double clearance) {
-  if (world.field.strength == 0) return propagate(world.geometry, site.volume, track, length);
-  return propagate(world.geometry, site.volume, helix_of(world, site.volume, track), track, length,
-                   clearance);
 }
 
 /// Takes any step. A track comes here when `step_in_interior` could not move it, and when it stands
@@ -239,16 +218,18 @@ HOST_DEVICE Move navigate(World const& world, Site const& site, Track& track, do
 template<class Sink>
 HOST_DEVICE Action step_to_boundary(World const& world, Track& track, Sink& sink) {
   Site const site = site_of(world, track);
+  FieldKind const field = field_kind<Sink>(world, track);
   Move move{};
   Action next = Action::charged_boundary;
   bool progress = false;
   if (site.medium.vacuum) {
     sink.count(Counter::charged_steps);
-    move = navigate(world, site, track, 1e30, 0);
+    move = navigate(world, site, field, track, 1e30, 0);
+    progress = field == FieldKind::none && move.length > least_progress;
   } else {
     if (track.energy <= tracking_cut) return stop(track, site.index, sink);
     ChargedStep step(world, site, track);
-    move = navigate(world, site, track, step.advance(), step.clearance());
+    move = navigate(world, site, field, track, step.advance(), step.clearance());
     double const end_clearance = move.hit ? 0 : step.end_clearance(track.position);
     bool const whole = !move.hit && move.length >= step.advance();
     if (!whole) step.cut_short(move.length);
@@ -262,7 +243,8 @@ HOST_DEVICE Action step_to_boundary(World const& world, Track& track, Sink& sink
     next = Action::charged_boundary;
   }
   track.stalls = progress ? 0 : track.stalls + move.chords;
-  return track.stalls < max_stalls ? next : abandon(sink, track);
+  if (track.stalls < max_stalls) return next;
+  return abandon(sink, track, field != FieldKind::none && move.length > least_progress);
 }
 
 }  // namespace shower

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/particle.hpp"
@@ -31,12 +34,34 @@ struct PhysicsOptions {
   std::optional<double> range_cut;  ///< If given, it replaces the cuts of every volume.
 };
 
+/// Which events to run.
+struct EventRequest {
+  std::filesystem::path file;
+  std::optional<std::uint64_t> events;  ///< The file's first so many. None for all.
+  std::uint64_t passes = 1;             ///< How many times over.
+};
+
+/// Where each event's deposits go.
+struct DepositRequest {
+  std::filesystem::path file;
+  std::vector<std::string> volumes;  ///< With none, those tagged as sensitive.
+};
+
+class FieldMap;
+
 /// Everything but the detector that the tallies depend on.
 struct Problem {
   Beam beam;
   Vec3d field{0, 0, 0};  ///< Uniform, in tesla.
   PhysicsOptions physics;
   std::uint64_t seed = 1;
+  std::shared_ptr<FieldMap const> field_map{};  ///< If given, it replaces `field`.
+  double field_scale = 1;                       ///< Multiplies either.
+  /// The field fills these volumes and all within them. With none, it fills the world.
+  std::vector<std::string> field_volumes{};
+  std::filesystem::path field_map_file{};
+  std::optional<EventRequest> events{};  ///< If given, they replace `beam`.
+  std::optional<DepositRequest> deposits{};
 };
 
 }  // namespace shower

@@ -32,11 +32,19 @@ struct Scores {
   std::uint64_t photon_steps = 0;
   std::uint64_t lost_tracks = 0;
   double lost_energy = 0;
-  std::uint64_t recoveries = 0;  ///< Boundaries at which a track stayed in the same volume.
+  /// Crossings that left a track in the same volume, or that `overlap_crossings` counts.
+  std::uint64_t recoveries = 0;
 
   /// The largest violation of energy conservation by any group of primaries, in MeV. Up to 251
   /// primaries, each is a group of its own.
   double worst_energy_imbalance = 0;
+
+  /// Those of the lost tracks that were circling in a field.
+  std::uint64_t looper_tracks = 0;
+  double looper_energy = 0;
+  /// Crossings that left a track well past the surface of some other volume.
+  std::uint64_t overlap_crossings = 0;
+  double primary_energy = 0;  ///< Kinetic, of all the primaries.
 };
 
 }  // namespace shower

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "geometry/geometry.hpp"
 #include "physics/physics.hpp"
 #include "transport/problem.hpp"
@@ -7,11 +9,20 @@
 
 namespace shower {
 
+/// What a run asks of its set-up, beyond its problem.
+struct Demands {
+  /// For primaries that come from events, and not from the problem's gun: their highest energy.
+  std::optional<double> event_energy;
+  /// If not empty: by volume, whether its deposits are kept for each event.
+  std::vector<bool> sensitive;
+};
+
 /// Builds and owns all that transport reads for one problem.
 class Setup {
  public:
-  /// Throws `InputError` if the gun is outside the world.
-  Setup(model::Detector const& detector, Problem const& problem, int threads);
+  /// Throws `InputError` if the gun is outside the world, or the field names an unknown volume.
+  Setup(model::Detector const& detector, Problem const& problem, int threads,
+        Demands const& demands = {});
 
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
@@ -20,17 +31,27 @@ class Setup {
     return {geometry_.view(place),
             physics_.view(place),
             {place(beam.particles), static_cast<std::uint32_t>(beam.particles.size()), beam.energy,
-             beam.position, direction_, !beam.direction},
-            make_field(problem_.field),
+             beam.position, direction_, !beam.direction, beam.per_event},
+            make_field(problem_.field_scale * problem_.field),
             problem_.seed,
             cell_count_,
             problem_.physics.msc,
-            problem_.physics.fluctuations};
+            problem_.physics.fluctuations,
+            {problem_.field_map ? problem_.field_map->view(place) : FieldMapView{},
+             problem_.field_scale, field_within_.empty() ? nullptr : place(field_within_)},
+            readout_ ? readout_->view(place) : ReadoutView{}};
+  }
+
+  /// For a set-up with sensitive volumes.
+  [[nodiscard]] Channel describe(std::uint64_t channel) const {
+    return readout_.value().describe(geometry_, channel);
   }
 
  private:
   Problem problem_;
   Geometry geometry_;
+  std::vector<Within> field_within_;
+  std::optional<Readout> readout_;
   Physics physics_;
   Vec3d direction_;
   std::uint32_t cell_count_;

@@ -13,6 +13,13 @@
 /// - `emit(track, action)` takes a new track.
 namespace shower {
 
+/// A sink for a world that `is_extended`. Transport has no code for such worlds with any other.
+/// `hit(track, volume, amount)` is told of each deposit, to keep it for the track's event.
+template<class Sink>
+concept ExtendedSink = requires(Sink* sink, Track track) {
+  sink->hit(track, 0, 0);
+};
+
 /// Primary i belongs to group i mod 251, and the spread of the groups gives the errors. A prime
 /// number shares out any cycle of particles evenly.
 inline constexpr int group_count = 251;
@@ -24,6 +31,11 @@ inline constexpr double quanta_per_mev = 0x1p30;
 HOST_DEVICE std::uint64_t to_quanta(double energy) {
   constexpr double shift = 0x1p52 / quanta_per_mev;
   return math::bit_cast<std::uint64_t>(energy + shift) - math::bit_cast<std::uint64_t>(shift);
+}
+
+/// For any track.
+HOST_DEVICE std::uint64_t track_to_quanta(double energy) {
+  return energy < 0x1p22 ? to_quanta(energy) : static_cast<std::uint64_t>(energy * quanta_per_mev);
 }
 
 /// A group's cells are these, then the deposit in each volume.
@@ -38,6 +50,10 @@ enum Cell : std::uint32_t {
   compton_cell,
   photoelectric_cell,
   pair_production_cell,
+  // These explain the others, and are not in the digest.
+  looper_energy_cell,
+  loopers_cell,
+  overlaps_cell,
   first_volume_cell
 };
 
@@ -48,21 +64,27 @@ inline constexpr int counter_count = static_cast<int>(Counter::lost_tracks) + 1;
 template<class Sink>
 HOST_DEVICE void deposit(Sink& sink, Track const& track, std::uint32_t volume, double energy) {
   sink.add(track.group, first_volume_cell + volume, to_quanta(energy));
+  if constexpr (ExtendedSink<Sink>) sink.hit(track, volume, to_quanta(energy));
 }
 
 template<class Sink>
 HOST_DEVICE Action escape(Sink& sink, Track const& track) {
-  sink.add(track.group, escaped_energy_cell, to_quanta(track.energy));
+  sink.add(track.group, escaped_energy_cell, track_to_quanta(track.energy));
   if (track.particle == Particle::positron) sink.add(track.group, escaped_positrons_cell, 1);
   return Action::none;
 }
 
-/// Gives up on a track that loops or is stuck.
+/// Gives up on a track that loops in a field, or else is stuck.
 template<class Sink>
-HOST_DEVICE Action abandon(Sink& sink, Track const& track) {
+HOST_DEVICE Action abandon(Sink& sink, Track const& track, bool loops = false) {
   double const mass = track.particle == Particle::positron ? 2 * electron_mass<> : 0;
-  sink.add(track.group, lost_energy_cell, to_quanta(track.energy + mass));
+  std::uint64_t const quanta = track_to_quanta(track.energy + mass);
+  sink.add(track.group, lost_energy_cell, quanta);
   sink.count(Counter::lost_tracks);
+  if (loops) {
+    sink.add(track.group, looper_energy_cell, quanta);
+    sink.add(track.group, loopers_cell, 1);
+  }
   return Action::none;
 }
 

@@ -5,71 +5,70 @@
 #include <numeric>
 
 namespace shower {
-namespace {
 
-/// How many of the numbers below `end` are `remainder` modulo `modulus`.
-std::uint64_t count_congruent(std::uint64_t end, std::uint64_t remainder, std::uint64_t modulus) {
-  return end / modulus + (remainder < end % modulus ? 1 : 0);
-}
-
-/// The positrons among a group's primaries.
-std::uint64_t count_positrons(Beam const& beam, std::uint64_t group) {
-  std::uint64_t const members = count_congruent(beam.primaries(), group, group_count);
-  std::uint64_t const cycle = beam.particles.size();
-  std::uint64_t positrons = 0;
-  for (std::uint64_t member = 0; member < cycle; ++member) {
-    if (beam.particles[(group + member * group_count) % cycle] == Particle::positron) {
-      positrons += count_congruent(members, member, cycle);
-    }
-  }
-  return positrons;
-}
-
-}  // namespace
-
-Totals::Totals(std::size_t cell_count)
-    : cell_count_(cell_count), cells_(group_count * cell_count) {}
+Totals::Totals(std::size_t cell_count) : cells_(cell_count) {}
 
 void Totals::add(std::span<std::uint64_t const> cells,
                  std::span<std::uint64_t const, counter_count> counters) {
   std::scoped_lock const lock(mutex_);
-  for (; !cells.empty(); cells = cells.subspan(cells_.size())) {
-    for (std::size_t i = 0; i < cells_.size(); ++i) cells_[i] += cells[i];
+  for (std::size_t row = 0; !cells.empty(); ++row, cells = cells.subspan(cells_.size())) {
+    for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
+      if (cells[cell] != 0) cells_.add(row % group_count, cell, cells[cell]);
+    }
   }
   for (std::size_t i = 0; i < counters_.size(); ++i) counters_[i] += counters[i];
 }
 
-Estimate Totals::estimate(std::vector<std::size_t> const& cells, std::uint64_t primaries,
-                          double unit) const {
-  std::vector<Sum> groups(std::min<std::uint64_t>(primaries, group_count));
-  for (std::size_t group = 0; group < groups.size(); ++group) {
-    for (std::size_t const cell : cells) groups[group] += cells_[group * cell_count_ + cell];
+void Totals::add(SparseCells<std::uint64_t> const& cells,
+                 std::span<std::uint64_t const, counter_count> counters) {
+  add(std::span<std::uint64_t const>{}, counters);
+  std::scoped_lock const lock(mutex_);
+  for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
+    if (!cells.is_used(cell)) continue;
+    for (std::size_t group = 0; group < group_count; ++group) {
+      cells_.add(group, cell, cells.at(group, cell));
+    }
   }
-  auto const count = static_cast<double>(primaries);
+}
+
+Totals::Sum Totals::total(std::size_t cell) const {
+  Sum sum = 0;
+  for (std::size_t group = 0; group < group_count; ++group) sum += cells_.at(group, cell);
+  return sum;
+}
+
+Estimate Totals::estimate(std::vector<std::size_t> const& cells, Intake const& intake,
+                          double unit) const {
+  if (intake.primaries == 0) return {};
+  std::vector<Sum> groups(std::min<std::uint64_t>(intake.primaries, group_count));
+  for (std::size_t const cell : cells) {
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+      groups[group] += cells_.at(group, cell);
+    }
+  }
+  auto const count = static_cast<double>(intake.primaries);
   double const mean = static_cast<double>(std::reduce(groups.begin(), groups.end())) / count;
   if (groups.size() < 2) return {mean / unit, std::nullopt};
   double squares = 0;
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    auto const members = static_cast<double>(count_congruent(primaries, group, group_count));
+    auto const members = static_cast<double>(intake.members(group));
     squares += math::square(static_cast<double>(groups[group]) - members * mean) / members;
   }
   double const variance = squares / static_cast<double>(groups.size() - 1);
   return {mean / unit, math::sqrt(variance / count) / unit};
 }
 
-double Totals::worst_imbalance(Beam const& beam) const {
+double Totals::worst_imbalance(Intake const& intake) const {
   double worst = 0;
   for (std::size_t group = 0; group < group_count; ++group) {
-    auto const cells = std::span(cells_).subspan(group * cell_count_, cell_count_);
-    Sum const escaped = cells[escaped_positrons_cell];
-    auto const found =
-        static_cast<double>(std::reduce(cells.begin() + first_volume_cell, cells.end(),
-                                        cells[escaped_energy_cell] + cells[lost_energy_cell]));
-    double const annihilated =
-        static_cast<double>(count_positrons(beam, group)) - static_cast<double>(escaped);
-    auto const members = static_cast<double>(count_congruent(beam.primaries(), group, group_count));
-    worst = math::max(worst, math::abs(members * beam.energy + 2 * electron_mass<> * annihilated -
-                                       found / quanta_per_mev));
+    Sum found = cells_.at(group, escaped_energy_cell) + cells_.at(group, lost_energy_cell);
+    for (std::size_t cell = first_volume_cell; cell < cells_.size(); ++cell) {
+      found += cells_.at(group, cell);
+    }
+    double const annihilated = static_cast<double>(intake.positrons[group]) -
+                               static_cast<double>(cells_.at(group, escaped_positrons_cell));
+    worst = math::max(worst, math::abs(intake.energy[group] + 2 * electron_mass<> * annihilated -
+                                       static_cast<double>(found) / quanta_per_mev));
   }
   return worst;
 }
@@ -82,26 +81,24 @@ std::string Totals::digest() const {
       hash = (hash ^ static_cast<std::uint8_t>(value)) * 0x100000001b3;
     }
   };
-  std::array<Sum, first_volume_cell - bremsstrahlung_cell> secondaries{};
-  for (std::size_t i = 0; i < cells_.size(); ++i) {
-    std::size_t const process = i % cell_count_ - bremsstrahlung_cell;
-    if (process < secondaries.size()) {
-      secondaries[process] += cells_[i];
-    } else {
-      take(cells_[i]);
+  for (std::size_t group = 0; group < group_count; ++group) {
+    for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
+      if (cell < bremsstrahlung_cell || cell >= first_volume_cell) take(cells_.at(group, cell));
     }
   }
   for (std::uint64_t const counter : counters_) take(counter);
-  for (Sum const total : secondaries) take(total);
+  for (std::size_t cell = bremsstrahlung_cell; cell <= pair_production_cell; ++cell) {
+    take(total(cell));
+  }
   return fmt::format("{:016x}", hash);
 }
 
-Scores Totals::score(model::Detector const& detector, Beam const& beam) const {
-  std::uint64_t const primaries = beam.primaries();
+Scores Totals::score(model::Detector const& detector, Intake const& intake) const {
   Scores scores;
-  scores.primaries = primaries;
+  scores.primaries = intake.primaries;
+  scores.primary_energy = std::accumulate(intake.energy.begin(), intake.energy.end(), 0.0);
   scores.digest = digest();
-  scores.worst_energy_imbalance = worst_imbalance(beam);
+  scores.worst_energy_imbalance = worst_imbalance(intake);
 
   std::vector<std::size_t> everywhere;
   std::map<std::string, std::vector<std::size_t>> by_volume;
@@ -111,33 +108,38 @@ Scores Totals::score(model::Detector const& detector, Beam const& beam) const {
     by_volume[volume.name].push_back(cell);
     by_material[detector.materials[volume.material].name].push_back(cell);
   }
-  scores.total_deposit = estimate(everywhere, primaries);
+  scores.total_deposit = estimate(everywhere, intake);
   for (auto const& [name, cells] : by_volume) {
-    scores.deposit_by_volume[name] = estimate(cells, primaries);
+    scores.deposit_by_volume[name] = estimate(cells, intake);
   }
   for (auto const& [name, cells] : by_material) {
-    scores.deposit_by_material[name] = estimate(cells, primaries);
+    scores.deposit_by_material[name] = estimate(cells, intake);
   }
-  auto const of_cell = [&](std::size_t cell) { return estimate({cell}, primaries); };
+  auto const of_cell = [&](std::size_t cell) { return estimate({cell}, intake); };
   scores.escaped_energy = of_cell(escaped_energy_cell);
-  scores.escaped_positrons = estimate({escaped_positrons_cell}, primaries, 1).mean;
-  scores.lost_energy = of_cell(lost_energy_cell).mean * static_cast<double>(primaries);
+  scores.escaped_positrons = estimate({escaped_positrons_cell}, intake, 1).mean;
+  scores.lost_energy = static_cast<double>(total(lost_energy_cell)) / quanta_per_mev;
+  scores.looper_energy = static_cast<double>(total(looper_energy_cell)) / quanta_per_mev;
+  scores.looper_tracks = static_cast<std::uint64_t>(total(loopers_cell));
+  scores.overlap_crossings = static_cast<std::uint64_t>(total(overlaps_cell));
 
-  auto const total = [&](Counter counter) { return counters_[static_cast<std::size_t>(counter)]; };
+  auto const counted = [&](Counter counter) {
+    return counters_[static_cast<std::size_t>(counter)];
+  };
   using enum Counter;
-  scores.charged_steps = total(charged_steps);
-  scores.photon_steps = total(photon_steps);
-  scores.recoveries = total(recoveries);
-  scores.lost_tracks = total(lost_tracks);
+  scores.charged_steps = counted(charged_steps);
+  scores.photon_steps = counted(photon_steps);
+  scores.recoveries = counted(recoveries) + scores.overlap_crossings;
+  scores.lost_tracks = counted(lost_tracks);
 
   // Half of a pair is an electron, so the leptons are counted in halves.
   scores.secondaries = {estimate({ionisation_cell, ionisation_cell, compton_cell, compton_cell,
                                   photoelectric_cell, photoelectric_cell, pair_production_cell},
-                                 primaries, 2),
-                        estimate({pair_production_cell}, primaries, 2),
-                        estimate({bremsstrahlung_cell, annihilation_cell}, primaries, 1)};
+                                 intake, 2),
+                        estimate({pair_production_cell}, intake, 2),
+                        estimate({bremsstrahlung_cell, annihilation_cell}, intake, 1)};
   // Geant4's names.
-  auto const count = [&](std::size_t cell) { return estimate({cell}, primaries, 1); };
+  auto const count = [&](std::size_t cell) { return estimate({cell}, intake, 1); };
   scores.secondaries_by_process = {
       {"eIoni", count(ionisation_cell)},     {"eBrem", count(bremsstrahlung_cell)},
       {"annihil", count(annihilation_cell)}, {"phot", count(photoelectric_cell)},

@@ -7,9 +7,10 @@
 #include <vector>
 
 #include "geometry/model.hpp"
-#include "transport/problem.hpp"
+#include "transport/hits.hpp"
+#include "transport/intake.hpp"
 #include "transport/scores.hpp"
-#include "transport/tally.hpp"
+#include "transport/sparse_cells.hpp"
 
 namespace shower {
 
@@ -25,21 +26,30 @@ class Totals {
   void add(std::span<std::uint64_t const> cells,
            std::span<std::uint64_t const, counter_count> counters);
 
-  [[nodiscard]] Scores score(model::Detector const& detector, Beam const& beam) const;
+  void add(SparseCells<std::uint64_t> const& cells,
+           std::span<std::uint64_t const, counter_count> counters);
+
+  [[nodiscard]] Hits& hits() { return hits_; }
+
+  [[nodiscard]] Scores score(model::Detector const& detector, Intake const& intake) const;
+  [[nodiscard]] Scores score(model::Detector const& detector, Beam const& beam) const {
+    return score(detector, Intake(beam));
+  }
 
  private:
   using Sum = __uint128_t;
 
   /// Of the sum of the cells, over `unit`.
-  [[nodiscard]] Estimate estimate(std::vector<std::size_t> const& cells, std::uint64_t primaries,
+  [[nodiscard]] Estimate estimate(std::vector<std::size_t> const& cells, Intake const& intake,
                                   double unit = quanta_per_mev) const;
-  [[nodiscard]] double worst_imbalance(Beam const& beam) const;
+  [[nodiscard]] Sum total(std::size_t cell) const;
+  [[nodiscard]] double worst_imbalance(Intake const& intake) const;
   [[nodiscard]] std::string digest() const;
 
   std::mutex mutex_;
-  std::size_t cell_count_;
-  std::vector<Sum> cells_;
+  SparseCells<Sum> cells_;
   std::array<std::uint64_t, counter_count> counters_{};
+  Hits hits_;
 };
 
 }  // namespace shower

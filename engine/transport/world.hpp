@@ -1,13 +1,16 @@
 #pragma once
 
+#include "field/field_map.hpp"
 #include "field/helix.hpp"
 #include "geometry/navigator.hpp"
 #include "physics/tables.hpp"
+#include "transport/events.hpp"
+#include "transport/readout.hpp"
 #include "transport/tally.hpp"
 
 namespace shower {
 
-/// The gun, as transport reads it.
+/// The gun or the events, as transport reads it.
 struct Source {
   Particle const* particles;
   std::uint32_t particle_count;
@@ -15,6 +18,22 @@ struct Source {
   Vec3d position;
   Vec3d direction;  ///< Unit.
   bool isotropic;
+  std::uint64_t per_event = 1;
+  std::uint64_t first = 0;        ///< The first primary of the slice that is running.
+  Primary const* list = nullptr;  ///< If not null, the slice's primaries, in place of the gun's.
+
+  /// The event of a primary, counted from the slice's first.
+  [[nodiscard]] HOST_DEVICE std::uint32_t event_of(std::uint64_t index) const {
+    if (list != nullptr) return list[index - first].event;
+    return static_cast<std::uint32_t>((index - first) / per_event);
+  }
+};
+
+/// What makes a field differ from place to place.
+struct LocalField {
+  FieldMapView map;  ///< If it has values, they replace the uniform field.
+  double map_scale;
+  Within const* within;  ///< By volume: where there is a field. Null for everywhere.
 };
 
 /// Everything that transport reads and never changes.
@@ -27,6 +46,14 @@ struct World {
   std::uint32_t cell_count;  ///< Of one group's tallies.
   bool msc;
   bool fluctuations;
+  LocalField local_field{};
+  ReadoutView readout{};
+
+  /// Whether it needs an `ExtendedSink`.
+  [[nodiscard]] bool is_extended() const {
+    return local_field.map.values != nullptr || local_field.within != nullptr ||
+           readout.sensitive != nullptr;
+  }
 };
 
 /// Where a track is.
@@ -58,7 +85,9 @@ HOST_DEVICE bool enter_next(World const& world, Track& track, Boundary const& bo
                             Sink& sink) {
   std::uint32_t const placement = track.placement;
   std::uint64_t const ancestors = track.ancestors;
-  if (!cross(world.geometry, track, boundary)) return false;
+  bool overlap = false;
+  if (!cross(world.geometry, track, boundary, overlap)) return false;
+  if (overlap) sink.add(track.group, overlaps_cell, 1);
   if (track.placement == placement && track.ancestors == ancestors) sink.count(Counter::recoveries);
   return true;
 }

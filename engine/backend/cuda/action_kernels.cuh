@@ -1,6 +1,8 @@
 #pragma once
 
-#include "backend/cuda/workspace.cuh"
+#include <type_traits>
+
+#include "backend/cuda/sinks.cuh"
 
 /// The kernels that perform actions.
 namespace shower::cuda {
@@ -52,9 +54,9 @@ class Dealer {
 
 /// Each lane keeps its track while that needs `Kind` again, and then takes another. With no more
 /// to take, a warp that is mostly idle puts its tracks back for the next round.
-template<Action Kind>
+template<Action Kind, class Sink>
 __device__ __forceinline__ void work_off_repeating(World const& world, Queues const& queues,
-                                                   std::uint32_t count, DeviceSink& sink) {
+                                                   std::uint32_t count, Sink& sink) {
   // A photon's flight is short against the wait for a new track.
   constexpr int repeats = Kind == Action::photon_flight ? 2 : 1;
   // When the card is not full, idle lanes cost nothing, and going on saves rounds.
@@ -66,7 +68,7 @@ __device__ __forceinline__ void work_off_repeating(World const& world, Queues co
   while (idle != all_lanes || !dealer.exhausted()) {
     std::uint32_t const place = dealer.deal(idle);
     if (!busy && place != no_index) {
-      track = queues.read(Kind, place);
+      track = sink.take(Kind, place);
       busy = true;
     }
     Action next = busy ? Kind : Action::none;
@@ -75,22 +77,21 @@ __device__ __forceinline__ void work_off_repeating(World const& world, Queues co
       __syncwarp();
       if (next == Kind) next = perform<Kind>(world, track, sink);
     }
-    idle = __ballot_sync(all_lanes, next != Kind);
+    idle = __ballot_sync(all_lanes, next != Kind || sink.must_release());
     if (dealer.exhausted() && __popc(idle) > warp_size / 2 && --patience < 0) idle = all_lanes;
     busy = (idle >> lane_index() & 1) == 0;
     if (!busy) sink.emit(track, next);
   }
 }
 
-template<Action Kind>
-__device__ __forceinline__ void work_off_once(World const& world, Queues const& queues,
-                                              std::uint32_t count, DeviceSink& sink) {
+template<Action Kind, class Sink>
+__device__ __forceinline__ void work_off_once(World const& world, std::uint32_t count, Sink& sink) {
   for (std::uint32_t place = thread_index(); place - lane_index() < count;
        place += gridDim.x * block_size) {
     Track track;
     Action next = Action::none;
     if (place < count) {
-      track = queues.read(Kind, place);
+      track = sink.take(Kind, place);
       next = perform<Kind>(world, track, sink);
     }
     __syncwarp();
@@ -99,39 +100,39 @@ __device__ __forceinline__ void work_off_once(World const& world, Queues const& 
   }
 }
 
-template<Action Kind>
+template<Action Kind, bool Extended>
 __device__ __forceinline__ void work_off(World const& world, Workspace const& space) {
   Queues const& queues = space.queues;
-  std::uint32_t const count =
-      safe_count(Kind, queues.state->sizes, queues.capacity, gridDim.x * block_size);
-  DeviceSink sink(queues, space.tallies);
+  std::conditional_t<Extended, ExtendedDeviceSink, DeviceSink> sink(space);
+  std::uint32_t const count = sink.safe_count(Kind);
   if constexpr (yield(Kind, Kind) > 0) {
     work_off_repeating<Kind>(world, queues, count, sink);
   } else {
-    work_off_once<Kind>(world, queues, count, sink);
+    work_off_once<Kind>(world, count, sink);
   }
   sink.flush();
   queues.settle(Kind, count);
 }
 
 /// Performs one action on the tracks that wait for it.
-template<Action Kind, Repertoire Needed>
+template<Action Kind, Repertoire Needed, bool Extended>
 __global__ void __launch_bounds__(block_size, resident_blocks(Kind, Needed))
     act(__grid_constant__ Workspace const space) {
   if constexpr (Needed == Repertoire::all_solids) {
-    work_off<Kind>(space.world, space);
+    work_off<Kind, Extended>(space.world, space);
   } else {
     // With this a constant, the compiler drops the code for all else, and its need for registers.
     World world = space.world;
     world.geometry.solids.repertoire = Needed;
-    work_off<Kind>(world, space);
+    work_off<Kind, Extended>(world, space);
   }
 }
 
-template<Repertoire Needed>
+template<Repertoire Needed, bool Extended>
 ActionKernel kernel_for(Action action) {
-  return with_action(action,
-                     [](auto kind) -> ActionKernel { return act<decltype(kind)::value, Needed>; });
+  return with_action(action, [](auto kind) -> ActionKernel {
+    return act<decltype(kind)::value, Needed, Extended>;
+  });
 }
 
 }  // namespace shower::cuda

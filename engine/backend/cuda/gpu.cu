@@ -30,8 +30,9 @@ void select_card(int device) {
   check(cudaSetDevice(device));
 }
 
-ActionKernel kernel_for(Repertoire needed, Action action) {
-  switch (needed) {
+ActionKernel kernel_for(World const& world, Action action) {
+  if (world.is_extended()) return cuda::kernel_for<Repertoire::all_solids, true>(action);
+  switch (world.geometry.solids.repertoire) {
     case Repertoire::aligned_boxes:
       return cuda::kernel_for<Repertoire::aligned_boxes>(action);
     case Repertoire::simple_solids:
@@ -64,12 +65,27 @@ class Card final : public Gpu {
       return static_cast<T const*>(copy);
     });
     for (int index = 0; index < action_count; ++index) {
-      ActionKernel const kernel =
-          kernel_for(world_.geometry.solids.repertoire, static_cast<Action>(index));
+      ActionKernel const kernel = kernel_for(world_, static_cast<Action>(index));
       launches_[index] = {kernel, prepare(action_names[index], kernel)};
     }
     // A copy from pageable memory may return early, and the streams do not wait for it.
     check(cudaDeviceSynchronize());
+  }
+
+  void begin_slice(Slice const& slice) override {
+    Source source = world_.source;
+    source.first = slice.first;
+    if (!slice.list.empty()) {
+      if (slice.list.size() > list_room_) {
+        list_room_ = std::bit_ceil(slice.list.size());
+        list_ = device_array<Primary>(list_room_);
+      }
+      check(cudaMemcpy(list_.get(), slice.list.data(), slice.list.size() * sizeof(Primary),
+                       cudaMemcpyHostToDevice));
+      check(cudaDeviceSynchronize());
+      source.list = list_.get();
+    }
+    for (StreamExecutor& executor : executors_) executor.set_source(source);
   }
 
   [[nodiscard]] std::uint64_t free_bytes() const override { return memory().first; }
@@ -133,6 +149,8 @@ class Card final : public Gpu {
   Launches launches_{};
   std::vector<DeviceArray<std::byte>> arrays_;
   World world_{};
+  DeviceArray<Primary> list_;
+  std::size_t list_room_ = 0;
   std::deque<StreamExecutor> executors_;
 };
 

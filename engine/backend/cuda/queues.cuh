@@ -22,10 +22,12 @@ struct QueueState {
     std::uint32_t size;
   };
   Live live[action_count];  ///< Sizes as pushes raise them.
-  Live dealt;  ///< Tracks that the running kernel's warps have claimed, after their first.
+  Live dealt;      ///< Tracks that the running kernel's warps have claimed, after their first.
+  Live live_hits;  ///< Slots of the hit table in use.
   /// Sizes and heads as the last kernel left them. They hold still while a kernel runs.
   QueueSizes sizes;
   QueueSizes heads;
+  std::uint32_t hits;
   std::uint32_t finished_blocks;
 };
 
@@ -38,6 +40,7 @@ struct Queues {
   uint4* pieces;
   QueueState* state;
   std::uint32_t capacity;
+  std::uint32_t* events;  ///< Of each track. Null if no deposits are kept.
 
   [[nodiscard]] __device__ std::uint32_t wrapped(std::uint32_t slot) const {
     return slot >= capacity ? slot - capacity : slot;
@@ -47,6 +50,11 @@ struct Queues {
   [[nodiscard]] __device__ uint4* address(Action action, std::uint32_t place) const {
     auto const queue = static_cast<std::size_t>(action);
     return pieces + queue * piece_count * capacity + wrapped(state->heads[queue] + place);
+  }
+
+  [[nodiscard]] __device__ std::uint32_t& event(Action action, std::uint32_t place) const {
+    auto const queue = static_cast<std::size_t>(action);
+    return events[queue * capacity + wrapped(state->heads[queue] + place)];
   }
 
   // Tracks pass the first-level cache by, and leave it to the tables.
@@ -63,8 +71,8 @@ struct Queues {
     for (int i = 0; i < piece_count; ++i) __stcg(target + std::size_t{capacity} * i, bits[i]);
   }
 
-  /// Lanes that push to one queue together share one atomic operation.
-  __device__ void push(Action action, Track const& track) const {
+  /// Lanes that push to one queue together share one atomic operation. Returns the track's place.
+  __device__ std::uint32_t push(Action action, Track const& track) const {
     unsigned const peers = __match_any_sync(__activemask(), static_cast<unsigned>(action));
     unsigned const rank = rank_in(peers);
     std::uint32_t first = 0;
@@ -72,6 +80,7 @@ struct Queues {
     std::uint32_t const place = __shfl_sync(peers, first, __ffs(peers) - 1) + rank;
     EXPECT(place < capacity);
     write(action, place, track);
+    return place;
   }
 
   /// Every thread of a kernel calls this last. The block that ends last takes the `taken` tracks
@@ -89,6 +98,7 @@ struct Queues {
     state->live[own].size = sizes[own] -= taken;
     state->sizes = sizes;
     state->dealt.size = 0;
+    if (events != nullptr) state->hits = __ldcg(&state->live_hits.size);
   }
 };
 
@@ -98,48 +108,6 @@ struct Tallies {
   unsigned long long* cells;  ///< By copy, group and cell.
   std::uint32_t cell_count;
   std::uint32_t copies;  ///< A power of two.
-};
-
-/// The `Sink` of one GPU thread.
-class DeviceSink {
- public:
-  __device__ DeviceSink(Queues const& queues, Tallies const& tallies)
-      : queues_(queues), tallies_(tallies) {}
-
-  __device__ void add(std::uint32_t group, std::uint32_t cell, std::uint64_t amount) const {
-    std::uint32_t const row = (blockIdx.x & (tallies_.copies - 1)) * group_count + group;
-    atomicAdd(tallies_.cells + (row * tallies_.cell_count + cell), amount);
-  }
-
-  __device__ void count(Counter counter) {
-    // The rare ones are not worth a register.
-    if (counter == Counter::recoveries || counter == Counter::lost_tracks) {
-      atomicAdd(tallies_.counters + static_cast<int>(counter), 1);
-    } else {
-      ++counts_[static_cast<int>(counter)];
-    }
-  }
-
-  __device__ void emit(Track const& track, Action action) const {
-    if (action != Action::none) queues_.push(action, track);
-  }
-
-  /// Adds the warp's counts to the counters. All its lanes call this together.
-  __device__ void flush() const {
-#pragma unroll
-    for (int i = 0; i < counter_count; ++i) {
-      __syncwarp();
-      if (__any_sync(all_lanes, counts_[i] != 0) == 0) continue;
-      std::uint32_t sum = counts_[i];
-      for (int step = 1; step < warp_size; step *= 2) sum += __shfl_xor_sync(all_lanes, sum, step);
-      if (lane_index() == 0) atomicAdd(tallies_.counters + i, sum);
-    }
-  }
-
- private:
-  Queues const& queues_;
-  Tallies const& tallies_;
-  std::uint32_t counts_[counter_count] = {};
 };
 
 }  // namespace shower::cuda

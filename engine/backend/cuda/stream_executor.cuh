@@ -35,8 +35,10 @@ class StreamExecutor final : public Executor {
     tallies_ = device_array<unsigned long long>(host_tallies_.size());
     pieces_ = device_array<uint4>(std::size_t{capacity} * action_count * Queues::piece_count);
     space_ = {world,
-              {pieces_.get(), state_.get(), capacity},
-              {tallies_.get(), tallies_.get() + counter_count, world.cell_count, copies}};
+              {pieces_.get(), state_.get(), capacity, nullptr},
+              {tallies_.get(), tallies_.get() + counter_count, world.cell_count, copies},
+              {}};
+    if (world.readout.sensitive != nullptr) add_hit_table();
     host_state_[0] = {};
     copy(state_.get(), host_state_.get(), 1);
     clear_tallies();
@@ -45,6 +47,8 @@ class StreamExecutor final : public Executor {
   [[nodiscard]] std::uint32_t capacity() const override { return space_.queues.capacity; }
   [[nodiscard]] QueueSizes sizes() const override { return host_state_[0].sizes; }
   [[nodiscard]] ActionSeconds const& seconds() const { return seconds_; }
+
+  void set_source(Source const& source) { space_.world.source = source; }
 
   void run_round(Batch primaries) override {
     // The choice of card belongs to the calling thread.
@@ -63,19 +67,36 @@ class StreamExecutor final : public Executor {
   }
 
   void unload(Action action, std::span<Track> tracks) override {
+    std::vector<std::uint32_t> events(tracks.size());
+    unload_with_events(action, tracks, events);
+  }
+
+  void load(Action action, std::span<Track const> tracks) override {
+    load_with_events(action, tracks, std::vector<std::uint32_t>(tracks.size()));
+  }
+
+  void unload_with_events(Action action, std::span<Track> tracks,
+                          std::span<std::uint32_t> events) override {
     for (std::size_t done = 0; done < tracks.size(); done += staging_size) {
       auto const count = static_cast<std::uint32_t>(std::min(tracks.size() - done, staging_size));
       exchange(action, count, false);
       std::copy_n(staging_.get(), count, tracks.data() + done);
+      std::copy_n(staged_events_.get(), count, events.data() + done);
     }
   }
 
-  void load(Action action, std::span<Track const> tracks) override {
+  void load_with_events(Action action, std::span<Track const> tracks,
+                        std::span<std::uint32_t const> events) override {
     for (std::size_t done = 0; done < tracks.size(); done += staging_size) {
       auto const count = static_cast<std::uint32_t>(std::min(tracks.size() - done, staging_size));
       std::copy_n(tracks.data() + done, count, staging_.get());
+      std::copy_n(events.data() + done, count, staged_events_.get());
       exchange(action, count, true);
     }
+  }
+
+  void relieve(Hits& hits) override {
+    if (host_state_[0].hits > space_.hits.limit() / 3) move_hits(hits);
   }
 
   void drain(Totals& totals) override {
@@ -84,6 +105,7 @@ class StreamExecutor final : public Executor {
     clear_tallies();
     std::span<std::uint64_t const> const all = host_tallies_;
     totals.add(all.subspan(counter_count), all.first<counter_count>());
+    if (host_state_[0].hits > 0) move_hits(totals.hits());
   }
 
  private:
@@ -118,13 +140,36 @@ class StreamExecutor final : public Executor {
                           stream_.get()));
   }
 
+  void add_hit_table() {
+    events_ = device_array<std::uint32_t>(std::size_t{capacity()} * action_count);
+    space_.queues.events = events_.get();
+    HitTable& table = space_.hits;
+    table.bits = std::clamp<int>(std::bit_width(capacity()) + 1, 8, 22);
+    hit_slots_ = device_array<ChannelHit>(table.size());
+    table.slots = hit_slots_.get();
+    check(cudaMemsetAsync(table.slots, 0, table.size() * sizeof(ChannelHit), stream_.get()));
+    packed_hits_ = device_array<ChannelHit>(table.limit());
+  }
+
+  void move_hits(Hits& hits) {
+    QueueState& state = host_state_[0];
+    std::vector<ChannelHit> moved(state.hits);
+    empty_hit_table<<<blocks_for(space_.hits.size()), block_size, 0, stream_.get()>>>(
+        space_.hits, &state_.get()->live_hits.size, packed_hits_.get());
+    check(cudaGetLastError());
+    copy(moved.data(), packed_hits_.get(), moved.size());
+    state.live_hits.size = state.hits = 0;
+    copy(state_.get(), &state, 1);
+    hits.add(moved);
+  }
+
   /// Moves tracks between the staging buffer and the end of a queue.
   void exchange(Action action, std::uint32_t count, bool inwards) {
     QueueState& state = host_state_[0];
     auto const queue = static_cast<int>(action);
     std::uint32_t const first = inwards ? state.sizes[queue] : state.sizes[queue] - count;
     copy_tracks<<<blocks_for(count), block_size, 0, stream_.get()>>>(
-        space_.queues, action, first, staging_.get(), count, inwards);
+        space_.queues, action, first, staging_.get(), staged_events_.get(), count, inwards);
     check(cudaGetLastError());
     state.live[queue].size = state.sizes[queue] = inwards ? first + count : first;
     copy(state_.get(), &state, 1);
@@ -138,7 +183,11 @@ class StreamExecutor final : public Executor {
   DeviceArray<QueueState> state_ = device_array<QueueState>(1);
   PinnedArray<QueueState> host_state_ = pinned_array<QueueState>(1);
   PinnedArray<Track> staging_ = pinned_array<Track>(staging_size);
+  PinnedArray<std::uint32_t> staged_events_ = pinned_array<std::uint32_t>(staging_size);
   DeviceArray<uint4> pieces_;
+  DeviceArray<std::uint32_t> events_;
+  DeviceArray<ChannelHit> hit_slots_;
+  DeviceArray<ChannelHit> packed_hits_;
   DeviceArray<unsigned long long> tallies_;  ///< The counters, then the cells.
   std::vector<std::uint64_t> host_tallies_;
   Workspace space_{};

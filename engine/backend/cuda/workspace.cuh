@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/cuda/hit_table.cuh"
 #include "backend/cuda/queues.cuh"
 
 namespace shower::cuda {
@@ -11,12 +12,14 @@ struct Workspace {
   World world;
   Queues queues;
   Tallies tallies;
+  HitTable hits;
 };
 
 using ActionKernel = void (*)(Workspace);
 
 /// Each repertoire's kernels are in a file of their own, so that they compile side by side.
-template<Repertoire Needed>
+/// `Extended` ones serve a world that `is_extended`.
+template<Repertoire Needed, bool Extended = false>
 ActionKernel kernel_for(Action action);
 
 }  // namespace shower::cuda

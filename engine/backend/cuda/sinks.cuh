@@ -1,0 +1,108 @@
+#pragma once
+
+#include "backend/cuda/workspace.cuh"
+
+namespace shower::cuda {
+
+/// The `Sink` of one GPU thread.
+class DeviceSink {
+ public:
+  __device__ explicit DeviceSink(Workspace const& space)
+      : queues_(space.queues), tallies_(space.tallies) {}
+
+  /// How many of the tracks that wait for an action the running kernel may take.
+  [[nodiscard]] __device__ std::uint32_t safe_count(Action action) const {
+    return shower::safe_count(action, queues_.state->sizes, queues_.capacity,
+                              gridDim.x * block_size);
+  }
+
+  [[nodiscard]] __device__ Track take(Action action, std::uint32_t place) const {
+    return queues_.read(action, place);
+  }
+
+  [[nodiscard]] __device__ static bool must_release() { return false; }
+
+  __device__ void add(std::uint32_t group, std::uint32_t cell, std::uint64_t amount) const {
+    std::uint32_t const row = (blockIdx.x & (tallies_.copies - 1)) * group_count + group;
+    atomicAdd(tallies_.cells + (row * tallies_.cell_count + cell), amount);
+  }
+
+  __device__ void count(Counter counter) {
+    // The rare ones are not worth a register.
+    if (counter == Counter::recoveries || counter == Counter::lost_tracks) {
+      atomicAdd(tallies_.counters + static_cast<int>(counter), 1);
+    } else {
+      ++counts_[static_cast<int>(counter)];
+    }
+  }
+
+  __device__ void emit(Track const& track, Action action) const {
+    if (action != Action::none) queues_.push(action, track);
+  }
+
+  /// Adds the warp's counts to the counters. All its lanes call this together.
+  __device__ void flush() const {
+#pragma unroll
+    for (int i = 0; i < counter_count; ++i) {
+      __syncwarp();
+      if (__any_sync(all_lanes, counts_[i] != 0) == 0) continue;
+      std::uint32_t sum = counts_[i];
+      for (int step = 1; step < warp_size; step *= 2) sum += __shfl_xor_sync(all_lanes, sum, step);
+      if (lane_index() == 0) atomicAdd(tallies_.counters + i, sum);
+    }
+  }
+
+ private:
+  Queues const& queues_;
+  Tallies const& tallies_;
+  std::uint32_t counts_[counter_count] = {};
+};
+
+/// The same for a world that `is_extended`. It holds the event of the lane's track, which travels
+/// through the queues beside the track and its offspring.
+class ExtendedDeviceSink : public DeviceSink {
+ public:
+  __device__ explicit ExtendedDeviceSink(Workspace const& space)
+      : DeviceSink(space), space_(space) {}
+
+  __device__ void begin_event(std::uint32_t event) { event_ = event; }
+
+  __device__ Track take(Action action, std::uint32_t place) {
+    if (space_.queues.events != nullptr) event_ = __ldcg(&space_.queues.event(action, place));
+    took_slot_ = false;
+    return DeviceSink::take(action, place);
+  }
+
+  __device__ void emit(Track const& track, Action action) const {
+    if (action == Action::none) return;
+    std::uint32_t const place = space_.queues.push(action, track);
+    if (space_.queues.events != nullptr) __stcg(&space_.queues.event(action, place), event_);
+  }
+
+  __device__ void hit(Track const& track, std::uint32_t volume, std::uint64_t amount) {
+    World const& world = space_.world;
+    if (!world.readout.keeps(volume) || amount == 0) return;
+    std::uint64_t const channel = channel_of(world.geometry, world.readout, track);
+    if (!space_.hits.add(ChannelHit::key_of(event_, channel), amount)) return;
+    atomicAdd(&space_.queues.state->live_hits.size, 1);
+    took_slot_ = true;
+  }
+
+  /// A track that has taken a slot of the hit table goes back to a queue, so that a kernel takes no
+  /// more slots than tracks.
+  [[nodiscard]] __device__ bool must_release() const { return took_slot_; }
+
+  [[nodiscard]] __device__ std::uint32_t safe_count(Action action) const {
+    if (space_.hits.slots == nullptr) return DeviceSink::safe_count(action);
+    Queues const& queues = space_.queues;
+    return math::min(shower::safe_count(action, queues.state->sizes, queues.capacity, no_index),
+                     space_.hits.limit() - queues.state->hits);
+  }
+
+ private:
+  Workspace const& space_;
+  std::uint32_t event_ = 0;
+  bool took_slot_ = false;
+};
+
+}  // namespace shower::cuda

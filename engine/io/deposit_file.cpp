@@ -1,0 +1,80 @@
+#include "io/deposit_file.hpp"
+
+#include <fmt/compile.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <cerrno>
+#include <cmath>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+#include "core/error.hpp"
+#include "io/text_file.hpp"
+
+namespace shower {
+namespace {
+
+/// Quoted, and with an apostrophe before what a spreadsheet would evaluate.
+std::string csv_text(std::string const& text) {
+  std::size_t const first = text.find_first_not_of(" \t\r\n");
+  bool const formula = first != text.npos && std::strchr("=+-@", text[first]) != nullptr;
+  std::string field = formula ? "\"'" : "\"";
+  for (char const c : text) field.append(c == '"' ? 2 : 1, c);
+  return field + '"';
+}
+
+/// Without the dust that rotations leave, or a negative zero.
+double to_nanometres(double length) { return std::round(length * 1e7) / 1e7 + 0.0; }
+
+}  // namespace
+
+DepositFile::DepositFile(std::filesystem::path path, model::Detector const& detector)
+    : path_(std::move(path)),
+      partial_(fmt::format("{}.{}.partial", path_.string(), getpid())),
+      rows_("event,event_number,volume,copy,copies,touchable,x,y,z,deposit\n") {
+  if (std::filesystem::exists(path_) && !std::filesystem::is_regular_file(path_)) {
+    throw InputError("deposits: {} is not a file", path_.string());
+  }
+  for (model::Volume const& volume : detector.volumes) names_.push_back(csv_text(volume.name));
+  file_ = gzopen(partial_.c_str(), path_.extension() == ".gz" ? "wb1" : "wbT");
+  if (file_ == nullptr) {
+    throw InputError("deposits: cannot write {}: {}", path_.string(), std::strerror(errno));
+  }
+}
+
+DepositFile::~DepositFile() {
+  if (file_ != nullptr) gzclose(file_);
+  std::error_code ignored;
+  std::filesystem::remove(partial_, ignored);
+}
+
+void DepositFile::write(EventDeposit const& deposit) {
+  auto const& [volume, copies, origin] = deposit.channel;
+  auto const out = std::back_inserter(rows_);
+  fmt::format_to(out, FMT_COMPILE("{},{},{},{},"), deposit.event, deposit.event_number,
+                 names_[volume], copies.empty() ? 0 : copies.back());
+  for (int const copy : copies) fmt::format_to(out, FMT_COMPILE("/{}"), copy);
+  fmt::format_to(out, FMT_COMPILE("{},{},{},{},{},{}\n"), copies.empty() ? "/" : "",
+                 deposit.touchable, to_nanometres(origin.x), to_nanometres(origin.y),
+                 to_nanometres(origin.z), deposit.energy);
+  if (rows_.size() > mebibyte) flush();
+}
+
+void DepositFile::flush() {
+  if (gzfwrite(rows_.data(), 1, rows_.size(), file_) != rows_.size()) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
+  }
+  rows_.clear();
+}
+
+void DepositFile::finish() {
+  flush();
+  if (gzclose(std::exchange(file_, nullptr)) != Z_OK) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
+  }
+  std::filesystem::rename(partial_, path_);
+}
+
+}  // namespace shower

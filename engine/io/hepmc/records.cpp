@@ -1,0 +1,178 @@
+#include "io/hepmc/records.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/text_file.hpp"
+
+namespace shower::hepmc {
+namespace {
+
+constexpr std::size_t max_event_lines = 2'000'000;
+constexpr std::size_t max_event_bytes = 256 * mebibyte;
+constexpr std::size_t max_event_particles = 500'000;
+
+}  // namespace
+
+Records::Records(std::filesystem::path const& path) : lines_(path, "[],") {}
+
+void Records::fail(Record const& record, std::string_view cause) const {
+  lines_.fail_at(record.line, fmt::format("event {}: {}", record.number, cause));
+}
+
+/// Goes to the next line of a listing that is not empty.
+bool Records::advance() {
+  while (lines_.next()) {
+    if (lines_.line() - first_line_ > max_event_lines ||
+        lines_.bytes() - first_byte_ > max_event_bytes) {
+      lines_.fail(fmt::format("an event is past the limit of {} lines or {} MiB", max_event_lines,
+                              max_event_bytes / mebibyte));
+    }
+    if (lines_.words().empty()) continue;
+    std::string_view const first = lines_.words()[0];
+    if (first[0] == '#') continue;
+    kind_ = static_cast<char>(std::toupper(static_cast<unsigned char>(first[0])));
+    if (first.size() == 1 && version_ != 0 &&
+        std::string_view("ACEFHNPTUVW").find(kind_) != first.npos) {
+      return true;
+    }
+    read_marker();
+  }
+  return false;
+}
+
+void Records::read_marker() {
+  std::string const marker = lower_case(lines_.words()[0]);
+  if (marker == "hepmc::asciiv3-start_event_listing") {
+    version_ = 3;
+  } else if (marker == "hepmc::io_genevent-start_event_listing") {
+    version_ = 2;
+  } else if (marker.starts_with("hepmc::") && marker.ends_with("-end_event_listing")) {
+    version_ = 0;
+  } else if (marker != "hepmc::version") {
+    lines_.fail(
+        version_ == 0
+            ? "this is not HepMC's ASCII format 2 or 3, whose events follow a line "
+              "HepMC::Asciiv3-START_EVENT_LISTING or HepMC::IO_GenEvent-START_EVENT_LISTING"
+            : fmt::format("no line of a HepMC event starts with '{:.40}'", lines_.words()[0]));
+  }
+}
+
+std::optional<Record> Records::next() {
+  while (!at_event_) {
+    if (!advance()) return std::nullopt;
+    if (kind_ == 'P' || kind_ == 'V') lines_.fail("the line comes before any event's E line");
+    at_event_ = kind_ == 'E';
+  }
+  Record record{{}, version_, lines_.line(), 0, 0, 0, 0};
+  first_line_ = lines_.line();
+  first_byte_ = lines_.bytes();
+  particles_ = vertices_ = 0;
+  read_event_line(record);
+  while ((at_event_ = advance()) && kind_ != 'E') {
+    if (kind_ == 'U') read_units();
+    if (kind_ == 'V') read_vertex(record);
+    if (kind_ == 'P') read_particle(record);
+    if (std::max(particles_, vertices_) > max_event_particles) {
+      fail(record, fmt::format("it has more than the limit of {} particles or vertices",
+                               max_event_particles));
+    }
+  }
+  std::size_t const found = record.version == 3 ? particles_ : vertices_;
+  if (found != promised_) {
+    fail(record, fmt::format("its E line promises {} {}, and it has {}{}", promised_,
+                             record.version == 3 ? "particles" : "vertices", found,
+                             at_event_ || version_ == 0 ? "" : ": the file is cut short"));
+  }
+  if (!at_event_ && version_ != 0 && statusless_line_ == lines_.line()) {
+    lines_.fail("the line ends before its status: the file is cut short");
+  }
+  record.momentum_unit = momentum_unit_;
+  record.length_unit = length_unit_;
+  return record;
+}
+
+template<class Number>
+std::string Records::numbers(std::size_t first, std::initializer_list<char const*> names) const {
+  std::string text;
+  for (char const* const name : names) {
+    fmt::format_to(std::back_inserter(text), " {}", lines_.number<Number>(first++, name));
+  }
+  return text;
+}
+
+/// Format 3's optional "@ x y z t".
+std::string Records::position_after(std::size_t first) const {
+  if (first >= lines_.words().size()) return "";
+  if (lines_.words()[first] != "@") lines_.fail("expected '@' and a position, or the line's end");
+  return " @" + numbers<double>(first + 1, {"x", "y", "z", "time"});
+}
+
+void Records::read_event_line(Record& record) {
+  record.number = lines_.number<std::int64_t>(1, "event number");
+  if (record.version == 2) {
+    promised_ = lines_.number<std::uint32_t>(8, "number of vertices");
+    record.text = fmt::format("E 0 0 0 0 0 0 0 {} 0 0 0 0\n", promised_);
+    return;
+  }
+  promised_ = lines_.number<std::uint32_t>(3, "number of particles");
+  auto const vertices = lines_.number<std::uint32_t>(2, "number of vertices");
+  if (vertices > max_event_particles) fail(record, "it promises too many vertices");
+  record.text = fmt::format("E 0 {} {}{}\n", vertices, promised_, position_after(4));
+}
+
+void Records::read_units() {
+  auto const& words = lines_.words();
+  std::string const momentum = words.size() == 3 ? lower_case(words[1]) : "";
+  std::string const length = words.size() == 3 ? lower_case(words[2]) : "";
+  if ((momentum != "gev" && momentum != "mev") || (length != "mm" && length != "cm")) {
+    lines_.fail("the units must be GEV or MEV, and then MM or CM");
+  }
+  momentum_unit_ = momentum == "gev" ? units::GeV : units::MeV;
+  length_unit_ = length == "mm" ? units::mm : units::cm;
+}
+
+void Records::read_vertex(Record& record) {
+  ++vertices_;
+  record.text += 'V';
+  record.text += numbers<int>(1, {"vertex number", "status"});
+  if (record.version == 2) {
+    record.text += numbers<double>(3, {"x", "y", "z", "time"});
+    record.text += numbers<int>(7, {"number of orphans", "number of outgoing particles"}) + " 0\n";
+    return;
+  }
+  std::size_t word = 3;
+  record.text += " [";
+  for (; word < lines_.words().size() && lines_.words()[word] != "@"; ++word) {
+    record.text +=
+        fmt::format("{}{}", word > 3 ? "," : "", lines_.number<int>(word, "incoming particle"));
+  }
+  record.text += fmt::format("]{}\n", position_after(word));
+}
+
+/// The library reads a missing status as 0, and published files rely on that.
+int Records::read_status(std::size_t word) {
+  if (word != lines_.words().size()) return lines_.number<int>(word, "status");
+  if (std::exchange(statusless_line_, lines_.line()) == 0) {
+    fmt::print(stderr, "warning: {}:{}: particles with no status count as not final\n",
+               lines_.name(), lines_.line());
+  }
+  return 0;
+}
+
+void Records::read_particle(Record& record) {
+  ++particles_;
+  bool const old = record.version == 2;
+  if (old && vertices_ == 0) lines_.fail("the particle comes before any vertex");
+  std::size_t const momentum = old ? 3 : 4;
+  record.text += 'P';
+  record.text += (old ? numbers<int>(1, {"particle number", "PDG code"})
+                      : numbers<int>(1, {"particle number", "parent", "PDG code"}));
+  record.text += numbers<double>(momentum, {"px", "py", "pz", "energy"});
+  int const status = read_status(momentum + 5);
+  record.text += fmt::format(" 0 {}", status);
+  record.text += old ? " 0 0" + numbers<int>(11, {"end vertex"}) + " 0\n" : "\n";
+  if (status == 1) ++record.final_particles;
+}
+
+}  // namespace shower::hepmc

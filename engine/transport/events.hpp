@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "core/particle.hpp"
+#include "core/units.hpp"
+#include "core/vec3.hpp"
+
+namespace shower {
+
+/// An event's particles may have up to this energy, where Geant4's tables end too.
+inline constexpr double max_event_energy = 100 * units::TeV;
+
+struct Primary {
+  Vec3d position;
+  Vec3d direction;  ///< Unit.
+  double energy;    ///< Kinetic.
+  Particle particle;
+  std::uint32_t event;  ///< Its event's place in a `Slice`, which sets it.
+};
+
+struct ParticleCount {
+  std::uint64_t particles = 0;
+  double energy = 0;
+
+  ParticleCount& operator+=(ParticleCount const& other) {
+    particles += other.particles;
+    energy += other.energy;
+    return *this;
+  }
+};
+
+/// The final particles of one collision.
+struct Event {
+  std::int64_t number = 0;  ///< As its file gives it.
+  std::vector<Primary> primaries;
+  std::map<int, ParticleCount> not_simulated;  ///< By PDG code, with their total energy.
+};
+
+}  // namespace shower

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/host_memory.hpp"
+#include "geometry/geometry.hpp"
+#include "geometry/touchables.hpp"
+
+/// Numbers the touchables of the sensitive volumes, depth first in the order of the file, without
+/// expanding the tree: a touchable's number is the sum of an offset for each placement on its path.
+namespace shower {
+
+inline constexpr int channel_bits = 40;
+
+struct ReadoutView {
+  std::uint8_t const* sensitive;  ///< By volume. Null if no deposits are kept.
+  std::uint64_t const* offsets;   ///< By placement.
+
+  [[nodiscard]] HOST_DEVICE bool keeps(std::uint32_t volume) const {
+    return sensitive != nullptr && sensitive[volume] != 0;
+  }
+};
+
+HOST_DEVICE std::uint64_t channel_of(GeometryView const& geometry, ReadoutView const& readout,
+                                     Location const& location) {
+  std::uint64_t channel = 0;
+  climb(geometry, location, [&](std::uint32_t placement) {
+    channel += readout.offsets[placement];
+    return true;
+  });
+  return channel;
+}
+
+/// A sensitive touchable.
+struct Channel {
+  std::size_t volume = 0;   ///< Its index in the detector.
+  std::vector<int> copies;  ///< The copy numbers of its path, from the world's daughter down.
+  Vec3d origin{0, 0, 0};    ///< Of its frame, in the world.
+};
+
+class Readout {
+ public:
+  /// `sensitive` is by volume. Throws `InputError` if there are too many touchables to number.
+  Readout(Geometry const& geometry, std::vector<bool> const& sensitive);
+
+  /// `place(vector)` gives the address at which transport will read that array.
+  template<class Place = InHostMemory>
+  [[nodiscard]] ReadoutView view(Place&& place = {}) const {
+    return {place(sensitive_), place(offsets_)};
+  }
+
+  [[nodiscard]] Channel describe(Geometry const& geometry, std::uint64_t channel) const;
+
+ private:
+  std::vector<std::uint8_t> sensitive_;
+  std::vector<std::uint64_t> offsets_;
+  /// For each volume, the placements in it that lead to a sensitive one, by rising offset.
+  std::vector<std::vector<std::uint32_t>> branches_;
+};
+
+}  // namespace shower
