@@ -1,38 +1,33 @@
 #include "geometry/geometry.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <optional>
+#include <span>
 
 #include "core/error.hpp"
-#include "core/random.hpp"
 #include "geometry/bvh_builder.hpp"
 
 namespace shower {
 namespace {
 
-using FaceProbes = std::array<std::optional<Vec3d>, face_count>;
-
-/// A point just outside each face of a solid, as far as a few random rays find them.
-FaceProbes probe_faces(SolidsView const& solids, Solid const& solid, Bounds const& bounds) {
-  constexpr int rays = 64;
-  FaceProbes probes;
-  std::uint64_t stream = 0;
-  Rng rng(0, 0, stream);
-  auto const point_in_bounds = [&] {
-    auto const u = uniform4<double>(rng);
-    Vec3d const size = bounds.size();
-    return bounds.low + Vec3d{u.a * size.x, u.b * size.y, u.c * size.z};
-  };
-  for (int i = 0; i < rays; ++i) {
-    Vec3d const start = point_in_bounds();
-    if (signed_distance(solids, solid, start) >= 0) continue;
-    Ray const ray{start, unit(point_in_bounds() - start)};
-    Hit const hit = next_hit(solids, solid, ray, true);
-    probes[hit.face] = along(along(start, hit.distance, ray.direction), solids.push, hit.normal);
-  }
-  return probes;
+/// Tries a point of one daughter, in its mother's frame, on the others. Of two that share it, the
+/// earlier becomes `overlapped`.
+void find_overlapped(GeometryView const& geometry, std::uint32_t own, Vec3d point,
+                     std::vector<bool>& overlapped) {
+  Placement const* const placements = geometry.placements;
+  // Otherwise a heap of n daughters in one place would take n^2.
+  int tries_left = 256;
+  search_bvh(geometry.nodes, geometry.volumes[placements[own].mother].daughters, PointBound(point),
+             0, [&](std::uint32_t other) {
+               std::uint32_t const earlier =
+                   placements[other].precedence < placements[own].precedence ? other : own;
+               if (other != own && !overlapped[earlier]) {
+                 overlapped[earlier] =
+                     distance_to(geometry, other, point, 2 * least_overlap) < -least_overlap;
+               }
+               return --tries_left > 0 ? 0 : -never;
+             });
 }
 
 }  // namespace
@@ -84,7 +79,8 @@ void Geometry::add_placements(model::Detector const& detector) {
                  no_index,
                  static_cast<std::uint32_t>(daughter.volume),
                  mother,
-                 {}};
+                 {},
+                 mother == no_index ? 0 : static_cast<std::uint32_t>(daughters_[mother].size())};
     copy_numbers_[index] = daughter.copy;
     if (daughter.transform.rotation != Matrix3<double>{}) {
       placement.rotation = static_cast<std::uint32_t>(rotations_.size());
@@ -119,21 +115,55 @@ void Geometry::add_placements(model::Detector const& detector) {
   }
 }
 
+std::vector<bool> Geometry::find_intruders(std::vector<Probes> const& probes) {
+  // Of all the daughters of one volume, so that a replica of millions is set up quickly.
+  constexpr std::size_t most_points = 1 << 17;
+  GeometryView const geometry = view();
+  std::vector<bool> overlapped(placements_.size());
+  std::vector<bool> intruders(placements_.size());
+  for (std::size_t mother = 0; mother < volumes_.size(); ++mother) {
+    for (std::uint32_t const index : daughters_[mother]) {
+      Placement const& placement = placements_[index];
+      std::span<Vec3d const> const points = probes[placement.volume].within;
+      std::size_t const count =
+          std::min(points.size(), 1 + most_points / daughters_[mother].size());
+      for (Vec3d const local : points.first(count)) {
+        Vec3d const point = direction_out(geometry, placement, local) + placement.translation;
+        find_overlapped(geometry, index, point, overlapped);
+        intruders[index] =
+            intruders[index] || signed_distance(geometry.solids, volumes_[mother].solid, point,
+                                                2 * least_overlap) > least_overlap;
+      }
+    }
+  }
+  for (std::size_t i = 0; i < placements_.size(); ++i) {
+    if (overlapped[i]) {
+      intruders[i] = true;
+    } else {
+      placements_[i].precedence = unchallenged;
+    }
+  }
+  return intruders;
+}
+
 void Geometry::find_neighbours(model::Detector const& detector) {
   GeometryView const geometry = view();
-  std::vector<FaceProbes> probes;
+  std::vector<Probes> probes;
+  probes.reserve(detector.volumes.size());
   for (model::Volume const& volume : detector.volumes) {
     probes.push_back(
-        probe_faces(geometry.solids, solids_.solid(volume.solid), solids_.bounds(volume.solid)));
+        probe(geometry.solids, solids_.solid(volume.solid), solids_.bounds(volume.solid)));
   }
+  std::vector<bool> const intruders = find_intruders(probes);
   for (Placement& placement : placements_) {
     for (int face = 0; face < face_count; ++face) {
-      std::optional<Vec3d> const& probe = probes[placement.volume][face];
-      placement.neighbours[face] =
-          probe && placement.mother != no_index
+      std::optional<Vec3d> const& point = probes[placement.volume].beyond[face];
+      std::uint32_t const found =
+          point && placement.mother != no_index
               ? find_daughter(geometry, volumes_[placement.mother].daughters,
-                              direction_out(geometry, placement, *probe) + placement.translation)
+                              direction_out(geometry, placement, *point) + placement.translation)
               : no_index;
+      placement.neighbours[face] = found == no_index || intruders[found] ? no_index : found;
     }
   }
 }

@@ -5,6 +5,7 @@
 #include "core/host_memory.hpp"
 #include "geometry/model.hpp"
 #include "geometry/navigator.hpp"
+#include "geometry/probes.hpp"
 #include "geometry/solid_store.hpp"
 
 namespace shower {
@@ -50,6 +51,9 @@ class Geometry {
   [[nodiscard]] Repertoire repertoire() const;
   void add_volumes(model::Detector const& detector);
   void add_placements(model::Detector const& detector);
+  /// The placements that are seen to reach out of their mother or into a later sibling. Those that
+  /// reach into none become `unchallenged`.
+  std::vector<bool> find_intruders(std::vector<Probes> const& probes);
   void find_neighbours(model::Detector const& detector);
 
   SolidStore solids_;

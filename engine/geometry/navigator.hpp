@@ -28,9 +28,15 @@ struct alignas(16) Placement {
   std::uint32_t rotation;  ///< `no_index` for none.
   std::uint32_t volume;
   std::uint32_t mother;  ///< A volume, or `no_index` for the world's placement.
-  /// For each face, the sibling that is likely to lie beyond it, or `no_index`.
+  /// For each face, the sibling that is likely to lie beyond it, or `no_index`. A point in that
+  /// sibling needs no other test.
   std::uint32_t neighbours[face_count];
+  /// Where siblings overlap, the one that was placed last holds the point, as in Geant4. This is
+  /// the place in that order, or `unchallenged` if no later sibling is known to overlap this one.
+  std::uint32_t precedence;
 };
+
+inline constexpr std::uint32_t unchallenged = 0xffffffff;
 
 struct GeometryView {
   SolidsView solids;
@@ -117,12 +123,15 @@ inline constexpr double least_overlap = 10 * units::nm;
 HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint32_t root,
                                         Vec3d point, bool& deep) {
   std::uint32_t found = no_index;
+  std::uint32_t to_beat = 0;
   search_bvh(geometry.nodes, root, PointBound(point), 0, [&](std::uint32_t placement) {
     double const distance = distance_to(geometry, placement, point, 2 * least_overlap);
-    if (distance > 0) return 0.0;
+    std::uint32_t const precedence = geometry.placements[placement].precedence;
+    if (distance > 0 || precedence < to_beat) return 0.0;
     found = placement;
+    to_beat = precedence;
     deep |= distance < -least_overlap;
-    return -never;
+    return precedence == unchallenged ? -never : 0.0;
   });
   return found;
 }
