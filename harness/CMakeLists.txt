@@ -17,7 +17,7 @@ harness_add_layer(support
   SOURCES child.cpp files.cpp json.cpp privacy.cpp process.cpp table.cpp words.cpp
   LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
 harness_add_layer(catalog
-  SOURCES case.cpp detect.cpp node.cpp problem.cpp site.cpp system.cpp
+  SOURCES case.cpp detect.cpp node.cpp problem.cpp problem_files.cpp site.cpp system.cpp
   LIBRARIES harness_support ${CMAKE_DL_LIBS})
 harness_add_layer(results
   SOURCES case_result.cpp confirmations.cpp history.cpp run_folder.cpp summary.cpp

@@ -1,7 +1,6 @@
 #include "catalog/problem.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "catalog/suite.hpp"
@@ -11,16 +10,21 @@ namespace bench {
 namespace {
 
 constexpr std::size_t max_problem_bytes = mebibyte;
-constexpr std::size_t max_geometry_bytes = 1024 * mebibyte;
 
 OutsideFile read_outside_file(JsonNode const& node) {
-  node.allow_only({"file", "source", "sha256"});
   std::string hash = node["sha256"].text();
   std::ranges::transform(hash, hash.begin(), [](unsigned char c) { return std::tolower(c); });
   if (hash.size() != 64 || hash.find_first_not_of("0123456789abcdef") != hash.npos) {
     node["sha256"].fail("expected 64 hexadecimal digits, as sha256sum prints them");
   }
   return {node["source"].text(), hash};
+}
+
+EventFile read_event_file(JsonNode const& node) {
+  node.allow_only({"file", "source", "sha256", "events", "primaries"});
+  bool const outside = node.find("source") || node.find("sha256");
+  return {node["file"].text(), outside ? std::optional(read_outside_file(node)) : std::nullopt,
+          node["events"].integer(1), node["primaries"].integer(1, 1'000'000'000)};
 }
 
 std::vector<std::string> read_suites(JsonNode const& root) {
@@ -40,47 +44,39 @@ void refuse_harness_key(JsonNode const& parent, std::string const& key) {
 Problem load_problem(Path const& file) {
   JsonNode const root = JsonNode::load(file, max_problem_bytes);
   root.allow_only({"format", "description", "suites", "geometry", "digest_primaries",
-                   "max_lost_tracks", "input"});
+                   "max_lost_tracks", "input", "event_file"});
   if (!is_file_name(file.stem().string())) root.fail("its name is too long or not printable");
   JsonNode const geometry = root["geometry"];
   JsonNode const input = root["input"];
   refuse_harness_key(input, "geometry");
   refuse_harness_key(input, "run");
-  refuse_harness_key(input["primaries"], "events");
+  std::optional<EventFile> event_file;
+  if (auto const node = root.find("event_file")) {
+    event_file = read_event_file(*node);
+    refuse_harness_key(input, "primaries");
+  } else {
+    refuse_harness_key(input["primaries"], "events");
+    if (auto const node = input["primaries"].find("file")) {
+      node->fail(R"(name the file in the problem's "event_file" instead)");
+    }
+  }
   auto const lost = root.find("max_lost_tracks");
   std::optional<OutsideFile> outside;
-  if (!geometry.is_text()) outside = read_outside_file(geometry);
+  if (!geometry.is_text()) {
+    geometry.allow_only({"file", "source", "sha256"});
+    outside = read_outside_file(geometry);
+  }
   return {.name = file.stem(),
           .description = root.optional_text("description").value_or(""),
           .folder = std::filesystem::canonical(file.parent_path()),
           .geometry = (outside ? geometry["file"] : geometry).text(),
           .outside = outside,
           .suites = read_suites(root),
-          .per_event = input["primaries"]["per_event"].integer(1),
+          .per_event = event_file ? 1 : input["primaries"]["per_event"].integer(1),
           .digest_primaries = root["digest_primaries"].integer(1, 1'000'000),
           .max_lost_tracks = lost ? lost->positive_number() : usual_max_lost_tracks,
-          .input = input};
-}
-
-/// So that 10000, 10000.0 and 1e4 hash alike.
-Json with_whole_numbers_as_integers(Json value) {
-  if (value.is_structured()) {
-    for (Json& member : value) member = with_whole_numbers_as_integers(std::move(member));
-  } else if (value.is_number_float()) {
-    double const number = value;
-    if (number == std::floor(number) && std::abs(number) < 0x1p63) return std::llround(number);
-  }
-  return value;
-}
-
-std::vector<Path> places_to_look(Problem const& problem, std::vector<Path> const& data_folders) {
-  if (!problem.outside) return {problem.folder / problem.geometry};
-  std::vector<Path> places;
-  for (Path const& folder : data_folders) {
-    places.push_back(folder / "geometry" / problem.geometry);
-    places.push_back(folder / problem.geometry);
-  }
-  return places;
+          .input = input,
+          .event_file = event_file};
 }
 
 }  // namespace
@@ -92,24 +88,9 @@ std::vector<Problem> load_problems(Path const& folder) {
   return problems;
 }
 
-GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& data_folders) {
-  std::string cause = "was not found";
-  for (Path const& place : places_to_look(problem, data_folders)) {
-    if (!std::filesystem::is_regular_file(place)) continue;
-    std::string const hash = sha256(read_file(place, max_geometry_bytes));
-    if (!problem.outside || hash == problem.outside->sha256) {
-      std::string const input = with_whole_numbers_as_integers(problem.input.value()).dump();
-      return {std::filesystem::canonical(place), sha256(input + hash), ""};
-    }
-    cause = fmt::format("has the SHA-256 {:.12}..., not {:.12}...", hash, problem.outside->sha256);
-  }
-  std::string message = fmt::format("{} {}", problem.geometry, cause);
-  if (problem.outside) {
-    message += fmt::format(
-        ": get {}, save it under that name, and give its folder in --data or SHOWERBENCH_DATA",
-        problem.outside->source);
-  }
-  return {std::nullopt, "", message};
+double Problem::primaries_per_event() const {
+  if (!event_file) return static_cast<double>(per_event);
+  return static_cast<double>(event_file->primaries) / static_cast<double>(event_file->events);
 }
 
 }  // namespace bench

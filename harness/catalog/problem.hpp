@@ -11,10 +11,18 @@ namespace bench {
 
 inline constexpr double usual_max_lost_tracks = 0.01;
 
-/// A geometry that does not ship with the problem.
+/// A file that does not ship with the problem.
 struct OutsideFile {
   std::string source;  ///< Where to get it.
   std::string sha256;
+};
+
+/// Events that take the place of a gun. The harness runs the whole file as often as a size needs.
+struct EventFile {
+  std::string file;
+  std::optional<OutsideFile> outside;
+  std::int64_t events;
+  std::int64_t primaries;  ///< In all its events.
 };
 
 /// What to simulate, whatever the system and the mode.
@@ -29,19 +37,24 @@ struct Problem {
   std::int64_t digest_primaries;
   double max_lost_tracks;  ///< For each primary.
   JsonNode input;          ///< The engine's input, less the geometry, the amount of work and `run`.
+  std::optional<EventFile> event_file{};  ///< If given, `per_event` is 1 and has no meaning.
+
+  double primaries_per_event() const;
 };
 
 /// The problem of each `.json` file in the folder, sorted by name.
 std::vector<Problem> load_problems(Path const& folder);
 
-/// A problem's geometry on this machine.
+/// A problem's files on this machine.
 struct GeometryLookup {
-  std::optional<Path> file;
-  std::string input_sha256;  ///< Of the input and the geometry together; empty without a file.
+  std::optional<Path> file;  ///< The geometry. None if any of the files is missing.
+  std::string input_sha256;  ///< Of the input and the files together; empty without a file.
   std::string message;       ///< Without a file: why, and how to get it.
+  std::optional<Path> event_file{};
 };
 
-/// Outside files are looked for in each of `data_folders`, and in `geometry/` within each.
+/// Outside files are looked for in each of `data_folders`, and in `geometry/` or `events/` within
+/// each, gzipped or not.
 GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& data_folders);
 
 }  // namespace bench

@@ -75,6 +75,10 @@ void CelerSim::examine(Seconds timeout) {
 
 std::optional<std::string> CelerSim::limitation(Job const& job) const {
   if (job.key.mode == "mixed") return "celer-sim has no mixed mode";
+  if (job.problem.event_file) return "the celer-sim adapter runs no event files";
+  if (job.geometry.file && job.geometry.file->extension() == ".gz") {
+    return "celer-sim needs the geometry unzipped";
+  }
   try {
     JsonNode const& input = job.problem.input;
     input.allow_only({"primaries", "field", "physics", "seed"});

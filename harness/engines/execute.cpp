@@ -21,6 +21,7 @@ Failure diagnose(ProcessResult const& process, Engine const& engine) {
 std::vector<Path> private_folders(Job const& job) {
   std::vector<Path> folders = {job.problem.folder, job.engine->entry().program.parent_path()};
   if (job.problem.outside) folders.push_back(job.geometry.file->parent_path());
+  if (job.geometry.event_file) folders.push_back(job.geometry.event_file->parent_path());
   return folders;
 }
 

@@ -7,6 +7,26 @@
 #include "support/privacy.hpp"
 
 namespace bench {
+namespace {
+
+std::int64_t passes_for(Work const& work, EventFile const& file) {
+  return (work.primaries + file.primaries - 1) / file.primaries;
+}
+
+/// Throws `InputError` unless the output counts the primaries and events that were asked for.
+std::int64_t checked_primaries(Problem const& problem, Work const& work, JsonNode const& output) {
+  auto const expect = [&](char const* key, std::int64_t count, char const* reason) {
+    if (output[key].integer(0) == count) return count;
+    output[key].fail(fmt::format("expected the {} that {}", count, reason));
+  };
+  if (!problem.event_file) return expect("primaries", work.primaries, "were asked for");
+  EventFile const& file = *problem.event_file;
+  std::int64_t const passes = passes_for(work, file);
+  expect("events", passes * file.events, "event_file.events implies");
+  return expect("primaries", passes * file.primaries, "event_file.primaries implies");
+}
+
+}  // namespace
 
 void ShowerSim::examine(Seconds timeout) {
   auto const process = run_process(completed({{"info"}, ".", "", timeout}));
@@ -29,9 +49,15 @@ std::optional<std::string> ShowerSim::limitation(Job const& job) const {
 Command ShowerSim::command(Job const& job, Work const& work) const {
   Json input = job.problem.input.value();
   input["geometry"] = job.problem.outside ? job.geometry.file->string() : job.problem.geometry;
-  // Events of one primary allow any amount of work: a whole event is too long for a few cores.
-  input["primaries"]["per_event"] = 1;
-  input["primaries"]["events"] = work.primaries;
+  if (auto const& events = job.problem.event_file) {
+    input["primaries"] = {
+        {"file", events->outside ? job.geometry.event_file->string() : events->file},
+        {"passes", passes_for(work, *events)}};
+  } else {
+    // Events of one primary allow any amount of work: a whole event is too long for a few cores.
+    input["primaries"]["per_event"] = 1;
+    input["primaries"]["events"] = work.primaries;
+  }
   input["run"] = {
       {"mode", job.key.mode}, {"navigator", job.key.navigator}, {"precision", job.key.precision}};
   int const cores = job.division.cores;
@@ -41,13 +67,10 @@ Command ShowerSim::command(Job const& job, Work const& work) const {
   return {{"run", "-"}, job.problem.folder, patched(input)};
 }
 
-Reading ShowerSim::read(Job const&, Work const& work, JsonNode const& output) const {
-  if (output["primaries"].integer(0) != work.primaries) {
-    output["primaries"].fail(fmt::format("expected the {} that were asked for", work.primaries));
-  }
-  JsonNode const time = output["time"];
+Reading ShowerSim::read(Job const& job, Work const& work, JsonNode const& output) const {
   Sample sample;
-  sample.primaries = work.primaries;
+  sample.primaries = checked_primaries(job.problem, work, output);
+  JsonNode const time = output["time"];
   sample.transport_seconds = time["transport"].positive_number();
   sample.setup_seconds = time.optional_number("setup");
   sample.digest = output["digest"].text();

@@ -1,5 +1,6 @@
 #include "results/case_result.hpp"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "support/process.hpp"
@@ -95,7 +96,7 @@ CaseResult load_case_result(Path const& file) {
   result.status = read_status(root["status"]);
   result.message = root.optional_text("message");
   result.input_sha256 = root.optional_text("input_sha256");
-  result.per_event = root["per_event"].integer(1);
+  result.per_event = root["per_event"].positive_number();
   result.max_lost_tracks = root.optional_number("max_lost_tracks").value_or(usual_max_lost_tracks);
   if (auto const node = root.find("instances")) result.instances = node->integer(1, 65536);
   if (auto const node = root.find("digest_run")) result.digest_run = read_sample(*node);
@@ -113,12 +114,13 @@ CaseResult load_case_result(Path const& file) {
 }
 
 std::string case_file_text(CaseResult const& result) {
+  auto const whole = std::llround(result.per_event);
   Json json = result.key;
   json.update({{"format", file_format},
                {"status", name_of(result.status)},
                {"message", result.message},
                {"input_sha256", result.input_sha256},
-               {"per_event", result.per_event},
+               {"per_event", whole == result.per_event ? Json(whole) : Json(result.per_event)},
                {"max_lost_tracks", result.max_lost_tracks},
                {"instances", result.instances},
                {"digest_run", result.digest_run},

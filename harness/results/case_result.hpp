@@ -60,7 +60,7 @@ struct CaseResult {
   Status status = Status::ok;
   std::optional<std::string> message;
   std::optional<std::string> input_sha256;
-  std::int64_t per_event = 1;
+  double per_event = 1;  ///< Primaries; their mean, for a file of events.
   double max_lost_tracks = usual_max_lost_tracks;
   std::int64_t instances = 1;  ///< The processes that ran at once.
   std::optional<Sample> digest_run;

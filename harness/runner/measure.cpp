@@ -71,7 +71,7 @@ CaseResult measure(Job const& job, MeasureSettings const& settings, SizeBook& si
                    Progress const& progress) {
   CaseResult result;
   result.key = job.key;
-  result.per_event = job.problem.per_event;
+  result.per_event = job.problem.primaries_per_event();
   result.max_lost_tracks = job.problem.max_lost_tracks;
   result.instances = std::ssize(job.division.slots);
   if (job.geometry.file) result.input_sha256 = job.geometry.input_sha256;

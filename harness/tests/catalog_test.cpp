@@ -21,10 +21,15 @@ TEST(Shipped, ProblemsDoWhatTheirNamesSay) {
       return problem.name.find(part) != std::string::npos;
     };
     Json const& input = problem.input.value();
-    EXPECT_EQ(input.at("field"), Json({0, 0, is_named("+field") ? 1 : 0}));
+    if (is_named("+map")) {
+      EXPECT_TRUE(input.at("field").contains("map"));
+    } else {
+      EXPECT_EQ(input.at("field"), Json({0, 0, is_named("+field") ? 1 : 0}));
+    }
+    EXPECT_EQ(problem.event_file.has_value(), is_named("+ttbar"));
     EXPECT_EQ(input.at("physics").at("msc"), is_named("+msc"));
     EXPECT_EQ(Path(problem.geometry).stem(), problem.name.substr(0, problem.name.find('+')));
-    EXPECT_NE(find_geometry(problem, {}).file.has_value(), problem.outside.has_value());
+    EXPECT_NE(find_geometry(problem, {}).file.has_value(), problem.outside || problem.event_file);
   }
 }
 

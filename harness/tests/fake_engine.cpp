@@ -69,7 +69,10 @@ json place() {
 json simulate(json input, json const& script) {
   std::string const mode = input["run"]["mode"];
   json const& beam = input["primaries"];
-  auto const primaries = beam["per_event"].get<long>() * beam["events"].get<long>();
+  // Any file has 4 events with 10 primaries in all.
+  long const passes = beam.value("passes", 0L);
+  long const events = passes > 0 ? 4 * passes : beam["events"].get<long>();
+  long const primaries = passes > 0 ? 10 * passes : beam["per_event"].get<long>() * events;
   double const seconds = primaries / script["rates"][mode].get<double>();
   input["geometry"] = std::filesystem::absolute(input["geometry"].get<std::string>());
   double const escaped = script.value("escaped", 0.0);
@@ -77,6 +80,7 @@ json simulate(json input, json const& script) {
   return {{"format", 1},
           {"input", input},
           {"primaries", primaries},
+          {"events", events},
           {"digest", script.value("salt", "of-") + std::to_string(primaries)},
           {"per_primary",
            {{"total_deposit",

@@ -126,6 +126,51 @@ TEST_F(Running, OutsideFileIsMissingUntilItsChecksumMatches) {
             "beta.gdml");
 }
 
+TEST_F(Running, OutsideFileMayBeGzipped) {
+  patch("problems/beta.json", R"({"geometry": {"file": "beta.gdml", "source": "it from Beta Lab",
+      "sha256": "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"}})");
+  write("data/beta.gdml", "abc");
+  ASSERT_EQ(run_process({{"/usr/bin/env", "gzip", "data/beta.gdml"}, root, ""}).code, 0);
+  run({"--filter", "beta/cpu", "--data", "data"});
+  EXPECT_THAT(statuses(), ElementsAre("beta/cpu ok"));
+  EXPECT_EQ(take_inputs().back()["geometry"], (root / "data/beta.gdml.gz").string());
+}
+
+TEST_F(Running, EventFileIsRunWholeAndCountsItsOwnEvents) {
+  patch("problems/beta.json", R"({"input": {"primaries": null},
+      "event_file": {"file": "top.hepmc3", "events": 4, "primaries": 10, "source": "it from a lab",
+        "sha256": "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"}})");
+  run({"--filter", "beta/cpu"});
+  EXPECT_THAT(row("beta/cpu")["message"].dump(), HasSubstr("top.hepmc3 was not found: get it"));
+
+  write("data/events/top.hepmc3", "abc");
+  EXPECT_EQ(run({"--resume", "--data", "data"}).code, 0);
+  Json const measured = row("beta/cpu");
+  EXPECT_EQ(measured["primaries"], 10 * take_inputs().back()["primaries"]["passes"].get<int>());
+  EXPECT_DOUBLE_EQ(measured["events_per_s"], measured["primaries_per_s"].get<double>() / 2.5);
+  EXPECT_EQ(read(runs()[0] / "cases/beta/cpu.json")["engine_result"]["input"]["primaries"]["file"],
+            "top.hepmc3");
+
+  date_back();
+  patch("problems/beta.json", R"({"event_file": {"primaries": 11}})");
+  EXPECT_EQ(run({"--filter", "beta/cpu", "--data", "data"}).code, 1);
+  EXPECT_THAT(row("beta/cpu")["message"].dump(), HasSubstr("event_file.primaries implies"));
+}
+
+TEST_F(Running, FieldMapIsPartOfTheInput) {
+  patch("problems/beta.json", R"({"input": {"field": {"map": "coil.txt"}}})");
+  run({"--filter", "beta/cpu"});
+  EXPECT_EQ(row("beta/cpu")["message"], "coil.txt was not found");
+  write("problems/coil.txt", "one");
+  run({"--resume"});
+  Json const before = row("beta/cpu")["input_sha256"];
+  date_back();
+  write("problems/coil.txt", "two");
+  run({"--filter", "beta/cpu"});
+  EXPECT_EQ(row("beta/cpu")["status"], "ok");
+  EXPECT_NE(row("beta/cpu")["input_sha256"], before);
+}
+
 TEST_F(Running, StoredFilesHaveTheFormatAndNoPathOfTheMachine) {
   write("elsewhere/alpha.gdml", "<gdml/>");
   patch("problems/alpha.json", R"({"geometry": "../elsewhere/alpha.gdml"})");

@@ -1,0 +1,84 @@
+// Finds the files that a problem names.
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "catalog/problem.hpp"
+#include "support/error.hpp"
+
+namespace bench {
+namespace {
+
+constexpr std::size_t max_named_file_bytes = 1024 * mebibyte;
+
+/// So that 10000, 10000.0 and 1e4 hash alike.
+Json with_whole_numbers_as_integers(Json value) {
+  if (value.is_structured()) {
+    for (Json& member : value) member = with_whole_numbers_as_integers(std::move(member));
+  } else if (value.is_number_float()) {
+    double const number = value;
+    if (number == std::floor(number) && std::abs(number) < 0x1p63) return std::llround(number);
+  }
+  return value;
+}
+
+struct MissingFile {
+  std::string message;
+};
+
+/// Finds a problem's files in turn, and gathers their checksums.
+struct FileFinder {
+  Path const& folder;
+  std::vector<Path> const& data_folders;
+  std::string checksums;
+
+  /// Throws `MissingFile`.
+  Path find(std::string const& name, std::optional<OutsideFile> const& outside, char const* shelf) {
+    if (outside) return find_outside(name, *outside, shelf);
+    if (!std::filesystem::is_regular_file(folder / name))
+      throw MissingFile{name + " was not found"};
+    checksums += sha256(read_file(folder / name, max_named_file_bytes));
+    return std::filesystem::canonical(folder / name);
+  }
+
+  Path find_outside(std::string const& name, OutsideFile const& outside, char const* shelf) {
+    std::string cause = "was not found";
+    for (Path const& data : data_folders) {
+      for (Path const& place : {data / shelf / name, data / name, data / shelf / (name + ".gz"),
+                                data / (name + ".gz")}) {
+        if (!std::filesystem::is_regular_file(place)) continue;
+        auto const read = place.string().ends_with(name) ? read_file : read_unzipped;
+        std::string const hash = sha256(read(place, max_named_file_bytes));
+        if (hash == outside.sha256) {
+          checksums += hash;
+          return std::filesystem::canonical(place);
+        }
+        cause = fmt::format("has the SHA-256 {:.12}..., not {:.12}...", hash, outside.sha256);
+      }
+    }
+    throw MissingFile{fmt::format(
+        "{} {}: get {}, save it under that name, and give its folder in --data or SHOWERBENCH_DATA",
+        name, cause, outside.source)};
+  }
+};
+
+}  // namespace
+
+GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& data_folders) try {
+  FileFinder finder{problem.folder, data_folders, ""};
+  GeometryLookup found{finder.find(problem.geometry, problem.outside, "geometry"), "", ""};
+  if (auto const& events = problem.event_file) {
+    found.event_file = finder.find(events->file, events->outside, "events");
+  }
+  Json const& input = problem.input.value();
+  // The engine reports a field that is malformed.
+  if (Json const field = input.value("field", Json()); field.is_object()) {
+    if (Json const map = field.value("map", Json()); map.is_string()) finder.find(map, {}, "");
+  }
+  found.input_sha256 = sha256(with_whole_numbers_as_integers(input).dump() + finder.checksums);
+  return found;
+} catch (MissingFile const& missing) {
+  return {std::nullopt, "", missing.message};
+}
+
+}  // namespace bench
