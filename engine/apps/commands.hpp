@@ -7,7 +7,7 @@ namespace shower {
 
 void run_command(std::filesystem::path const& input_path);
 void trace_command(std::filesystem::path const& geometry_path,
-                   std::filesystem::path const& rays_path);
+                   std::filesystem::path const& rays_path, bool with_materials = false);
 void info_command();
 
 }  // namespace shower

@@ -6,6 +6,7 @@
 #include <string>
 #include <system_error>
 
+#include "apps/check.hpp"
 #include "apps/commands.hpp"
 #include "core/error.hpp"
 #include "io/build_info.hpp"
@@ -13,6 +14,7 @@
 namespace {
 
 constexpr int run_failed = 1;
+constexpr int bad_verdict = 1;
 constexpr int bad_input = 2;
 
 /// Prints one line, whatever the message quotes from a file.
@@ -23,7 +25,23 @@ int report(int exit_code, std::string message) {
   return exit_code;
 }
 
-void dispatch(int argc, char** argv) {
+CLI::App* add_check(CLI::App& app, std::string& geometry, shower::CheckOptions& options) {
+  CLI::App* const check =
+      app.add_subcommand("check", "Print a geometry's counts, memory and overlaps");
+  check->add_option("geometry", geometry, "A GDML file")->required();
+  check->add_flag("--json", options.json, "Print the data as JSON");
+  check->add_flag("--no-overlaps", options.no_overlaps, "Do not look for overlaps");
+  check->add_option("--rays", options.search.rays, "Rays for each pair that may overlap")
+      ->check(CLI::Range(1, 1'000'000))
+      ->capture_default_str();
+  check->add_option("--tolerance", options.search.tolerance, "The depth to pass over, in cm")
+      ->capture_default_str();
+  check->add_option("--seed", options.search.seed, "The seed of the rays")->capture_default_str();
+  return check;
+}
+
+/// Gives the exit code.
+int dispatch(int argc, char** argv) {
   CLI::App app("Simulates electromagnetic showers on CPUs and GPUs.", "shower-sim");
   app.set_version_flag("--version", std::string(shower::build_info.version));
   app.require_subcommand(0, 1);
@@ -42,6 +60,11 @@ void dispatch(int argc, char** argv) {
   trace->add_option("rays", rays, "JSON lines of origin and direction, or - for standard input")
       ->required();
   trace->add_option("--navigator", navigator, "The navigator: solids");
+  bool materials = false;
+  trace->add_flag("--materials", materials, "Also print each segment's material");
+
+  shower::CheckOptions check_options;
+  CLI::App* const check = add_check(app, geometry, check_options);
 
   CLI::App* const info = app.add_subcommand("info", "Print the build and its modes as JSON");
 
@@ -49,7 +72,7 @@ void dispatch(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (CLI::Success const& help_or_version) {
     app.exit(help_or_version);
-    return;
+    return 0;
   } catch (CLI::ParseError const& error) {
     throw shower::InputError("{}; see --help", error.what());
   }
@@ -62,23 +85,26 @@ void dispatch(int argc, char** argv) {
       throw shower::InputError("this version does not support --navigator {}, only solids",
                                navigator);
     }
-    shower::trace_command(geometry, rays);
+    shower::trace_command(geometry, rays, materials);
+  } else if (*check) {
+    return shower::check_command(geometry, check_options) ? 0 : bad_verdict;
   } else if (*info) {
     shower::info_command();
   } else {
-    throw shower::InputError("give a command: run, trace or info; see --help");
+    throw shower::InputError("give a command: run, trace, check or info; see --help");
   }
+  return 0;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   try {
-    dispatch(argc, argv);
+    int const exit_code = dispatch(argc, argv);
     if (std::fflush(stdout) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot write the result");
     }
-    return 0;
+    return exit_code;
   } catch (shower::InputError const& error) {
     return report(bad_input, error.what());
   } catch (std::bad_alloc const&) {

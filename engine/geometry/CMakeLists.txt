@@ -1,8 +1,11 @@
 add_library(shower_geometry STATIC
   boolean_compiler.cpp
   bvh_builder.cpp
+  census.cpp
   geometry.cpp
   outline.cpp
+  overlaps.cpp
+  overlaps_probe.cpp
   probes.cpp
   solid_store.cpp
   trace.cpp)

@@ -14,6 +14,7 @@ add_custom_target(shower_build_info
   BYPRODUCTS ${build_info} COMMENT "Finding the commit" VERBATIM)
 
 add_library(shower_io STATIC
+  check_report.cpp
   deposit_file.cpp
   event_file.cpp
   field_map_file.cpp

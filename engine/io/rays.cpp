@@ -24,13 +24,19 @@ std::vector<Ray> read_rays(std::filesystem::path const& path) {
 }
 
 std::string format_ray(Ray const& ray, std::vector<Segment> const& segments,
-                       model::Detector const& detector) {
+                       model::Detector const& detector, bool with_materials) {
   Json line;
   line["origin"] = {ray.position.x, ray.position.y, ray.position.z};
   line["direction"] = {ray.direction.x, ray.direction.y, ray.direction.z};
   Json& list = line["segments"] = Json::array();
   for (auto const& [volume, length] : segments) {
     list.push_back(Json::array({detector.volumes[volume].name, length}));
+  }
+  if (with_materials) {
+    Json& materials = line["materials"] = Json::array();
+    for (Segment const& segment : segments) {
+      materials.push_back(detector.materials[detector.volumes[segment.volume].material].name);
+    }
   }
   return line.dump();
 }

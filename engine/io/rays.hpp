@@ -16,6 +16,6 @@ std::vector<Ray> read_rays(std::filesystem::path const& path);
 
 /// A traced ray as one line of JSON, without the line's end.
 std::string format_ray(Ray const& ray, std::vector<Segment> const& segments,
-                       model::Detector const& detector);
+                       model::Detector const& detector, bool with_materials = false);
 
 }  // namespace shower

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+
+#include "geometry/overlaps.hpp"
+
+namespace shower {
+
+struct CheckOptions {
+  OverlapSearch search;
+  bool no_overlaps = false;
+  bool json = false;
+};
+
+/// Prints a geometry's counts, memory and overlaps. Returns false if it found an overlap.
+bool check_command(std::filesystem::path const& geometry_path, CheckOptions const& options);
+
+}  // namespace shower
