@@ -11,6 +11,11 @@ add_library(shower_geometry STATIC
   trace.cpp)
 target_link_libraries(shower_geometry PUBLIC shower_core shower_materials)
 
+if(SHOWERBENCH_TESTS)
+  add_library(geometry_samples STATIC tests/oracle.cpp tests/samples.cpp)
+  target_link_libraries(geometry_samples PUBLIC shower_geometry)
+endif()
+
 showerbench_add_test(geometry_test
-  SOURCES tests/navigator_test.cpp tests/oracle.cpp tests/samples.cpp tests/solids_test.cpp
-  LIBRARIES shower_geometry)
+  SOURCES tests/navigator_test.cpp tests/solids_test.cpp
+  LIBRARIES geometry_samples)

@@ -123,9 +123,6 @@ HOST_DEVICE_CALL double boolean_signed_distance(SolidsView const& solids, Range 
 /// surface makes coincident faces act as one.
 HOST_DEVICE_CALL Hit boolean_hit(SolidsView const& solids, Range program, Ray ray, bool leaving,
                                  double enough) {
-  // Each nudge shifts the later hits. No number of them makes a whole push, which would leave a
-  // track that crosses such a hit exactly on the surface.
-  double const nudge = 0.375 * solids.push;
   Hit hit = hit_at_once(ray);
   // Out of passes, the hit is a false one, from which the navigator goes on.
   for (std::uint32_t pass = 0; pass < 16 * program.count; ++pass) {
@@ -135,7 +132,7 @@ HOST_DEVICE_CALL Hit boolean_hit(SolidsView const& solids, Range program, Ray ra
     double const advance = math::abs(next.distance);
     if (advance >= left) return leaving && enough == never ? hit : Hit{};
     hit = {hit.distance + advance, next.normal, next.face};
-    ray.position = along(along(ray.position, advance, ray.direction), nudge, next.normal);
+    ray.position = just_past(solids, ray, advance, next.normal);
     if ((boolean_signed_distance(solids, program, ray.position, 0) > 0) == leaving) break;
   }
   return hit;

@@ -85,12 +85,9 @@ HOST_DEVICE_CALL double mesh_signed_distance(SolidsView const& solids, BvhNode c
   return mesh_contains(solids, root, point) ? -nearest : nearest;
 }
 
-HOST_DEVICE_CALL Hit mesh_hit(SolidsView const& solids, BvhNode const& root, Ray ray, bool leaving,
-                              double enough) {
-  // From the wrong side, where rounding may leave a track, the next triangle is the wrong one.
-  if (mesh_contains(solids, root, ray.position) != leaving) return hit_at_once(ray);
+HOST_DEVICE Hit nearest_triangle(SolidsView const& solids, BvhNode const& root, Ray const& ray,
+                                 double limit) {
   double const tolerance = solids.push / 4;
-  double limit = math::min(enough, whole_mesh);
   Hit hit;
   search_bvh(solids.mesh_nodes, root.link, RayBound(ray), limit, [&](std::uint32_t index) {
     Triangle const& triangle = solids.triangles[index];
@@ -104,7 +101,25 @@ HOST_DEVICE_CALL Hit mesh_hit(SolidsView const& solids, BvhNode const& root, Ray
     }
     return limit;
   });
-  return leaving && hit.distance == never && enough >= whole_mesh ? hit_at_once(ray) : hit;
+  return hit;
+}
+
+/// A track that is leaving goes on through the faces at which two closed parts of a mesh touch.
+HOST_DEVICE_CALL Hit mesh_hit(SolidsView const& solids, BvhNode const& root, Ray ray, bool leaving,
+                              double enough) {
+  constexpr int most_passes = 16;
+  Hit hit = hit_at_once(ray);
+  // From the wrong side, where rounding may leave a track, the next triangle is the wrong one.
+  for (int pass = 0; pass < most_passes && mesh_contains(solids, root, ray.position) == leaving;
+       ++pass) {
+    Hit const next =
+        nearest_triangle(solids, root, ray, math::min(enough - hit.distance, whole_mesh));
+    if (!leaving) return next;
+    if (next.distance == never) return enough >= whole_mesh ? hit : next;
+    hit = {hit.distance + next.distance, next.normal, 0};
+    ray.position = just_past(solids, ray, next.distance, next.normal);
+  }
+  return hit;
 }
 
 }  // namespace shower

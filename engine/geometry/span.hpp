@@ -13,6 +13,14 @@ struct Crossing {
 /// A false hit, after which the navigator locates the track again.
 HOST_DEVICE Hit hit_at_once(Ray const& ray) { return {0, ray.direction, 0}; }
 
+/// Where a solid is tested again beyond a surface that may lie within it. Each such nudge shifts
+/// the later hits. No number of them makes a whole push, which would leave a track that crosses
+/// such a hit exactly on the surface.
+HOST_DEVICE Vec3d just_past(SolidsView const& solids, Ray const& ray, double distance,
+                            Vec3d normal) {
+  return along(along(ray.position, distance, ray.direction), 0.375 * solids.push, normal);
+}
+
 /// The part of a line that lies in a convex region, and the faces at its ends.
 struct Span {
   double enter = -never;

@@ -62,5 +62,9 @@ target_link_libraries(shower_io
   PRIVATE EXPAT::EXPAT ${HEPMC3_LIB} Iconv::Iconv nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 showerbench_add_test(io_test
-  SOURCES tests/gdml_test.cpp tests/json_test.cpp tests/reference_rays_test.cpp
+  SOURCES tests/gdml_test.cpp tests/json_test.cpp
   LIBRARIES shower_io shower_geometry nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+showerbench_add_test(io_solids_test
+  SOURCES tests/gdml_solids_test.cpp tests/reference_rays_test.cpp
+  LIBRARIES shower_io geometry_samples nlohmann_json::nlohmann_json ZLIB::ZLIB)

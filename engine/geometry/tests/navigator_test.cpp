@@ -296,6 +296,48 @@ TEST(Navigator, EntersABooleanBeyondTheFaceOfAFlushHole) {
   }
 }
 
+TEST(Navigator, TheLastOfOverlappingSiblingsHoldsAPoint) {
+  Dice dice;
+  for (int trial = 0; trial < 20; ++trial) {
+    model::Detector detector;
+    std::vector<model::Placement> heap;
+    for (int i = 0; i < 6; ++i) {
+      double const size = dice.uniform(1, 4);
+      heap.push_back({add_volume(detector, Box{{size, size, size}}), shifted(dice.point(0.5))});
+    }
+    // The same solid twice in one place has no surface within the other.
+    heap.push_back({add_volume(detector, Box{{1, 1, 1}}), shifted({6, 0, 0})});
+    heap.push_back({add_volume(detector, Box{{1, 1, 1}}), shifted({6, 0, 0})});
+    add_volume(detector, Box{{8, 8, 8}}, heap);
+    Geometry const geometry(detector);
+    for (int i = 0; i < 500; ++i) {
+      Vec3d const point = i % 10 == 0 ? Vec3d{6, 0, 0} + dice.point(1) : dice.point(4);
+      ASSERT_EQ(trace(geometry, point, dice.direction()).at(0).volume,
+                oracle::volume_at(detector, point));
+    }
+  }
+}
+
+TEST(Navigator, LeavesAVolumeForTheLastSiblingWithinTheMother) {
+  model::Detector detector;
+  std::size_t const left = add_volume(detector, Box{{1, 1, 4}});
+  std::size_t const right = add_volume(detector, Box{{1, 1, 4}});
+  std::size_t const plug = add_volume(detector, Box{{1, 1, 0.5}});
+  // The first two reach out of their mother, and the third lies in the second.
+  std::size_t const mother = add_volume(
+      detector, Box{{2, 1, 3}},
+      {{left, shifted({-1, 0, 0})}, {right, shifted({1, 0, 0})}, {plug, shifted({1, 0, -2})}});
+  std::size_t const world = add_volume(detector, Box{{9, 9, 9}}, {{mother, {}}});
+  Geometry const geometry(detector);
+  auto const after_left = [&](double z, Vec3d direction) {
+    return trace(geometry, {-1, 0, z}, unit(direction)).at(1).volume;
+  };
+  EXPECT_EQ(after_left(0, {1, 0, 0}), right);
+  EXPECT_EQ(after_left(-2, {1, 0, 0}), plug);
+  EXPECT_EQ(after_left(2.5, {1, 0, 1}), world);
+  EXPECT_EQ(trace(geometry, {1, 0, 2.5}, unit(Vec3d{-1, 0, 1})).at(1).volume, world);
+}
+
 TEST(Navigator, FindsEachOfManyDaughtersEvenFarFromTheOrigin) {
   // At 1e6 cm the boxes of the BVH are coarser than the smallest daughters.
   for (Vec3d const centre : {Vec3d{0, 0, 0}, Vec3d{1e6, -3e5, 7e4}}) {

@@ -154,8 +154,8 @@ std::optional<std::size_t> volume_at(model::Detector const& detector, Vec3d poin
   if (!holds({volume, {}})) return std::nullopt;
   while (true) {
     auto const& daughters = detector.volumes[volume].daughters;
-    auto const daughter = std::ranges::find_if(daughters, holds);
-    if (daughter == daughters.end()) return volume;
+    auto const daughter = std::find_if(daughters.rbegin(), daughters.rend(), holds);
+    if (daughter == daughters.rend()) return volume;
     point = into(daughter->transform, point);
     volume = daughter->volume;
   }

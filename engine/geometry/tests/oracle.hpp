@@ -10,7 +10,7 @@ namespace shower::oracle {
 
 bool contains(model::Detector const& detector, std::size_t solid, Vec3d point);
 
-/// The deepest volume that holds a point of the world's frame.
+/// The deepest volume that holds a point of the world's frame. Of siblings, the last counts.
 std::optional<std::size_t> volume_at(model::Detector const& detector, Vec3d point);
 
 }  // namespace shower::oracle

@@ -10,7 +10,11 @@ namespace {
 
 using model::Box;
 using model::Cone;
+using model::Extrusion;
 using model::Polycone;
+using model::Polyhedra;
+using model::Sphere;
+using model::Torus;
 using model::Wedge;
 using enum model::Operation;
 
@@ -63,6 +67,46 @@ SampleSolid nested_boolean() {
                                       {block, {dice.rotation(), {0.5, 0, 0}}},
                                       {pierced, {dice.rotation(), {0, 0.5, 0}}}});
   return {"nested_boolean", detector};
+}
+
+/// The union of some placed, and perhaps scaled, copies of the solid of a sample.
+SampleSolid compound(std::string name, SampleSolid const& original,
+                     std::vector<model::Operand> parts) {
+  model::Detector detector{{}, original.detector.solids, {}};
+  for (model::Operand& part : parts) part.solid = detector.solids.size() - 1;
+  add_volume(detector, model::Compound{std::move(parts)});
+  return {std::move(name), detector};
+}
+
+/// Between z = -4 and `top`.
+model::QuadricSolid slice_of(std::vector<model::Quadric> surfaces, double top = 4,
+                             std::optional<Wedge> wedge = {}) {
+  surfaces.push_back({{0, 0, 0}, {0, 0, -1}, -4});
+  surfaces.push_back({{0, 0, 0}, {0, 0, 1}, -top});
+  return {std::move(surfaces), {-7, -7, -4}, {7, 7, top}, wedge};
+}
+
+/// The surfaces of some hexahedra. The two triangles of each face turn opposite ways.
+model::Mesh mesh_of(std::vector<model::Hexahedron> const& shells) {
+  constexpr int faces[6][4] = {{0, 2, 6, 4}, {1, 5, 7, 3}, {0, 4, 5, 1},
+                               {2, 3, 7, 6}, {0, 1, 3, 2}, {4, 6, 7, 5}};
+  model::Mesh mesh;
+  for (auto const& [corners] : shells) {
+    for (auto const& [a, b, c, d] : faces) {
+      mesh.triangles.push_back({corners[a], corners[b], corners[c]});
+      mesh.triangles.push_back({corners[a], corners[d], corners[c]});
+    }
+  }
+  return mesh;
+}
+
+model::Mesh octahedron() {
+  model::Mesh mesh;
+  for (int i = 0; i < 8; ++i) {
+    mesh.triangles.push_back({Vec3d{i & 1 ? 5.0 : -5.0, 0, 0}, Vec3d{0, i & 2 ? 5.0 : -5.0, 0},
+                              Vec3d{0, 0, i & 4 ? 5.0 : -5.0}});
+  }
+  return mesh;
 }
 
 }  // namespace
@@ -126,6 +170,13 @@ std::vector<SampleSolid> sample_solids() {
   std::vector<model::Corner> const finned{{4, -5}, {4, -3}, {5, -3}, {5, 4},
                                           {2, 4},  {2, -3}, {4, -3}, {4, -5}};
   Box const cube{{3, 3, 3}};
+  Wedge const full{0, 2 * pi<>};
+  std::vector<model::Point2> const hook{{-4, -4}, {-4, 4}, {4, 4},  {4, 0},
+                                        {2, 2},   {-2, 2}, {0, -2}, {4, -4}};
+  model::Hexahedron const block = frustum({4, 4, -4}, {4, 4, 4});
+  model::Mesh const stack =
+      mesh_of({frustum({4, 4, -4}, {4, 4, 0}), frustum({2, 4, 0}, {2, 4, 4})});
+  Sphere const ball{0, 4, {}, {}, {}};
   return {
       sample("box", Box{{3, 4, 5}}),
       sample("trd", frustum({5, 2, -4}, {2, 4, 4})),
@@ -167,6 +218,56 @@ std::vector<SampleSolid> sample_solids() {
               {subtract, Box{{1, 1, 3}}, shifted({2, 4, 0})}}),
       sample("flush_intersection", tube(3, 0, 4), {{intersect, cube, {}}}),
       nested_boolean(),
+      sample("crossed_cone", Cone{4, 4, 2, 1, 6, {}}),
+      sample("one_side", Polyhedra{stepped, 1, {-pi<> / 4, pi<> / 2}}),
+      sample("two_sides", Polyhedra{spindle, 2, {1, 4}}),
+      sample("three_sides", Polyhedra{hourglass, 3, {0.3, 2 * pi<>}}),
+      sample("four_sides", Polyhedra{stepped, 4, {pi<> / 4, 2 * pi<>}}),
+      sample("five_sides", Polyhedra{finned, 5, half}),
+      sample("six_sides", Polyhedra{stepped, 6, full}),
+      sample("extrusion", Extrusion{hook, {{-3, {0, 0}, 1}, {3, {0, 0}, 1}}}),
+      sample("leaning_extrusion",
+             Extrusion{hook, {{-4, {1, 0}, 1}, {0, {-1, 1}, 0.5}, {1, {0, 0}, 1}, {4, {0, 2}, 1}}}),
+      sample("ball", Sphere{0, 5, {}, {}, {}}),
+      sample("hemisphere", Sphere{3, 5, pi<> / 2, {}, {}}),
+      sample("spherical_cone", Sphere{0, 6, {}, pi<> / 4, {}}),
+      sample("dimpled_ball", Sphere{0, 5, {}, 0.75 * pi<>, three_quarters}),
+      sample("spherical_belt", Sphere{2, 6, 0.6, 2, narrow}),
+      sample("southern_belt", Sphere{1, 6, 1.9, 2.7, wide}),
+      sample("torus", Torus{0, 2, 4, {}}),
+      sample("horn_torus", Torus{0, 3, 3, half}),
+      sample("bent_pipe", Torus{1, 2, 3, three_quarters}),
+      sample("elliptical_tube", slice_of({{{1, 4, 0}, {0, 0, 0}, -36}})),
+      sample("ellipsoid", slice_of({{{4, 9, 4}, {0, 0, 0}, -144}}, 6)),
+      sample("elliptical_cone", slice_of({{{4, 16, -1}, {0, 0, 8}, -16}})),
+      sample("paraboloid", slice_of({{{1, 1, 0}, {0, 0, -4}, -16}})),
+      sample("hyperboloids", slice_of({{{1, 1, -1}, {0, 0, 0}, -9}, {{-1, -1, 1}, {0, 0, 0}, 0}})),
+      sample("cut_tube", slice_of({{{1, 1, 0}, {0, 0, 0}, -25},
+                                   {{-1, -1, 0}, {0, 0, 0}, 4},
+                                   {{0, 0, 0}, {1, 0, 2}, -2}},
+                                  4, wide)),
+      // The square |x|, |y| < 4 at z = 0, whose sides turn with z.
+      sample("twisted_block", slice_of({{{0, 0, 0}, {8, 0, 0}, -32, 0, 1},
+                                        {{0, 0, 0}, {-8, 0, 0}, -32, 0, -1},
+                                        {{0, 0, 0}, {0, 8, 0}, -32, -1, 0},
+                                        {{0, 0, 0}, {0, -8, 0}, -32, 1, 0}})),
+      sample("mesh", octahedron()),
+      sample("hollow_mesh", mesh_of({block, frustum({3, 1, -2}, {1, 3, 2})})),
+      sample("touching_meshes", stack),
+      sample("carved_mesh", stack,
+             {{subtract, Torus{0, 1, 4, {}}, {}}, {subtract, ball, shifted({0, 0, 4})}}),
+      sample("mesh_as_a_hole", ball, {{subtract, octahedron(), shifted({3, 0, 0})}}),
+      compound("scaled", sample("", tube(2, 2, 4, wide)), {{0, {}, {1.5, 0.5, 2}}}),
+      compound("scaled_boolean", nested_boolean(), {{0, {dice.rotation()}, {1, -0.5, 0.8}}}),
+      compound("reflected", sample("", Polycone{stepped, wide}), {{0, {}, {1, 1, -1}}}),
+      compound("multi_union", sample("", Box{{1, 2, 3}}),
+               {{0, shifted({-4, 0, 0})},
+                {0, shifted({-2, 0, 0})},
+                {0, shifted({0, 1, 1})},
+                {0, shifted({1, 2, 0})},
+                {0, shifted({4, -3, 0})},
+                {0, {dice.rotation(), {0, -3, 1}}},
+                {0, shifted({4, 3, -1})}}),
   };
 }
 

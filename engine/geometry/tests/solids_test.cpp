@@ -20,12 +20,12 @@ class Subject {
   [[nodiscard]] bool contains(Vec3d point) const {
     return oracle::contains(detector_, index(), point);
   }
-  [[nodiscard]] double distance(Vec3d point) const {
-    return signed_distance(store_.view(InHostMemory{}), store_.solid(index()), point);
+  [[nodiscard]] double distance(Vec3d point, double enough = never) const {
+    return signed_distance(store_.view(InHostMemory{}), store_.solid(index()), point, enough);
   }
-  [[nodiscard]] Hit hit(Ray const& ray) const {
-    return next_hit(store_.view(InHostMemory{}), store_.solid(index()), ray,
-                    contains(ray.position));
+  [[nodiscard]] Hit hit(Ray const& ray, double enough = never) const {
+    return next_hit(store_.view(InHostMemory{}), store_.solid(index()), ray, contains(ray.position),
+                    enough);
   }
   [[nodiscard]] Bounds const& bounds() const { return store_.bounds(index()); }
   [[nodiscard]] bool is_convex() const { return store_.is_convex(store_.solid(index())); }
@@ -125,6 +125,19 @@ TEST_P(EverySolid, AHitIsOnTheSurfaceAndHasItsNormal) {
     ASSERT_NEAR(rise / (2 * step), 0, 1e-6) << point << normal;
   }
   EXPECT_GT(hits, 100);
+}
+
+TEST_P(EverySolid, AnswersAlikeWithinWhatIsEnough) {
+  for (int i = 0; i < 3000; ++i) {
+    Ray const ray = random_ray();
+    double const enough = dice.uniform(0, 4);
+    double const whole = subject.hit(ray).distance;
+    ASSERT_NEAR(std::min(subject.hit(ray, enough).distance, enough), std::min(whole, enough), 1e-8)
+        << ray.position << ray.direction;
+    double const distance = subject.distance(ray.position, enough);
+    ASSERT_EQ(distance < 0, subject.contains(ray.position)) << ray.position;
+    ASSERT_LE(std::abs(distance), whole + 1e-8) << ray.position << ray.direction;
+  }
 }
 
 TEST_P(EverySolid, LiesWithinItsBounds) {

@@ -1,6 +1,8 @@
 #include "io/gdml/outlined_solids.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <string>
 #include <vector>
 
 namespace shower::gdml {
@@ -10,46 +12,16 @@ namespace {
 constexpr std::size_t max_corners = 10'000;
 constexpr int max_sides = 10'000;
 
-/// Up the outer radii of a solid's `<zplane>`s, and down the inner ones.
-std::vector<model::Corner> read_planes(Dimensions const& solid) {
-  std::vector<model::Corner> outline;
-  std::vector<model::Corner> bore;
-  bool rises = false;
-  bool falls = false;
-  bool has_volume = false;
-  for (Element const child : solid.element.children()) {
-    if (child.tag() != "zplane") child.refuse();
-    child.expect_attributes({"z", "rmin", "rmax"});
-    double const z = solid.of(child).coordinate("z");
-    auto const [inner, outer] = solid.of(child).radii("rmin", "rmax");
-    if (!outline.empty()) {
-      double const step = z - outline.back().z;
-      rises |= step > 0;
-      falls |= step < 0;
-      if (rises && falls) child.fail("the planes must be in order of z");
-      if (step == 0 && (inner > outline.back().r || outer < bore.back().r)) {
-        child.fail("the sections that meet at this z do not touch");
-      }
-      has_volume |= step != 0 && (outer > inner || outline.back().r > bore.back().r);
-    }
-    outline.push_back({outer, z});
-    bore.push_back({inner, z});
-  }
-  if (!has_volume) solid.element.fail("it has no volume: it needs two planes at different z");
-  outline.insert(outline.end(), bore.rbegin(), bore.rend());
-  return outline;
-}
-
 /// Twice the area of a triangle, positive if it runs anticlockwise.
 double twice_area(model::Corner a, model::Corner b, model::Corner c) {
   return (b.r - a.r) * (c.z - a.z) - (b.z - a.z) * (c.r - a.r);
 }
 
 /// Edges may touch, and may run along each other, as those of a ring that was slit open do.
-void check_polygon(Element solid, std::vector<model::Corner> const& corners) {
-  if (corners.size() < 3) solid.fail("its outline needs at least 3 corners");
+std::optional<std::string> polygon_fault(std::vector<model::Corner> const& corners) {
+  if (corners.size() < 3) return "its outline needs at least 3 corners";
   if (corners.size() > max_corners) {
-    solid.fail("its outline has more than the limit of {} corners", max_corners);
+    return fmt::format("its outline has more than the limit of {} corners", max_corners);
   }
   double area = 0;
   double size = 0;
@@ -69,12 +41,51 @@ void check_polygon(Element solid, std::vector<model::Corner> const& corners) {
   for (std::size_t i = 0; i < corners.size(); ++i) {
     for (std::size_t j = i + 2; j < corners.size(); ++j) {
       if (splits(i, j) && splits(j, i)) {
-        solid.fail("its outline crosses itself, at the edges after corners {} and {}", i + 1,
-                   j + 1);
+        return fmt::format("its outline crosses itself, at the edges after corners {} and {}",
+                           i + 1, j + 1);
       }
     }
   }
-  if (math::abs(area) <= negligible) solid.fail("it has no volume: its outline has no area");
+  if (math::abs(area) <= negligible) return "it has no volume: its outline has no area";
+  return std::nullopt;
+}
+
+void check_polygon(Element solid, std::vector<model::Corner> const& corners) {
+  if (auto const fault = polygon_fault(corners)) solid.fail("{}", *fault);
+}
+
+/// Up the outer radii of a solid's `<zplane>`s, and down the inner ones.
+std::vector<model::Corner> read_planes(Dimensions const& solid) {
+  std::vector<model::Corner> outline;
+  std::vector<model::Corner> bore;
+  bool rises = false;
+  bool falls = false;
+  bool has_volume = false;
+  std::optional<Element> turn;
+  for (Element const child : solid.element.children()) {
+    if (child.tag() != "zplane") child.refuse();
+    child.expect_attributes({"z", "rmin", "rmax"});
+    double const z = solid.of(child).coordinate("z");
+    auto const [inner, outer] = solid.of(child).radii("rmin", "rmax");
+    if (!outline.empty()) {
+      double const step = z - outline.back().z;
+      rises |= step > 0;
+      falls |= step < 0;
+      if (rises && falls && !turn) turn = child;
+      if (step == 0 && (inner > outline.back().r || outer < bore.back().r)) {
+        child.fail("the sections that meet at this z do not touch");
+      }
+      has_volume |= step != 0 && (outer > inner || outline.back().r > bore.back().r);
+    }
+    outline.push_back({outer, z});
+    bore.push_back({inner, z});
+  }
+  outline.insert(outline.end(), bore.rbegin(), bore.rend());
+  if (turn && polygon_fault(outline)) {
+    turn->fail("the planes must be in order of z, or turn back without crossing themselves");
+  }
+  if (!has_volume) solid.element.fail("it has no volume: it needs two planes at different z");
+  return outline;
 }
 
 std::vector<model::Corner> read_points(Dimensions const& solid) {

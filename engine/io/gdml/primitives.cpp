@@ -33,13 +33,18 @@ model::Shape read_tube(Dimensions const& tube) {
 model::Shape read_cone(Dimensions const& cone) {
   cone.element.expect_attributes(
       {"name", "lunit", "aunit", "rmin1", "rmax1", "rmin2", "rmax2", "z", "startphi", "deltaphi"});
-  auto const [inner_low, outer_low] = cone.radii("rmin1", "rmax1");
-  auto const [inner_high, outer_high] = cone.radii("rmin2", "rmax2");
-  if (inner_low == outer_low && inner_high == outer_high) {
-    cone.element.fail("rmax must be above rmin at one end at least");
+  model::Cone const solid{cone.positive("z") / 2, cone.size("rmin1"), cone.size("rmax1"),
+                          cone.size("rmin2"),     cone.size("rmax2"), cone.wedge()};
+  if (solid.outer_low == 0 && solid.outer_high == 0) {
+    cone.element.fail("rmax1 or rmax2 must be above 0");
   }
-  return model::Cone{
-      cone.positive("z") / 2, inner_low, outer_low, inner_high, outer_high, cone.wedge()};
+  // Geant4 takes radii that meet or cross in a cone, though not in a tube.
+  if (solid.inner_low >= solid.outer_low && solid.inner_high >= solid.outer_high) {
+    cone.element.warn("it has no volume: rmax is above rmin at neither end");
+  } else if (solid.inner_low > solid.outer_low || solid.inner_high > solid.outer_high) {
+    cone.element.warn("rmin exceeds rmax at one end, so it ends where the two meet");
+  }
+  return solid;
 }
 
 /// One end of a trd or trap, by its full lengths.

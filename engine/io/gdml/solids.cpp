@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "geometry/bounds.hpp"
 #include "io/gdml/dimensions.hpp"
 #include "io/gdml/limits.hpp"
 #include "io/gdml/primitives.hpp"
@@ -130,11 +131,15 @@ model::Compound Solids::read_reflected(Element element) {
       {"name", "lunit", "aunit", "solid", "sx", "sy", "sz", "rx", "ry", "rz", "dx", "dy", "dz"});
   std::size_t const solid = solids_.resolve(element, "solid", "solid");
   Dimensions const move(element, defines_);
-  model::Transform const transform{
-      rotation_matrix({move.angle("rx"), move.angle("ry"), move.angle("rz")}),
-      {move.coordinate("dx"), move.coordinate("dy"), move.coordinate("dz")}};
-  Vec3d const scale{move.number("sx", 1), move.number("sy", 1), move.number("sz", 1)};
-  return {{{solid, transform, checked_scale(element, scale)}}};
+  Vec3d const signs{move.number("sx", 1), move.number("sy", 1), move.number("sz", 1)};
+  if (abs(signs) != Vec3d{1, 1, 1}) {
+    element.fail("sx, sy and sz must each be 1 or -1: to stretch a solid, use a <scaledSolid>");
+  }
+  // Geant4 applies the transformation to the track, which moves the solid by its inverse.
+  Matrix3<double> const given =
+      rotation_matrix({move.angle("rx"), move.angle("ry"), move.angle("rz")}) * scaling(signs);
+  Vec3d const shift{move.coordinate("dx"), move.coordinate("dy"), move.coordinate("dz")};
+  return {{{solid, {given.transposed(), -given.transposed_times(shift)}}}};
 }
 
 // Geant4 turns an operand by these angles, where it turns a placed volume by their inverse.

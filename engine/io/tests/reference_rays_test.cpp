@@ -1,13 +1,16 @@
 // Compares with rays that Geant4 11.4.2 traced, in the folder that SHOWERBENCH_DATA names.
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "geometry/geometry.hpp"
+#include "geometry/tests/samples.hpp"
 #include "geometry/trace.hpp"
 #include "io/gdml.hpp"
 #include "io/text_file.hpp"
@@ -16,10 +19,6 @@ namespace shower {
 namespace {
 
 using NamedSegments = std::vector<std::pair<std::string, double>>;
-
-/// In lhcb-calorimeters, it reaches 15 cm into a sibling and 15 cm out of its mother. No path
-/// through it is the right one.
-constexpr std::string_view overlapping_volume = "lvHcalHalfSubModuleReinforce";
 
 /// Drops slivers and Geant4's suffix for a mirrored volume, and joins neighbours of one name.
 NamedSegments simplified(NamedSegments const& segments) {
@@ -45,50 +44,121 @@ testing::AssertionResult agree(NamedSegments const& actual, NamedSegments const&
          << (theirs == expected.end() ? "missing" : testing::PrintToString(*theirs));
 }
 
-Vec3d to_vector(nlohmann::json const& list) { return {list.at(0), list.at(1), list.at(2)}; }
-
-class ReferenceRays : public testing::TestWithParam<std::string> {};
-
-TEST_P(ReferenceRays, CrossTheSameVolumes) {
-  char const* const variable = std::getenv("SHOWERBENCH_DATA");
-  if (!variable) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
-  std::filesystem::path const data = variable;
-  std::string const& file = GetParam();
-  model::Detector const detector = read_gdml(data / "geometry" / file);
-  Geometry const geometry(detector);
-
-  std::istringstream lines(read_text_file(
-      data / "reference/rays" / (file.substr(0, file.find('.')) + ".jsonl.gz"), 64 * mebibyte));
-  int number = 0;
-  int compared = 0;
-  for (std::string line; std::getline(lines, line);) {
-    ++number;
-    if (line.find(overlapping_volume) != std::string::npos) continue;
-    auto const ray = nlohmann::json::parse(line);
-    NamedSegments actual;
-    for (auto const [volume, length] :
-         trace(geometry, to_vector(ray.at("origin")), unit(to_vector(ray.at("direction"))))) {
-      actual.emplace_back(detector.volumes[volume].name, length);
-    }
-    ++compared;
-    EXPECT_TRUE(agree(simplified(actual), simplified(ray.at("segments").get<NamedSegments>())))
-        << "line " << number;
+/// Gives to their mothers the volumes in which Geant4 errs, for the reasons in docs/solids.md.
+NamedSegments without_doubtful(NamedSegments segments) {
+  static std::map<std::string, std::string> const mothers{
+      {"nohole_motherboard5_assembly", "em_calorimeters"},
+      {"nohole_motherboard6_assembly", "em_calorimeters"},
+      {"support_box", "em_calorimeters"},
+      {"parabol1", "World"}};
+  for (auto& [name, length] : segments) {
+    if (mothers.contains(name)) name = mothers.at(name);
   }
-  EXPECT_GT(compared, number / 3);
+  return segments;
 }
 
-INSTANTIATE_TEST_SUITE_P(Geant4, ReferenceRays,
-                         testing::Values("testem15.gdml", "testem3-flat.gdml",
-                                         "testem3-nested.gdml", "testem3-layers.gdml",
-                                         "simple-cms.gdml", "alice-zdc.gdml", "assembly.gdml",
-                                         "replica.gdml", "atlas-tilecal.gdml",
-                                         "cms-ee-back-dee.gdml", "hgcal-testbeam.gdml.gz",
-                                         "lhcb-calorimeters.gdml.gz"),
-                         [](auto const& test) {
-                           std::string name = test.param.substr(0, test.param.find('.'));
-                           std::ranges::replace(name, '-', '_');
-                           return name;
-                         });
+std::string stem(std::string const& file) { return file.substr(0, file.find_first_of("./")); }
+
+Vec3d to_vector(nlohmann::json const& list) { return {list.at(0), list.at(1), list.at(2)}; }
+
+struct ReferenceRay : Ray {
+  NamedSegments segments;
+};
+
+class ReferenceRays : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    char const* const variable = std::getenv("SHOWERBENCH_DATA");
+    if (!variable) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
+    std::filesystem::path const data = variable;
+    detector = read_gdml(data / "geometry" / GetParam());
+    std::istringstream lines(
+        read_text_file(data / "reference/rays" / (stem(GetParam()) + ".jsonl.gz"), 64 * mebibyte));
+    for (std::string line; std::getline(lines, line);) {
+      auto const ray = nlohmann::json::parse(line);
+      rays.push_back({{to_vector(ray.at("origin")), unit(to_vector(ray.at("direction")))},
+                      ray.at("segments").get<NamedSegments>()});
+    }
+    ASSERT_GE(rays.size(), 100U);
+  }
+
+  model::Detector detector;
+  std::vector<ReferenceRay> rays;
+};
+
+TEST_P(ReferenceRays, CrossTheSameVolumes) {
+  Geometry const geometry(detector);
+  std::size_t differing = 0;
+  std::string details;
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    NamedSegments actual;
+    for (auto const [volume, length] : trace(geometry, rays[i].position, rays[i].direction)) {
+      actual.emplace_back(detector.volumes[volume].name, length);
+    }
+    auto const result = agree(simplified(actual), simplified(rays[i].segments));
+    if (result) continue;
+    ++differing;
+    details += fmt::format("line {}: {}\n", i + 1, result.message());
+    EXPECT_TRUE(
+        agree(simplified(without_doubtful(actual)), simplified(without_doubtful(rays[i].segments))))
+        << "line " << i + 1;
+  }
+  std::size_t const percent = stem(GetParam()) == "ldmx" ? 10 : 1;
+  EXPECT_LE(100 * differing, percent * rays.size()) << details;
+}
+
+/// The direction in which the safety falls fastest, which leads to the nearest boundary.
+Vec3d downhill(GeometryView const& view, Volume const& volume, Vec3d point, double enough) {
+  auto const fall = [&](Vec3d step) {
+    return safety(view, volume, point - step, enough) - safety(view, volume, point + step, enough);
+  };
+  return {fall({1e-6, 0, 0}), fall({0, 1e-6, 0}), fall({0, 0, 1e-6})};
+}
+
+// The rays lead to the small volumes, which points spread over the world would never find.
+TEST_P(ReferenceRays, PassNoPointWhoseSafetyExceedsTheWayToABoundary) {
+  constexpr double enough = 1e6;
+  Geometry const geometry(detector);
+  GeometryView const view = geometry.view();
+  Dice dice;
+  int tight = 0;
+  for (ReferenceRay const& ray : rays) {
+    double start = 0;
+    for (auto const& [name, length] : ray.segments) {
+      Vec3d const point = along(ray.position, start + dice.uniform(0, length), ray.direction);
+      start += length;
+      Location location{};
+      if (dice.uniform(0, static_cast<double>(ray.segments.size())) > 40 ||
+          !locate(view, {point, ray.direction}, location)) {
+        continue;
+      }
+      Volume const& volume = view.volumes[volume_index(view, location)];
+      double const safe = safety(view, volume, location.position, enough);
+      ASSERT_GE(safe, 0) << point << " in " << name;
+      Vec3d const nearest = downhill(view, volume, location.position, enough);
+      for (int i = 0; i < 6; ++i) {
+        location.direction = i == 0 && norm(nearest) > 0 ? unit(nearest) : dice.direction();
+        double const distance = next_boundary(view, volume, location, never).distance;
+        ASSERT_LE(safe, distance + 1e-8) << point << " in " << name;
+        tight += i == 0 && distance < 1.01 * safe;
+      }
+    }
+  }
+  EXPECT_GT(tight, 100);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Geant4, ReferenceRays,
+    testing::Values("testem15.gdml", "testem3-flat.gdml", "testem3-nested.gdml",
+                    "testem3-layers.gdml", "simple-cms.gdml", "alice-zdc.gdml", "assembly.gdml",
+                    "matrices-and-loops.gdml", "replica.gdml", "solids.gdml", "atlas-tilecal.gdml",
+                    "cms-ee-back-dee.gdml", "hgcal-testbeam.gdml.gz", "protodune-hd.gdml.gz",
+                    "ldmx/detector.gdml", "lhcb-calorimeters.gdml.gz", "lhcb-full-2016.gdml.gz"),
+    [](auto const& test) {
+      std::string name = stem(test.param);
+      std::ranges::replace(name, '-', '_');
+      return name;
+    });
 
 }  // namespace
 }  // namespace shower
