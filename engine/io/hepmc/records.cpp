@@ -144,8 +144,13 @@ void Records::read_vertex(Record& record) {
   std::size_t word = 3;
   record.text += " [";
   for (; word < lines_.words().size() && lines_.words()[word] != "@"; ++word) {
-    record.text +=
-        fmt::format("{}{}", word > 3 ? "," : "", lines_.number<int>(word, "incoming particle"));
+    // The library takes the number as an index, unchecked.
+    int const particle = lines_.number<int>(word, "incoming particle");
+    if (particle < 1 || std::cmp_greater(particle, promised_)) {
+      lines_.fail(
+          fmt::format("the incoming particle {} is not among the event's {}", particle, promised_));
+    }
+    record.text += fmt::format("{}{}", word > 3 ? "," : "", particle);
   }
   record.text += fmt::format("]{}\n", position_after(word));
 }
