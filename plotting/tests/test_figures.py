@@ -120,3 +120,8 @@ def test_nothing_overlaps_or_is_cut_off_with_a_full_suite_on_three_systems(make_
         for text in axes.texts:
             box = text.get_window_extent()
             assert panel.x0 - 1 <= box.x0 < box.x1 <= panel.x1 + 1, text.get_text()
+
+
+def test_a_long_problem_name_breaks_between_its_options():
+    figure = throughput_figure([run([case("solenoid-collider+map+msc+ttbar")])])
+    assert rows(figure.axes[0]) == ["solenoid-collider+map+msc\n+ttbar"]

@@ -11,8 +11,8 @@ import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
-ROOT = Path(__file__).resolve().parents[2]
-PROGRAMS = Path(os.environ.get("BUILD_DIR", ROOT / "build")).resolve() / "bin"
+from programs import PROGRAMS, ROOT
+
 SCHEMAS = sorted((ROOT / "schemas").glob("*.schema.json"))
 GEOMETRY = str(ROOT / "problems/geometry/testem15.gdml")
 ABSENT = object()

@@ -4,12 +4,16 @@ from showerbench_plot.errors import InputError
 from showerbench_plot.figures.actions import actions_figure
 from showerbench_plot.figures.history import history_figure
 from showerbench_plot.figures.output import write_figures, write_history_figure
+from showerbench_plot.figures.profiles import profile_figure
+from showerbench_plot.figures.slices import slice_figure
 from showerbench_plot.figures.speedup import speedup_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
 from showerbench_plot.frames import actions_frame, changes_frame, speedup_frame, throughput_frame
 from showerbench_plot.history import History, load_history
+from showerbench_plot.profiles import Profile, load_profiles, profile_frame, volume_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
+from showerbench_plot.slices import Slice, trace_slice
 from showerbench_plot.store import load_runs
 from showerbench_plot.summary import Case, Run, System
 from showerbench_plot.tables import write_history_tables, write_tables
@@ -18,7 +22,9 @@ __all__ = [
     "Case",
     "History",
     "InputError",
+    "Profile",
     "Run",
+    "Slice",
     "System",
     "actions_figure",
     "actions_frame",
@@ -26,12 +32,18 @@ __all__ = [
     "changes_frame",
     "history_figure",
     "load_history",
+    "load_profiles",
     "load_report",
     "load_runs",
+    "profile_figure",
+    "profile_frame",
+    "slice_figure",
     "speedup_figure",
     "speedup_frame",
     "throughput_figure",
     "throughput_frame",
+    "trace_slice",
+    "volume_profiles",
     "write_figures",
     "write_history_figure",
     "write_history_tables",

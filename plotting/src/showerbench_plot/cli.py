@@ -5,17 +5,27 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from showerbench_plot import labels
+from showerbench_plot import labels, slices
 from showerbench_plot.errors import InputError
-from showerbench_plot.figures.output import FORMATS, write_figures, write_history_figure
+from showerbench_plot.figures.output import (
+    FORMATS,
+    save_figure,
+    write_figures,
+    write_history_figure,
+)
+from showerbench_plot.figures.profiles import profile_figure
+from showerbench_plot.figures.slices import slice_figure
 from showerbench_plot.history import load_history
+from showerbench_plot.profiles import COORDINATES, load_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
 from showerbench_plot.store import load_runs
-from showerbench_plot.tables import write_history_tables, write_tables
+from showerbench_plot.tables import write_history_tables, write_profile_table, write_tables
 
 PROGRAM = "showerbench-plot"
+_SLICE_OPTIONS = ("plane", "at", "window", "colour", "pixels", "engine")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -44,6 +54,15 @@ def _write(options: argparse.Namespace) -> list[Path]:
             history = load_history(options.history)
             figures = write_history_figure(history, output, formats)
             return figures + write_history_tables(history, output)
+        if options.slice is not None:
+            plane = slices.trace_slice(options.slice, **_slice_options(options))
+            for warning in plane.warnings:
+                _complain(warning)
+            return save_figure(slice_figure(plane), output, "slice", formats)
+        if options.profile is not None:
+            profiles = load_profiles(options.profile, options.along or ())
+            figures = save_figure(profile_figure(profiles), output, "profile", formats)
+            return figures + write_profile_table(profiles, output)
         runs = load_runs(options.paths)
         return write_figures(runs, output, formats) + write_tables(runs, output)
     except OSError as error:
@@ -52,11 +71,20 @@ def _write(options: argparse.Namespace) -> list[Path]:
         ) from error
 
 
+def _slice_options(options: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name in _SLICE_OPTIONS if (value := getattr(options, name)) is not None}
+
+
 def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
-    if bool(options.paths) + (options.history is not None) + (options.report is not None) != 1:
-        parser.error("give one of PATH, --history and --report")
+    jobs = (options.paths or None, options.history, options.report, options.slice, options.profile)
+    if sum(job is not None for job in jobs) != 1:
+        parser.error("give one of PATH, --history and --report, or --slice or --profile")
+    if options.slice is None and (given := _slice_options(options)):
+        parser.error(f"--{next(iter(given))} goes with --slice")
+    if options.profile is None and options.along:
+        parser.error("--along goes with --profile")
     if options.report is not None and options.format:
         parser.error("--format does not go with --report, which writes one HTML page")
     return options
@@ -67,9 +95,12 @@ def _parser() -> argparse.ArgumentParser:
         prog=PROGRAM,
         usage="%(prog)s PATH... [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --history JSON [--output DIR] [--format FORMAT...]\n"
-        "       %(prog)s --report JSON [--output FILE]",
+        "       %(prog)s --report JSON [--output FILE]\n"
+        "       %(prog)s --slice GDML [OPTION...]\n"
+        "       %(prog)s --profile FILE... [OPTION...]",
         description="Draws throughput, speedup and time by action, writes their tables as CSV and"
-        " Markdown, and prints the files' names.",
+        " Markdown, and prints the files' names. Also draws a slice of a geometry, and a shower's"
+        " profile.",
     )
     parser.add_argument(
         "paths",
@@ -106,4 +137,42 @@ def _parser() -> argparse.ArgumentParser:
         help="the figures' formats (default: all three)",
     )
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {version(PROGRAM)}")
+    _add_slice(parser)
+    _add_profile(parser)
     return parser
+
+
+def _add_slice(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("a slice of a geometry").add_argument
+    add("--slice", metavar="GDML", type=Path, help="draw a plane through this geometry")
+    add("--plane", choices=slices.PLANES, help="the horizontal and vertical axes (default: zx)")
+    add("--at", metavar="CM", type=float, help="the plane's place on the third axis (default: 0)")
+    add(
+        "--window",
+        metavar=("LEFT", "RIGHT", "BOTTOM", "TOP"),
+        type=float,
+        nargs=4,
+        help="the part to draw, in cm (default: all that the world holds)",
+    )
+    add("--colour", "--color", choices=slices.COLOURINGS, help="by what (default: material)")
+    add("--pixels", metavar="N", type=int, help=f"on the longer side (default: {slices.PIXELS})")
+    add("--engine", metavar="PROGRAM", help="shower-sim, if it is not on PATH or in the checkout")
+
+
+def _add_profile(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("a shower's profile").add_argument
+    add(
+        "--profile",
+        metavar="FILE",
+        nargs="+",
+        action="extend",
+        help="draw the deposits in results of shower-sim (- is standard input), or in its files of"
+        " each event's deposits (*.csv, *.csv.gz); with ratios to the first, if there are several",
+    )
+    add(
+        "--along",
+        choices=COORDINATES,
+        nargs="+",
+        action="extend",
+        help="the axes, for files of deposits (default: those of x, y and z that vary)",
+    )

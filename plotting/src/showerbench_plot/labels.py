@@ -15,6 +15,11 @@ def one_line(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
+def shortened(name: str, width: int) -> str:
+    """Keeps the end of a long name, since paths and volumes' names begin alike."""
+    return one_line(name if len(name) <= width else f"\N{HORIZONTAL ELLIPSIS}{name[1 - width :]}")
+
+
 def number(value: float) -> str:
     """Three significant figures with no exponent: 0.500, 12.3, 123,000."""
     rounded = float(f"{value:.3g}")

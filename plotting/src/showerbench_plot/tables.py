@@ -7,6 +7,7 @@ import pandas as pd
 
 from showerbench_plot import frames, markdown
 from showerbench_plot.history import History
+from showerbench_plot.profiles import Profile, profile_frame
 from showerbench_plot.summary import Run
 
 _TABLES = {
@@ -31,12 +32,22 @@ def write_history_tables(history: History, folder: Path) -> list[Path]:
     return _write(frame, text, folder, "history")
 
 
+def write_profile_table(profiles: Sequence[Profile], folder: Path) -> list[Path]:
+    """Writes profile.csv, and returns the file."""
+    return [_write_csv(profile_frame(profiles), folder, "profile")]
+
+
 def _write(frame: pd.DataFrame, text: str, folder: Path, name: str) -> list[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
-    csv_file, markdown_file = folder / f"{name}.csv", folder / f"{name}.md"
-    _without_formulas(frame).to_csv(csv_file, index=False, lineterminator="\r\n")
+    csv_file, markdown_file = _write_csv(frame, folder, name), folder / f"{name}.md"
     markdown_file.write_text(text, encoding="utf-8")
     return [csv_file, markdown_file]
+
+
+def _write_csv(frame: pd.DataFrame, folder: Path, name: str) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    file = folder / f"{name}.csv"
+    _without_formulas(frame).to_csv(file, index=False, lineterminator="\r\n")
+    return file
 
 
 def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:

@@ -25,8 +25,10 @@ class Heading:
 
 
 def wrap(text: str, width: int) -> list[str]:
-    """Breaks at spaces, and after the slashes of a benchmark's name."""
-    breakable = one_line(text).replace("/", "/\v")
+    """Breaks at spaces, after the slashes of a benchmark's name, and in a long problem's name."""
+    words = one_line(text).split(" ")
+    breakable = " ".join(word.replace("+", "\v+") if len(word) > width else word for word in words)
+    breakable = breakable.replace("/", "/\v")
     lines = textwrap.wrap(breakable, width, break_on_hyphens=False, replace_whitespace=False)
     return [line.replace("\v", "") for line in lines]
 

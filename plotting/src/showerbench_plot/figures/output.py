@@ -36,7 +36,9 @@ def write_figures(
 ) -> list[Path]:
     """Writes each figure as NAME.FORMAT, and returns the files."""
     return [
-        file for name, figure in make_figures(runs) for file in _save(figure, folder, name, formats)
+        file
+        for name, figure in make_figures(runs)
+        for file in save_figure(figure, folder, name, formats)
     ]
 
 
@@ -44,11 +46,12 @@ def write_history_figure(
     history: History, folder: Path, formats: Sequence[str] = FORMATS
 ) -> list[Path]:
     """Writes history.FORMAT, and returns the files."""
-    return _save(history_figure(history), folder, "history", formats)
+    return save_figure(history_figure(history), folder, "history", formats)
 
 
 @style.paper_style()
-def _save(figure: Figure, folder: Path, name: str, formats: Sequence[str]) -> list[Path]:
+def save_figure(figure: Figure, folder: Path, name: str, formats: Sequence[str]) -> list[Path]:
+    """Writes NAME.FORMAT, and returns the files."""
     folder.mkdir(parents=True, exist_ok=True)
     files = {extension: folder / f"{name}.{extension}" for extension in formats}
     for extension, file in files.items():

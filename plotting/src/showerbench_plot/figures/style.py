@@ -32,6 +32,12 @@ ACTION_COLOURS = (
 )
 OTHER_COLOUR = "#DDDDDD"
 
+# His light palette, on which a darker boundary shows, and then the darker of the muted one.
+AREA_COLOURS = (
+    *("#77AADD", "#EE8866", "#EEDD88", "#44BB99", "#FFAABB", "#99DDFF", "#BBCC33"),
+    *("#AA4499", "#117733", "#332288", "#882255", "#999933"),
+)
+
 _SETTINGS = {
     "font.size": 8,
     "axes.titlesize": 7,
@@ -62,6 +68,11 @@ def mode_mark(mode: str) -> Mark:
         return Mark(MUTED, "*")
     index = MODES.index(mode)
     return Mark(_MODE_COLOURS[index], _MODE_MARKERS[index])
+
+
+def source_mark(index: int) -> Mark:
+    """For the curves of a figure that shows no modes."""
+    return mode_mark(MODES[index % len(MODES)])
 
 
 @contextmanager
