@@ -114,7 +114,7 @@ class GeometryReader {
     if (module.error) throw InputError(*module.error);
     if (!module.root) file.fail<LimitError>("the module contains itself");
     if (!file.attribute("volname").value_or("").empty()) return structure_.resolve(file, "volname");
-    if (!module.world) module.world = structure_.resolve(find_world(*module.root));
+    if (!module.world) module.world = structure_.resolve_world(find_world(*module.root));
     return *module.world;
   }
 

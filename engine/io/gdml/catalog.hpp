@@ -31,7 +31,9 @@ class Catalog {
     } catch (LimitError const&) {
       throw;
     } catch (InputError const& error) {
-      source.spend(Resource::faults, 1);
+      if (!source.document().budget.spend(Resource::faults, 1)) {
+        throw LimitError("{}; {}", error.what(), Budget::excess(Resource::faults));
+      }
       entries_.emplace_back(error);
     }
     return entries_.size() - 1;

@@ -20,13 +20,14 @@ class Expansion {
  public:
   Expansion(Structure const& structure, Regions const& regions, Solids& solids, std::size_t world)
       : structure_(structure), solids_(solids), root_cuts_(regions.root_cuts(structure, world)) {
-    instance(world, structure[world].solid, {});
+    instance(world, structure[world].solid, {}, false);
   }
 
   /// A definition follows those that it places, so one sweep backwards finds every instance.
   std::vector<model::Volume> volumes() && {
     for (auto entry = instances_.end(); entry != instances_.begin();) {
       --entry;
+      mother_is_mirrored_ = std::get<bool>(entry->first);
       fill(structure_[std::get<0>(entry->first)], found_[entry->second]);
     }
     std::vector<model::Volume> ordered;
@@ -42,10 +43,11 @@ class Expansion {
 
  private:
   /// The index in `found_` of a definition with this solid, in a mother with these cuts.
-  std::size_t instance(std::size_t index, std::size_t solid, model::RangeCuts cuts) {
+  std::size_t instance(std::size_t index, std::size_t solid, model::RangeCuts cuts, bool mirrored) {
     if (auto const root = root_cuts_.find(index); root != root_cuts_.end()) cuts = root->second;
-    auto const [entry, is_new] =
-        instances_.try_emplace({index, cuts.photon, cuts.electron, solid}, found_.size());
+    auto const [entry, is_new] = instances_.try_emplace(
+        {index, cuts.photon, cuts.electron, solid, mirrored && structure_[index].has_z_slices},
+        found_.size());
     if (is_new) {
       VolumeDefinition const& volume = structure_[index];
       volume.source.spend(Resource::volumes, 1);
@@ -72,8 +74,9 @@ class Expansion {
     if (!placed.is_assembly()) {
       std::size_t const solid =
           daughter.solid == Daughter::own_solid ? placed.solid : daughter.solid;
-      mother.daughters.push_back(
-          {instance(daughter.volume, solid, mother.cuts), transform, static_cast<int>(copy)});
+      bool const mirrored = mother_is_mirrored_ != (transform.rotation.determinant() < 0);
+      mother.daughters.push_back({instance(daughter.volume, solid, mother.cuts, mirrored),
+                                  transform, static_cast<int>(copy)});
       return;
     }
     std::int64_t const first = 1 + (base == 0 ? std::ssize(mother.daughters) : base);
@@ -89,29 +92,34 @@ class Expansion {
     Element const source = daughter.slicing.source;
     Slices const slices = cut(daughter.slicing, mother.solid, solids_);
     source.spend(Resource::placements, slices.count);
+    // Geant4 mirrors a mother in z and then cuts it, so its slices count from the other end.
+    bool const reversed = mother_is_mirrored_ && daughter.slicing.axis == Axis::z;
     std::size_t volume = 0;
     for (int copy = 0; copy < slices.count; ++copy) {
       auto [shape, transform] = slices.make(copy);
       if (copy == 0 || !slices.alike) {
-        volume = instance(daughter.volume, solids_.add(source, std::move(shape)), mother.cuts);
+        volume = instance(daughter.volume, solids_.add(source, std::move(shape)), mother.cuts,
+                          mother_is_mirrored_);
       }
-      mother.daughters.push_back({volume, transform, copy});
+      mother.daughters.push_back({volume, transform, reversed ? slices.count - 1 - copy : copy});
     }
   }
 
   Structure const& structure_;
   Solids& solids_;
   std::unordered_map<std::size_t, model::RangeCuts> root_cuts_;
-  /// By the definition, the photon's cut, the electron's cut and the solid.
-  std::map<std::tuple<std::size_t, double, double, std::size_t>, std::size_t> instances_;
+  /// By the definition, the photon's cut, the electron's cut, the solid, and a mirroring that
+  /// changes copy numbers.
+  std::map<std::tuple<std::size_t, double, double, std::size_t, bool>, std::size_t> instances_;
   std::deque<model::Volume> found_;
+  bool mother_is_mirrored_ = false;
 };
 
 }  // namespace
 
 std::vector<model::Volume> expand_volumes(Element world, Structure const& structure,
                                           Regions const& regions, Solids& solids) {
-  return Expansion(structure, regions, solids, structure.resolve(world)).volumes();
+  return Expansion(structure, regions, solids, structure.resolve_world(world)).volumes();
 }
 
 }  // namespace shower::gdml

@@ -10,8 +10,8 @@
 namespace shower::gdml {
 
 /// The volumes that the `<world>` element reaches, with assemblies and slices as plain placements.
-/// A volume appears once for each set of cuts and each solid that it is given. Solids and materials
-/// keep the file's indices.
+/// A volume appears once for each set of cuts and each solid that it is given, and once more if a
+/// mirror renumbers slices in it. Solids and materials keep the file's indices.
 std::vector<model::Volume> expand_volumes(Element world, Structure const& structure,
                                           Regions const& regions, Solids& solids);
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "io/gdml/limits.hpp"
+#include "materials/elements.hpp"
 #include "materials/nist.hpp"
 
 namespace shower::gdml {
@@ -11,6 +13,8 @@ namespace {
 
 /// Geant4's threshold for its own warning.
 constexpr double fraction_tolerance = 1e-3;
+/// Files round their molar masses.
+constexpr double molar_mass_tolerance = 0.01;
 
 Phase read_phase(Element element) {
   std::string_view const state = element.attribute("state").value_or("unknown");
@@ -56,8 +60,14 @@ void Materials::read(Element element) {
   } else if (tag == "element") {
     elements_.add(element, [&] { return read_element(element); });
   } else if (tag == "material") {
-    std::size_t const index = materials_.add(element, [&] { return read_material(element); });
-    by_short_name_.try_emplace(without_address(defines_.name(element, "name")), index);
+    std::size_t const index =
+        materials_.add_unnamed(element, [&] { return read_material(element); });
+    std::string const name = defines_.name(element, "name");
+    auto const [first, is_new] = by_short_name_.try_emplace(without_address(name), index);
+    if (!is_new && first->first != name) {
+      element.warn(
+          fmt::format("as in Geant4, its name refers to the earlier '{:.200}'", first->first));
+    }
   } else if (tag == "define") {
     defines_.read_section(element);
   } else {
@@ -67,7 +77,6 @@ void Materials::read(Element element) {
 
 std::size_t Materials::resolve(Element reference) {
   std::string const name = defines_.name(reference, "ref");
-  if (auto const index = materials_.find(name)) return *index;
   // Geant4 cuts the address off a material's name, and off a reference to it.
   std::string const short_name = without_address(name);
   if (auto const found = by_short_name_.find(short_name); found != by_short_name_.end()) {
@@ -83,10 +92,17 @@ std::size_t Materials::resolve(Element reference) {
 }
 
 Material Materials::make(std::size_t index) const {
-  auto const& [source, recipe, imbalance] = materials_[index];
+  auto const& [source, recipe, imbalance, stated_molar_mass] = materials_[index];
   if (imbalance) {
     imbalance->source.warn(
         fmt::format("the mass fractions add up to {:g}, and are scaled to 1", imbalance->sum));
+  }
+  if (double const used = recipe.ingredients.front().molar_mass;
+      math::abs(stated_molar_mass.value_or(used) / used - 1) > molar_mass_tolerance) {
+    source.warn(fmt::format(
+        "as in Geant4, it has the natural molar mass of its Z, {:.4g} and not {:.4g}; for another, "
+        "make it of an <element>",
+        used, *stated_molar_mass));
   }
   if (recipe.density == 0) source.warn("it has no density <D>, or one of 0, and is a vacuum");
   try {
@@ -164,7 +180,10 @@ Materials::Definition Materials::read_material(Element element) {
   }
 
   if (fractions.empty() && composites.empty()) {
-    recipe.ingredients = {read_atom(element)};
+    Ingredient atom = read_atom(element);
+    material.stated_molar_mass =
+        std::exchange(atom.molar_mass, natural_elements()[atom.z - 1].molar_mass);
+    recipe.ingredients = {atom};
   } else if (fractions.empty()) {
     read_composites(composites, material);
   } else if (composites.empty()) {

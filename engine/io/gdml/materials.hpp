@@ -34,7 +34,8 @@ class Materials {
   struct Definition {
     Element source;
     MaterialRecipe recipe;
-    std::optional<Imbalance> imbalance;  ///< Its own, or that of a material in it.
+    std::optional<Imbalance> imbalance;         ///< Its own, or that of a material in it.
+    std::optional<double> stated_molar_mass{};  ///< Of a material that is given by its Z.
   };
 
   Ingredient read_atom(Element element);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "io/gdml/angles.hpp"
 #include "io/gdml/primitives.hpp"
 
 namespace shower::gdml {
@@ -36,6 +37,9 @@ constexpr Disguise dimension_kinds[] = {{"box"},
                                         {"polycone", plane_spellings},
                                         {"polyhedra", plane_spellings}};
 
+/// Geant4 departs from the schema, and spells an ellipsoid's dimensions as it does the solid's.
+constexpr Disguise plain_ellipsoid{"ellipsoid"};
+
 /// Text that is the same for two elements only if their values are.
 void append_values(Element element, Defines const& defines, std::string& key) {
   key += element.tag();
@@ -57,7 +61,14 @@ std::size_t ParameterisedSolids::read(Element dimensions) {
   std::string key;
   append_values(dimensions, defines_, key);
   if (auto const known = by_values_.find(key); known != by_values_.end()) return known->second;
-  model::Shape shape = read_primitive(dimensions.disguised(*kind), defines_);
+  bool const spelt_as_solid = kind->tag == "ellipsoid" && dimensions.attribute("ax");
+  model::Shape shape =
+      read_primitive(dimensions.disguised(spelt_as_solid ? plain_ellipsoid : *kind), defines_);
+  if (auto* const polyhedra = std::get_if<model::Polyhedra>(&shape)) {
+    // Unlike those of a <polyhedra>, these radii reach to the corners.
+    double const to_side = sincos(polyhedra->span.width / polyhedra->sides / 2).cos;
+    for (model::Corner& corner : polyhedra->outline) corner.r *= to_side;
+  }
   return by_values_[key] = solids_.add(dimensions, std::move(shape));
 }
 

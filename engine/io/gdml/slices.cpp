@@ -95,7 +95,7 @@ Slices cut_hexahedron(Slicing const& slicing, model::Hexahedron const& solid) {
           }};
 }
 
-/// A tube, cone or polycone, by its planes.
+/// A tube, cone, polycone or polyhedra, by its planes.
 struct Turned {
   struct Plane {
     double z = 0;
@@ -106,6 +106,7 @@ struct Turned {
   std::vector<Plane> planes;
   model::Wedge span{0, full_turn};
   bool is_cone = false;
+  int sides = 0;  ///< Of a polyhedra.
 
   [[nodiscard]] model::Shape shape() const {
     Plane const& low = planes.front();
@@ -118,6 +119,7 @@ struct Turned {
       outline[i] = {planes[i].outer, planes[i].z};
       outline[outline.size() - 1 - i] = {planes[i].inner, planes[i].z};
     }
+    if (sides > 0) return model::Polyhedra{std::move(outline), sides, span};
     return model::Polycone{std::move(outline), unless_full(span)};
   }
 
@@ -129,15 +131,17 @@ struct Turned {
       return Plane{z - middle, math::lerp(from.inner, to.inner, share),
                    math::lerp(from.outer, to.outer, share)};
     };
-    Turned const part{{plane_at(std::min(low, high)), plane_at(std::max(low, high))}, span, true};
+    Turned const part{
+        {plane_at(std::min(low, high)), plane_at(std::max(low, high))}, span, sides == 0, sides};
     return {part.shape(), {{}, {0, 0, middle}}};
   }
 };
 
 /// None for an outline that does not run along the outer radii and back along the inner.
-std::optional<Turned> from_outline(std::vector<model::Corner> const& outline, model::Wedge span) {
+std::optional<Turned> from_outline(std::vector<model::Corner> const& outline, model::Wedge span,
+                                   int sides = 0) {
   if (outline.size() % 2 != 0) return std::nullopt;
-  Turned turned{{}, span};
+  Turned turned{{}, span, false, sides};
   for (std::size_t i = 0; i < outline.size() / 2; ++i) {
     auto const [inner, outer] = std::minmax(outline[i].r, outline[outline.size() - 1 - i].r);
     if (outline[i].z != outline[outline.size() - 1 - i].z) return std::nullopt;
@@ -157,6 +161,9 @@ std::optional<Turned> as_turned(model::Shape const& shape) {
   if (auto const* polycone = std::get_if<model::Polycone>(&shape)) {
     return from_outline(polycone->outline, polycone->wedge.value_or(whole));
   }
+  if (auto const* polyhedra = std::get_if<model::Polyhedra>(&shape)) {
+    return from_outline(polyhedra->outline, polyhedra->span, polyhedra->sides);
+  }
   return std::nullopt;
 }
 
@@ -168,7 +175,18 @@ bool is_tube(Turned const& solid) {
 Slices cut_azimuth(Slicing const& slicing, Turned solid) {
   Grid grid{slicing.count, slicing.width, slicing.offset + slicing.width / 2};
   double start = -grid.width / 2;
-  if (!slicing.is_replica) {
+  if (solid.sides > 0) {
+    if (slicing.count != solid.sides) {
+      slicing.source.fail("the number must be that of the mother's sides, {}", solid.sides);
+    }
+    if (slicing.width != 0 || slicing.offset != 0) {
+      slicing.source.warn(
+          "as in Geant4, a polyhedra is cut at its corners, whatever the width and offset");
+    }
+    grid = {solid.sides, solid.span.width / solid.sides, 0};
+    start = solid.span.start;
+    solid.sides = 1;
+  } else if (!slicing.is_replica) {
     grid = make_grid(slicing, solid.span.width);
     start = solid.span.start;
   }
@@ -269,7 +287,7 @@ Slices cut(Slicing const& slicing, std::size_t mother, Solids& solids) {
       solid && divides && axis <= Axis::z) {
     return cut_hexahedron(slicing, *solid);
   }
-  if (auto const solid = as_turned(shape)) {
+  if (auto const solid = as_turned(shape); solid && (divides || solid->sides == 0)) {
     if (axis == Axis::phi) return cut_azimuth(slicing, *solid);
     if (axis == Axis::rho && (divides || is_tube(*solid))) return cut_radius(slicing, *solid);
     if (axis == Axis::z && (divides || solid->is_cone)) return cut_height(slicing, *solid);

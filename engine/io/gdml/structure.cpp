@@ -45,6 +45,12 @@ std::size_t Structure::resolve(Element reference, std::string_view attribute) co
   return volumes_.resolve(reference, "volume", attribute);
 }
 
+// Geant4 looks for the world after it has cut the addresses off the names.
+std::size_t Structure::resolve_world(Element world) const {
+  std::vector<std::size_t> const found = find_loosely(world.required("ref"));
+  return found.size() == 1 ? found.front() : resolve(world);
+}
+
 std::size_t Structure::resolve_daughter(Element reference, Element mother) const {
   std::string const name = defines_.name(reference, "ref");
   if (auto const index = volumes_.find(name)) return *index;
@@ -83,6 +89,9 @@ VolumeDefinition Structure::read_volume(Element element) {
       read_paramvol(child, volume);
     } else if (tag == "auxiliary") {
       volume.sensitive |= child.attribute("auxtype") == "SensDet";
+    } else if (tag.ends_with("ref")) {
+      // Such as <visref>, of an extended schema. It cannot be a misspelt daughter.
+      child.warn("as by Geant4, it is ignored");
     } else {
       child.refuse();
     }
@@ -112,12 +121,16 @@ void Structure::measure(VolumeDefinition& mother) const {
   auto const include = [&](VolumeDefinition const& daughter) {
     mother.levels_below = std::max<std::uint16_t>(
         mother.levels_below, daughter.levels_below + (daughter.is_assembly() ? 0 : 1));
+    mother.has_z_slices |= daughter.has_z_slices;
     if (mother.is_assembly()) {
       mother.assembly_levels =
           std::max<std::uint16_t>(mother.assembly_levels, daughter.assembly_levels + 1);
     }
   };
-  for (SlicedDaughter const& daughter : mother.sliced) include(volumes_[daughter.volume]);
+  for (SlicedDaughter const& daughter : mother.sliced) {
+    include(volumes_[daughter.volume]);
+    mother.has_z_slices |= daughter.slicing.axis == Axis::z;
+  }
   for (Daughter const& daughter : mother.daughters) {
     VolumeDefinition const& placed = volumes_[daughter.volume];
     include(placed);

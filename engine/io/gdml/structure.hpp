@@ -49,6 +49,7 @@ struct VolumeDefinition {
   std::uint16_t levels_below = 0;
   std::uint16_t assembly_levels = 0;  ///< Its own included; 0 for a volume.
   bool sensitive = false;
+  bool has_z_slices = false;  ///< In it, or anywhere below.
 
   [[nodiscard]] bool is_assembly() const { return assembly_levels > 0; }
 };
@@ -70,6 +71,8 @@ class Structure {
 
   /// The volume, never an assembly, that an attribute names.
   [[nodiscard]] std::size_t resolve(Element reference, std::string_view attribute = "ref") const;
+
+  [[nodiscard]] std::size_t resolve_world(Element world) const;
 
   /// The volume of that name, or else all that differ from it only in a `0x...` suffix.
   [[nodiscard]] std::vector<std::size_t> find_loosely(std::string_view name) const;

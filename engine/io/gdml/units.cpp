@@ -6,12 +6,16 @@ namespace {
 using namespace geant4;
 using enum Dimension;
 
+constexpr double parsec = 3.0856775807e16 * meter;
+constexpr double coulomb = joule / eV;
+
 // clang-format off
 constexpr Unit table[] = {
     {"mm", length, 1},                {"millimeter", length, 1},
     {"cm", length, cm},               {"centimeter", length, cm},
     {"m", length, meter},             {"meter", length, meter},
     {"km", length, 1e3 * meter},      {"kilometer", length, 1e3 * meter},
+    {"pc", length, parsec},           {"parsec", length, parsec},     {"decimeter", length, 100},
     {"um", length, 1e-3},             {"micrometer", length, 1e-3},   {"micron", length, 1e-3},
     {"nm", length, 1e-6},             {"nanometer", length, 1e-6},
     {"Ang", length, 1e-7},            {"angstrom", length, 1e-7},
@@ -33,6 +37,7 @@ constexpr Unit table[] = {
     {"MeV", energy, 1},               {"megaelectronvolt", energy, 1},
     {"GeV", energy, 1e3},             {"gigaelectronvolt", energy, 1e3},
     {"TeV", energy, 1e6},             {"teraelectronvolt", energy, 1e6},
+    {"PeV", energy, 1e9},             {"petaelectronvolt", energy, 1e9},
     {"J", energy, joule},             {"joule", energy, joule},
 
     {"K", temperature, 1},            {"kelvin", temperature, 1},
@@ -50,7 +55,14 @@ constexpr Unit table[] = {
     {"cm2", other, 1e2},              {"cm3", other, 1e3},
     {"m2", other, 1e6},               {"m3", other, 1e9},
     {"L", other, 1e6},                {"liter", other, 1e6},
-    {"barn", other, 1e-22},
+    {"litre", other, 1e6},            {"cc", other, 1e3},
+    {"mL", other, 1e3},               {"milliliter", other, 1e3},
+    {"barn", other, 1e-22},           {"millibarn", other, 1e-25},    {"mbarn", other, 1e-25},
+    {"microbarn", other, 1e-28},      {"nanobarn", other, 1e-31},     {"picobarn", other, 1e-34},
+    {"Hz", other, 1 / second},        {"hertz", other, 1 / second},
+    {"kHz", other, 1e3 / second},     {"MHz", other, 1e6 / second},
+    {"newton", other, joule / meter}, {"watt", other, joule / second},
+    {"coulomb", other, coulomb},      {"ampere", other, coulomb / second},
     {"s", other, second},             {"second", other, second},
     {"ms", other, 1e6},               {"millisecond", other, 1e6},
     {"us", other, 1e3},               {"microsecond", other, 1e3},
@@ -58,6 +70,7 @@ constexpr Unit table[] = {
     {"ps", other, 1e-3},              {"picosecond", other, 1e-3},
     {"V", other, 1e-6},               {"volt", other, 1e-6},
     {"kV", other, 1e-3},              {"kilovolt", other, 1e-3},
+    {"MV", other, 1},                 {"megavolt", other, 1},
     {"T", other, 1e-3},               {"tesla", other, 1e-3},
     {"gauss", other, 1e-7},           {"kilogauss", other, 1e-4},
     {"sr", other, 1},                 {"steradian", other, 1},

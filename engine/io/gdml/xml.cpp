@@ -79,7 +79,7 @@ void Element::spend(Resource resource, double amount) const {
 }
 
 void Element::spend_on_copies(double copies) const {
-  std::uint32_t const first = node().first_attribute;
+  std::uint32_t const first = document_->nodes[index_ + 1].first_attribute;
   std::uint32_t const last = document_->nodes[node().end].first_attribute;
   spend(Resource::xml_items, copies * ((node().end - index_) + (last - first)));
   spend(Resource::bytes,

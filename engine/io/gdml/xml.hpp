@@ -57,7 +57,7 @@ class Element {
   /// Throws `LimitError` if the geometry's budget has less left.
   void spend(Resource resource, double amount) const;
 
-  /// Spends what so many more copies of this element would, if they were written out.
+  /// Spends what so many more copies of its content would, if they were written out.
   void spend_on_copies(double copies) const;
 
   template<class Error = InputError, class... Args>
