@@ -62,7 +62,9 @@ target_link_libraries(shower_io
   PRIVATE EXPAT::EXPAT ${HEPMC3_LIB} Iconv::Iconv nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 showerbench_add_test(io_test
-  SOURCES tests/gdml_test.cpp tests/json_test.cpp
+  SOURCES tests/check_test.cpp tests/gdml_files_test.cpp tests/gdml_limits_test.cpp
+    tests/gdml_materials_test.cpp tests/gdml_structure_test.cpp tests/gdml_test.cpp
+    tests/json_test.cpp
   LIBRARIES shower_io shower_geometry nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 showerbench_add_test(io_solids_test

@@ -55,6 +55,26 @@ inline std::string boolean(std::string_view tag, std::string_view name, std::str
                      first, second, content);
 }
 
+inline std::string assembly(std::string_view name, std::string_view content) {
+  return fmt::format(R"(<assembly name="{}">{}</assembly>)", name, content);
+}
+
+/// Of the volume `cell`.
+inline std::string replica(std::string_view axis, int number, std::string_view width,
+                           std::string_view offset = "0") {
+  return fmt::format(R"(<replicavol number="{}"><volumeref ref="cell"/><replicate_along_axis>)"
+                     R"(<direction {}="1"/><width value="{}"/><offset value="{}"/>)"
+                     "</replicate_along_axis></replicavol>",
+                     number, axis, width, offset);
+}
+
+/// The variable of `loop`.
+inline std::string const counter = R"(<variable name="i" value="0"/>)";
+
+inline std::string loop(int passes, std::string_view content) {
+  return fmt::format(R"(<loop for="i" from="1" to="{}" step="1">{}</loop>)", passes, content);
+}
+
 class Gdml : public ScratchTest {
  protected:
   model::Detector read_text(std::string const& text) { return read_gdml(write("a.gdml", text)); }
@@ -84,6 +104,18 @@ class Gdml : public ScratchTest {
   }
   std::string along_x(File const& file, double y = 0, double z = 0) {
     return path(read(file), {-10, y, z}, {1, 0, 0});
+  }
+
+  /// The copy number and position of each daughter of `part`.
+  static std::string daughters(model::Detector const& detector) {
+    std::string text;
+    std::size_t const part = detector.volumes.back().daughters.at(0).volume;
+    for (model::Placement const& daughter : detector.volumes[part].daughters) {
+      auto const [x, y, z] = daughter.transform.translation + Vec3d{0, 0, 0};  // No negative zero.
+      text +=
+          fmt::format("{}{} at {:g} {:g} {:g}", text.empty() ? "" : ", ", daughter.copy, x, y, z);
+    }
+    return text;
   }
 
   Vec3d offset(File const& file) {

@@ -1,10 +1,6 @@
-#include "io/gdml.hpp"
-
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "io/gdml/limits.hpp"
 #include "io/tests/gdml_fixture.hpp"
 
 namespace shower {
@@ -60,6 +56,65 @@ TEST_F(Gdml, EvaluatesExpressions) {
   }
 }
 
+TEST_F(Gdml, ReadsOneRotationInEveryUnitInlineAndByReference) {
+  for (char const* const value : {R"(z="pi/2")", R"(z="90" unit="deg")", R"(z="90*degree")",
+                                  R"(z="500*pi" unit="mrad")", R"(z="pi/2" unit="radian")"}) {
+    std::string const rotation = fmt::format(R"(<rotation name="r" {}/>)", value);
+    EXPECT_EQ(along_x({.placement = rotation}), "world 8, part 4, world 48") << value;
+    EXPECT_EQ(along_x({.defines = rotation, .placement = R"(<rotationref ref="r"/>)"}),
+              "world 8, part 4, world 48")
+        << value;
+  }
+}
+
+TEST_F(Gdml, IndexesMatricesFromOne) {
+  File const file{.defines = R"(<matrix name="a" coldim="3" values="1 2 3  4 5 6*cm"/>)"
+                             R"(<matrix name="row" coldim="2" values="10 20"/>)"
+                             R"(<matrix name="column" coldim="1" values="30 a[1,2]"/>)",
+                  .placement = R"(<position x="a[2,3]" y="row[2]" z="column[column[2]-1]"/>)"};
+  EXPECT_EQ(list(offset(file)), list({6, 2, 3}));
+  EXPECT_TRUE(says(warning({.defines = R"(<matrix name="a" coldim="2" values="1 2 3"/>)"}),
+                   "do not fill rows of coldim=2; the matrix is ignored"));
+}
+
+TEST_F(Gdml, UnrollsLoopsInEachSectionAndIndexesTheirNames) {
+  File const file{
+      .defines = counter + loop(2, R"(<position name="p[i]" x="10*i-15"/>)"),
+      .materials =
+          File{}.materials +
+          loop(2, R"(<material name="m[i]" Z="1"><D value="i"/><atom value="1"/></material>)"),
+      .solids = File{}.solids + loop(2, R"(<box name="b[i]" x="2*i" y="1" z="1"/>)"),
+      .volumes = loop(2, volume("v[i]", "", "b[i]", "m[i]")) +
+                 volume("part", loop(2, physvol("v[i]", R"(<positionref ref="p[i]"/>)")))};
+  EXPECT_EQ(along_x(file), "world 9, part 0.4, v_0 0.2, part 0.7, v_1 0.4, part 0.3, world 49");
+  EXPECT_EQ(read(file).materials.at(1).name, "m_1");
+}
+
+TEST_F(Gdml, NestsLoopsWithAnyStartAndStep) {
+  std::string const inner = R"(<loop for="j" to="4" step="2"><physvol copynumber="10*i+j">)"
+                            R"(<volumeref ref="cell"/><position x="i" y="j"/></physvol></loop>)";
+  // With no `from`, a loop starts where its variable stands.
+  File const file{.defines = counter + R"(<variable name="j" value="1"/>)",
+                  .volumes = volume("cell") + volume("part", loop(2, inner))};
+  EXPECT_EQ(daughters(read(file)), "11 at 0.1 0.1 0, 13 at 0.1 0.3 0, 23 at 0.2 0.3 0");
+}
+
+TEST_F(Gdml, RefusesALoopWithNoEndEvenInAnUnusedVolume) {
+  for (char const* const range : {R"(from="1" to="2" step="0")", R"(from="1" to="2")",
+                                  R"(from="1" to="2" step="-1")", R"(from="2" to="1" step="1")"}) {
+    std::string const unused = volume("unused", fmt::format(R"(<loop for="i" {}/>)", range));
+    EXPECT_TRUE(says(error({.defines = counter, .volumes = unused + File{}.volumes}),
+                     "a.gdml:6: <loop> in 'unused': the loop has no end"));
+  }
+}
+
+TEST_F(Gdml, PassesOverExtensionsOfTheSchema) {
+  std::string const text = File{.volumes = volume("part", R"(<visref ref="red"/>)")}.text();
+  EXPECT_EQ(error_of_text(replaced(replaced(text, "gdml>", "gdml_simple_extension>"), "<define>",
+                                   "<extension><color/></extension><define>")),
+            "no error");
+}
+
 TEST_F(Gdml, BuildsEachSolid) {
   struct Case {
     char const* solid;
@@ -98,42 +153,6 @@ TEST_F(Gdml, BuildsEachBoolean) {
   EXPECT_EQ(combined("subtraction", R"(<firstposition x="30"/>)"), "world 12, part 3, world 45");
 }
 
-TEST_F(Gdml, TurnsPlacementsAndOperandsOppositeWays) {
-  // A half disc at +y.
-  std::string const half = R"(<tube name="h" rmax="30" z="10" deltaphi="pi"/>)";
-  for (char const* const turn : {R"(<rotation z="pi/2"/>)", R"(<rotation z="90" unit="deg"/>)"}) {
-    EXPECT_EQ(along_x({.solids = half, .volumes = volume("part", "", "h"), .placement = turn}),
-              "world 10, part 3, world 47");
-    EXPECT_EQ(along_x({.solids = half + boolean("intersection", "s", "hall", "h", turn)}),
-              "world 7, part 3, world 50");
-  }
-}
-
-TEST_F(Gdml, MirrorsAVolumeWithItsDaughters) {
-  File file{.solids = File{}.solids + R"(<box name="t" x="10" y="10" z="10"/>)",
-            .volumes =
-                volume("core", "", "t") + volume("part", physvol("core", R"(<position z="20"/>)"))};
-  EXPECT_EQ(path(read(file), {0, 0, 0}, {0, 0, 1}), "part 1.5, core 1, part 0.5, world 47");
-  file.placement = R"(<scale z="-1"/>)";
-  EXPECT_EQ(path(read(file), {0, 0, 0}, {0, 0, -1}), "part 1.5, core 1, part 0.5, world 47");
-}
-
-TEST_F(Gdml, KeepsVolumesApartThatDifferOnlyInTheirAddress) {
-  model::Detector const detector = read(
-      {.volumes = volume("A::B0x1111", "", "s", "G4_Pb") + volume("A::B0x2222", "", "s", "G4_AIR") +
-                  volume("part", physvol("A::B0x1111") + physvol("A::B0x2222"))});
-  ASSERT_EQ(detector.volumes.size(), 4U);
-  EXPECT_EQ(detector.volumes[0].name, "A::B");
-  EXPECT_EQ(detector.volumes[1].name, "A::B");
-  EXPECT_EQ(detector.materials[detector.volumes[0].material].name, "G4_Pb");
-  EXPECT_EQ(detector.materials[detector.volumes[1].material].name, "G4_AIR");
-}
-
-TEST_F(Gdml, TakesTheFirstOfTwoDefinitions) {
-  EXPECT_EQ(along_x({.solids = File{}.solids + R"(<box name="s" x="90" y="90" z="90"/>)"}),
-            "world 9, part 2, world 49");
-}
-
 TEST_F(Gdml, PassesOverWhatTransportDoesNotUse) {
   File const file{
       .defines = R"(<matrix name="index" coldim="2" values="1 2 3 4"/>)",
@@ -148,95 +167,6 @@ TEST_F(Gdml, PassesOverWhatTransportDoesNotUse) {
   EXPECT_EQ(detector.volumes.size(), 2U);
   EXPECT_EQ(detector.solids.size(), 2U);
   EXPECT_EQ(detector.materials.size(), 2U);
-}
-
-TEST_F(Gdml, ReadsWaterWrittenInEachWay) {
-  std::string const elements =
-      R"(<element name="h" Z="1"><atom value="1"/></element>)"
-      R"(<isotope name="a" Z="8" N="15"><atom value="15" unit="g/mole"/></isotope>)"
-      R"(<isotope name="b" Z="8" N="19"><atom value="19"/></isotope>)"
-      R"(<element name="o"><fraction ref="a" n="0.75"/><fraction ref="b" n="0.25"/></element>)"
-      R"(<material name="gas" Z="8"><D value="0.001"/><atom value="16"/></material>)";
-  double const molecules = 6.02214076e23 / 18;
-  for (char const* const recipe :
-       {R"(<D value="1"/><composite ref="h" n="2"/><composite ref="o" n="1"/>)",
-        R"(<D value="1000" unit="kg/m3"/><fraction ref="h" n="1/9"/><fraction ref="o" n="8/9"/>)",
-        R"(<Dref ref="rho"/><fraction ref="h" n="1/9"/><fraction ref="gas" n="8/9"/>)"}) {
-    Material const water = material(
-        fmt::format(R"({}<material name="m"><MEE value="78"/>{}</material>)", elements, recipe),
-        R"(<quantity name="rho" value="1" unit="g/cm3"/>)");
-    ASSERT_EQ(water.elements.size(), 2U) << recipe;
-    EXPECT_NEAR(water.elements[0].atom_density / molecules, 2, 1e-6) << recipe;
-    EXPECT_NEAR(water.elements[1].atom_density / molecules, 1, 1e-6) << recipe;
-    EXPECT_DOUBLE_EQ(water.mean_excitation_energy, 78e-6);
-  }
-}
-
-TEST_F(Gdml, WarnsOfWhatGeant4AcceptsButIsLikelyAMistake) {
-  std::string const short_fractions =
-      R"(<material name="m"><D value="2"/><fraction ref="G4_Pb" n="0.9"/></material>)";
-  EXPECT_TRUE(says(warning({.materials = short_fractions}),
-                   "a.gdml:4: <material> 'm': the mass fractions add up to 0.9"));
-  EXPECT_EQ(material(short_fractions).elements.at(0).atom_density,
-            material(replaced(short_fractions, "0.9", "1")).elements.at(0).atom_density);
-  EXPECT_TRUE(says(warning({.materials = replaced(File{}.materials, R"(<D value="11"/>)", "")}),
-                   "a.gdml:4: <material> 'm': it has no density"));
-  EXPECT_TRUE(says(warning({.solids = R"(<box name="s" x="1" y="1" z="1" lUnit="cm"/>)"}),
-                   "a.gdml:5: <box> 's': the unknown attribute 'lUnit' is ignored; did you mean "
-                   "'lunit'?"));
-}
-
-TEST_F(Gdml, HandsARegionsCutsDownToItsDaughters) {
-  model::Detector const detector =
-      read({.volumes = volume("cell") + volume("calo0x12", physvol("cell")) +
-                       volume("part", physvol("calo0x12") + physvol("cell")),
-            .userinfo = R"(<auxiliary auxtype="Region" auxvalue="r">
-                <auxiliary auxtype="volume" auxvalue="calo"/>
-                <auxiliary auxtype="ecut" auxvalue="2" auxunit="mm"/></auxiliary>)"});
-  auto const daughter = [&](model::Volume const& mother, int index) {
-    return detector.volumes[mother.daughters.at(index).volume];
-  };
-  model::Volume const part = daughter(detector.volumes.back(), 0);
-  EXPECT_EQ(daughter(daughter(part, 0), 0).cuts, (model::RangeCuts{0.07, 0.2}));
-  EXPECT_EQ(daughter(part, 1).cuts, (model::RangeCuts{0.07, 0.07}));
-}
-
-TEST_F(Gdml, GivesARegionEveryVolumeOfItsName) {
-  model::Detector const detector =
-      read({.volumes = volume("calo0x1") + volume("calo0x2") +
-                       volume("part", physvol("calo0x1") + physvol("calo0x2")),
-            .userinfo = R"(<auxiliary auxtype="Region" auxvalue="r">
-                <auxiliary auxtype="volume" auxvalue="calo"/>
-                <auxiliary auxtype="ecut" auxvalue="2" auxunit="mm"/></auxiliary>)"});
-  EXPECT_EQ(std::ranges::count(detector.volumes, model::RangeCuts{0.07, 0.2}, &model::Volume::cuts),
-            2);
-}
-
-TEST_F(Gdml, WarnsOfAMisspeltCutAndOfAHiddenUnit) {
-  EXPECT_TRUE(says(warning({.userinfo = R"(<auxiliary auxtype="Region" auxvalue="r">
-                <auxiliary auxtype="eCut" auxvalue="2" auxunit="mm"/></auxiliary>)"}),
-                   "it is ignored: a region takes"));
-  EXPECT_TRUE(
-      says(warning({.defines = R"(<constant name="m" value="2"/>)"}), "in place of the unit"));
-  EXPECT_EQ(warning({.defines = R"(<constant name="m" value="1000"/>)"}), "");
-}
-
-TEST_F(Gdml, ReadsFilesAsEditorsSaveThem) {
-  std::string const text = File{}.text();
-  std::string utf16 = "\xFF\xFE";
-  for (char const letter : text) utf16 += {letter, '\0'};
-  std::string const latin1 = replaced(text, "?>", " encoding=\"ISO-8859-1\"?><!-- 5 \xB5m -->");
-  std::string const schema = replaced(
-      text, "<gdml>", R"(<!DOCTYPE gdml><gdml xsi:noNamespaceSchemaLocation="absent.xsd">)");
-  for (std::string const& form :
-       {replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), byte_order_mark + text, utf16,
-        latin1, schema, replaced(text, "\"", "'"), replaced(text, "ref=\"", "ref = \" "),
-        text.substr(text.find('\n'))}) {
-    EXPECT_EQ(path(read_text(form), {0, 0, 0}, {1, 0, 0}), "part 1, world 49") << form;
-  }
-  for (char const* const name : {"a.gdml.gz", "MY DETECTOR.GDML"}) {
-    EXPECT_EQ(read_gdml(write_gzip(folder / name, text)).volumes.size(), 2U) << name;
-  }
 }
 
 TEST_F(Gdml, NamesTheLineAndCauseOfABadNumber) {
@@ -261,25 +191,6 @@ TEST_F(Gdml, NamesTheLineAndCauseOfABadNumber) {
            "a.gdml:3: <constant> 'a': this name is already defined"));
 }
 
-TEST_F(Gdml, NamesTheLineAndCauseOfABadMaterial) {
-  std::pair<char const*, char const*> const cases[] = {
-      {R"(Z="0"><D value="0"/><atom value="0"/>)", "'m': Z is 0"},
-      {R"(Z="101"><D value="1"/><atom value="258"/>)", "a whole number from 1 to 100"},
-      {R"(Z="1"><D value="1"/>)", "'m': it needs an <atom>"},
-      {R"(Z="1"><D value="-1"/><atom value="1"/>)", "the density is -1"},
-      {R"(state="plasma">)", R"(state="plasma" is not one of)"},
-      {R"(><D value="1"/><fraction ref="G4_Xx" n="1"/>)", "'G4_Xx' is neither defined"},
-      {R"(><D value="1"/><fraction ref="G4_Pb" n="0"/>)", "add up to 0"},
-      {R"(><D value="1"/><composite ref="Xx" n="1"/>)", "no element 'Xx'"},
-      {R"(><fraction ref="H" n="1"/><composite ref="O" n="1"/>)", "it mixes"}};
-  for (auto const& [rest, cause] : cases) {
-    std::string const message =
-        error({.materials = fmt::format(R"(<material name="m" {}</material>)", rest)});
-    EXPECT_TRUE(says(message, "a.gdml:4: "));
-    EXPECT_TRUE(says(message, cause));
-  }
-}
-
 TEST_F(Gdml, NamesTheLineAndCauseOfABadSolid) {
   std::pair<char const*, char const*> const cases[] = {
       {R"(<twistedbox name="s"/>)",
@@ -301,122 +212,6 @@ TEST_F(Gdml, NamesTheLineAndCauseOfABadSolid) {
   for (auto const& [solid, cause] : cases) {
     EXPECT_TRUE(says(error({.solids = solid}), std::string("a.gdml:5: ") + cause));
   }
-}
-
-TEST_F(Gdml, NamesTheLineAndCauseOfABadStructure) {
-  std::pair<std::string, char const*> const cases[] = {
-      {volume("part", physvol("part")), "<volumeref> in 'part': the volume 'part' contains itself"},
-      {volume("part", physvol("world")), "<volumeref> in 'part': no volume 'world' is defined"},
-      {volume("part", "", "S"), "<solidref> in 'part': no solid 'S' is defined"},
-      {volume("part", "", "s", "G4_PB"), "<materialref> in 'part': 'G4_PB' is neither defined"},
-      {volume("part", "<replicavol/>"), "<replicavol> in 'part': it needs a <volumeref>"},
-      {R"(<volume name="part"/>)", "<volume> 'part': it needs a <solidref> and a <materialref>"},
-      {volume("part", "<border/>"), "<border> in 'part': this version does not support"}};
-  for (auto const& [volumes, cause] : cases) {
-    EXPECT_TRUE(says(error({.volumes = volumes}), std::string("a.gdml:6: ") + cause));
-  }
-  EXPECT_TRUE(says(error({.placement = R"(<scale x="2"/>)"}),
-                   "a.gdml:8: <scale> in 'world': a placement can mirror but not stretch"));
-  EXPECT_TRUE(says(error({.placement = R"(<rotationref ref="r"/>)"}),
-                   "a.gdml:8: <rotationref> in 'world': no rotation 'r' is defined"));
-  EXPECT_TRUE(says(error({.userinfo = R"(<auxiliary auxtype="Region">)"
-                                      R"(<auxiliary auxtype="volume" auxvalue="x"/></auxiliary>)"}),
-                   "a.gdml:9: <auxiliary>: the region names the volume 'x'"));
-}
-
-TEST_F(Gdml, RefusesWhatIsNotAWholeGdmlFile) {
-  std::string const text = File{}.text();
-  EXPECT_TRUE(says(refusal([&] { read_gdml(folder / "b.gdml"); }), "b.gdml: cannot open the file"));
-  EXPECT_TRUE(says(refusal([&] { read_gdml(folder); }), "cannot read the file: Is a directory"));
-  EXPECT_TRUE(says(error_of_text(""), "a.gdml: the file is empty"));
-  EXPECT_TRUE(says(error_of_text("<html/>"), "a.gdml:1: <html>: this is not GDML"));
-  EXPECT_TRUE(says(error_of_text("<gdml/>"), "a.gdml:1: <gdml>: there is no <setup>"));
-  EXPECT_TRUE(says(error_of_text(replaced(text, "</materials>", "</Materials>")),
-                   "a.gdml:4: malformed or cut-short XML"));
-  EXPECT_TRUE(says(error_of_text(replaced(text, "?>", "?><!-- 5 \xB5m -->")),
-                   "a.gdml:1: malformed or cut-short XML"));
-  for (std::size_t size = 1; size + 1 < text.size(); size += 7) {
-    EXPECT_TRUE(says(error_of_text(text.substr(0, size)), "malformed or cut-short XML")) << size;
-  }
-
-  auto const zipped = write_gzip(folder / "a.gz", text);
-  std::filesystem::resize_file(zipped, std::filesystem::file_size(zipped) - 4);
-  EXPECT_TRUE(says(refusal([&] { read_gdml(zipped); }), "a.gz: the gzip data is damaged or cut"));
-}
-
-TEST_F(Gdml, CountsLinesBeyond65535) {
-  EXPECT_TRUE(says(error({.solids = std::string(70'000, '\n') + R"(<twistedbox name="s"/>)"}),
-                   "a.gdml:70005: <twistedbox>"));
-}
-
-TEST_F(Gdml, LimitsTheSizeAfterUnzipping) {
-  auto const file = write_gzip(folder / "a.gz", std::string(mebibyte, ' '), 257);
-  EXPECT_TRUE(says(refusal([&] { read_gdml(file); }), "more than the limit of 256 MiB"));
-}
-
-TEST_F(Gdml, LimitsTheNestingOfXml) {
-  std::string const nested = replaced(std::string(300, '(') + std::string(300, ')'), "(", "<a>");
-  EXPECT_TRUE(says(error({.userinfo = replaced(nested, ")", "</a>")}), "depth"));
-}
-
-TEST_F(Gdml, LimitsTheNestingOfVolumes) {
-  auto const nest = [](std::size_t depth) {
-    std::string volumes = volume("1");
-    for (std::size_t level = 2; level < depth; ++level) {
-      volumes += volume(level + 1 == depth ? "part" : std::to_string(level),
-                        physvol(std::to_string(level - 1)));
-    }
-    return File{.volumes = volumes};
-  };
-  model::Detector const deepest = read(nest(gdml::max_volume_depth));
-  EXPECT_EQ(path(deepest, {0, 0, 0}, {1, 0, 0}).substr(0, 4), "1 1,");
-  EXPECT_TRUE(says(error(nest(gdml::max_volume_depth + 1)), "nested deeper than the limit of 64"));
-}
-
-TEST_F(Gdml, LimitsTheDepthAndSizeOfBooleans) {
-  auto const unions = [](std::size_t depth, bool doubling) {
-    std::string solids = replaced(File{}.solids, "\"s\"", "\"0\"");
-    for (std::size_t level = 1; level <= depth; ++level) {
-      std::string const previous = std::to_string(level - 1);
-      solids += boolean("union", level == depth ? "s" : std::to_string(level), previous,
-                        doubling ? previous : "0");
-    }
-    return File{.solids = solids};
-  };
-  EXPECT_EQ(along_x(unions(gdml::max_boolean_depth, false)), "world 9, part 2, world 49");
-  EXPECT_TRUE(says(error(unions(gdml::max_boolean_depth + 1, false)), "the limit of 256"));
-  EXPECT_EQ(along_x(unions(12, true)), "world 9, part 2, world 49");
-  EXPECT_TRUE(says(error(unions(16, true)), "more than the limit of 32768 solids"));
-}
-
-TEST_F(Gdml, LimitsTheElementsOfAMaterial) {
-  std::string elements;
-  std::string parts;
-  for (std::size_t i = 1; i <= gdml::max_ingredients + 1; ++i) {
-    elements += fmt::format(R"(<element name="{0}" Z="1"><atom value="{0}"/></element>)", i);
-    parts += fmt::format(R"(<composite ref="{}" n="1"/>)", i);
-  }
-  EXPECT_TRUE(
-      says(error({.materials = elements + R"(<material name="m">)" + parts + "</material>"}),
-           "more than the limit of 256 elements"));
-}
-
-TEST_F(Gdml, LimitsThePlacementsThatRegionsMultiply) {
-  // Each of 2001 regions gets its own copy of a volume with 2000 daughters.
-  std::string cells;
-  for (int i = 0; i < 2000; ++i) cells += physvol("cell");
-  File file{.volumes = volume("cell") + volume("grid", cells)};
-  std::string roots;
-  for (int i = 1; i <= 2001; ++i) {
-    file.volumes += volume(std::to_string(i), physvol("grid"));
-    roots += physvol(std::to_string(i));
-    file.userinfo +=
-        fmt::format(R"(<auxiliary auxtype="Region"><auxiliary auxtype="volume" auxvalue="{0}"/>)"
-                    R"(<auxiliary auxtype="ecut" auxvalue="{0}" auxunit="mm"/></auxiliary>)",
-                    i);
-  }
-  file.volumes += volume("part", roots);
-  EXPECT_TRUE(says(error(file), "more than the limit of 4000000 placements"));
 }
 
 }  // namespace
