@@ -4,6 +4,7 @@ project(showerbench VERSION 0.1.0 LANGUAGES C CXX
 
 option(SHOWERBENCH_CUDA "Build the GPU modes where nvcc is found" ON)
 option(SHOWERBENCH_TESTS "Build the tests and microbenchmarks" ON)
+option(SHOWERBENCH_FUZZ "Build the libFuzzer programs, and everything with sanitizers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -16,6 +17,16 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Installed programs keep finding libraries that are outside the system's folders, as Spack's are.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
+
+if(SHOWERBENCH_FUZZ)
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR SHOWERBENCH_CUDA)
+    message(FATAL_ERROR
+      "SHOWERBENCH_FUZZ needs -DCMAKE_CXX_COMPILER=clang++ and -DSHOWERBENCH_CUDA=OFF")
+  endif()
+  add_compile_options(-O1 -gline-tables-only -UNDEBUG -D_GLIBCXX_ASSERTIONS
+    -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 if(SHOWERBENCH_CUDA)
   include(engine/cuda.cmake)

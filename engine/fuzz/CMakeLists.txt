@@ -1,0 +1,5 @@
+foreach(parser events expression field_map gdml rays)
+  add_executable(fuzz-${parser} ${parser}.cpp)
+  target_link_libraries(fuzz-${parser} PRIVATE shower_io shower_geometry)
+  target_link_options(fuzz-${parser} PRIVATE -fsanitize=fuzzer)
+endforeach()
