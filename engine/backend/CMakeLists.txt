@@ -10,5 +10,6 @@ else()
 endif()
 
 showerbench_add_test(backend_test
-  SOURCES tests/reference_showers_test.cpp tests/run_test.cpp tests/scheduler_test.cpp
+  SOURCES tests/event_flow_test.cpp tests/hard_tracking_test.cpp tests/reference_showers_test.cpp
+    tests/run_test.cpp tests/scheduler_test.cpp
   LIBRARIES shower_backend shower_io nlohmann_json::nlohmann_json)

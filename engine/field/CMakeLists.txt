@@ -2,5 +2,6 @@ add_library(shower_field STATIC field_map.cpp)
 target_link_libraries(shower_field PUBLIC shower_geometry)
 
 showerbench_add_test(field_test
-  SOURCES tests/helix_test.cpp tests/propagate_test.cpp ../geometry/tests/samples.cpp
+  SOURCES tests/field_map_test.cpp tests/helix_test.cpp tests/propagate_test.cpp
+    ../geometry/tests/samples.cpp
   LIBRARIES shower_field)

@@ -70,3 +70,7 @@ showerbench_add_test(io_test
 showerbench_add_test(io_solids_test
   SOURCES tests/gdml_solids_test.cpp tests/reference_rays_test.cpp
   LIBRARIES shower_io geometry_samples nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+showerbench_add_test(table_files_test
+  SOURCES tests/event_file_test.cpp tests/field_map_file_test.cpp
+  LIBRARIES shower_io ZLIB::ZLIB)

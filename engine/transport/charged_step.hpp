@@ -74,6 +74,7 @@ class ChargedStep {
   template<class Sink>
   HOST_DEVICE Action finish(Track& track, double end_clearance, Sink& sink) const {
     sink.count(Counter::charged_steps);
+    if constexpr (MeasuringSink<Sink>) sink.travel(path_);
     track.stream = stream_;
     track.limits = limits_;
     if (path_ >= start_.range) return stop(track, site_.index, sink);

@@ -20,6 +20,12 @@ concept ExtendedSink = requires(Sink* sink, Track track) {
   sink->hit(track, 0, 0);
 };
 
+/// A sink that is told the true length of each charged step in matter.
+template<class Sink>
+concept MeasuringSink = requires(Sink* sink) {
+  sink->travel(0.0);
+};
+
 /// Primary i belongs to group i mod 251, and the spread of the groups gives the errors. A prime
 /// number shares out any cycle of particles evenly.
 inline constexpr int group_count = 251;

@@ -56,8 +56,8 @@ Problem load_problem(Path const& file) {
     refuse_harness_key(input, "primaries");
   } else {
     refuse_harness_key(input["primaries"], "events");
-    if (auto const node = input["primaries"].find("file")) {
-      node->fail(R"(name the file in the problem's "event_file" instead)");
+    if (auto const key = input["primaries"].find("file")) {
+      key->fail(R"(name the file in the problem's "event_file" instead)");
     }
   }
   auto const lost = root.find("max_lost_tracks");

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
+#include "backend/gpu.hpp"
 #include "io/gdml.hpp"
 #include "materials/nist.hpp"
 #include "transport/problem.hpp"
@@ -29,6 +31,13 @@ inline Problem mixed_beam(double energy, std::uint64_t primaries) {
   problem.beam.per_event = primaries;
   problem.field = {0, 0, 1};
   return problem;
+}
+
+inline std::optional<std::string> why_no_gpu() try {
+  open_gpu(0);
+  return std::nullopt;
+} catch (NoUsableGpu const& error) {
+  return error.what();
 }
 
 }  // namespace shower

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "backend/gpu.hpp"
 #include "backend/tests/problems.hpp"
+#include "io/tests/reading.hpp"
 
 namespace shower {
 namespace {
@@ -68,6 +68,29 @@ TEST(Run, GivesAnotherDigestForAnotherSeed) {
   EXPECT_NE(run_on_cpu(detector, problem).digest, digest);
 }
 
+TEST(Run, GivesOneDigestForTheHighestEnergyInTheSmallestBuffers) {
+  if (auto const reason = why_no_gpu()) GTEST_SKIP() << *reason;
+  model::Detector const lead = cube_of(find_nist_material("G4_Pb").value(), 100);
+  Problem const problem = mixed_beam(max_primary_energy, 1);
+  RunOptions options;
+  options.mode = Mode::gpu;
+  std::string const expected = run(lead, problem, options).scores.digest;
+  options.track_slots = 1;
+  options.secondary_factor = 0.001;
+  EXPECT_EQ(run(lead, problem, options).scores.digest, expected);
+}
+
+TEST(Run, SaysHowMuchMemoryTooManySlotsNeed) {
+  if (auto const reason = why_no_gpu()) GTEST_SKIP() << *reason;
+  RunOptions options;
+  options.mode = Mode::gpu;
+  options.track_slots = 1'000'000'000'000;
+  std::string const message =
+      refusal([&] { run(catalogue_detector("testem15"), mixed_beam(1 * MeV, 1), options); });
+  EXPECT_TRUE(says(message, " need "));
+  EXPECT_TRUE(says(message, " GB free"));
+}
+
 class Digest : public testing::TestWithParam<std::string> {
  protected:
   [[nodiscard]] std::string digest(RunOptions const& options) const {
@@ -83,7 +106,7 @@ TEST_P(Digest, IsTheSameForAnyThreadsAndBatches) {
   RunOptions options;
   options.threads = 1;
   std::string const expected = digest(options);
-  for (int const threads : {2, 7}) {
+  for (int const threads : {2, 8}) {
     options.threads = threads;
     options.primary_batch = 90 / threads;
     EXPECT_EQ(digest(options), expected) << threads << " threads";
@@ -91,11 +114,7 @@ TEST_P(Digest, IsTheSameForAnyThreadsAndBatches) {
 }
 
 TEST_P(Digest, IsTheSameOnAGpuWithAnyBuffers) {
-  try {
-    open_gpu(0);
-  } catch (NoUsableGpu const& error) {
-    GTEST_SKIP() << error.what();
-  }
+  if (auto const reason = why_no_gpu()) GTEST_SKIP() << *reason;
   std::string const expected = digest({});
   for (Mode const mode : {Mode::gpu, Mode::gpu_sync, Mode::mixed}) {
     RunOptions options;

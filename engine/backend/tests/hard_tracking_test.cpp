@@ -1,0 +1,166 @@
+// Kinds of track that other transport codes have lost or hung on.
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "backend/run.hpp"
+#include "backend/tests/problems.hpp"
+#include "backend/tests/scenes.hpp"
+#include "transport/actions.hpp"
+#include "transport/setup.hpp"
+
+namespace shower {
+namespace {
+
+using units::MeV;
+using units::mm;
+using units::um;
+
+void expect_whole(Scores const& scores) {
+  EXPECT_EQ(scores.lost_tracks, 0);
+  EXPECT_LT(scores.worst_energy_imbalance, 1e-5);
+}
+
+/// Slabs of water 1 cm thick, on each side of z = 0 and reaching `overlap` past it.
+model::Detector two_slabs(double overlap) {
+  Scene scene;
+  std::size_t const low = scene.box("low", "G4_WATER", {5, 5, 0.5});
+  std::size_t const high = scene.box("high", "G4_WATER", {5, 5, 0.5});
+  scene.box("world", "G4_Galactic", {9, 9, 9},
+            {placed(low, {0, 0, overlap / 2 - 0.5}), placed(high, {0, 0, 0.5 - overlap / 2})});
+  return scene.detector;
+}
+
+TEST(HardTracking, AccountsForLeptonsThatCircleInVacuum) {
+  for (Particle const particle : {Particle::electron, Particle::positron}) {
+    Problem problem = gun(particle, 0.5 * MeV, {0, 0, 0}, {1, 0, 0}, 2);
+    problem.field = {0, 0, 1};
+    model::Detector const vacuum = cube_of(find_nist_material("G4_Galactic").value(), 10);
+    Scores const circling = run(vacuum, problem, {}).scores;
+    double const each = 0.5 + (particle == Particle::positron ? 2 * electron_mass<> : 0);
+    EXPECT_EQ(circling.looper_tracks, 2);
+    EXPECT_NEAR(circling.looper_energy, 2 * each, 1e-8);
+    EXPECT_EQ(circling.lost_energy, circling.looper_energy);
+
+    problem.beam.direction = Vec3d{1, 0, 0.01};
+    Scores const drifting = run(vacuum, problem, {}).scores;
+    expect_whole(drifting);
+    EXPECT_NEAR(drifting.escaped_energy.mean, 0.5, 1e-8);
+  }
+}
+
+TEST(HardTracking, CrossesASharedFaceAtAGrazingAngle) {
+  for (double const side : {-1.0, 1.0}) {
+    Problem problem =
+        gun(Particle::electron, 1000 * MeV, {-4, 0, 1e-6 * side}, {1, 0, -1e-6 * side}, 1);
+    problem.physics = {false, false, 1e4};
+    Scores const scores = run(two_slabs(0), problem, {}).scores;
+    expect_whole(scores);
+    // It crosses after 1 cm of its 9.
+    double const first = scores.deposit_by_volume.at(side > 0 ? "high" : "low").mean;
+    EXPECT_NEAR(first / scores.total_deposit.mean, 1.0 / 9, 0.01) << side;
+  }
+}
+
+TEST(HardTracking, LosesNothingFromAGunOnAFaceAnEdgeOrACorner) {
+  model::Detector const detector = two_slabs(0);
+  for (Vec3d const position : {Vec3d{0, 0, 0}, Vec3d{-5, 0, 0}, Vec3d{-5, -5, 0}, Vec3d{0, 0, 1}}) {
+    for (Vec3d const direction :
+         {Vec3d{0, 0, 1}, Vec3d{0, 0, -1}, Vec3d{1, 0, 0}, Vec3d{1, 1, 0}}) {
+      for (int variant = 0; variant < 4; ++variant) {
+        Problem problem = mixed_beam(5 * MeV, 12);
+        problem.beam.position = position;
+        problem.beam.direction = direction;
+        problem.physics.msc = variant % 2 == 1;
+        problem.field = {0, 0, variant < 2 ? 0.0 : 1.0};
+        Scores const scores = run(detector, problem, {}).scores;
+        EXPECT_EQ(scores.lost_tracks, scores.looper_tracks);
+        EXPECT_LT(scores.worst_energy_imbalance, 1e-5);
+      }
+    }
+  }
+  Problem const down = gun(Particle::electron, 0.1 * MeV, {0, 0, 0}, {0, 0, -1}, 100);
+  EXPECT_GT(run(detector, down, {}).scores.deposit_by_volume.at("low").mean, 0.09);
+}
+
+TEST(HardTracking, GoesThroughOverlapsAndCountsThem) {
+  Problem problem = gun(Particle::electron, 20 * MeV, {0, 0, -3}, {0, 0, 1}, 100);
+  problem.field = {0, 0, 1};
+  EXPECT_EQ(run(two_slabs(0), problem, {}).scores.recoveries, 0);
+  for (double const depth : {1 * um, 1 * mm}) {
+    Scene poking;
+    std::size_t const daughter = poking.box("daughter", "G4_Al", {1, 1, 0.2});
+    std::size_t const mother =
+        poking.box("mother", "G4_WATER", {2, 2, 0.5}, {placed(daughter, {0, 0, 0.3 + depth})});
+    poking.box("world", "G4_AIR", {9, 9, 9}, {placed(mother, {0, 0, 0})});
+    for (model::Detector const& detector : {two_slabs(depth), poking.detector}) {
+      Scores const scores = run(detector, problem, {}).scores;
+      expect_whole(scores);
+      EXPECT_GE(scores.overlap_crossings, 95) << depth;
+      EXPECT_GE(scores.recoveries, scores.overlap_crossings);
+    }
+  }
+}
+
+TEST(HardTracking, GivesAThinLayerFarAwayTheSameDeposit) {
+  std::vector<Estimate> deposits;
+  for (double const distance : {0.0, 1e4}) {
+    Scene scene;
+    std::size_t const layer = scene.box("layer", "G4_Si", {1, 1, 0.05 * mm});
+    scene.box("world", "G4_Galactic", {2e4, 2e4, 2e4}, {placed(layer, {distance, 0, distance})});
+    Problem problem =
+        gun(Particle::electron, 2 * MeV, {distance, 0, distance - 0.01}, {0, 0, 1}, 2000);
+    problem.field = {0, 0.1, 1};
+    deposits.push_back(run(scene.detector, problem, {}).scores.total_deposit);
+  }
+  EXPECT_NEAR(deposits[1].mean, deposits[0].mean, 0.1 * deposits[0].sem.value());
+}
+
+/// Follows whole showers, and adds up their deposits and their charged tracks' length in matter.
+struct Odometer {
+  std::vector<std::pair<Track, Action>> waiting;
+  double deposit = 0;
+  double length = 0;
+
+  void add(std::uint32_t /*group*/, std::uint32_t cell, std::uint64_t amount) {
+    if (cell >= first_volume_cell) deposit += static_cast<double>(amount) / quanta_per_mev;
+  }
+  void count(Counter /*counter*/) {}
+  void travel(double path) { length += path; }
+  void emit(Track const& track, Action action) {
+    if (action != Action::none) waiting.emplace_back(track, action);
+  }
+
+  void shower(World const& world, std::uint64_t index) {
+    Track track{};
+    Action action = start_primary(world, index, track, *this);
+    for (emit(track, action); !waiting.empty(); emit(track, action)) {
+      std::tie(track, action) = waiting.back();
+      waiting.pop_back();
+      action =
+          with_action(action, [&](auto kind) { return perform<kind.value>(world, track, *this); });
+    }
+  }
+};
+
+TEST(HardTracking, GivesGeant4sDepositAndTrackLengthInAThinCrystal) {
+  // Geant4 11.4.2 with the settings of docs/physics.md, from 2,000,000 primaries.
+  constexpr double expected_deposit = 1 * MeV;
+  constexpr double expected_length = 1 * mm;
+  constexpr int primaries = 100'000;
+  Scene scene;
+  std::size_t const crystal = scene.box("crystal", "G4_PbWO4", {5, 5, 0.5 * mm});
+  scene.box("world", "G4_Galactic", {5, 5, 5}, {placed(crystal, {0, 0, 0})});
+  Problem problem = gun(Particle::electron, 10 * MeV, {0, 0, -0.06}, {0, 0, 1}, primaries);
+  problem.field = {1, 0, 0};
+  shower::Setup const setup(scene.detector, problem, 1);
+  World const world = setup.world();
+  Odometer odometer;
+  for (int i = 0; i < primaries; ++i) odometer.shower(world, i);
+  EXPECT_NEAR(odometer.deposit / primaries, expected_deposit, 0.01 * expected_deposit);
+  EXPECT_NEAR(odometer.length / primaries, expected_length, 0.01 * expected_length);
+}
+
+}  // namespace
+}  // namespace shower

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "geometry/model.hpp"
+#include "materials/nist.hpp"
+#include "transport/problem.hpp"
+#include "transport/scores.hpp"
+
+namespace shower {
+
+/// Builds a detector of boxes and NIST materials, daughters first.
+struct Scene {
+  model::Detector detector;
+
+  std::size_t box(std::string const& name, std::string const& material, Vec3d half,
+                  std::vector<model::Placement> daughters = {}) {
+    auto& materials = detector.materials;
+    std::size_t const index =
+        std::ranges::find(materials, material, &Material::name) - materials.begin();
+    if (index == materials.size()) {
+      materials.push_back(make_material(find_nist_material(material).value()));
+    }
+    detector.solids.push_back({name, model::Box{half}});
+    detector.volumes.push_back({name, detector.solids.size() - 1, index, {}, std::move(daughters)});
+    return detector.volumes.size() - 1;
+  }
+};
+
+inline model::Placement placed(std::size_t volume, Vec3d position, int copy = 0) {
+  return {volume, {{}, position}, copy};
+}
+
+inline Problem gun(Particle particle, double energy, Vec3d position, Vec3d direction,
+                   std::uint64_t events) {
+  Problem problem;
+  problem.beam = {{particle}, energy, position, direction, 1, events};
+  return problem;
+}
+
+/// Within four standard errors of their difference.
+inline testing::AssertionResult agree(Estimate const& a, Estimate const& b) {
+  double const error = std::hypot(a.sem.value(), b.sem.value());
+  if (std::abs(a.mean - b.mean) <= 4 * error) return testing::AssertionSuccess();
+  return testing::AssertionFailure()
+         << a.mean << " and " << b.mean << " with an error of " << error;
+}
+
+}  // namespace shower
