@@ -33,6 +33,22 @@ double steepest_turn(std::vector<GridAxis> const& axes, std::vector<Vec3d> const
   return largest;
 }
 
+double strongest_on_edge(std::vector<GridAxis> const& axes, std::vector<Vec3d> const& values) {
+  double largest = 0;
+  std::size_t stride = values.size();
+  for (GridAxis const& axis : axes) {
+    stride /= axis.nodes;
+    bool const from_centre = axes.size() == 2 && &axis == axes.data() && axis.first == 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      std::size_t const node = i / stride % axis.nodes;
+      if (node + 1 == axis.nodes || (node == 0 && !from_centre)) {
+        largest = math::max(largest, norm(values[i]));
+      }
+    }
+  }
+  return largest;
+}
+
 }  // namespace
 
 FieldMap::FieldMap(std::vector<GridAxis> const& axes, std::vector<Vec3d> values)
@@ -46,6 +62,7 @@ FieldMap::FieldMap(std::vector<GridAxis> const& axes, std::vector<Vec3d> values)
   grid_.nodes_per_cm = {1 / x.spacing(), 1 / y.spacing(), 1 / z.spacing()};
   grid_.nodes = {x.nodes, y.nodes, z.nodes};
   grid_.least_spacing = 1 / max_component(grid_.nodes_per_cm);
+  grid_.jump = strongest_on_edge(axes, values_);
   grid_.steepest = steepest_change(axes, values_);
   if (grid_.cylindrical) grid_.steepest += steepest_turn(axes, values_);
 }

@@ -29,6 +29,7 @@ struct FieldMapView {
   bool cylindrical;
   double least_spacing;
   double steepest;  ///< A bound on the field's change per cm within the grid.
+  double jump;      ///< The strongest field on the grid's edge.
 
   /// Negative within the grid, and never larger in size than the distance to its edge.
   [[nodiscard]] HOST_DEVICE double signed_distance(Vec3d point) const {
@@ -36,6 +37,22 @@ struct FieldMapView {
     double const r = radius(point);
     double const bore = first.x > 0 ? first.x - r : r - last.x;
     return math::max(math::max(bore, r - last.x), math::max(first.z - point.z, point.z - last.z));
+  }
+
+  /// How far a straight line from a point outside the grid is sure to stay outside.
+  [[nodiscard]] HOST_DEVICE double clear_ahead(Vec3d point, Vec3d direction) const {
+    auto const until = [](double gap, double closing) {
+      return gap <= 0 ? 0 : closing > 0 ? gap / closing : 1e30;
+    };
+    auto const until_slab = [&](int axis) {
+      return math::max(until(first[axis] - point[axis], direction[axis]),
+                       until(point[axis] - last[axis], -direction[axis]));
+    };
+    if (!cylindrical) return math::max(math::max(until_slab(0), until_slab(1)), until_slab(2));
+    double const r = radius(point);
+    double const inward = -(point.x * direction.x + point.y * direction.y);
+    return math::max(until_slab(2), r < first.x ? until(first.x - r, radius(direction))
+                                                : until(r * (r - last.x), inward));
   }
 
   [[nodiscard]] HOST_DEVICE Vec3d at(Vec3d point) const {

@@ -9,7 +9,7 @@
 namespace shower {
 
 /// The most by which an arc may stray from the true path, in position and in radians.
-inline constexpr double arc_position_tolerance = 1 * units::um;
+inline constexpr double arc_position_tolerance = intersection_tolerance;
 inline constexpr double arc_angle_tolerance = 1e-4;
 /// An arc this short is taken whatever its error, as where the field jumps at the grid's edge.
 inline constexpr double shortest_arc = 1 * units::um;
@@ -48,14 +48,25 @@ HOST_DEVICE double arc_error(double bending, double change, double length) {
 
 /// The next arc of a ray: `wanted` long, or shorter.
 HOST_DEVICE_CALL Arc fit_arc(MapPath const& path, Ray ray, double wanted) {
-  double const edge = path.map.signed_distance(path.pose.point_out(ray.position));
+  Vec3d const point = path.pose.point_out(ray.position);
+  double const edge = path.map.signed_distance(point);
+  if (edge > 0) {
+    double const clear = path.map.clear_ahead(point, path.pose.rotation * ray.direction);
+    if (clear >= shortest_arc) return {make_field({0, 0, 0}), math::min(wanted, clear)};
+  }
   // Samples at half an arc then pass over no cell.
   double length = math::min(wanted, 2 * path.map.least_spacing);
-  if (edge >= length) return {make_field({0, 0, 0}), math::min(wanted, edge)};
-
   double const bending = magnetic_rigidity / math::abs(path.momentum);
+  // They could still miss a dip across the grid's edge. So an arc that reaches the edge is short
+  // enough for the jump there not to matter.
+  double const kick = bending * math::abs(path.scale) * path.map.jump;
+  if (length > -edge && kick * length > arc_angle_tolerance) {
+    length =
+        math::min(length, math::max(math::max(-edge, shortest_arc), arc_angle_tolerance / kick));
+  }
+
   double const most_change = math::abs(path.scale) * path.map.steepest * length;
-  if (length < -edge && arc_error(bending, most_change, length) <= 1) {
+  if (length <= -edge && arc_error(bending, most_change, length) <= 1) {
     // Most steps of a shower are so short that one sample will do anywhere in the map.
     Vec3d const middle = path.field_at(along(ray.position, 0.5 * length, ray.direction));
     if (bending * norm(middle) * length <= 0.25) return {make_field(middle), length};

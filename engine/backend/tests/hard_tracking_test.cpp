@@ -22,11 +22,11 @@ void expect_whole(Scores const& scores) {
   EXPECT_LT(scores.worst_energy_imbalance, 1e-5);
 }
 
-/// Slabs of water 1 cm thick, on each side of z = 0 and reaching `overlap` past it.
-model::Detector two_slabs(double overlap) {
+/// Slabs 1 cm thick, on each side of z = 0 and reaching `overlap` past it.
+model::Detector two_slabs(double overlap, std::string const& material = "G4_WATER") {
   Scene scene;
-  std::size_t const low = scene.box("low", "G4_WATER", {5, 5, 0.5});
-  std::size_t const high = scene.box("high", "G4_WATER", {5, 5, 0.5});
+  std::size_t const low = scene.box("low", material, {5, 5, 0.5});
+  std::size_t const high = scene.box("high", material, {5, 5, 0.5});
   scene.box("world", "G4_Galactic", {9, 9, 9},
             {placed(low, {0, 0, overlap / 2 - 0.5}), placed(high, {0, 0, 0.5 - overlap / 2})});
   return scene.detector;
@@ -55,11 +55,11 @@ TEST(HardTracking, CrossesASharedFaceAtAGrazingAngle) {
     Problem problem =
         gun(Particle::electron, 1000 * MeV, {-4, 0, 1e-6 * side}, {1, 0, -1e-6 * side}, 1);
     problem.physics = {false, false, 1e4};
-    Scores const scores = run(two_slabs(0), problem, {}).scores;
+    Scores const scores = run(two_slabs(0, "G4_AIR"), problem, {}).scores;
     expect_whole(scores);
-    // It crosses after 1 cm of its 9.
+    // It crosses after 1 cm of its 9, and in air its loss is even.
     double const first = scores.deposit_by_volume.at(side > 0 ? "high" : "low").mean;
-    EXPECT_NEAR(first / scores.total_deposit.mean, 1.0 / 9, 0.01) << side;
+    EXPECT_NEAR(first / scores.total_deposit.mean, 1.0 / 9, 0.001) << side;
   }
 }
 

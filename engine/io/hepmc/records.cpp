@@ -12,6 +12,10 @@ constexpr std::size_t max_event_lines = 2'000'000;
 constexpr std::size_t max_event_bytes = 256 * mebibyte;
 constexpr std::size_t max_event_particles = 500'000;
 
+/// The library refuses a vertex of format 3 with no incoming particle, as a gun's is. A record
+/// therefore starts with a stand-in, which such vertices take, and the file's particles follow it.
+constexpr std::int64_t stand_in = 1;
+
 }  // namespace
 
 Records::Records(std::filesystem::path const& path) : lines_(path, "[],") {}
@@ -118,7 +122,9 @@ void Records::read_event_line(Record& record) {
   promised_ = lines_.number<std::uint32_t>(3, "number of particles");
   auto const vertices = lines_.number<std::uint32_t>(2, "number of vertices");
   if (vertices > max_event_particles) fail(record, "it promises too many vertices");
-  record.text = fmt::format("E 0 {} {}{}\n", vertices, promised_, position_after(4));
+  promised_vertices_ = static_cast<int>(vertices);
+  record.text =
+      fmt::format("E 0 {} {}{}\nP 1 0 0 0 0 0 0 0 0\n", vertices, promised_ + 1, position_after(4));
 }
 
 void Records::read_units() {
@@ -146,12 +152,13 @@ void Records::read_vertex(Record& record) {
   for (; word < lines_.words().size() && lines_.words()[word] != "@"; ++word) {
     // The library takes the number as an index, unchecked.
     int const particle = lines_.number<int>(word, "incoming particle");
-    if (particle < 1 || std::cmp_greater(particle, promised_)) {
+    if (particle < 0 || std::cmp_greater(particle, promised_)) {
       lines_.fail(
           fmt::format("the incoming particle {} is not among the event's {}", particle, promised_));
     }
-    record.text += fmt::format("{}{}", word > 3 ? "," : "", particle);
+    record.text += fmt::format("{}{}", word > 3 ? "," : "", particle + stand_in);
   }
+  if (word == 3) record.text += std::to_string(stand_in);
   record.text += fmt::format("]{}\n", position_after(word));
 }
 
@@ -171,8 +178,23 @@ void Records::read_particle(Record& record) {
   if (old && vertices_ == 0) lines_.fail("the particle comes before any vertex");
   std::size_t const momentum = old ? 3 : 4;
   record.text += 'P';
-  record.text += (old ? numbers<int>(1, {"particle number", "PDG code"})
-                      : numbers<int>(1, {"particle number", "parent", "PDG code"}));
+  if (old) {
+    record.text += numbers<int>(1, {"particle number", "PDG code"});
+  } else {
+    int const number = lines_.number<int>(1, "particle number");
+    int const parent = lines_.number<int>(2, "parent");
+    if (std::cmp_not_equal(number, particles_)) {
+      lines_.fail(
+          fmt::format("the particle's number must be {}, its place in the event", particles_));
+    }
+    if (std::cmp_greater(parent, promised_) || parent < -promised_vertices_) {
+      lines_.fail(
+          fmt::format("the parent {} is not among the event's particles or vertices", parent));
+    }
+    record.text +=
+        fmt::format(" {} {}", number + stand_in, parent > 0 ? parent + stand_in : parent);
+    record.text += numbers<int>(3, {"PDG code"});
+  }
   record.text += numbers<double>(momentum, {"px", "py", "pz", "energy"});
   int const status = read_status(momentum + 5);
   record.text += fmt::format(" 0 {}", status);

@@ -55,7 +55,8 @@ class Records {
   std::size_t first_byte_ = 0;
   std::size_t particles_ = 0;
   std::size_t vertices_ = 0;
-  std::size_t promised_ = 0;  ///< Particles in format 3, and vertices in format 2.
+  std::size_t promised_ = 0;   ///< Particles in format 3, and vertices in format 2.
+  int promised_vertices_ = 0;  ///< In format 3.
 };
 
 }  // namespace shower::hepmc

@@ -178,9 +178,11 @@ TEST_F(Events, NameThePlaceAndTheCauseOfAFault) {
       {replaced(clean, "22 2 0 0", "22 nan 0 0"), "events:9: "},
       {replaced(clean, "22 2 0 0", "22 0 0 0"), "a momentum that gives it no direction"},
       {replaced(clean, "0 0 2 0 1", "0 0 2e6 0 1"), "above the limit"},
-      {replaced(clean, "P 7 6", "P 7 -9"), "do not fit together"},
-      {replaced(clean, "P 7 6", "P 7 9"), "do not fit together"},
-      {replaced(clean, "[2]", "[22]"), "do not fit together"},
+      {replaced(clean, "P 7 6", "P 7 -9"), "events:13: the parent -9 is not among"},
+      {replaced(clean, "P 7 6", "P 7 9"), "events:13: the parent 9 is not among"},
+      {replaced(clean, "P 7 6", "P 8 6"), "events:13: the particle's number must be 7"},
+      {replaced(clean, "E 7 3", "E 7 4"), "do not fit together"},
+      {replaced(clean, "[2]", "[22]"), "events:10: the incoming particle 22 is not among"},
       {"<LesHouchesEvents>\n", "events:1: this is not HepMC's ASCII format 2 or 3"},
       {listing(""), "the file has no events"}};
   for (auto const& [text, message] : faults) EXPECT_TRUE(says(error(text), message)) << text;
