@@ -1,92 +1,15 @@
-// Runs the program as a user does.
-
-#include <fmt/format.h>
-#include <sys/wait.h>
-
-#include <cstdlib>
-#include <iterator>
-#include <nlohmann/json.hpp>
-
-#include "io/tests/scratch.hpp"
+#include "apps/tests/program.hpp"
 
 namespace shower {
 namespace {
 
-using nlohmann::json;
-
-constexpr std::string_view slab = R"(<gdml>
-<solids>
-  <box name="hall" x="100" y="100" z="100" lunit="cm"/>
-  <box name="slab" x="20" y="20" z="2" lunit="cm"/>
-</solids>
-<structure>
-  <volume name="slab0x1f"><materialref ref="G4_Pb"/><solidref ref="slab"/></volume>
-  <volume name="world"><materialref ref="G4_Galactic"/><solidref ref="hall"/>
-    <physvol><volumeref ref="slab0x1f"/></physvol>
-  </volume>
-</structure>
-<setup name="Default" version="1.0"><world ref="world"/></setup>
-</gdml>)";
-
-constexpr std::string_view input = R"({
-  "geometry": "slab.gdml",
-  "primaries": {"particle": "e-", "energy": 100, "position": [0, 0, -5], "direction": [0, 0, 1],
-                "per_event": 5, "events": 4}
-})";
-
-struct Outcome {
-  int exit_code = 0;
-  std::string output;
-  std::string messages;
-};
-
-class ShowerSim : public ScratchTest {
+class ShowerSim : public ProgramTest {
  protected:
-  ShowerSim() {
-    write("slab.gdml", slab);
-    write("in.json", input);
-  }
-
-  /// `arguments` is shell text. No GPU is visible.
-  Outcome shower_sim(std::string_view arguments) const {
-    int const status = std::system(
-        fmt::format(R"(cd "{}" && CUDA_VISIBLE_DEVICES= "{}" </dev/null >output 2>messages {})",
-                    folder.string(), SHOWER_SIM, arguments)
-            .c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, content("output"), content("messages")};
-  }
-
-  /// Runs the input after a JSON merge patch.
-  Outcome run(std::string_view patch) const {
-    json patched = json::parse(input);
-    patched.merge_patch(json::parse(patch));
-    write("in.json", patched.dump());
-    return shower_sim("run in.json");
-  }
-
- private:
-  std::string content(char const* name) const {
-    std::ifstream file(folder / name);
-    return {std::istreambuf_iterator<char>(file), {}};
-  }
+  ShowerSim() : ProgramTest(SHOWER_SIM) {}
 };
-
-json result_of(Outcome const& outcome) {
-  EXPECT_EQ(outcome.exit_code, 0) << outcome.messages;
-  return json::parse(outcome.output);
-}
-
-testing::AssertionResult refuses(Outcome outcome, std::string_view cause) {
-  if (outcome.exit_code != 2 || !outcome.output.empty() || !outcome.messages.ends_with('\n')) {
-    return testing::AssertionFailure()
-           << "exit code " << outcome.exit_code << ": " << outcome.messages << outcome.output;
-  }
-  outcome.messages.pop_back();
-  return says(outcome.messages, cause);
-}
 
 TEST_F(ShowerSim, GivesEveryKeyOfTheResult) {
-  json const result = result_of(shower_sim("run in.json"));
+  json const result = result_of(start("run in.json"));
   auto const at = [&](std::string const& pointer) {
     return result.at(json::json_pointer(pointer));
   };
@@ -132,10 +55,10 @@ TEST_F(ShowerSim, GivesEveryKeyOfTheResult) {
 }
 
 TEST_F(ShowerSim, RepeatsARunFromTheInputInItsResult) {
-  json const first = result_of(shower_sim("run - <in.json"));
+  json const first = result_of(start("run - <in.json"));
   std::filesystem::create_directory(folder / "elsewhere");
   write("elsewhere/in.json", first.at("input").dump());
-  json const second = result_of(shower_sim("run elsewhere/in.json"));
+  json const second = result_of(start("run elsewhere/in.json"));
   for (char const* const key : {"input", "digest", "per_primary"}) {
     EXPECT_EQ(second.at(key), first.at(key)) << key;
   }
@@ -151,6 +74,54 @@ TEST_F(ShowerSim, WarnsOfAbandonedEnergy) {
   EXPECT_EQ(run(R"({"primaries": {"events": 1}})").messages, "");
 }
 
+/// 10 keV electrons, which stop where they start: in the slab, and outside the world.
+constexpr std::string_view collisions = R"(HepMC::Asciiv3-START_EVENT_LISTING
+E 7 0 2 @ 1 2 0 0
+U MEV CM
+P 1 0 11 0 0 0.1016 0.52099895 0.511 1
+P 2 0 211 0 0 990 1000 139.6 1
+E 9 0 1 @ 0 0 70 0
+P 1 0 11 0 0 0.1016 0.52099895 0.511 1
+HepMC::Asciiv3-END_EVENT_LISTING
+)";
+
+TEST_F(ShowerSim, RunsEventsInAFieldMapAndWritesTheirDeposits) {
+  write("events.hepmc3", collisions);
+  write("map.txt", "r z Br Bz\n0 -9 0 1\n0 9 0 1\n9 -9 0 1\n9 9 0 2\n");
+  write("in.json", R"({"geometry": "slab.gdml", "primaries": {"file": "events.hepmc3"},
+      "field": {"map": "map.txt", "volumes": "slab"},
+      "deposits": {"file": "hits.csv", "volumes": "sl*"}})");
+  Outcome const outcome = start("run in.json");
+  json const result = result_of(outcome);
+  EXPECT_EQ(result["events"], 2);
+  EXPECT_EQ(result["primaries"], 2);
+  EXPECT_EQ(result["not_simulated"]["by_pdg_code"]["211"]["energy"], 1000);
+  EXPECT_EQ(result["outside_world"]["particles"], 1);
+  EXPECT_NE(outcome.messages.find("start outside the world"), std::string::npos);
+  EXPECT_NEAR(result["per_primary"]["escaped_energy"]["mean"].get<double>(), 0.005, 1e-6);
+
+  std::string const rows = content("hits.csv");
+  std::string const first_row =
+      "event,event_number,volume,copy,copies,touchable,x,y,z,deposit\n0,7,\"slab\",0,/0,0,0,0,0,";
+  ASSERT_TRUE(rows.starts_with(first_row)) << rows;
+  EXPECT_NEAR(std::stod(rows.substr(first_row.size())), 0.01, 1e-6);
+
+  write("in.json", result["input"].dump());
+  EXPECT_EQ(result_of(start("run in.json"))["digest"], result["digest"]);
+  EXPECT_EQ(content("hits.csv"), rows);
+}
+
+TEST_F(ShowerSim, RefusesBadRequestsForEventsFieldsAndDeposits) {
+  std::pair<char const*, char const*> const cases[] = {
+      {R"({"primaries": {"file": "a"}})", R"(primaries.particle: this key cannot go with "file")"},
+      {R"({"field": {"scale": 2}})", R"(field: give either "uniform" or "map")"},
+      {R"({"field": {"uniform": [0, 0, 1], "volumes": "coil"}})", "no logical volume named 'coil'"},
+      {R"({"deposits": "hits.csv"})", "no volume of the geometry has a SensDet tag"},
+      {R"({"deposits": "slab.gdml"})", "it would replace a file that the run reads"}};
+  for (auto const& [patch, cause] : cases) EXPECT_TRUE(refuses(run(patch), cause));
+  EXPECT_FALSE(std::filesystem::exists(folder / "hits.csv"));
+}
+
 TEST_F(ShowerSim, RefusesABadInput) {
   std::pair<char const*, char const*> const cases[] = {
       {R"({"primaries": {"enrgy": 1}})", R"(unknown key "enrgy"; did you mean "energy"?)"},
@@ -163,17 +134,17 @@ TEST_F(ShowerSim, RefusesABadInput) {
 }
 
 TEST_F(ShowerSim, RefusesAMissingFile) {
-  EXPECT_TRUE(refuses(shower_sim("run absent.json"), "absent.json: cannot open the file: No such"));
+  EXPECT_TRUE(refuses(start("run absent.json"), "absent.json: cannot open the file: No such"));
   EXPECT_TRUE(refuses(run(R"({"geometry": "absent.gdml"})"), "absent.gdml: cannot open the file"));
   EXPECT_TRUE(refuses(run(R"({"geometry": "two\nlines"})"), "two lines: cannot open the file"));
 }
 
 TEST_F(ShowerSim, RefusesAFileThatIsCutShort) {
   write("slab.gdml", slab.substr(0, slab.find("<setup")));
-  EXPECT_TRUE(refuses(shower_sim("run in.json"), "slab.gdml:12: malformed or cut-short XML"));
+  EXPECT_TRUE(refuses(start("run in.json"), "slab.gdml:12: malformed or cut-short XML"));
   write("in.json", input.substr(0, input.size() / 2));
-  EXPECT_TRUE(refuses(shower_sim("run in.json"), "in.json: malformed or cut-short JSON"));
-  EXPECT_TRUE(refuses(shower_sim("run -"), "standard input: the file is empty"));
+  EXPECT_TRUE(refuses(start("run in.json"), "in.json: malformed or cut-short JSON"));
+  EXPECT_TRUE(refuses(start("run -"), "standard input: the file is empty"));
 }
 
 TEST_F(ShowerSim, RefusesTheGpuModesWithNoCard) {
@@ -183,22 +154,22 @@ TEST_F(ShowerSim, RefusesTheGpuModesWithNoCard) {
 }
 
 TEST_F(ShowerSim, RefusesBadUsage) {
-  EXPECT_TRUE(refuses(shower_sim(""), "give a command"));
-  EXPECT_TRUE(refuses(shower_sim("run"), "input is required"));
-  EXPECT_TRUE(refuses(shower_sim("run in.json --fast"), "--fast"));
-  EXPECT_TRUE(refuses(shower_sim("run in.json --mpi"), "does not support --mpi"));
-  EXPECT_TRUE(refuses(shower_sim("trace slab.gdml - --navigator surfaces"), "only solids"));
+  EXPECT_TRUE(refuses(start(""), "give a command"));
+  EXPECT_TRUE(refuses(start("run"), "input is required"));
+  EXPECT_TRUE(refuses(start("run in.json --fast"), "--fast"));
+  EXPECT_TRUE(refuses(start("run in.json --mpi"), "does not support --mpi"));
+  EXPECT_TRUE(refuses(start("trace slab.gdml - --navigator surfaces"), "only solids"));
 }
 
 TEST_F(ShowerSim, FailsIfItCannotWriteTheResult) {
-  Outcome const outcome = shower_sim("run in.json >/dev/full");
+  Outcome const outcome = start("run in.json >/dev/full");
   EXPECT_EQ(outcome.exit_code, 1);
   EXPECT_NE(outcome.messages.find("No space left"), std::string::npos) << outcome.messages;
 }
 
 TEST_F(ShowerSim, TracesARay) {
   write("rays.jsonl", R"({"origin": [0, 0, -5], "direction": [0, 0, 2]})");
-  json const ray = result_of(shower_sim("trace slab.gdml rays.jsonl"));
+  json const ray = result_of(start("trace slab.gdml rays.jsonl"));
   EXPECT_EQ(ray.at("direction"), json({0, 0, 2}));
   std::pair<char const*, double> const expected[] = {{"world", 4}, {"slab", 2}, {"world", 49}};
   ASSERT_EQ(ray.at("segments").size(), std::size(expected));
@@ -208,14 +179,13 @@ TEST_F(ShowerSim, TracesARay) {
   }
 
   write("rays.jsonl", R"({"origin": [0, 0, -60], "direction": [0, 0, 1]})");
-  EXPECT_EQ(result_of(shower_sim("trace slab.gdml rays.jsonl")).at("segments"), json::array());
+  EXPECT_EQ(result_of(start("trace slab.gdml rays.jsonl")).at("segments"), json::array());
 }
 
 TEST_F(ShowerSim, DescribesItsBuild) {
-  json const info = result_of(shower_sim("info"));
+  json const info = result_of(start("info"));
   EXPECT_EQ(info.at("modes").at(0), "cpu");
-  EXPECT_EQ(shower_sim("--version").output,
-            info.at("build").at("version").get<std::string>() + "\n");
+  EXPECT_EQ(start("--version").output, info.at("build").at("version").get<std::string>() + "\n");
 }
 
 }  // namespace

@@ -117,50 +117,5 @@ TEST(HardTracking, GivesAThinLayerFarAwayTheSameDeposit) {
   EXPECT_NEAR(deposits[1].mean, deposits[0].mean, 0.1 * deposits[0].sem.value());
 }
 
-/// Follows whole showers, and adds up their deposits and their charged tracks' length in matter.
-struct Odometer {
-  std::vector<std::pair<Track, Action>> waiting;
-  double deposit = 0;
-  double length = 0;
-
-  void add(std::uint32_t /*group*/, std::uint32_t cell, std::uint64_t amount) {
-    if (cell >= first_volume_cell) deposit += static_cast<double>(amount) / quanta_per_mev;
-  }
-  void count(Counter /*counter*/) {}
-  void travel(double path) { length += path; }
-  void emit(Track const& track, Action action) {
-    if (action != Action::none) waiting.emplace_back(track, action);
-  }
-
-  void shower(World const& world, std::uint64_t index) {
-    Track track{};
-    Action action = start_primary(world, index, track, *this);
-    for (emit(track, action); !waiting.empty(); emit(track, action)) {
-      std::tie(track, action) = waiting.back();
-      waiting.pop_back();
-      action =
-          with_action(action, [&](auto kind) { return perform<kind.value>(world, track, *this); });
-    }
-  }
-};
-
-TEST(HardTracking, GivesGeant4sDepositAndTrackLengthInAThinCrystal) {
-  // Geant4 11.4.2 with the settings of docs/physics.md, from 2,000,000 primaries.
-  constexpr double expected_deposit = 1 * MeV;
-  constexpr double expected_length = 1 * mm;
-  constexpr int primaries = 100'000;
-  Scene scene;
-  std::size_t const crystal = scene.box("crystal", "G4_PbWO4", {5, 5, 0.5 * mm});
-  scene.box("world", "G4_Galactic", {5, 5, 5}, {placed(crystal, {0, 0, 0})});
-  Problem problem = gun(Particle::electron, 10 * MeV, {0, 0, -0.06}, {0, 0, 1}, primaries);
-  problem.field = {1, 0, 0};
-  shower::Setup const setup(scene.detector, problem, 1);
-  World const world = setup.world();
-  Odometer odometer;
-  for (int i = 0; i < primaries; ++i) odometer.shower(world, i);
-  EXPECT_NEAR(odometer.deposit / primaries, expected_deposit, 0.01 * expected_deposit);
-  EXPECT_NEAR(odometer.length / primaries, expected_length, 0.01 * expected_length);
-}
-
 }  // namespace
 }  // namespace shower

@@ -12,8 +12,8 @@ constexpr std::size_t max_event_lines = 2'000'000;
 constexpr std::size_t max_event_bytes = 256 * mebibyte;
 constexpr std::size_t max_event_particles = 500'000;
 
-/// The library refuses a vertex of format 3 with no incoming particle, as a gun's is. A record
-/// therefore starts with a stand-in, which such vertices take, and the file's particles follow it.
+/// The library refuses a vertex with no incoming particle, as a gun's is. In format 2 each vertex
+/// gets a stand-in. In format 3 they share this one, and the file's particles follow it.
 constexpr std::int64_t stand_in = 1;
 
 }  // namespace
@@ -72,6 +72,7 @@ std::optional<Record> Records::next() {
   first_line_ = lines_.line();
   first_byte_ = lines_.bytes();
   particles_ = vertices_ = 0;
+  ended_.clear();
   read_event_line(record);
   while ((at_event_ = advance()) && kind_ != 'E') {
     if (kind_ == 'U') read_units();
@@ -87,6 +88,10 @@ std::optional<Record> Records::next() {
     fail(record, fmt::format("its E line promises {} {}, and it has {}{}", promised_,
                              record.version == 3 ? "particles" : "vertices", found,
                              at_event_ || version_ == 0 ? "" : ": the file is cut short"));
+  }
+  if (record.version == 3 && std::cmp_not_equal(vertices_, promised_vertices_)) {
+    fail(record, fmt::format("its E line promises {} vertices, and it has {}", promised_vertices_,
+                             vertices_));
   }
   if (!at_event_ && version_ != 0 && statusless_line_ == lines_.line()) {
     lines_.fail("the line ends before its status: the file is cut short");
@@ -144,7 +149,10 @@ void Records::read_vertex(Record& record) {
   record.text += numbers<int>(1, {"vertex number", "status"});
   if (record.version == 2) {
     record.text += numbers<double>(3, {"x", "y", "z", "time"});
-    record.text += numbers<int>(7, {"number of orphans", "number of outgoing particles"}) + " 0\n";
+    record.text += fmt::format(" {} {} 0\nP 0 0 0 0 0 0 0 0 0 0 {} 0\n",
+                               lines_.number<int>(7, "number of orphans") + stand_in,
+                               lines_.number<int>(8, "number of outgoing particles"),
+                               lines_.number<int>(1, "vertex number"));
     return;
   }
   std::size_t word = 3;
@@ -157,6 +165,7 @@ void Records::read_vertex(Record& record) {
           fmt::format("the incoming particle {} is not among the event's {}", particle, promised_));
     }
     record.text += fmt::format("{}{}", word > 3 ? "," : "", particle + stand_in);
+    ended_.insert(particle);
   }
   if (word == 3) record.text += std::to_string(stand_in);
   record.text += fmt::format("]{}\n", position_after(word));
@@ -194,6 +203,7 @@ void Records::read_particle(Record& record) {
     record.text +=
         fmt::format(" {} {}", number + stand_in, parent > 0 ? parent + stand_in : parent);
     record.text += numbers<int>(3, {"PDG code"});
+    if (parent > 0 && ended_.insert(parent).second) ++vertices_;
   }
   record.text += numbers<double>(momentum, {"px", "py", "pz", "energy"});
   int const status = read_status(momentum + 5);

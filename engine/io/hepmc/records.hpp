@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "core/units.hpp"
@@ -57,6 +58,8 @@ class Records {
   std::size_t vertices_ = 0;
   std::size_t promised_ = 0;   ///< Particles in format 3, and vertices in format 2.
   int promised_vertices_ = 0;  ///< In format 3.
+  /// The particles that end in a vertex. Format 3 leaves out the line of one with a single parent.
+  std::set<int> ended_;
 };
 
 }  // namespace shower::hepmc

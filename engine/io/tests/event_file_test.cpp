@@ -181,7 +181,7 @@ TEST_F(Events, NameThePlaceAndTheCauseOfAFault) {
       {replaced(clean, "P 7 6", "P 7 -9"), "events:13: the parent -9 is not among"},
       {replaced(clean, "P 7 6", "P 7 9"), "events:13: the parent 9 is not among"},
       {replaced(clean, "P 7 6", "P 8 6"), "events:13: the particle's number must be 7"},
-      {replaced(clean, "E 7 3", "E 7 4"), "do not fit together"},
+      {replaced(clean, "E 7 3", "E 7 4"), "promises 4 vertices, and it has 3"},
       {replaced(clean, "[2]", "[22]"), "events:10: the incoming particle 22 is not among"},
       {"<LesHouchesEvents>\n", "events:1: this is not HepMC's ASCII format 2 or 3"},
       {listing(""), "the file has no events"}};
