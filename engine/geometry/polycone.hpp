@@ -97,6 +97,12 @@ HOST_DEVICE bool lies_on(Edge const& edge, double r, double z, double tolerance)
          z <= math::max(edge.z, edge.end_z) + tolerance;
 }
 
+/// The face of a cone that is most like an edge's.
+HOST_DEVICE int face_of(Edge const& edge) {
+  if (edge.tangent_z != 0) return edge.tangent_z > 0 ? cone_face::outer : cone_face::inner;
+  return edge.tangent_r > 0 ? cone_face::low : cone_face::high;
+}
+
 template<class Turned>
 HOST_DEVICE_CALL Hit turned_hit(SolidsView const& solids, Turned const& solid, Ray ray,
                                 bool leaving) {
@@ -120,11 +126,8 @@ HOST_DEVICE_CALL Hit turned_hit(SolidsView const& solids, Turned const& solid, R
         signed_distance(solid.wedge, point) > tolerance) {
       continue;
     }
-    int const face = edge.tangent_z > 0   ? cone_face::outer
-                     : edge.tangent_z < 0 ? cone_face::inner
-                     : edge.tangent_r > 0 ? cone_face::low
-                                          : cone_face::high;
-    hit = {distance, turn.vector(point, side, sign * edge.tangent_z, -sign * edge.tangent_r), face};
+    hit = Hit{distance, turn.vector(point, side, sign * edge.tangent_z, -sign * edge.tangent_r),
+              face_of(edge)};
   }
   for (int i = 0; i < 2 && solid.wedge.kind != Wedge::Kind::full_turn; ++i) {
     Vec3d const normal = sign * solid.wedge.normals[i];

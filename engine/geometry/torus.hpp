@@ -99,7 +99,7 @@ HOST_DEVICE_CALL Hit next_hit(Torus const& torus, Ray ray, bool leaving) {
     around.clip_to_cone(ray, torus.swept + torus.outer, 0, 0);
     if (around.empty() || around.exit <= 0) return {};
   }
-  double roots[4];
+  double roots[4]{};
   auto const between = [&](int from, int to, int face) {
     return Span{roots[from] + shift, roots[to] + shift, face, face};
   };
