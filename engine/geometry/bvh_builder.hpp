@@ -17,8 +17,8 @@ struct BvhItem {
 /// A node, not yet linked, whose box allows for the rounding of single-precision tests.
 BvhNode rounded_outwards(Bounds const& bounds);
 
-/// Appends a tree over one or more `items`, which it reorders, and returns its root link. The tree
-/// is at most `bvh_max_depth` deep and is the same with every standard library.
-std::uint32_t build_bvh(std::span<BvhItem> items, std::vector<BvhNode>& nodes);
+/// Appends a tree over one or more `items`, and returns its root link. The tree is at most
+/// `bvh_max_depth` deep and is the same with every standard library.
+std::uint32_t build_bvh(std::span<BvhItem const> items, std::vector<BvhNode>& nodes);
 
 }  // namespace shower
