@@ -103,8 +103,10 @@ TEST_P(ReferenceRays, CrossTheSameVolumes) {
         agree(simplified(without_doubtful(actual)), simplified(without_doubtful(rays[i].segments))))
         << "line " << i + 1;
   }
+  fmt::print("{}: {} of {} rays agree\n{}", GetParam(), rays.size() - differing, rays.size(),
+             details);
   std::size_t const percent = stem(GetParam()) == "ldmx" ? 10 : 1;
-  EXPECT_LE(100 * differing, percent * rays.size()) << details;
+  EXPECT_LE(100 * differing, percent * rays.size());
 }
 
 /// The direction in which the safety falls fastest, which leads to the nearest boundary.
