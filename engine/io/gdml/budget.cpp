@@ -18,6 +18,8 @@ constexpr Total totals[] = {
     {max_files, "modules and inclusions of files"},
     {max_definitions, "definitions"},
     {max_solids, "solids"},
+    {max_faces, "faces of polycones, polyhedra and extrusions"},
+    {max_edge_pairs, "pairs of edges that lie side by side in an outline"},
     {max_volumes, "volumes"},
     {max_faulty_definitions, "faulty definitions"},
     {max_placements, "<physvol> and <parameters> elements"},

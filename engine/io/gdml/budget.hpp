@@ -22,6 +22,8 @@ enum class Resource {
   files,
   definitions,
   solids,
+  faces,
+  edge_pairs,
   volumes,
   faults,
   written_placements,

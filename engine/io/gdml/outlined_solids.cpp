@@ -1,14 +1,16 @@
 #include "io/gdml/outlined_solids.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace shower::gdml {
 namespace {
 
-/// The test for crossed edges takes the square of the first, and a hit the product of the two.
+/// A hit takes the product of the two.
 constexpr std::size_t max_corners = 10'000;
 constexpr int max_sides = 10'000;
 
@@ -17,8 +19,34 @@ double twice_area(model::Corner a, model::Corner b, model::Corner c) {
   return (b.r - a.r) * (c.z - a.z) - (b.z - a.z) * (c.r - a.r);
 }
 
-/// Edges may touch, and may run along each other, as those of a ring that was slit open do.
-std::optional<std::string> polygon_fault(std::vector<model::Corner> const& corners) {
+/// The first corners of two edges that cross. Edges may touch, and may run along each other, as
+/// those of a ring that was slit open do. Only those that share a range of z are compared.
+std::optional<std::pair<std::size_t, std::size_t>> crossed_edges(
+    Element solid, std::vector<model::Corner> const& corners, double negligible) {
+  auto const end_of = [&](std::size_t edge) {
+    return corners[edge + 1 < corners.size() ? edge + 1 : 0];
+  };
+  auto const bottom = [&](std::size_t edge) { return std::min(corners[edge].z, end_of(edge).z); };
+  auto const splits = [&](std::size_t edge, std::size_t other) {
+    double const first = twice_area(corners[edge], end_of(edge), corners[other]);
+    double const second = twice_area(corners[edge], end_of(edge), end_of(other));
+    return std::min(first, second) < -negligible && std::max(first, second) > negligible;
+  };
+  std::vector<std::size_t> edges(corners.size());
+  std::iota(edges.begin(), edges.end(), 0);
+  std::ranges::stable_sort(edges, {}, bottom);
+  for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
+    double const top = std::max(corners[*edge].z, end_of(*edge).z);
+    auto const above = std::ranges::lower_bound(edge + 1, edges.end(), top, {}, bottom);
+    solid.spend(Resource::edge_pairs, static_cast<double>(above - edge - 1));
+    for (auto other = edge + 1; other != above; ++other) {
+      if (splits(*edge, *other) && splits(*other, *edge)) return std::minmax(*edge, *other);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> polygon_fault(Element solid, std::vector<model::Corner> const& corners) {
   if (corners.size() < 3) return "its outline needs at least 3 corners";
   if (corners.size() > max_corners) {
     return fmt::format("its outline has more than the limit of {} corners", max_corners);
@@ -31,27 +59,16 @@ std::optional<std::string> polygon_fault(std::vector<model::Corner> const& corne
         {size, math::abs(corners[i].r - corners[0].r), math::abs(corners[i].z - corners[0].z)});
   }
   double const negligible = 1e-13 * size * size;
-  auto const splits = [&](std::size_t edge, std::size_t other) {
-    model::Corner const from = corners[edge];
-    model::Corner const to = corners[(edge + 1) % corners.size()];
-    double const first = twice_area(from, to, corners[other]);
-    double const second = twice_area(from, to, corners[(other + 1) % corners.size()]);
-    return std::min(first, second) < -negligible && std::max(first, second) > negligible;
-  };
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    for (std::size_t j = i + 2; j < corners.size(); ++j) {
-      if (splits(i, j) && splits(j, i)) {
-        return fmt::format("its outline crosses itself, at the edges after corners {} and {}",
-                           i + 1, j + 1);
-      }
-    }
+  if (auto const crossed = crossed_edges(solid, corners, negligible)) {
+    return fmt::format("its outline crosses itself, at the edges after corners {} and {}",
+                       crossed->first + 1, crossed->second + 1);
   }
   if (math::abs(area) <= negligible) return "it has no volume: its outline has no area";
   return std::nullopt;
 }
 
 void check_polygon(Element solid, std::vector<model::Corner> const& corners) {
-  if (auto const fault = polygon_fault(corners)) solid.fail("{}", *fault);
+  if (auto const fault = polygon_fault(solid, corners)) solid.fail("{}", *fault);
 }
 
 /// Up the outer radii of a solid's `<zplane>`s, and down the inner ones.
@@ -81,7 +98,7 @@ std::vector<model::Corner> read_planes(Dimensions const& solid) {
     bore.push_back({inner, z});
   }
   outline.insert(outline.end(), bore.rbegin(), bore.rend());
-  if (turn && polygon_fault(outline)) {
+  if (turn && polygon_fault(solid.element, outline)) {
     turn->fail("the planes must be in order of z, or turn back without crossing themselves");
   }
   if (!has_volume) solid.element.fail("it has no volume: it needs two planes at different z");

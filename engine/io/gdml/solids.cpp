@@ -26,6 +26,17 @@ Vec3d checked_scale(Element source, Vec3d scale) {
   return scale;
 }
 
+/// Of the solids whose faces may far outnumber their XML elements.
+double face_total(model::Shape const& shape) {
+  auto const size = [](auto const& list) { return static_cast<double>(list.size()); };
+  if (auto const* solid = std::get_if<model::Polycone>(&shape)) return size(solid->outline);
+  if (auto const* solid = std::get_if<model::Polyhedra>(&shape)) {
+    return size(solid->outline) * solid->sides;
+  }
+  auto const* solid = std::get_if<model::Extrusion>(&shape);
+  return solid == nullptr ? 0 : size(solid->outline) * (size(solid->sections) - 1);
+}
+
 }  // namespace
 
 void Solids::read(Element element) {
@@ -39,6 +50,7 @@ void Solids::read(Element element) {
 
 std::size_t Solids::add(Element source, model::Shape shape) {
   source.spend(Resource::solids, 1);
+  source.spend(Resource::faces, face_total(shape));
   return solids_.add_unnamed(source, [&] {
     return Definition{{std::string(source.tag()), std::move(shape)}};
   });
@@ -55,6 +67,7 @@ model::Shape Solids::read_shape(Element element) {
 
 Solids::Definition Solids::read_solid(Element element) {
   Definition definition{{without_address(defines_.name(element, "name")), read_shape(element)}};
+  element.spend(Resource::faces, face_total(definition.solid.shape));
   std::size_t primitives = 0;
   model::for_each_operand(definition.solid.shape, [&](model::Operand const& operand) {
     definition.depth = std::max(definition.depth, 1 + solids_[operand.solid].depth);

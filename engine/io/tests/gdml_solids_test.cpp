@@ -473,5 +473,43 @@ TEST_F(GdmlSolids, NamesTheLineAndCauseOfABadOutline) {
   });
 }
 
+TEST_F(GdmlSolids, FindsTheOneCrossingOfALongOutline) {
+  std::vector<model::Point2> ring;
+  for (int i = 0; i < 360; ++i) ring.push_back({9 + std::cos(i * degree), std::sin(i * degree)});
+  auto const polycone = [&ring] {
+    return solid_tag("genericPolycone", "", point_tags("rzpoint", 'r', 'z', ring));
+  };
+  EXPECT_EQ(error({.solids = polycone()}), "no error");
+  for (int i = 1; i < 358; i += 11) {
+    std::swap(ring[i], ring[i + 1]);
+    expect_errors({{polycone(),
+                    fmt::format("its outline crosses itself, at the edges after corners {} and {}",
+                                i, i + 2)}});
+    std::swap(ring[i], ring[i + 1]);
+  }
+}
+
+TEST_F(GdmlSolids, LimitsTheWorkThatOutlinesAskFor) {
+  auto const repeated = [this](std::string const& solid) {
+    return error({.defines = R"(<variable name="i" value="1"/>)",
+                  .solids = R"(<loop for="i" to="450" step="1">)" + solid + "</loop>"});
+  };
+  // Every tooth of a saw lies beside every other.
+  std::vector<model::Point2> saw{{1000, -1}, {0, -1}};
+  for (int i = 0; i <= 1000; ++i) saw.push_back({1.0 * i, 1.0 * (i % 2)});
+  std::string sections;
+  for (int i = 0; i < 200; ++i) sections += fmt::format(R"(<section zPosition="{}"/>)", i);
+
+  std::string const faces = "more than the limit of 16000000 faces";
+  EXPECT_TRUE(
+      says(repeated(solid_tag("polyhedra", R"(numsides="10000")", zplanes({{0, 1, 2}, {1, 1, 2}}))),
+           faces));
+  EXPECT_TRUE(
+      says(repeated(solid_tag("xtru", "", point_tags("twoDimVertex", 'x', 'y', saw) + sections)),
+           faces));
+  EXPECT_TRUE(says(repeated(solid_tag("genericPolycone", "", point_tags("rzpoint", 'r', 'z', saw))),
+                   "more than the limit of 100000000 pairs of edges"));
+}
+
 }  // namespace
 }  // namespace shower
