@@ -87,9 +87,9 @@ class TreeBuilder {
     std::span const chosen = part(split.axis, first, count);
     for (std::size_t i = 0; i < count; ++i) goes_left_[chosen[i]] = i < split.left;
     for (int const shift : {1, 2}) {
-      std::ranges::stable_partition(
-          part((split.axis + shift) % 3, first, count),
-          [this](std::uint32_t index) -> bool { return goes_left_[index]; });
+      std::span const order = part((split.axis + shift) % 3, first, count);
+      std::stable_partition(order.begin(), order.end(),
+                            [this](std::uint32_t index) -> bool { return goes_left_[index]; });
     }
   }
 
