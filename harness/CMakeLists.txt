@@ -23,7 +23,7 @@ harness_add_layer(results
   SOURCES case_result.cpp confirmations.cpp history.cpp run_folder.cpp summary.cpp
   LIBRARIES harness_catalog Threads::Threads)
 harness_add_layer(engines
-  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp shower_sim.cpp
+  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp shower_sim.cpp workload.cpp
   LIBRARIES harness_results)
 harness_add_layer(runner
   SOURCES measure.cpp pairs.cpp progress.cpp size_book.cpp sizing.cpp turn.cpp
@@ -38,12 +38,16 @@ harness_add_layer(verdicts
   SOURCES change_points.cpp conditions.cpp formats.cpp judge.cpp judgement.cpp memory.cpp
     physics.cpp statistics.cpp timeline.cpp timing.cpp
   LIBRARIES harness_results Boost::boost)
+harness_add_layer(validation
+  SOURCES agreement.cpp findings.cpp reference.cpp scores.cpp simulate.cpp trial.cpp
+  LIBRARIES harness_engines)
 
 add_executable(showerbench
   app/bisect.cpp app/check.cpp app/confirm.cpp app/history.cpp app/import.cpp app/list.cpp
-  app/locations.cpp app/main.cpp app/nightly.cpp app/resume.cpp app/run.cpp app/show.cpp
-  app/system_detect.cpp app/workbench.cpp)
-target_link_libraries(showerbench PRIVATE harness_import harness_launch harness_verdicts CLI11::CLI11)
+  app/locations.cpp app/main.cpp app/nightly.cpp app/plots.cpp app/resume.cpp app/run.cpp
+  app/show.cpp app/system_detect.cpp app/validate.cpp app/workbench.cpp)
+target_link_libraries(showerbench PRIVATE
+  harness_import harness_launch harness_validation harness_verdicts CLI11::CLI11)
 file(RELATIVE_PATH data_from_programs
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/showerbench)
 target_compile_definitions(showerbench PRIVATE

@@ -38,8 +38,10 @@ class Examination {
       auto const probe = [&](std::int64_t primaries) {
         return run(good_, {primaries, 0}).seconds();
       };
-      std::int64_t const few = good_.problem.digest_primaries;
-      work_.primaries = find_size({few, probe(few)}, 1, options.seconds, probe).primaries;
+      Success const first = run(good_, {good_.problem.digest_primaries, 0});
+      Timing const few{first.samples[0].primaries, first.seconds()};
+      std::int64_t const unit = good_.engine->work_unit(good_);
+      work_.primaries = find_size(few, 1, options.seconds, probe, unit).primaries;
     }
   }
 
@@ -150,7 +152,7 @@ int bisect_command(BisectOptions const& options) {
   Job const job = bench.job(the_one_case(bench, options));
   if (!job.geometry.file) throw InputError("{}: {}", job.key.name(), job.geometry.message);
   Recipe const recipe =
-      Recipe::from_options(options.build.commands, options.build.program, job.key.mode != cpu_mode);
+      Recipe::from_options(options.build.commands, options.build.program, {job.key.mode});
   if (Launch const launch = bench.launch(options); launch.is_needed())
     return launch.run(options.work);
   catch_interrupts();

@@ -1,6 +1,5 @@
 #include "app/check.hpp"
 
-#include <fcntl.h>
 #include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
@@ -16,14 +15,6 @@
 
 namespace bench {
 namespace {
-
-/// Not renamed into place: it may be a device, or a file that a CI system already has open.
-void write_output(Path const& file, std::string const& text) {
-  if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path());
-  Descriptor const output(::open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (output.is_open() && output.write_all(text)) return;
-  throw std::system_error(errno, std::generic_category(), file.string() + ": cannot write it");
-}
 
 /// A failure is no intended change, and nor is physics that is wrong in itself.
 bool can_be_accepted(CaseVerdict const& verdict) {

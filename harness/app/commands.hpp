@@ -142,6 +142,22 @@ struct ImportOptions {
   bool json = false;
 };
 
+struct ValidateOptions {
+  CatalogOptions catalog;
+  std::string references;
+  bool fresh = false;
+  bool store = false;
+  std::string mode{cpu_mode};
+  std::optional<int> threads;
+  double fraction = 1;
+  Words scale;
+  double timeout = 36000;
+  std::string output;
+  std::string markdown;
+  std::string plots;
+  bool json = false;
+};
+
 /// Each command returns its exit code.
 int list_command(ListOptions const& options);
 int detect_command(DetectOptions const& options);
@@ -156,6 +172,7 @@ int confirm_command(ConfirmOptions const& options);
 int nightly_command(NightlyOptions const& options);
 int bisect_command(BisectOptions const& options);
 int import_command(ImportOptions const& options);
+int validate_command(ValidateOptions const& options);
 
 /// Prints what `show` does, and says whether no two modes of a problem differ in their digest.
 bool print_summary(Summary const& summary, bool json);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "app/check.hpp"
+#include "engines/geant4_program.hpp"
 #include "results/run_folder.hpp"
 #include "runner/pairs.hpp"
 #include "runner/turn.hpp"
@@ -64,14 +65,21 @@ void confirm(Workbench& bench, Night const& night, CaseSummary const& row, Path 
   }
 }
 
+void write_copy(Path const& copy, std::string const& bytes, Path const& original) {
+  write_atomically(copy, bytes);
+  std::filesystem::permissions(copy, std::filesystem::status(original).permissions());
+}
+
 }  // namespace
 
 Path Shelf::keep(Path const& program) const {
   std::string const bytes = read_program(program);
   Path const copy = std::filesystem::absolute(folder_) / sha256(bytes) / program.filename();
   make_writable_folder(copy.parent_path());
-  write_atomically(copy, bytes);
-  std::filesystem::permissions(copy, std::filesystem::status(program).permissions());
+  if (Path const geant4 = geant4_program_beside(program); std::filesystem::exists(geant4)) {
+    write_copy(geant4_program_beside(copy), read_program(geant4), geant4);
+  }
+  write_copy(copy, bytes, program);
   return copy;
 }
 
@@ -80,7 +88,7 @@ std::optional<Path> Shelf::find(RunHeader const& run, std::string const& engine)
   if (!hash || !is_file_name(*hash)) return std::nullopt;
   std::error_code absent;
   for (Path const& file : std::filesystem::directory_iterator(folder_ / *hash, absent)) {
-    if (file.extension() != ".draft") return file;
+    if (file.extension() != ".draft" && file.filename() != geant4_program_name) return file;
   }
   return std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/locations.hpp"
+#include "app/plots.hpp"
 #include "support/error.hpp"
 #include "support/table.hpp"
 #include "verdicts/formats.hpp"
@@ -43,17 +44,7 @@ void write_report(std::vector<Judgement> const& judgements, Json const& historie
   Json const data = {{"format", file_format},
                      {"check", verdicts_as_json(judgements)},
                      {"history", history_document(histories)}};
-  ProcessResult const process =
-      run_process({.arguments = {plot_program(), "--report", "-", "--output=" + file.string()},
-                   .input = json_text(data)});
-  if (process.code == 127) {
-    throw InputError(
-        "the report needs showerbench-plot, which is not in PATH; docs/building.md tells how to "
-        "install it");
-  }
-  if (!process.succeeded())
-    throw std::runtime_error("cannot write the report (" + process.describe() + ")");
-  fmt::print(stderr, "{}", process.log);
+  plot("--report", json_text(data), file, "the report");
 }
 
 int history_command(HistoryOptions const& options) {

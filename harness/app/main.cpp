@@ -42,15 +42,20 @@ void add_results(CLI::App& command, std::string& results) {
   command.add_option("--results", results, "The folder of results")->capture_default_str();
 }
 
-void add_places(CLI::App& command, CatalogOptions& options) {
-  command.add_option("--system", options.system, "A system's name or file (default: this machine)");
+/// Returns the option that names the engine.
+CLI::Option* add_files(CLI::App& command, CatalogOptions& options) {
   command.add_option("--problems", options.problems, "A folder of problem files of your own")
       ->check(CLI::ExistingDirectory);
   add_repeated(command, "--data", options.data,
                "A folder of outside files, tried before SHOWERBENCH_DATA")
       ->check(CLI::ExistingDirectory);
-  auto* const engine =
-      command.add_option("--engine", options.engine, "The engine (default: beside this program)");
+  return command.add_option("--engine", options.engine,
+                            "The engine (default: beside this program)");
+}
+
+void add_places(CLI::App& command, CatalogOptions& options) {
+  command.add_option("--system", options.system, "A system's name or file (default: this machine)");
+  auto* const engine = add_files(command, options);
   command.add_option("--adapter", options.adapter, "The kind of program that --engine is")
       ->check(one_of(adapter_names))
       ->needs(engine);
@@ -227,6 +232,41 @@ void add_options(CLI::App& command, ImportOptions& options) {
   add_json(command, options.json);
 }
 
+void add_options(CLI::App& command, ValidateOptions& options) {
+  add_files(command, options.catalog);
+  add_repeated(command, "--filter", options.catalog.selection.filters,
+               "Only the problems whose name matches")
+      ->type_name("GLOB");
+  Words modes(mode_names.begin(), mode_names.end());
+  std::erase(modes, geant4_mode);
+  command.add_option("--mode", options.mode, "The engine's mode")
+      ->check(CLI::IsMember(modes))
+      ->capture_default_str();
+  command.add_option("--threads", options.threads, "CPU threads (default: one for each core)")
+      ->check(number_from(1, 4096));
+  command
+      .add_option("--fraction", options.fraction, "Run this fraction of each problem's primaries")
+      ->check(number_from(1e-9, 100))
+      ->capture_default_str();
+  add_repeated(command, "--scale", options.scale, "Scale one of the engine's cross sections")
+      ->type_name("PROCESS=FACTOR");
+  command.add_flag("--fresh", options.fresh, "Run Geant4, even where its result is stored");
+  command.add_option("--references", options.references,
+                     "The folder of Geant4's results (default: geant4 in that of the problems)");
+  command.add_option("--timeout", options.timeout, "Seconds that one side of a problem may take")
+      ->check(number_from(0.01, 1e6))
+      ->capture_default_str();
+  command.add_option("-o,--output", options.output, "Write the data to this file as JSON");
+  command.add_option("--markdown", options.markdown,
+                     "Write the table to this file as Markdown; - prints it");
+  command.add_option("--plots", options.plots, "Draw the profiles in this folder");
+  add_json(command, options.json);
+  command
+      .add_flag("--store", options.store,
+                "Run only Geant4, and store those of its results that are absent or stale")
+      ->excludes("--mode", "--scale", "--output", "--markdown", "--plots", "--json");
+}
+
 /// The commands, and the one of them that the arguments chose.
 struct Menu {
   Words command_line;
@@ -267,6 +307,7 @@ int dispatch(int count, char** arguments) {
   menu.add(app, "bisect", bisect_command, "Find the commit that made a case slower or changed it");
   menu.add(app, "report", report_command,
            "Write the verdicts, figures and tables as one HTML page");
+  menu.add(app, "validate", validate_command, "Compare the engine's physics with Geant4's");
   menu.add(group("import", "Store another suite's results as a run"), "celeritas", import_command,
            "Those of the Celeritas regression suite");
   try {

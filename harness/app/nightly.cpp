@@ -26,8 +26,7 @@ Path build_engine(NightlyOptions const& options, Workbench const& bench, Shelf c
         "{}: no CMakeLists.txt there; give the checkout in --source, or a program in --engine",
         build.source);
   }
-  Recipe const recipe =
-      Recipe::from_options(build.commands, build.program, !bench.system().hardware.gpus.empty());
+  Recipe const recipe = Recipe::from_options(build.commands, build.program, bench.system().modes);
   Descriptor const lock = wait_for_lock(build.source, "another build of " + build.source);
   note("building the engine in {}", build.source);
   try {

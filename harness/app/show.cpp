@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "app/commands.hpp"
 #include "results/run_folder.hpp"
@@ -14,10 +15,32 @@ std::string error_cell(std::optional<Estimate> const& rate) {
   return rate && rate->sem ? fmt::format("{:.1f}%", 100 * *rate->sem / rate->mean) : not_measured;
 }
 
-std::string speedup_cell(CaseSummary const& row) {
-  if (!row.speedup) return not_measured;
-  std::string const factor = format_figure(row.speedup->mean) + "x";
-  return row.speedup_cores ? factor + " over " + format_count(*row.speedup_cores, "core") : factor;
+std::string speedup_cell(std::optional<Speedup> const& speedup, bool with_error) {
+  if (!speedup) return not_measured;
+  std::string text = format_figure(speedup->factor.mean) + "x";
+  if (with_error && speedup->factor.sem) text += " ± " + error_cell(speedup->factor);
+  return speedup->cores ? text + " over " + format_count(*speedup->cores, "core") : text;
+}
+
+/// Cases that lack the same thing, such as Geant4, share a line.
+void print_messages(std::vector<CaseSummary> const& cases) {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::pair<std::string, Words>> groups;
+  for (CaseSummary const& row : cases) {
+    if (!row.message) continue;
+    std::string const text = name_of(row.status) + ": " + *row.message;
+    auto group = std::ranges::find(groups, text, [](auto const& each) { return each.first; });
+    if (group == groups.end() || was_tried(row.status))
+      group = groups.insert(groups.end(), {text, {}});
+    group->second.push_back(row.key.name());
+  }
+  for (auto const& [text, names] : groups) {
+    if (names.size() > most_named) {
+      fmt::print("{} and {} more: {}\n", names.front(), names.size() - 1, text);
+    } else {
+      for (std::string const& name : names) fmt::print("{}: {}\n", name, text);
+    }
+  }
 }
 
 void print_header(RunHeader const& header) {
@@ -29,6 +52,8 @@ void print_header(RunHeader const& header) {
                format_count(header.effort.repeats, "repeat"), header.effort.seconds);
   }
   if (auto const commit = header.commit()) fmt::print("; engine at commit {:.12}", *commit);
+  auto const* const engine = header.find_engine(Case().engine);
+  if (engine && engine->geant4) fmt::print("; Geant4 {}", one_line(*engine->geant4));
   fmt::print("\n\n");
 }
 
@@ -41,6 +66,9 @@ void print_cases(std::vector<CaseSummary> const& cases) {
                                {"events/s", Align::right},
                                {"speedup", Align::right},
                                {"digest"}});
+  bool const has_geant4 =
+      std::ranges::any_of(cases, [](auto const& row) { return row.speedup_g4.has_value(); });
+  if (has_geant4) columns.insert(columns.end() - 1, {"speedup over g4", Align::right});
   bool const is_divided =
       std::ranges::any_of(cases, [](auto const& row) { return row.instances > 1; });
   if (is_divided)
@@ -51,8 +79,9 @@ void print_cases(std::vector<CaseSummary> const& cases) {
     std::vector<std::string> cells(
         {one_line(row.key.problem), row.key.variant(), name_of(row.status),
          rate ? format_figure(rate->mean) : not_measured, error_cell(rate),
-         row.events_per_s ? format_figure(*row.events_per_s) : not_measured, speedup_cell(row),
-         row.digest.value_or(not_measured).substr(0, 16)});
+         row.events_per_s ? format_figure(*row.events_per_s) : not_measured,
+         speedup_cell(row.speedup, false), row.digest.value_or(not_measured).substr(0, 16)});
+    if (has_geant4) cells.insert(cells.end() - 1, speedup_cell(row.speedup_g4, true));
     if (is_divided && row.events_per_s) {
       cells.insert(cells.end(), {std::to_string(row.instances),
                                  format_figure(row.instances * *row.events_per_s)});
@@ -60,16 +89,16 @@ void print_cases(std::vector<CaseSummary> const& cases) {
     table.add_row(cells);
   }
   fmt::print("{}\n", table.text());
-  for (CaseSummary const& row : cases) {
-    if (row.message) fmt::print("{}: {}: {}\n", row.key.name(), name_of(row.status), *row.message);
-  }
+  print_messages(cases);
 }
 
 void print_digests(std::vector<DigestCheck> const& checks) {
   if (checks.empty()) {
     fmt::print("Digests: no problem ran in two modes, so none were compared.\n");
   } else if (std::ranges::all_of(checks, &DigestCheck::agree)) {
-    fmt::print("Digests: the modes agree on {}.\n", format_count(checks.size(), "problem"));
+    std::set<std::string> problems;
+    for (DigestCheck const& check : checks) problems.insert(check.problem);
+    fmt::print("Digests: the modes agree on {}.\n", format_count(problems.size(), "problem"));
   }
   for (DigestCheck const& check : checks) {
     if (check.agree) continue;

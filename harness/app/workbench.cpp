@@ -69,8 +69,8 @@ std::vector<Case> Workbench::select(Selection const& selection) {
     if (!engine->simulates_showers()) engine->prepare(timeout_);
     EngineEntry const& entry = engine->entry();
     for (Problem const& problem : engine->problems(problems_)) {
-      if (selection.suite && std::ranges::count(problem.suites, *selection.suite) == 0) continue;
       for (std::string const& mode : system_.modes) {
+        if (selection.suite && !problem.is_in_suite(*selection.suite, mode)) continue;
         if (!entry.modes.empty() && std::ranges::count(entry.modes, mode) == 0) continue;
         cases.push_back({problem.name, mode, entry.name, entry.navigator, entry.precision});
       }

@@ -24,11 +24,15 @@ Case Case::in_mode(std::string_view other) const {
   return sibling;
 }
 
+bool matches_name(std::string const& glob, std::string const& name) {
+  return glob == name || ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+}
+
 bool matches(std::vector<std::string> const& filters, Case const& candidate) {
   for (std::string const& filter : filters) {
     for (std::string const& name :
          {candidate.problem, candidate.problem + "/" + candidate.mode, candidate.name()}) {
-      if (filter == name || ::fnmatch(filter.c_str(), name.c_str(), 0) == 0) return true;
+      if (matches_name(filter, name)) return true;
     }
   }
   return filters.empty();

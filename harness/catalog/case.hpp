@@ -36,8 +36,11 @@ struct Selection {
   std::vector<std::string> filters;  ///< Globs, on a problem's name or a case's. Empty: all.
 };
 
+/// A name also matches itself, whatever it holds.
+bool matches_name(std::string const& glob, std::string const& name);
+
 /// Whether one of the globs matches the case's `PROBLEM`, its `PROBLEM/MODE` or its name, or there
-/// are none. A name also matches itself, whatever it holds.
+/// are none.
 bool matches(std::vector<std::string> const& filters, Case const& candidate);
 
 /// Those of a suite's cases that the filters match. Throws `InputError` if there are none, or if a

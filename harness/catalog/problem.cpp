@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "catalog/modes.hpp"
 #include "catalog/suite.hpp"
 #include "support/error.hpp"
 
 namespace bench {
 namespace {
-
-constexpr std::size_t max_problem_bytes = mebibyte;
 
 OutsideFile read_outside_file(JsonNode const& node) {
   std::string hash = node["sha256"].text();
@@ -37,30 +36,42 @@ std::vector<std::string> read_suites(JsonNode const& root) {
   return names;
 }
 
+Problem load_problem(Path const& file) {
+  JsonNode const root = JsonNode::load(file, max_problem_bytes);
+  root.allow_only({"format", "description", "suites", "quick_with_geant4", "geometry",
+                   "digest_primaries", "max_lost_tracks", "input", "event_file"});
+  Problem problem = read_problem_basics(file, root);
+  if (auto const node = root.find("event_file")) {
+    problem.event_file = read_event_file(*node);
+    refuse_harness_key(problem.input, "primaries");
+  } else {
+    JsonNode const gun = problem.input["primaries"];
+    refuse_harness_key(gun, "events");
+    if (auto const key = gun.find("file")) {
+      key->fail(R"(name the file in the problem's "event_file" instead)");
+    }
+    problem.per_event = gun["per_event"].integer(1);
+  }
+  problem.suites = read_suites(root);
+  if (auto const node = root.find("quick_with_geant4")) problem.is_quick_with_geant4 = node->flag();
+  problem.digest_primaries = root["digest_primaries"].integer(1, 1'000'000);
+  if (auto const node = root.find("max_lost_tracks"))
+    problem.max_lost_tracks = node->positive_number();
+  return problem;
+}
+
+}  // namespace
+
 void refuse_harness_key(JsonNode const& parent, std::string const& key) {
   if (auto const node = parent.find(key)) node->fail("the harness sets this key; remove it");
 }
 
-Problem load_problem(Path const& file) {
-  JsonNode const root = JsonNode::load(file, max_problem_bytes);
-  root.allow_only({"format", "description", "suites", "geometry", "digest_primaries",
-                   "max_lost_tracks", "input", "event_file"});
+Problem read_problem_basics(Path const& file, JsonNode const& root) {
   if (!is_file_name(file.stem().string())) root.fail("its name is too long or not printable");
   JsonNode const geometry = root["geometry"];
   JsonNode const input = root["input"];
   refuse_harness_key(input, "geometry");
   refuse_harness_key(input, "run");
-  std::optional<EventFile> event_file;
-  if (auto const node = root.find("event_file")) {
-    event_file = read_event_file(*node);
-    refuse_harness_key(input, "primaries");
-  } else {
-    refuse_harness_key(input["primaries"], "events");
-    if (auto const key = input["primaries"].find("file")) {
-      key->fail(R"(name the file in the problem's "event_file" instead)");
-    }
-  }
-  auto const lost = root.find("max_lost_tracks");
   std::optional<OutsideFile> outside;
   if (!geometry.is_text()) {
     geometry.allow_only({"file", "source", "sha256"});
@@ -71,15 +82,8 @@ Problem load_problem(Path const& file) {
           .folder = std::filesystem::canonical(file.parent_path()),
           .geometry = (outside ? geometry["file"] : geometry).text(),
           .outside = outside,
-          .suites = read_suites(root),
-          .per_event = event_file ? 1 : input["primaries"]["per_event"].integer(1),
-          .digest_primaries = root["digest_primaries"].integer(1, 1'000'000),
-          .max_lost_tracks = lost ? lost->positive_number() : usual_max_lost_tracks,
-          .input = input,
-          .event_file = event_file};
+          .input = input};
 }
-
-}  // namespace
 
 std::vector<Problem> load_problems(Path const& folder) {
   std::vector<Problem> problems;
@@ -91,6 +95,11 @@ std::vector<Problem> load_problems(Path const& folder) {
 double Problem::primaries_per_event() const {
   if (!event_file) return static_cast<double>(per_event);
   return static_cast<double>(event_file->primaries) / static_cast<double>(event_file->events);
+}
+
+bool Problem::is_in_suite(std::string_view suite, std::string_view mode) const {
+  if (suite == quick_suite && needs_geant4(mode) && !is_quick_with_geant4) return false;
+  return std::ranges::count(suites, suite) > 0;
 }
 
 }  // namespace bench

@@ -9,6 +9,7 @@
 
 namespace bench {
 
+inline constexpr std::size_t max_problem_bytes = mebibyte;
 inline constexpr double usual_max_lost_tracks = 0.01;
 
 /// A file that does not ship with the problem.
@@ -32,15 +33,24 @@ struct Problem {
   Path folder;  ///< Absolute. The problem's own paths are relative to it.
   std::string geometry;
   std::optional<OutsideFile> outside;
-  std::vector<std::string> suites;
-  std::int64_t per_event;
-  std::int64_t digest_primaries;
-  double max_lost_tracks;  ///< For each primary.
-  JsonNode input;          ///< The engine's input, less the geometry, the amount of work and `run`.
+  std::vector<std::string> suites{};
+  std::int64_t per_event = 1;
+  std::int64_t digest_primaries = 1;
+  double max_lost_tracks = usual_max_lost_tracks;  ///< For each primary.
+  JsonNode input;  ///< The engine's input, less the geometry, the amount of work and `run`.
   std::optional<EventFile> event_file{};  ///< If given, `per_event` is 1 and has no meaning.
 
+  /// Whether the quick suite also runs it in the Geant4 modes, which take seconds to set up.
+  bool is_quick_with_geant4 = false;
+
   double primaries_per_event() const;
+  bool is_in_suite(std::string_view suite, std::string_view mode) const;
 };
+
+/// What any kind of problem file says: the `description`, the `geometry` and the `input`.
+Problem read_problem_basics(Path const& file, JsonNode const& root);
+
+void refuse_harness_key(JsonNode const& parent, std::string const& key);
 
 /// The problem of each `.json` file in the folder, sorted by name.
 std::vector<Problem> load_problems(Path const& folder);

@@ -6,6 +6,7 @@
 namespace bench {
 
 inline constexpr std::array<std::string_view, 2> suite_names = {"quick", "full"};
+inline constexpr std::string_view quick_suite = "quick";
 inline constexpr std::string_view default_suite = "full";
 
 /// How long each case is measured for.
@@ -15,7 +16,7 @@ struct Effort {
 };
 
 constexpr Effort default_effort(std::string_view suite) {
-  return {.repeats = suite == "quick" ? 2 : 5, .seconds = 3};
+  return {.repeats = suite == quick_suite ? 2 : 5, .seconds = 3};
 }
 
 }  // namespace bench

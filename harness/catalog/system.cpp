@@ -52,8 +52,9 @@ std::string describe(Hardware const& hardware) {
 System make_system(std::string name, Hardware hardware) {
   if (name.empty()) name = name_from(hardware);
   if (!is_file_name(name)) throw InputError("{}", name_rule);
-  auto const last_mode = hardware.gpus.empty() ? mode_names.begin() + 1 : mode_names.end();
-  return {std::move(name), "", std::move(hardware), {mode_names.begin(), last_mode}};
+  std::vector<std::string> modes(mode_names.begin(), mode_names.end());
+  if (hardware.gpus.empty()) std::erase_if(modes, needs_gpu);
+  return {std::move(name), "", std::move(hardware), modes};
 }
 
 void read_modes(JsonNode const& parent, std::vector<std::string>& modes) {
@@ -75,7 +76,7 @@ System load_system(Path const& file) {
   System system = read_named_system(root, root.optional_text("name").value_or(file.stem()));
   read_modes(root, system.modes);
   for (std::size_t index = 0; index < system.modes.size(); ++index) {
-    if (system.modes[index] == cpu_mode || !system.hardware.gpus.empty()) continue;
+    if (!needs_gpu(system.modes[index]) || !system.hardware.gpus.empty()) continue;
     root["modes"].elements()[index].fail("this mode needs a GPU, and \"gpus\" lists none");
   }
   system.site = read_site(root, file.parent_path());

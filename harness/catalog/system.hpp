@@ -1,21 +1,15 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "catalog/modes.hpp"
 #include "catalog/site.hpp"
 #include "support/json.hpp"
 
 namespace bench {
-
-inline constexpr std::array<std::string_view, 4> mode_names = {"cpu", "gpu", "gpu+sync", "mixed"};
-
-/// The mode that needs no GPU, and that speedups are taken over.
-inline constexpr std::string_view cpu_mode = mode_names[0];
 
 struct Gpu {
   std::string name;

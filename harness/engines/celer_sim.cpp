@@ -65,7 +65,7 @@ std::int64_t sum_of(JsonNode const& counts) {
 }  // namespace
 
 void CelerSim::examine(Seconds timeout) {
-  auto const process = run_process(completed({{"--version"}, ".", "", timeout}));
+  auto const process = run_process(completed({{"--version"}, ".", "", timeout}, entry().program));
   if (!process.succeeded()) return;
   std::string const line =
       process.output.substr(0, std::min<std::size_t>(process.output.find('\n'), 80));
@@ -74,7 +74,8 @@ void CelerSim::examine(Seconds timeout) {
 }
 
 std::optional<std::string> CelerSim::limitation(Job const& job) const {
-  if (job.key.mode == "mixed") return "celer-sim has no mixed mode";
+  if (job.key.mode == "mixed" || needs_geant4(job.key.mode))
+    return fmt::format("celer-sim has no {} mode", job.key.mode);
   if (job.problem.event_file) return "the celer-sim adapter runs no event files";
   if (job.geometry.file && job.geometry.file->extension() == ".gz") {
     return "celer-sim needs the geometry unzipped";

@@ -13,7 +13,7 @@ namespace bench {
 
 EngineRecord Engine::record() const {
   return {entry_.name, std::string(adapter_names[static_cast<int>(entry_.adapter)]), build_,
-          sha256_};
+          sha256_, geant4_};
 }
 
 void Engine::prepare(Seconds timeout) {
@@ -26,10 +26,10 @@ void Engine::prepare(Seconds timeout) {
   examine(std::min(timeout, Seconds(30)));
 }
 
-Command Engine::completed(Command command) const {
+Command Engine::completed(Command command, Path const& program) const {
   Words& words = command.arguments;
   words.insert(words.begin(), entry_.arguments.begin(), entry_.arguments.end());
-  words.insert(words.begin(), entry_.program);
+  words.insert(words.begin(), program);
   for (auto const& [name, value] : entry_.environment) command.environment[name] = value;
   return command;
 }

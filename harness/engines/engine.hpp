@@ -25,6 +25,7 @@ struct Job {
 struct Work {
   std::int64_t primaries = 0;
   double seconds = 0;
+  bool is_for_digest = false;
 };
 
 /// What an adapter makes of a program's output.
@@ -53,6 +54,11 @@ class Engine {
     return catalogue;
   }
 
+  virtual Path program_for(Job const& /*job*/) const { return entry_.program; }
+
+  /// The job's primaries are rounded up to a multiple of this.
+  virtual std::int64_t work_unit(Job const& /*job*/) const { return 1; }
+
   /// Why it cannot run a job, if it cannot.
   virtual std::optional<std::string> limitation(Job const& job) const = 0;
 
@@ -68,7 +74,7 @@ class Engine {
   }
 
   /// Completes a `command` with the program, and with the entry's arguments and environment.
-  Command completed(Command command) const;
+  Command completed(Command command, Path const& program) const;
 
  protected:
   virtual void examine(Seconds timeout) = 0;
@@ -77,6 +83,7 @@ class Engine {
   std::string patched(Json input) const;
 
   std::optional<JsonNode> build_;
+  std::optional<std::string> geant4_;
 
  private:
   EngineEntry entry_;

@@ -47,7 +47,7 @@ double Success::seconds() const {
 
 Outcome execute(Job const& job, Work const& work, Seconds timeout) {
   Engine const& engine = *job.engine;
-  Command common = engine.completed(engine.command(job, work));
+  Command common = engine.completed(engine.command(job, work), engine.program_for(job));
   common.timeout = timeout;
   std::vector<Command> commands;
   for (Slot const& slot : job.division.slots) {

@@ -27,7 +27,8 @@ double seconds_per_unit(JsonNode const& unit) {
 }  // namespace
 
 void GoogleBenchmark::examine(Seconds timeout) {
-  auto const process = run_process(completed({{"--benchmark_list_tests=true"}, ".", "", timeout}));
+  auto const process =
+      run_process(completed({{"--benchmark_list_tests=true"}, ".", "", timeout}, entry().program));
   std::istringstream lines(process.output);
   for (std::string name; process.succeeded() && std::getline(lines, name);) {
     if (name.empty() || std::ranges::count(benchmarks_, name, &Problem::name) > 0) continue;

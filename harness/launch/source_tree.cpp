@@ -2,10 +2,12 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 
 #include "catalog/detect.hpp"
+#include "engines/geant4_program.hpp"
 #include "runner/turn.hpp"
 #include "support/error.hpp"
 #include "support/words.hpp"
@@ -32,7 +34,10 @@ Environment build_environment() {
 }  // namespace
 
 Recipe Recipe::from_options(std::vector<std::string> const& lines, std::string const& program,
-                            bool for_gpu) {
+                            Words const& modes) {
+  bool const for_gpu = std::ranges::any_of(modes, needs_gpu);
+  // Only a build that has found Geant4 has a target for shower-g4.
+  std::string const target = std::ranges::any_of(modes, needs_geant4) ? "all" : "shower-sim";
   Recipe recipe{{}, "build/bin/shower-sim"};
   for (std::string const& line : lines) recipe.commands.push_back(split_command(line, "--build"));
   if (lines.empty()) {
@@ -42,7 +47,7 @@ Recipe Recipe::from_options(std::vector<std::string> const& lines, std::string c
     recipe = {
         {{"cmake", "-S", ".", "-B", folder, "-G", generator ? generator : "Ninja",
           "-DSHOWERBENCH_TESTS=OFF", for_gpu ? "-DSHOWERBENCH_CUDA=ON" : "-DSHOWERBENCH_CUDA=OFF"},
-         {"cmake", "--build", folder, "--target", "shower-sim", "--parallel",
+         {"cmake", "--build", folder, "--target", target, "--parallel",
           jobs ? jobs : std::to_string(detect_hardware().cores)}},
         Path(folder) / "bin/shower-sim"};
   }
@@ -115,8 +120,12 @@ Path SourceTree::build(std::string const& commit, Recipe const& recipe) const {
   git(source, {"clean", "--quiet", "--force", "-d", "--exclude=/build*/"});
   Path const copy = folder_ / "programs" / commit / recipe.program.filename();
   std::filesystem::create_directories(copy.parent_path());
-  std::filesystem::copy_file(recipe.build(source), copy,
-                             std::filesystem::copy_options::overwrite_existing);
+  Path const program = recipe.build(source);
+  constexpr auto replace = std::filesystem::copy_options::overwrite_existing;
+  std::filesystem::copy_file(program, copy, replace);
+  if (Path const geant4 = geant4_program_beside(program); std::filesystem::exists(geant4)) {
+    std::filesystem::copy_file(geant4, geant4_program_beside(copy), replace);
+  }
   return copy;
 }
 

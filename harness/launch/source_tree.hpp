@@ -15,7 +15,7 @@ struct Recipe {
   /// From `--build` and `--program`. With no commands, CMake builds `shower-sim` in a folder of its
   /// own, and without CUDA unless a GPU is wanted.
   static Recipe from_options(std::vector<std::string> const& lines, std::string const& program,
-                             bool for_gpu);
+                             Words const& modes);
 
   /// Returns the program. Throws `BuildFailure`.
   Path build(Path const& tree) const;

@@ -60,6 +60,25 @@ void write_estimate(Json& row, std::string const& key, std::optional<Estimate> c
   row[key + "_sem"] = estimate ? Json(estimate->sem) : Json();
 }
 
+std::optional<Speedup> read_speedup(JsonNode const& row, std::string const& key) {
+  auto const factor = read_estimate(row, key);
+  if (!factor) return std::nullopt;
+  return Speedup{*factor, row.optional_count(key + "_cores")};
+}
+
+void write_speedup(Json& row, std::string const& key, std::optional<Speedup> const& speedup) {
+  write_estimate(row, key, speedup ? std::optional(speedup->factor) : std::nullopt);
+  row[key + "_cores"] = speedup ? Json(speedup->cores) : Json();
+}
+
+std::optional<Speedup> speedup_over(std::string_view mode, CaseSummary const& row,
+                                    std::vector<CaseSummary> const& cases) {
+  auto const base = std::ranges::find(cases, row.key.in_mode(mode), &CaseSummary::key);
+  if (base == cases.end() || !base->primaries_per_s || !row.primaries_per_s) return std::nullopt;
+  if (row.key == base->key) return Speedup{{1, std::nullopt}, base->cores};
+  return Speedup{ratio(*row.primaries_per_s, *base->primaries_per_s), base->cores};
+}
+
 std::vector<double> read_rates(JsonNode const& row) {
   std::vector<double> rates;
   if (auto const list = row.find("rates")) {
@@ -74,7 +93,7 @@ std::vector<EngineRecord> read_engines(JsonNode const& root) {
   std::vector<EngineRecord> engines;
   for (JsonNode const& node : list->elements()) {
     engines.push_back({node["name"].text(), node["adapter"].text(), node.find("build"),
-                       node.optional_text("sha256")});
+                       node.optional_text("sha256"), node.optional_text("geant4")});
   }
   return engines;
 }
@@ -91,8 +110,8 @@ CaseSummary read_row(JsonNode const& row) {
           .rates = read_rates(row),
           .primaries_per_s = read_estimate(row, "primaries_per_s"),
           .events_per_s = row.optional_number("events_per_s"),
-          .speedup = read_estimate(row, "speedup"),
-          .speedup_cores = row.optional_count("speedup_cores"),
+          .speedup = read_speedup(row, "speedup"),
+          .speedup_g4 = read_speedup(row, "speedup_g4"),
           .host_peak_bytes = row.optional_count("host_peak_bytes"),
           .device_peak_bytes = row.optional_count("device_peak_bytes"),
           .actions = read_actions(row)};
@@ -144,7 +163,8 @@ static void to_json(Json& json, EngineRecord const& engine) {
   json = {{"name", engine.name},
           {"adapter", engine.adapter},
           {"build", engine.build},
-          {"sha256", engine.sha256}};
+          {"sha256", engine.sha256},
+          {"geant4", engine.geant4}};
 }
 
 static void to_json(Json& json, CaseSummary const& row) {
@@ -163,12 +183,12 @@ static void to_json(Json& json, CaseSummary const& row) {
        {"events_per_s", row.events_per_s},
        {"node_primaries_per_s", rate ? Json(row.instances * rate->mean) : Json()},
        {"node_events_per_s", row.events_per_s ? Json(row.instances * *row.events_per_s) : Json()},
-       {"speedup_cores", row.speedup_cores},
        {"host_peak_bytes", row.host_peak_bytes},
        {"device_peak_bytes", row.device_peak_bytes},
        {"actions", row.actions}});
   write_estimate(json, "primaries_per_s", row.primaries_per_s);
-  write_estimate(json, "speedup", row.speedup);
+  write_speedup(json, "speedup", row.speedup);
+  write_speedup(json, "speedup_g4", row.speedup_g4);
 }
 
 CaseSummary summarise(CaseResult const& result) {
@@ -196,25 +216,23 @@ CaseSummary summarise(CaseResult const& result) {
 
 void add_speedups(std::vector<CaseSummary>& cases) {
   for (CaseSummary& row : cases) {
-    auto const cpu = std::ranges::find(cases, row.key.in_mode(cpu_mode), &CaseSummary::key);
-    if (cpu == cases.end() || !cpu->primaries_per_s || !row.primaries_per_s) continue;
-    row.speedup = row.key == cpu->key ? Estimate{1, std::nullopt}
-                                      : ratio(*row.primaries_per_s, *cpu->primaries_per_s);
-    row.speedup_cores = cpu->cores;
+    row.speedup = speedup_over(cpu_mode, row, cases);
+    row.speedup_g4 = speedup_over(geant4_mode, row, cases);
   }
 }
 
 std::vector<DigestCheck> check_digests(std::vector<CaseSummary> const& cases) {
-  std::map<std::string, DigestCheck> by_cpu_case;
+  std::map<std::string, DigestCheck> by_family;
   for (CaseSummary const& row : cases) {
-    if (!row.digest) continue;
-    DigestCheck& check = by_cpu_case[row.key.in_mode(cpu_mode).name()];
+    auto const family = digest_family(row.key.mode);
+    if (!row.digest || !family) continue;
+    DigestCheck& check = by_family[row.key.in_mode(*family).name()];
     check.problem = row.key.problem;
     check.cases.push_back(&row);
     if (row.digest != check.cases.front()->digest) check.agree = false;
   }
   std::vector<DigestCheck> checks;
-  for (auto const& [name, check] : by_cpu_case) {
+  for (auto const& [name, check] : by_family) {
     if (check.cases.size() > 1) checks.push_back(check);
   }
   return checks;

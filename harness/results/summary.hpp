@@ -15,6 +15,7 @@ struct EngineRecord {
   std::string adapter;
   std::optional<JsonNode> build;        ///< Its account of itself.
   std::optional<std::string> sha256{};  ///< Of the program.
+  std::optional<std::string> geant4{};  ///< The version in its Geant4 modes.
 };
 
 /// How and where a run was made.
@@ -50,6 +51,12 @@ struct Estimate {
   std::optional<double> sem;
 };
 
+/// Over the same case in another mode.
+struct Speedup {
+  Estimate factor;
+  std::optional<std::int64_t> cores;  ///< Of that case.
+};
+
 /// One row of a summary. Only a case that is ok has figures.
 struct CaseSummary {
   Case key;
@@ -65,8 +72,8 @@ struct CaseSummary {
   std::vector<double> rates;
   std::optional<Estimate> primaries_per_s;  ///< Of one instance.
   std::optional<double> events_per_s;
-  std::optional<Estimate> speedup;
-  std::optional<std::int64_t> speedup_cores;
+  std::optional<Speedup> speedup;  ///< Over `cpu` mode.
+  std::optional<Speedup> speedup_g4;
   std::optional<std::int64_t> host_peak_bytes;
   std::optional<std::int64_t> device_peak_bytes;
   std::optional<ActionSeconds> actions;  ///< Seconds per primary.
@@ -80,10 +87,10 @@ struct Summary {
 
 CaseSummary summarise(CaseResult const& result);
 
-/// Gives each measured case its speedup over the same case in `cpu` mode, where that was measured.
+/// Gives each measured case its speedups over `cpu` and `g4`, where those were measured.
 void add_speedups(std::vector<CaseSummary>& cases);
 
-/// The modes of one problem that have a digest, when there are two or more.
+/// The modes of one problem and one family that have a digest, when there are two or more.
 struct DigestCheck {
   std::string problem;
   std::vector<CaseSummary const*> cases;

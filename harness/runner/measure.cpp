@@ -15,9 +15,9 @@ struct Stages {
   CaseResult& result;
   Clock::time_point start = Clock::now();
 
-  Success run(std::string const& stage, std::int64_t primaries) const {
+  Success run(std::string const& stage, std::int64_t primaries, bool is_for_digest = false) const {
     progress.begin_stage(job.key, stage);
-    Outcome outcome = execute(job, {primaries, settings.effort.seconds},
+    Outcome outcome = execute(job, {primaries, settings.effort.seconds, is_for_digest},
                               settings.timeout - (Clock::now() - start));
     if (auto* const failure = std::get_if<Failure>(&outcome)) {
       if (failure->status == Status::timeout) {
@@ -30,7 +30,7 @@ struct Stages {
   }
 
   void take_digest() {
-    result.digest_run = run("digest run", job.problem.digest_primaries).samples[0];
+    result.digest_run = run("digest run", job.problem.digest_primaries, true).samples[0];
   }
 
   /// Returns the primaries of one repeat.
@@ -45,8 +45,8 @@ struct Stages {
       return kept->primaries;
     }
     Timing const digest_run{result.digest_run->primaries, result.digest_run->transport_seconds};
-    Size const size =
-        find_size(digest_run, sizes.expected_gain(job.key), settings.effort.seconds, probe);
+    Size const size = find_size(digest_run, sizes.expected_gain(job.key), settings.effort.seconds,
+                                probe, job.engine->work_unit(job));
     sizes.keep(job, size);
     return size.primaries;
   }

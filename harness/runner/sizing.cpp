@@ -33,21 +33,22 @@ double primaries_in(double seconds, Timing const& small, Timing const& large) {
 }  // namespace
 
 Size find_size(Timing const& digest_run, double expected_gain, double target_seconds,
-               std::function<double(std::int64_t)> const& probe) {
+               std::function<double(std::int64_t)> const& probe, std::int64_t unit) {
+  auto const rounded = [&](double primaries) { return unit * round_primaries(primaries / unit); };
   double const aim =
       std::clamp(3 * digest_run.seconds, warm_up_share * target_seconds, target_seconds);
   double next = aim * digest_run.rate() * expected_gain;
   Timing shortest = digest_run;  // A probe takes its place if the first process ran cold.
   Timing last;
   for (int count = 0; count < max_probes; ++count) {
-    last.primaries = round_primaries(next);
+    last.primaries = rounded(next);
     last.seconds = probe(last.primaries);
     if (last.seconds < shortest.seconds) shortest = last;
     bool const is_mostly_work = last.seconds >= 2 * shortest.seconds;
     if (last.seconds >= (is_mostly_work ? aim : target_seconds) / 2) break;
     next = primaries_in(aim, shortest, last);
   }
-  std::int64_t const primaries = round_primaries(primaries_in(target_seconds, shortest, last));
+  std::int64_t const primaries = rounded(primaries_in(target_seconds, shortest, last));
   return {primaries, primaries / target_seconds / digest_run.rate()};
 }
 

@@ -25,8 +25,9 @@ struct Size {
 inline constexpr double warm_up_share = 1.0 / 6;
 
 /// Finds how many primaries take `target_seconds`, from the digest run and as few calls of `probe`
-/// as will do: one, if `expected_gain` is about right. `probe` times that many primaries.
+/// as will do: one, if `expected_gain` is about right. `probe` times that many primaries. Each
+/// size is a multiple of `unit`.
 Size find_size(Timing const& digest_run, double expected_gain, double target_seconds,
-               std::function<double(std::int64_t)> const& probe);
+               std::function<double(std::int64_t)> const& probe, std::int64_t unit = 1);
 
 }  // namespace bench

@@ -88,6 +88,13 @@ void write_atomically(Path const& file, std::string_view text) {
   throw std::system_error(cause, std::generic_category(), file.string() + ": cannot write it");
 }
 
+void write_output(Path const& file, std::string_view text) {
+  if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path());
+  Descriptor const output(::open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (output.is_open() && output.write_all(text)) return;
+  throw std::system_error(errno, std::generic_category(), file.string() + ": cannot write it");
+}
+
 void remove_drafts(Path const& folder) {
   std::vector<Path> drafts;
   for (Path const& file : std::filesystem::recursive_directory_iterator(folder)) {

@@ -42,6 +42,10 @@ std::string read_unzipped(Path const& file, std::size_t max_bytes);
 /// Readers see the old content or the new, whenever the program or the machine stops.
 void write_atomically(Path const& file, std::string_view text);
 
+/// For a file that the user named. It is not renamed into place: it may be a device, or a file that
+/// a CI system already has open.
+void write_output(Path const& file, std::string_view text);
+
 /// Removes what killed writers have left anywhere in a folder, which the caller has locked.
 void remove_drafts(Path const& folder);
 

@@ -161,6 +161,11 @@ std::string JsonNode::text() const {
   return value_->get<std::string>();
 }
 
+bool JsonNode::flag() const {
+  if (!value_->is_boolean()) expected("true or false");
+  return value_->get<bool>();
+}
+
 double JsonNode::number() const {
   if (!value_->is_number()) expected("a number");
   return value_->get<double>();

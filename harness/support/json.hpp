@@ -48,6 +48,7 @@ class JsonNode {
 
   bool is_text() const;
   std::string text() const;
+  bool flag() const;
   double number() const;
   double positive_number() const;
   std::int64_t integer(std::int64_t least, std::int64_t most = INT64_MAX) const;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/error.hpp"
+
 namespace bench {
 namespace {
 
@@ -39,6 +41,32 @@ std::string Table::text() const {
     text += '\n';
   }
   return text;
+}
+
+std::string Table::markdown() const {
+  std::string text;
+  for (auto const& row : rows_) {
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+      text += column < row.size() && !row[column].empty()
+                  ? "| " + bench::markdown(row[column]) + " "
+                  : "| ";
+    }
+    text += "|\n";
+    if (&row != &rows_.front()) continue;
+    for (Column const& column : columns_) text += column.align == Align::left ? "|---" : "|--:";
+    text += "|\n";
+  }
+  return text;
+}
+
+std::string markdown(std::string const& text) {
+  constexpr std::string_view special = R"(\`*_[]<>|#!&~$@)";
+  std::string escaped;
+  for (char const letter : one_line(text)) {
+    if (special.find(letter) != special.npos) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
 }
 
 std::string format_figure(double value) {

@@ -12,17 +12,21 @@ struct Column {
   Align align = Align::left;
 };
 
-/// Columns of text for a terminal.
+/// Columns of text for a terminal, or for Markdown.
 class Table {
  public:
   explicit Table(std::vector<Column> columns);
   void add_row(std::vector<std::string> cells);
   std::string text() const;
+  std::string markdown() const;
 
  private:
   std::vector<Column> columns_;
   std::vector<std::vector<std::string>> rows_;
 };
+
+/// On one line, with whatever Markdown would act on escaped.
+std::string markdown(std::string const& text);
 
 /// Three significant digits or all the whole ones, without an exponent.
 std::string format_figure(double value);

@@ -61,16 +61,6 @@ std::string case_table(Judgement const& judgement) {
   return table.text();
 }
 
-std::string markdown(std::string const& text) {
-  constexpr std::string_view special = R"(\`*_[]<>|#!&~$@)";
-  std::string escaped;
-  for (char const letter : one_line(text)) {
-    if (special.find(letter) != special.npos) escaped += '\\';
-    escaped += letter;
-  }
-  return escaped;
-}
-
 std::string markdown_table(std::vector<Remark> const& all) {
   if (all.empty()) return "";
   std::string text = "| Case | Aspect | Verdict | Detail |\n|---|---|---|---|\n";

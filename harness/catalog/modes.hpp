@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+namespace bench {
+
+inline constexpr std::array<std::string_view, 7> mode_names = {"cpu", "gpu",    "gpu+sync", "mixed",
+                                                               "g4",  "cpu+g4", "gpu+g4"};
+
+/// The modes that speedups are taken over: the engine on CPU threads, and Geant4 alone.
+inline constexpr std::string_view cpu_mode = "cpu";
+inline constexpr std::string_view geant4_mode = "g4";
+
+/// Geant4 hands e-, e+ and photons to the engine.
+constexpr bool is_offload(std::string_view mode) { return mode.ends_with("+g4"); }
+
+constexpr bool needs_geant4(std::string_view mode) {
+  return mode == geant4_mode || is_offload(mode);
+}
+
+constexpr bool needs_gpu(std::string_view mode) {
+  return mode.starts_with("gpu") || mode == "mixed";
+}
+
+/// The first of the modes that promise one digest with this one. Geant4 alone promises none.
+constexpr std::optional<std::string_view> digest_family(std::string_view mode) {
+  if (mode == geant4_mode) return std::nullopt;
+  return is_offload(mode) ? "cpu+g4" : cpu_mode;
+}
+
+}  // namespace bench

@@ -1,0 +1,69 @@
+#include "validation/reference.hpp"
+
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/process.hpp"
+
+namespace bench {
+namespace {
+
+std::string json_string(std::string const& text) { return Json(text).dump(); }
+
+/// A line for each tally, with no more digits than count, keeps the files small and their diffs
+/// readable.
+std::string score_line(std::string const& name, Score const& score, bool with_rms = false) {
+  std::string const rms =
+      with_rms && score.rms_sem ? fmt::format(R"(, "rms_sem": {:.3g})", *score.rms_sem) : "";
+  return fmt::format(R"({}: {{"mean": {:.7g}, "sem": {:.4g}{}}})", json_string(name), score.mean,
+                     score.sem, rms);
+}
+
+std::string score_lines(ScoresByName const& scores, bool with_rms) {
+  Words lines;
+  for (auto const& [name, score] : scores) lines.push_back(score_line(name, score, with_rms));
+  return fmt::to_string(fmt::join(lines, ",\n   "));
+}
+
+}  // namespace
+
+std::optional<Reference> load_reference(Path const& file, std::string const& input_sha256) {
+  if (!std::filesystem::exists(file)) return std::nullopt;
+  JsonNode const root = JsonNode::load(file, max_process_output);
+  if (root["input_sha256"].text() != input_sha256) {
+    root["input_sha256"].fail(
+        "the problem's input or geometry has changed since this was stored; renew it with --store");
+  }
+  return Reference{input_sha256, root["geant4"].text(), read_scores(root)};
+}
+
+void store_reference(Path const& file, Reference const& reference) {
+  constexpr char layout[] = R"({{
+ "format": {},
+ "input_sha256": {},
+ "geant4": {},
+ "primaries": {},
+ "per_primary": {{
+  {},
+  {},
+  "deposit_by_material": {{
+   {}
+  }},
+  "deposit_by_volume": {{
+   {}
+  }}
+ }}
+}}
+)";
+  Scores const& scores = reference.scores;
+  write_atomically(
+      file,
+      fmt::format(fmt::runtime(layout), file_format, json_string(reference.input_sha256),
+                  json_string(reference.geant4), scores.primaries,
+                  score_line("total_deposit", scores.total_deposit),
+                  score_line("escaped_energy", scores.escaped_energy),
+                  score_lines(scores.by_material, true), score_lines(scores.by_volume, false)));
+}
+
+}  // namespace bench
