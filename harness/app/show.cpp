@@ -94,7 +94,7 @@ void print_cases(std::vector<CaseSummary> const& cases) {
 
 void print_digests(std::vector<DigestCheck> const& checks) {
   if (checks.empty()) {
-    fmt::print("Digests: no problem ran in two modes, so none were compared.\n");
+    fmt::print("Digests: no problem ran in two modes that share one, so none were compared.\n");
   } else if (std::ranges::all_of(checks, &DigestCheck::agree)) {
     std::set<std::string> problems;
     for (DigestCheck const& check : checks) problems.insert(check.problem);

@@ -28,6 +28,7 @@ TEST(Shipped, ProblemsDoWhatTheirNamesSay) {
     }
     EXPECT_EQ(problem.event_file.has_value(), is_named("+ttbar"));
     EXPECT_EQ(input.at("physics").at("msc"), is_named("+msc"));
+    EXPECT_EQ(input.at("physics").contains("hadronic"), is_named("+pions"));
     EXPECT_EQ(Path(problem.geometry).stem(), problem.name.substr(0, problem.name.find('+')));
     EXPECT_NE(find_geometry(problem, {}).file.has_value(), problem.outside || problem.event_file);
   }
@@ -46,7 +47,7 @@ TEST(Shipped, QuickSuiteHasEightProblemsAndNeedsNoOutsideFile) {
 TEST(System, IsNamedAfterItsHardware) {
   System const system = make_system("", {"Intel(R) Xeon(R) Gold 6148 CPU @ 2.40GHz", 40, {}});
   EXPECT_EQ(system.name, "intel-xeon-gold-6148-cpu-40c");
-  EXPECT_THAT(system.modes, ElementsAre("cpu"));
+  EXPECT_THAT(system.modes, ElementsAre("cpu", "g4", "cpu+g4"));
 }
 
 using Catalog = Workspace;
@@ -68,7 +69,8 @@ TEST_F(Catalog, DetectFindsTheCardsThatItMayOpen) {
   ASSERT_EQ(system.hardware.gpus.size(), 1U);
   EXPECT_EQ(system.hardware.gpus[0].name, "NVIDIA Test 80GB");
   EXPECT_EQ(system.hardware.gpus[0].memory_bytes, 80LL << 30);
-  EXPECT_THAT(system.modes, ElementsAre("cpu", "gpu", "gpu+sync", "mixed"));
+  EXPECT_THAT(system.modes,
+              ElementsAre("cpu", "gpu", "gpu+sync", "mixed", "g4", "cpu+g4", "gpu+g4"));
 }
 
 TEST_F(Catalog, DetectedFileIsFoundByItsHardware) {

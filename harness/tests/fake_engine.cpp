@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
@@ -66,6 +67,15 @@ json place() {
   return found;
 }
 
+/// Each `[mean, rms]` becomes a mean and its standard error.
+json with_errors(json tallies, long primaries) {
+  if (tallies.is_array()) {
+    return {{"mean", tallies[0]}, {"sem", tallies[1].get<double>() / std::sqrt(primaries)}};
+  }
+  for (json& member : tallies) member = with_errors(member, primaries);
+  return tallies;
+}
+
 json simulate(json input, json const& script) {
   std::string const mode = input["run"]["mode"];
   json const& beam = input["primaries"];
@@ -112,6 +122,9 @@ int main(int count, char** arguments) {
   std::ofstream(folder / "places.jsonl", std::ios::app) << place().dump() + '\n';
   ::usleep(script.value("microseconds", 0));
   json result = simulate(input, script);
+  if (script.contains("tallies")) {
+    result["per_primary"] = with_errors(script["tallies"], result["primaries"]);
+  }
   std::string const name = Path(input["geometry"].get<std::string>()).stem().string() + "/" +
                            input["run"]["mode"].get<std::string>();
   apply_fault(script["faults"].value(name, ""), folder, result);

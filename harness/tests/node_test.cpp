@@ -65,7 +65,7 @@ TEST_F(Node, DetectSeesOnlyTheVisibleCards) {
   EXPECT_EQ(detect(std::nullopt)["instances"], "per-gpu");
   EXPECT_EQ(detect("GPU-3,0")["gpus"].size(), 2U);
   EXPECT_EQ(detect("1,-1,2")["gpus"].size(), 1U);
-  EXPECT_EQ(detect("")["modes"], Json({"cpu"}));
+  EXPECT_EQ(detect("")["modes"], Json({"cpu", "g4", "cpu+g4"}));
 }
 
 TEST_F(Node, InstancesRunAtOnceAndAddUpToTheNode) {

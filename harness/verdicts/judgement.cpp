@@ -26,7 +26,9 @@ class PhysicsJudge {
         checks_(check_digests(night.summary.cases)) {}
 
   Verdict verdict_on(CaseSummary const& row) const {
-    if (!row.primaries_per_s || !row.digest) return {};
+    // Geant4 alone has tallies, but no digest.
+    bool const is_geant4 = row.key.mode == geant4_mode && !night_.header().imported;
+    if (!row.primaries_per_s || !(row.digest || is_geant4)) return {};
     try {
       return compare(row, load_physics({&night_, &row}));
     } catch (InputError const& error) {
@@ -76,7 +78,7 @@ class PhysicsJudge {
     std::optional<Anchor> anchor;
     std::optional<std::string> bad_digest;
     for (Sighting const seen : earlier) {
-      if (anchor && (seen.row->digest == bad_digest ||
+      if (anchor && ((bad_digest && seen.row->digest == bad_digest) ||
                      seen.row->primaries < 2 * anchor->sighting.row->primaries.value_or(0)))
         continue;
       auto result = try_to_load(seen);

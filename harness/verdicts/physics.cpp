@@ -40,6 +40,20 @@ bool is_usable(Measured const& tally) {
   return tally.value > 0 && std::sqrt(tally.variance) <= worst_usable_error * tally.value;
 }
 
+bool is_identical(CaseResult const& before, CaseResult const& after) {
+  Sample const& old = before.repeats.back();
+  Sample const& now = after.repeats.back();
+  if (!now.digest) {
+    auto const tallies = [](CaseResult const& result) {
+      return result.engine_result.value()["per_primary"].value();
+    };
+    return tallies(before) == tallies(after);
+  }
+  // The repeats are longer than the digest run, and so see rarer changes.
+  return before.digest_run.value().digest == after.digest_run.value().digest &&
+         (old.primaries != now.primaries || old.digest == now.digest);
+}
+
 }  // namespace
 
 Tallies read_tallies(JsonNode const& engine_result) {
@@ -120,18 +134,13 @@ std::optional<Verdict> find_unsoundness(CaseResult const& result) {
 }
 
 Verdict compare_physics(CaseResult const& before, CaseResult const& after, std::size_t cases) {
-  // The repeats are longer than the digest run, and so see rarer changes.
-  Sample const& old = before.repeats.back();
-  Sample const& now = after.repeats.back();
-  if (before.digest_run.value().digest == after.digest_run.value().digest &&
-      (old.primaries != now.primaries || old.digest == now.digest)) {
-    return {"identical"};
-  }
+  if (is_identical(before, after)) return {"identical"};
+  std::string const cause = after.repeats.back().digest ? "the digest differs" : "it has no digest";
   auto const change = compare_tallies(read_tallies(before.engine_result.value()),
                                       read_tallies(after.engine_result.value()), cases);
-  if (!change) return {"changed", true, "the digest differs, and there are no tallies to compare"};
+  if (!change) return {"changed", true, cause + ", and there are no tallies to compare"};
   if (change->is_significant) return {"incompatible", true, change->describe(), change->ratio};
-  return {"compatible", false, "the digest differs; " + change->describe(), change->ratio};
+  return {"compatible", false, cause + "; " + change->describe(), change->ratio};
 }
 
 }  // namespace bench
