@@ -1,6 +1,7 @@
 """The built programs, in $BUILD_DIR/bin."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,3 +11,21 @@ PROGRAMS = Path(os.environ.get("BUILD_DIR", ROOT / "build")).resolve() / "bin"
 ENGINE = PROGRAMS / "shower-sim"
 
 needs_engine = pytest.mark.skipif(not ENGINE.exists(), reason=f"{ENGINE} is not built")
+needs_programs = pytest.mark.skipif(
+    not all((PROGRAMS / name).exists() for name in ("shower-sim", "showerbench")),
+    reason=f"shower-sim and showerbench are not built in {PROGRAMS}",
+)
+
+
+def run(folder, program, *arguments, status=0):
+    # With a TMPDIR of its own, the harness does not wait for another that is measuring.
+    process = subprocess.run(
+        [PROGRAMS / program, *arguments],
+        cwd=folder,
+        env={**os.environ, "TMPDIR": str(folder)},
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert process.returncode == status, process.stderr
+    return process.stdout

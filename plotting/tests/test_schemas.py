@@ -3,42 +3,22 @@
 import copy
 import json
 import os
-import subprocess
-from functools import cache
 from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
-from referencing import Registry, Resource
 
-from programs import PROGRAMS, ROOT
+from programs import PROGRAMS, ROOT, needs_programs, run
+from validators import SCHEMAS, load, validator
 
-SCHEMAS = sorted((ROOT / "schemas").glob("*.schema.json"))
 GEOMETRY = str(ROOT / "problems/geometry/testem15.gdml")
 ABSENT = object()
-
-needs_programs = pytest.mark.skipif(
-    not all((PROGRAMS / name).exists() for name in ("shower-sim", "showerbench")),
-    reason=f"shower-sim and showerbench are not built in {PROGRAMS}",
-)
-
-
-def load(file):
-    return json.loads(file.read_bytes())
 
 
 def save(file, document):
     file.parent.mkdir(exist_ok=True)
     file.write_text(json.dumps(document))
     return file
-
-
-@cache
-def validator(kind):
-    registry = Registry().with_resources(
-        (file.name, Resource.from_contents(load(file))) for file in SCHEMAS
-    )
-    return Draft202012Validator({"$ref": f"{kind}.schema.json"}, registry=registry)
 
 
 def validate_results(folder):
@@ -64,25 +44,12 @@ def changed(document, place, value):
     return document
 
 
-def run(folder, program, *arguments, status=0):
-    # With a TMPDIR of its own, the harness does not wait for another that is measuring.
-    process = subprocess.run(
-        [PROGRAMS / program, *arguments],
-        cwd=folder,
-        env={**os.environ, "TMPDIR": str(folder)},
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-    assert process.returncode == status, process.stderr
-    return process.stdout
-
-
 BEAM = {"particle": "e-", "energy": 10, "per_event": 1}
 INPUT = {"geometry": GEOMETRY, "primaries": BEAM, "physics": {}, "run": {"threads": 1}}
 PROBLEM = {"format": 1, "geometry": GEOMETRY, "digest_primaries": 2, "input": {"primaries": BEAM}}
 OUTSIDE_FILE = {"file": "a.gdml", "source": "a colleague", "sha256": "aB" * 32}
-LAPTOP = {"format": 1, "name": "laptop", "cpu": {"model": "any", "cores": 1}}
+EVENT_FILE = {"file": "top.hepmc3", "events": 2, "primaries": 9}
+LAPTOP = {"format": 1, "name": "laptop", "cpu": {"model": "any", "cores": 1}, "modes": ["cpu"]}
 CLUSTER = {
     "format": 1,
     "name": "cluster",
@@ -143,6 +110,16 @@ def test_shipped_files_are_valid(kind):
 
 def test_shipped_results_are_valid():
     assert validate_results(ROOT / "results") >= {"summary", "case", "sizes"}
+
+
+def test_shipped_validation_files_are_valid():
+    folder = ROOT / "problems/validation"
+    problems = list(folder.glob("*.json"))
+    assert len(problems) >= 15
+    for file in problems:
+        validator("validation-problem").validate(load(file))
+    for file in folder.glob("geant4/*.json"):
+        validator("validation-reference").validate(load(file))
 
 
 @needs_programs
@@ -235,7 +212,7 @@ def test_imported_run_is_valid(tmp_path, machine):
         ("seed", -1),
         ("seed", 2**64),
         ("run.thread", 1),
-        ("run.mode", "g4"),
+        ("run.mode", "geant4"),
         ("run.threads", 4097),
         ("run.device", 1024),
         ("run.precision", "single"),
@@ -262,6 +239,8 @@ def test_engine_and_schema_agree_on_an_input(tmp_path, place, value, is_good):
         ("digest_primaries", 1e6),
         ("max_lost_tracks", 0.5),
         ("input.run", None),
+        ("quick_with_geant4", True),
+        ("event_file", None),
     ],
     bad=[
         ("colour", 1),
@@ -276,6 +255,9 @@ def test_engine_and_schema_agree_on_an_input(tmp_path, place, value, is_good):
         ("digest_primaries", 0),
         ("digest_primaries", 1_000_001),
         ("max_lost_tracks", 0),
+        ("quick_with_geant4", "yes"),
+        ("event_file", EVENT_FILE),
+        ("input.primaries", ABSENT),
         ("input.geometry", GEOMETRY),
         ("input.run", {}),
         ("input.primaries.events", 1),
@@ -292,9 +274,58 @@ def test_harness_and_schema_agree_on_a_problem(tmp_path, place, value, is_good):
 
 @needs_programs
 @verdicts(
+    good=[("event_file", EVENT_FILE | OUTSIDE_FILE), ("input.primaries", None)],
+    bad=[
+        ("event_file.events", ABSENT),
+        ("event_file.primaries", 0),
+        ("event_file.source", "a colleague"),
+        ("event_file.passes", 2),
+    ],
+)
+def test_harness_and_schema_agree_on_an_event_file(tmp_path, place, value, is_good):
+    document = changed(PROBLEM | {"event_file": EVENT_FILE, "input": {}}, place, value)
+    save(tmp_path / "problems/one.json", document)
+    run(tmp_path, "showerbench", "list", "--problems", "problems", status=0 if is_good else 2)
+    assert validator("problem").is_valid(document) == is_good
+
+
+@needs_programs
+@verdicts(
+    good=[("profiles", ["layer_*"]), ("profiles", None), ("input.seed", 7)],
+    bad=[
+        ("suites", ["full"]),
+        ("profiles", "layer_*"),
+        ("primaries.geant4", ABSENT),
+        ("primaries.engine", 0),
+        ("primaries.both", 1),
+        ("input.primaries.energy", ABSENT),
+        ("input.primaries.per_event", 1),
+        ("input.deposits", "hits.csv"),
+        ("input.physics", {"cross_section_scale": {"phot": 2}}),
+    ],
+)
+def test_harness_and_schema_agree_on_a_validation_problem(tmp_path, place, value, is_good):
+    """A good one is skipped for want of its geometry, and so nothing passes."""
+    trial = {
+        "format": 1,
+        "geometry": OUTSIDE_FILE,
+        "input": {"primaries": changed(BEAM, "per_event", ABSENT)},
+        "primaries": {"engine": 100, "geant4": 100},
+    }
+    document = changed(trial, place, value)
+    save(tmp_path / "trials/one.json", document)
+    status = 1 if is_good else 2
+    output = run(tmp_path, "showerbench", "validate", "--problems=trials", "--json", status=status)
+    assert validator("validation-problem").is_valid(document) == is_good
+    assert not is_good or validator("validation").is_valid(json.loads(output))
+
+
+@needs_programs
+@verdicts(
     good=[
         ("name", '<script> "=1+1"'),
         ("modes", None),
+        ("modes", ["g4", "cpu+g4", "gpu+g4"]),
         ("instances", 2),
         ("bind", "none"),
         ("launcher", ABSENT),
@@ -317,7 +348,7 @@ def test_harness_and_schema_agree_on_a_problem(tmp_path, place, value, is_good):
         ("gpus.0.memory", 1),
         ("modes", []),
         ("modes", ["cpu", "cpu"]),
-        ("modes", ["g4"]),
+        ("modes", ["geant4"]),
         ("instances", 0),
         ("instances", "per-core"),
         ("bind", True),

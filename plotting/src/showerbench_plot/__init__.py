@@ -8,6 +8,7 @@ from showerbench_plot.figures.profiles import profile_figure
 from showerbench_plot.figures.slices import slice_figure
 from showerbench_plot.figures.speedup import speedup_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
+from showerbench_plot.figures.validation import validation_figure
 from showerbench_plot.frames import actions_frame, changes_frame, speedup_frame, throughput_frame
 from showerbench_plot.history import History, load_history
 from showerbench_plot.profiles import Profile, load_profiles, profile_frame, volume_profiles
@@ -15,10 +16,13 @@ from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
 from showerbench_plot.slices import Slice, trace_slice
 from showerbench_plot.store import load_runs
-from showerbench_plot.summary import Case, Run, System
+from showerbench_plot.summary import OVER_CPU, OVER_GEANT4, Case, Run, System
 from showerbench_plot.tables import write_history_tables, write_tables
+from showerbench_plot.validation import load_validation
 
 __all__ = [
+    "OVER_CPU",
+    "OVER_GEANT4",
     "Case",
     "History",
     "InputError",
@@ -35,6 +39,7 @@ __all__ = [
     "load_profiles",
     "load_report",
     "load_runs",
+    "load_validation",
     "profile_figure",
     "profile_frame",
     "slice_figure",
@@ -43,6 +48,7 @@ __all__ = [
     "throughput_figure",
     "throughput_frame",
     "trace_slice",
+    "validation_figure",
     "volume_profiles",
     "write_figures",
     "write_history_figure",

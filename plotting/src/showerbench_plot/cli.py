@@ -14,6 +14,7 @@ from showerbench_plot.figures.output import (
     save_figure,
     write_figures,
     write_history_figure,
+    write_validation_figures,
 )
 from showerbench_plot.figures.profiles import profile_figure
 from showerbench_plot.figures.slices import slice_figure
@@ -23,8 +24,10 @@ from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
 from showerbench_plot.store import load_runs
 from showerbench_plot.tables import write_history_tables, write_profile_table, write_tables
+from showerbench_plot.validation import load_validation
 
 PROGRAM = "showerbench-plot"
+_JOB_OPTIONS = ("history", "report", "slice", "profile", "validation")
 _SLICE_OPTIONS = ("plane", "at", "window", "colour", "pixels", "engine")
 
 
@@ -63,6 +66,8 @@ def _write(options: argparse.Namespace) -> list[Path]:
             profiles = load_profiles(options.profile, options.along or ())
             figures = save_figure(profile_figure(profiles), output, "profile", formats)
             return figures + write_profile_table(profiles, output)
+        if options.validation is not None:
+            return write_validation_figures(load_validation(options.validation), output, formats)
         runs = load_runs(options.paths)
         return write_figures(runs, output, formats) + write_tables(runs, output)
     except OSError as error:
@@ -78,9 +83,11 @@ def _slice_options(options: argparse.Namespace) -> dict[str, Any]:
 def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
-    jobs = (options.paths or None, options.history, options.report, options.slice, options.profile)
+    jobs = [options.paths or None, *(getattr(options, name) for name in _JOB_OPTIONS)]
     if sum(job is not None for job in jobs) != 1:
-        parser.error("give one of PATH, --history and --report, or --slice or --profile")
+        parser.error(
+            "give one of PATH, --history and --report, or --slice, --profile or --validation"
+        )
     if options.slice is None and (given := _slice_options(options)):
         parser.error(f"--{next(iter(given))} goes with --slice")
     if options.profile is None and options.along:
@@ -96,6 +103,7 @@ def _parser() -> argparse.ArgumentParser:
         usage="%(prog)s PATH... [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --history JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --report JSON [--output FILE]\n"
+        "       %(prog)s --validation JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --slice GDML [OPTION...]\n"
         "       %(prog)s --profile FILE... [OPTION...]",
         description="Draws throughput, speedup and time by action, writes their tables as CSV and"
@@ -120,6 +128,12 @@ def _parser() -> argparse.ArgumentParser:
         "--report",
         metavar="JSON",
         help="write the HTML page, from the data that `showerbench report` passes;"
+        " - is standard input",
+    )
+    parser.add_argument(
+        "--validation",
+        metavar="JSON",
+        help="draw each problem beside Geant4, from what `showerbench validate --json` prints;"
         " - is standard input",
     )
     parser.add_argument(

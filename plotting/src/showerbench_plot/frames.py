@@ -7,7 +7,7 @@ import pandas as pd
 from showerbench_plot import labels
 from showerbench_plot.history import History
 from showerbench_plot.quantities import action_cases, speedup_cases
-from showerbench_plot.summary import Case, CaseKey, Run
+from showerbench_plot.summary import OVER_CPU, Baseline, Case, CaseKey, Run
 
 _IDENTITY = ["system", "run", "problem", "engine", "mode", "navigator", "precision", "status"]
 _HARDWARE = {"cpu_model": "string", "gpus": "string"}
@@ -36,11 +36,11 @@ def throughput_frame(runs: Sequence[Run]) -> pd.DataFrame:
     )
 
 
-def speedup_frame(runs: Sequence[Run]) -> pd.DataFrame:
-    """One row for each case that is compared with `cpu` mode."""
+def speedup_frame(runs: Sequence[Run], over: Baseline = OVER_CPU) -> pd.DataFrame:
+    """One row for each case that is compared with the baseline."""
     return _frame(
-        [_row(run, case) for run in runs for case in speedup_cases(run)],
-        {"speedup": "float64", "speedup_sem": "float64", "speedup_cores": "Int64"},
+        [_row(run, case) for run in runs for case in speedup_cases(run, over)],
+        {over.key: "float64", f"{over.key}_sem": "float64", f"{over.key}_cores": "Int64"},
     )
 
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from showerbench_plot.summary import Case, CaseKey, Run, System
+from showerbench_plot.summary import Baseline, Case, CaseKey, Run, System
 
 MODES = ("cpu", "gpu", "gpu+sync", "mixed", "g4", "cpu+g4", "gpu+g4")
 
@@ -74,8 +74,8 @@ def hardware(run: Run) -> list[str]:
     return [cards, cpu(run.system, used or [share])]
 
 
-def speedup_hardware(run: Run) -> list[str]:
-    used = [case.speedup_cores for case in run.cases if case.ok and case.speedup]
+def speedup_hardware(run: Run, over: Baseline) -> list[str]:
+    used = [speedup.cores for case in run.cases if (speedup := case.speedup_over(over))]
     if not used:
         return hardware(run)
     return [hardware(run)[0], f"over {cpu(run.system, used)}"]

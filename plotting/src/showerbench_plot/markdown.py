@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from showerbench_plot import labels, quantities
 from showerbench_plot.history import History
 from showerbench_plot.quantities import Gap, Reading, Readings
-from showerbench_plot.summary import Case, Run
+from showerbench_plot.summary import OVER_CPU, Baseline, Case, Run
 
 # An underscore inside a word is not markup, and action names are full of them.
 _MARKUP = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])")
@@ -38,13 +38,14 @@ def throughput_markdown(runs: Sequence[Run]) -> str:
     return _document(blocks)
 
 
-def speedup_markdown(runs: Sequence[Run]) -> str:
-    blocks = ["# Speedup", "Over the same case in `cpu` mode, with the standard error of the mean."]
+def speedup_markdown(runs: Sequence[Run], over: Baseline = OVER_CPU) -> str:
+    note = f"Over the same case in `{over.mode}` mode, with the standard error of the mean."
+    blocks = ["# Speedup", note]
     for run in runs:
-        blocks += _heading(run, runs, labels.speedup_hardware(run))
-        cases = quantities.speedup_cases(run)
-        readings = quantities.speedup_readings(run)
-        blocks += _engine_tables(cases, readings) or ["This run has no GPU case."]
+        blocks += _heading(run, runs, labels.speedup_hardware(run, over))
+        cases = quantities.speedup_cases(run, over)
+        readings = quantities.speedup_readings(run, over)
+        blocks += _engine_tables(cases, readings) or ["This run has no other mode."]
     return _document(blocks)
 
 

@@ -1,10 +1,10 @@
 """What is drawn and tabulated for a case: a measurement, or the reason why there is none."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from showerbench_plot import labels
-from showerbench_plot.summary import Case, Run
+from showerbench_plot.summary import OVER_CPU, Baseline, Case, Run
 
 
 @dataclass(frozen=True)
@@ -37,21 +37,27 @@ def node_readings(cases: Iterable[Case]) -> Readings:
     return {case.key: _node_throughput(case) for case in cases}
 
 
-def speedup_cases(run: Run) -> list[Case]:
-    """The cases not in `cpu` mode, less those of an engine that alone has no such mode."""
-    compared = {case.engine for case in run.showers if case.mode == "cpu" or case.speedup}
+def has_speedups(runs: Sequence[Run], over: Baseline) -> bool:
+    return any(case.speedup_over(over) for run in runs for case in speedup_cases(run, over))
+
+
+def speedup_cases(run: Run, over: Baseline = OVER_CPU) -> list[Case]:
+    """The cases not in the baseline's mode, less those of an engine that alone has no such mode."""
+    compared = {
+        case.engine for case in run.showers if case.mode == over.mode or case.speedup_over(over)
+    }
     return [
         case
         for case in run.showers
-        if case.mode != "cpu" and (case.engine in compared or not compared)
+        if case.mode != over.mode and (case.engine in compared or not compared)
     ]
 
 
-def speedup_readings(run: Run) -> Readings:
-    """Speedups over `cpu` mode. Each notes its core count where the run has several."""
-    cases = speedup_cases(run)
-    cores_differ = len({case.speedup_cores for case in cases if case.ok and case.speedup}) > 1
-    return {case.key: _speedup(case, cores_differ) for case in cases}
+def speedup_readings(run: Run, over: Baseline) -> Readings:
+    """Each notes its baseline's core count where the run has several."""
+    cases = speedup_cases(run, over)
+    cores = {speedup.cores for case in cases if (speedup := case.speedup_over(over))}
+    return {case.key: _speedup(case, over, len(cores) > 1) for case in cases}
 
 
 def action_cases(run: Run) -> list[Case]:
@@ -79,10 +85,11 @@ def _node_throughput(case: Case) -> Reading:
     return Gap("not measured") if rate is None else Measurement(rate, None)
 
 
-def _speedup(case: Case, note_cores: bool) -> Reading:
+def _speedup(case: Case, over: Baseline, note_cores: bool) -> Reading:
     if not case.ok:
         return Gap(case.status)
-    if case.speedup is None:
-        return Gap("no cpu result")
-    note = f" ({labels.cores([case.speedup_cores])})" if note_cores else ""
-    return Measurement(case.speedup, case.speedup_sem, note)
+    speedup = case.speedup_over(over)
+    if speedup is None:
+        return Gap(f"no {over.mode} result")
+    note = f" ({labels.cores([speedup.cores])})" if note_cores else ""
+    return Measurement(speedup.factor, speedup.sem, note)

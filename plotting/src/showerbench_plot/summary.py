@@ -1,6 +1,8 @@
 """A run's summary.json, as typed data."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
@@ -11,6 +13,25 @@ OWN_ENGINE = "shower-sim"
 
 # What tells apart the cases of one problem in one mode.
 CHOICES = ("engine", "navigator", "precision")
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The mode that a speedup is over."""
+
+    mode: str
+    key: str  # In a case, and the name of the figure and the tables.
+    title: str
+
+
+OVER_CPU = Baseline("cpu", "speedup", "cpu mode")
+OVER_GEANT4 = Baseline("g4", "speedup_g4", "Geant4")
+
+
+class Speedup(NamedTuple):
+    factor: float
+    sem: float | None
+    cores: int | None  # Of the baseline.
 
 
 class Cpu(Record):
@@ -82,6 +103,9 @@ class Case(CaseKey):
     speedup: PositiveFloat | None = None
     speedup_sem: NonNegativeFloat | None = None
     speedup_cores: NonNegativeInt | None = None
+    speedup_g4: PositiveFloat | None = None
+    speedup_g4_sem: NonNegativeFloat | None = None
+    speedup_g4_cores: NonNegativeInt | None = None
     digest: str | None = None
     host_peak_bytes: NonNegativeInt | None = None
     device_peak_bytes: NonNegativeInt | None = None
@@ -91,6 +115,10 @@ class Case(CaseKey):
     @property
     def ok(self) -> bool:
         return self.status == "ok"
+
+    def speedup_over(self, baseline: Baseline) -> Speedup | None:
+        factor, sem, cores = (getattr(self, baseline.key + end) for end in ("", "_sem", "_cores"))
+        return Speedup(factor, sem, cores) if self.ok and factor else None
 
     @property
     def tasks(self) -> int:

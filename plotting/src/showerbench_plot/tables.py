@@ -8,7 +8,8 @@ import pandas as pd
 from showerbench_plot import frames, markdown
 from showerbench_plot.history import History
 from showerbench_plot.profiles import Profile, profile_frame
-from showerbench_plot.summary import Run
+from showerbench_plot.quantities import has_speedups
+from showerbench_plot.summary import OVER_GEANT4, Run
 
 _TABLES = {
     "throughput": (frames.throughput_frame, markdown.throughput_markdown),
@@ -19,11 +20,15 @@ _TABLES = {
 
 def write_tables(runs: Sequence[Run], folder: Path) -> list[Path]:
     """Writes each table as NAME.csv and NAME.md, and returns the files."""
-    return [
+    files = [
         file
         for name, (make_frame, make_markdown) in _TABLES.items()
         for file in _write(make_frame(runs), make_markdown(runs), folder, name)
     ]
+    if has_speedups(runs, over := OVER_GEANT4):
+        text = markdown.speedup_markdown(runs, over)
+        files += _write(frames.speedup_frame(runs, over), text, folder, over.key)
+    return files
 
 
 def write_history_tables(history: History, folder: Path) -> list[Path]:

@@ -10,8 +10,11 @@ from showerbench_plot.figures.actions import actions_figure
 from showerbench_plot.figures.history import history_figure
 from showerbench_plot.figures.speedup import speedup_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
+from showerbench_plot.figures.validation import validation_figure
 from showerbench_plot.history import History
-from showerbench_plot.summary import Run
+from showerbench_plot.quantities import has_speedups
+from showerbench_plot.summary import OVER_GEANT4, Run
+from showerbench_plot.validation import Validation
 
 # With no date in them, the same runs give the same files.
 _METADATA: dict[str, dict[str, None]] = {
@@ -26,6 +29,8 @@ def make_figures(runs: Sequence[Run]) -> Iterator[tuple[str, Figure]]:
     """Each figure of the runs, with its name."""
     yield "throughput", throughput_figure(runs)
     yield "speedup", speedup_figure(runs)
+    if has_speedups(runs, OVER_GEANT4):
+        yield OVER_GEANT4.key, speedup_figure(runs, OVER_GEANT4)
     yield "actions", actions_figure(runs)
     if any(run.benchmarks for run in runs):
         yield "benchmarks", benchmarks_figure(runs)
@@ -47,6 +52,20 @@ def write_history_figure(
 ) -> list[Path]:
     """Writes history.FORMAT, and returns the files."""
     return save_figure(history_figure(history), folder, "history", formats)
+
+
+def write_validation_figures(
+    validation: Validation, folder: Path, formats: Sequence[str] = FORMATS
+) -> list[Path]:
+    """Writes PROBLEM.FORMAT for each problem that was compared, and returns the files."""
+    return [
+        file
+        for finding in validation.problems
+        if finding.comparisons
+        for file in save_figure(
+            validation_figure(validation, finding), folder, finding.name, formats
+        )
+    ]
 
 
 @style.paper_style()

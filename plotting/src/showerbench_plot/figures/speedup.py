@@ -1,4 +1,4 @@
-"""The speedup of each GPU mode over the same case in `cpu` mode."""
+"""The speedup of each mode over the same case in `cpu` mode, or in Geant4."""
 
 from collections.abc import Sequence
 
@@ -6,29 +6,31 @@ from matplotlib.figure import Figure
 
 from showerbench_plot import labels
 from showerbench_plot.figures import dots, layout, style
-from showerbench_plot.quantities import speedup_cases, speedup_readings
-from showerbench_plot.summary import Run
+from showerbench_plot.quantities import has_speedups, speedup_cases, speedup_readings
+from showerbench_plot.summary import OVER_CPU, Baseline, Run
 
 
 @style.paper_style()
-def speedup_figure(runs: Sequence[Run]) -> Figure:
+def speedup_figure(runs: Sequence[Run], over: Baseline = OVER_CPU) -> Figure:
     panels = []
     left_out = []
     for run in runs:
-        title = labels.run_title(run, runs)
-        if _has_speedups(run):
-            hardware, readings = labels.speedup_hardware(run), speedup_readings(run)
-            panels.append(dots.make_panel(run, runs, hardware, speedup_cases(run), readings))
+        if reason := _why_left_out(run, over):
+            left_out.append(f"The system {labels.run_title(run, runs)} {reason}.")
         else:
-            reason = "ran no GPU case" if run.system.gpus else "has no GPU"
-            left_out.append(f"The system {title} {reason}.")
+            hardware, readings = labels.speedup_hardware(run, over), speedup_readings(run, over)
+            panels.append(dots.make_panel(run, runs, hardware, speedup_cases(run, over), readings))
     if not panels:
-        return layout.notice_figure("No speedup of GPU over CPU to show", left_out)
-    figure = dots.dot_chart(panels, "Speedup over cpu mode", reference=1)
+        return layout.notice_figure(f"No speedup over {over.title} to show", left_out)
+    figure = dots.dot_chart(panels, f"Speedup over {over.title}", reference=1)
     layout.draw_footnote(figure, " ".join([dots.footnote(panels), *left_out]))
     return figure
 
 
-def _has_speedups(run: Run) -> bool:
-    """False where every GPU case is unsupported for want of a GPU: one sentence says that."""
-    return any(run.system.gpus or case.ok for case in speedup_cases(run))
+def _why_left_out(run: Run, over: Baseline) -> str | None:
+    """One sentence takes the place of a panel of gaps."""
+    if over != OVER_CPU:
+        return None if has_speedups([run], over) else f"has no speedup over {over.title}"
+    if any(run.system.gpus or case.ok for case in speedup_cases(run)):
+        return None
+    return "ran no GPU case" if run.system.gpus else "has no GPU"

@@ -14,8 +14,9 @@ from showerbench_plot.figures.history import history_figure
 from showerbench_plot.figures.speedup import speedup_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
 from showerbench_plot.history import History, Series, SystemHistory
+from showerbench_plot.quantities import has_speedups
 from showerbench_plot.report.data import Report
-from showerbench_plot.summary import Run
+from showerbench_plot.summary import OVER_CPU, OVER_GEANT4, Run
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,10 @@ def make_pictures(report: Report, runs: Sequence[Run]) -> Iterator[Picture]:
         yield _picture("Throughput", throughput_figure(runs))
     if any(run.benchmarks for run in runs):
         yield _picture("Benchmarks", benchmarks_figure(runs))
-    if any(case.speedup and case.mode != "cpu" for case in cases):
+    if has_speedups(runs, OVER_CPU):
         yield _picture("Speedup", speedup_figure(runs))
+    if has_speedups(runs, OVER_GEANT4):
+        yield _picture("Speedup over Geant4", speedup_figure(runs, OVER_GEANT4))
     if any(case.action_shares for case in cases):
         yield _picture("Time by action", actions_figure(runs))
 

@@ -7,7 +7,7 @@ from showerbench_plot import labels
 from showerbench_plot.history import History
 from showerbench_plot.quantities import speedup_cases
 from showerbench_plot.report.data import ASPECTS, Check, Report, Verdict
-from showerbench_plot.summary import Case, Run
+from showerbench_plot.summary import OVER_CPU, OVER_GEANT4, Baseline, Case, Run
 
 _MOST_CHANGES = 1000  # Of each system: more would make the page heavy.
 _TONES = ("bad", "remark", "quiet")
@@ -44,7 +44,8 @@ def make_tables(report: Report, runs: Sequence[Run]) -> list[Table]:
         _verdicts(report.check),
         _throughput("throughput", "Throughput", "Showers", showers),
         _throughput("benchmarks", "Benchmarks", "Iterations", benchmarks),
-        _speedups(runs),
+        _speedups("speedups", "Speedups", runs, OVER_CPU),
+        _speedups("speedups-g4", "Speedups over Geant4", runs, OVER_GEANT4),
         _memory(runs),
         _changes(report.history),
         _accepted(report.history),
@@ -86,20 +87,20 @@ def _throughput(name: str, title: str, unit: str, cases: Sequence[tuple[Run, Cas
     return Table(name, title, note, header, rows)
 
 
-def _speedups(runs: Sequence[Run]) -> Table:
+def _speedups(name: str, title: str, runs: Sequence[Run], over: Baseline) -> Table:
     rows = [
         [
             *_case(run, case),
-            _number(case.speedup),
-            _number(case.speedup_sem),
-            _count(case.speedup_cores),
+            _number(speedup.factor),
+            _number(speedup.sem),
+            _count(speedup.cores),
         ]
         for run in runs
-        for case in speedup_cases(run)
-        if case.speedup
+        for case in speedup_cases(run, over)
+        if (speedup := case.speedup_over(over))
     ]
     header = [*_CASE_HEADER, "Speedup", "Error", "CPU cores"]
-    return Table("speedups", "Speedups", "Over the same case in cpu mode.", header, rows)
+    return Table(name, title, f"Over the same case in {over.mode} mode.", header, rows)
 
 
 def _memory(runs: Sequence[Run]) -> Table:

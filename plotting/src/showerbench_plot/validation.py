@@ -1,0 +1,51 @@
+"""What `showerbench validate --json` prints, as typed data."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, NonNegativeFloat
+
+from showerbench_plot.documents import Name, Record, read_document
+from showerbench_plot.errors import InputError
+
+_Amount = Annotated[NonNegativeFloat, Field(le=1e100)]
+
+
+class Score(Record):
+    mean: _Amount
+    sem: _Amount
+
+
+class Comparison(Record):
+    """The two may differ by `tolerance` and `allowance` together. All have the scores' unit."""
+
+    quantity: Name
+    name: str | None = None
+    profile: str | None = None
+    engine: Score
+    geant4: Score
+    error: _Amount
+    tolerance: _Amount
+    allowance: _Amount
+    agrees: bool
+
+
+class Finding(Record):
+    name: str = Field(max_length=120, pattern=r"^[^./\x00-\x1f][^/\x00-\x1f]*$")  # Names a file.
+    description: str | None = None
+    status: Name
+    comparisons: tuple[Comparison, ...]
+
+
+class Validation(Record):
+    mode: Name
+    scale: dict[str, float] = Field(default_factory=dict)
+    problems: tuple[Finding, ...]
+
+
+def load_validation(source: Path | str) -> Validation:
+    """Reads a file, or standard input for the string "-", or raises InputError."""
+    validation = read_document(source, Validation, "the data of `showerbench validate`")
+    if not any(finding.comparisons for finding in validation.problems):
+        raise InputError(f"{source}: problems: none was compared, so there is nothing to draw")
+    return validation
