@@ -3,7 +3,8 @@
 #include <set>
 
 #include "tests/workspace.hpp"
-#include "validation/scores.hpp"
+#include "validation/reference.hpp"
+#include "validation/trial.hpp"
 
 namespace bench {
 namespace {
@@ -205,6 +206,17 @@ TEST_F(Validating, BadInputIsNamed) {
   expect_refusal(validate(), "slabs.json: absent.gdml was not found");
   patch("trials/slabs.json", R"({"input": {"primaries": {"events": 5}}})");
   expect_refusal(validate(), "input.primaries.events: the harness sets this key");
+}
+
+TEST(Shipped, ValidationProblemsHaveTheirGeometryAndNoStaleResult) {
+  Path const folder = Path(SHOWERBENCH_SOURCE_DIR) / "problems/validation";
+  for (Trial const& trial : load_trials(folder, {})) {
+    if (trial.problem.outside) continue;
+    GeometryLookup const geometry = find_geometry(trial.problem, {});
+    ASSERT_TRUE(geometry.file) << geometry.message;
+    Path const file = folder / "geant4" / (trial.problem.name + ".json");
+    EXPECT_NO_THROW(load_reference(file, geometry.input_sha256)) << file;
+  }
 }
 
 /// An exponential distribution has a mean and a spread of 1, and a long tail.
