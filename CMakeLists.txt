@@ -3,6 +3,7 @@ project(showerbench VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Electromagnetic showers on CPUs and GPUs, measured per system")
 
 option(SHOWERBENCH_CUDA "Build the GPU modes where nvcc is found" ON)
+option(SHOWERBENCH_GEANT4 "Build shower-g4 and the offload library where Geant4 is found" ON)
 option(SHOWERBENCH_TESTS "Build the tests and microbenchmarks" ON)
 option(SHOWERBENCH_FUZZ "Build the libFuzzer programs, and everything with sanitizers" OFF)
 
@@ -79,6 +80,7 @@ set(CPACK_PACKAGE_DESCRIPTION
   "The shower-sim engine, the showerbench harness, and their problems and system files.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};Unspecified;/")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)

@@ -1,5 +1,9 @@
+# The layers also go into the shared library for Geant4 programs, which shows only its own header.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
 # Each layer uses only those before it.
-foreach(layer core materials geometry physics field transport backend io apps)
+foreach(layer core materials geometry physics field transport backend io apps geant4)
   add_subdirectory(${layer})
 endforeach()
 if(SHOWERBENCH_TESTS)

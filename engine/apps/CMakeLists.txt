@@ -1,5 +1,8 @@
-add_executable(shower-sim cpu_check.cpp check.cpp commands.cpp main.cpp progress.cpp)
-target_link_libraries(shower-sim PRIVATE shower_backend shower_geometry shower_io CLI11::CLI11)
+add_library(shower_console OBJECT cpu_check.cpp messages.cpp progress.cpp)
+target_link_libraries(shower_console PUBLIC shower_core)
+
+add_executable(shower-sim check.cpp commands.cpp main.cpp)
+target_link_libraries(shower-sim PRIVATE shower_backend shower_console shower_io CLI11::CLI11)
 install(TARGETS shower-sim)
 
 showerbench_add_test(shower_sim_test

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "apps/messages.hpp"
 #include "apps/progress.hpp"
 #include "backend/run.hpp"
 #include "geometry/geometry.hpp"
@@ -34,24 +35,6 @@ RunReport run_with_files(model::Detector const& detector, Input const& input) {
       [&](std::uint64_t started, double seconds) { progress.update(started, seconds); }, flow);
   if (deposits) deposits->finish();
   return report;
-}
-
-void warn_of_losses(RunReport const& report) {
-  Scores const& scores = report.scores;
-  if (scores.primaries == 0) {
-    fmt::print(stderr, "warning: the events have no final electron, positron or photon\n");
-  }
-  if (auto const [count, energy] = report.outside_world; count > 0) {
-    fmt::print(
-        stderr,
-        "warning: {} primaries with {:g} MeV start outside the world, and count as escaped\n",
-        count, energy);
-  }
-  if (scores.lost_energy <= 1e-3 * scores.primary_energy) return;
-  fmt::print(stderr,
-             "warning: {} tracks that circled in the field or were stuck were abandoned, with "
-             "{:.2f}% of the beam's energy\n",
-             scores.lost_tracks, 100 * scores.lost_energy / scores.primary_energy);
 }
 
 }  // namespace

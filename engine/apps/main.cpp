@@ -1,29 +1,16 @@
 #include <CLI/CLI.hpp>
-#include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <new>
 #include <string>
-#include <system_error>
 
+#include "apps/arguments.hpp"
 #include "apps/check.hpp"
 #include "apps/commands.hpp"
+#include "apps/messages.hpp"
 #include "core/error.hpp"
 #include "io/build_info.hpp"
 
 namespace {
 
-constexpr int run_failed = 1;
 constexpr int bad_verdict = 1;
-constexpr int bad_input = 2;
-
-/// Prints one line, whatever the message quotes from a file.
-int report(int exit_code, std::string message) {
-  std::ranges::replace_if(
-      message, [](unsigned char c) { return c < ' '; }, ' ');
-  std::fprintf(stderr, "shower-sim: %s\n", message.c_str());
-  return exit_code;
-}
 
 CLI::App* add_check(CLI::App& app, std::string& geometry, shower::CheckOptions& options) {
   CLI::App* const check =
@@ -68,15 +55,7 @@ int dispatch(int argc, char** argv) {
 
   CLI::App* const info = app.add_subcommand("info", "Print the build and its modes as JSON");
 
-  try {
-    app.parse(argc, argv);
-  } catch (CLI::Success const& help_or_version) {
-    app.exit(help_or_version);
-    return 0;
-  } catch (CLI::ParseError const& error) {
-    throw shower::InputError("{}; see --help", error.what());
-  }
-
+  if (!shower::parse_arguments(app, argc, argv)) return 0;
   if (*run) {
     if (mpi) throw shower::InputError("this version does not support --mpi");
     shower::run_command(input);
@@ -99,17 +78,5 @@ int dispatch(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  try {
-    int const exit_code = dispatch(argc, argv);
-    if (std::fflush(stdout) != 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot write the result");
-    }
-    return exit_code;
-  } catch (shower::InputError const& error) {
-    return report(bad_input, error.what());
-  } catch (std::bad_alloc const&) {
-    return report(run_failed, "out of memory");
-  } catch (std::exception const& error) {
-    return report(run_failed, error.what());
-  }
+  return shower::exit_code_of("shower-sim", [&] { return dispatch(argc, argv); });
 }

@@ -6,7 +6,6 @@
 #include "transport/volume_names.hpp"
 
 namespace shower {
-namespace {
 
 std::vector<bool> sensitive_volumes(model::Detector const& detector,
                                     std::vector<std::string> const& names) {
@@ -20,8 +19,6 @@ std::vector<bool> sensitive_volumes(model::Detector const& detector,
   }
   return tagged;
 }
-
-}  // namespace
 
 Demands demands_of(model::Detector const& detector, Problem const& problem, EventFlow const& flow,
                    Slice const& first) {

@@ -8,7 +8,10 @@
 /// What a run does for its events, before and after their transport.
 namespace shower {
 
-/// Throws `InputError` if deposits are to be kept, and no volume is sensitive.
+/// By volume: the named ones or, with no names, those tagged. Throws `InputError` if there is none.
+std::vector<bool> sensitive_volumes(model::Detector const& detector,
+                                    std::vector<std::string> const& names);
+
 Demands demands_of(model::Detector const& detector, Problem const& problem, EventFlow const& flow,
                    Slice const& first);
 

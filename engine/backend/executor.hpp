@@ -20,6 +20,9 @@ class Executor {
   [[nodiscard]] virtual std::uint32_t capacity() const = 0;
   [[nodiscard]] virtual QueueSizes sizes() const = 0;
 
+  /// Gives it the primaries that it is to start next. It must hold no tracks.
+  virtual void begin_slice(Slice const& /*slice*/) {}
+
   /// Starts the primaries, which must fit, then gives each action in turn its `safe_count`.
   virtual void run_round(Batch primaries) = 0;
 

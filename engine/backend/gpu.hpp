@@ -29,9 +29,6 @@ class Gpu {
   /// Adds a stream, after `upload`. One that is `timed` waits for each action and times it.
   virtual Executor& add_executor(std::uint32_t capacity, bool timed) = 0;
 
-  /// Gives the streams the primaries that they are to start next.
-  virtual void begin_slice(Slice const& slice) = 0;
-
   /// The mean over the timed streams.
   [[nodiscard]] virtual std::map<std::string, double> action_seconds() const = 0;
   [[nodiscard]] virtual DeviceReport report() const = 0;

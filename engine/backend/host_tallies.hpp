@@ -15,7 +15,9 @@ class HostTallies {
     cells_.add(group, cell, amount);
   }
 
-  void count(Counter counter) { ++counters_[static_cast<std::size_t>(counter)]; }
+  void count(Counter counter, std::uint64_t times = 1) {
+    counters_[static_cast<std::size_t>(counter)] += times;
+  }
 
   /// Moves everything into `totals`.
   void drain(Totals& totals) {

@@ -7,74 +7,17 @@
 
 #include "backend/cpu_worker.hpp"
 #include "backend/event_flow.hpp"
-#include "backend/gpu.hpp"
-#include "backend/scheduler.hpp"
-#include "core/error.hpp"
+#include "backend/resources.hpp"
 #include "core/stopwatch.hpp"
 
 namespace shower {
 namespace {
 
-constexpr std::uint64_t default_track_slots = 3'000'000;
-constexpr double least_capacity = 64;
-constexpr double most_capacity = 0x1p30;
 /// About how many cores a GPU is worth. In `mixed`, the CPUs leave it the last primaries, so that
 /// it never waits for them.
 constexpr std::uint64_t cores_per_gpu = 2000;
 /// A shower of this energy takes a core about as long as a GPU's shortest run.
 constexpr double short_shower = 20 * units::GeV;
-
-std::unique_ptr<Gpu> gpu_for(RunOptions const& options) try {
-  return options.mode == Mode::cpu ? nullptr : open_gpu(options.device);
-} catch (NoUsableGpu const& error) {
-  throw InputError("{}", error.what());
-}
-
-/// About 0.2 ms of work or more, and several batches for each thread.
-std::uint64_t cpu_batch(Slice const& slice, int threads) {
-  auto const cheap =
-      static_cast<std::uint64_t>(100 * units::MeV / (slice.mean_energy() + units::MeV));
-  return std::max<std::uint64_t>(
-      std::min(cheap, slice.primaries / (8 * static_cast<std::uint64_t>(threads))), 1);
-}
-
-void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
-  int const streams = options.streams.value_or(options.mode == Mode::gpu_sync ? 1 : 2);
-  double const factor = options.secondary_factor.value_or(1);
-  std::uint64_t slots = default_track_slots;
-  int threads = available_cores();
-  if (gpu != nullptr) {
-    double const fitting = 0.5 * static_cast<double>(gpu->free_bytes()) / (bytes_per_slot * factor);
-    slots = std::min(slots, static_cast<std::uint64_t>(fitting) + 1);
-    // Each stream keeps a core busy.
-    threads = options.mode == Mode::mixed ? std::max(threads - streams, 1) : 1;
-  }
-  options.streams = streams;
-  options.secondary_factor = factor;
-  options.track_slots = options.track_slots.value_or(slots);
-  options.threads = options.threads.value_or(threads);
-  options.primary_batch = options.primary_batch.value_or(
-      gpu != nullptr ? *options.track_slots : cpu_batch(slice, *options.threads));
-}
-
-std::vector<Executor*> add_executors(Gpu& gpu, RunOptions const& options) {
-  double const slots = static_cast<double>(*options.track_slots) / *options.streams;
-  double const capacity = std::max(slots * *options.secondary_factor, least_capacity);
-  double const needed = capacity * bytes_per_slot * *options.streams;
-  auto const available = static_cast<double>(gpu.free_bytes());
-  if (capacity > most_capacity || needed > available) {
-    throw InputError(
-        "run.track_slots: out of memory: {} slots with a secondary_factor of {} need {:.1f} GB, "
-        "and the GPU has {:.1f} GB free",
-        *options.track_slots, *options.secondary_factor, needed / 1e9, available / 1e9);
-  }
-  std::vector<Executor*> executors(*options.streams);
-  for (Executor*& executor : executors) {
-    executor =
-        &gpu.add_executor(static_cast<std::uint32_t>(capacity), options.mode == Mode::gpu_sync);
-  }
-  return executors;
-}
 
 /// The threads of a run. If one fails, the others get no more primaries.
 class Crew {
@@ -123,7 +66,6 @@ std::optional<CpuShare> cpu_share(RunOptions const& options, Slice const& slice)
 struct Workers {
   RunOptions const& options;
   World world;
-  Gpu* gpu;
   std::vector<Executor*> executors;
 
   /// Returns how many of the primaries the GPU took.
@@ -132,14 +74,14 @@ struct Workers {
     if (slice.primaries == 0) return 0;
     world.source.first = slice.first;
     world.source.list = slice.list.empty() ? nullptr : slice.list.data();
-    if (gpu != nullptr) gpu->begin_slice(slice);
+    for (Executor* const executor : executors) executor->begin_slice(slice);
     Primaries primaries(slice);
     std::atomic<std::uint64_t> on_cpu = 0;
     Crew crew(primaries);
     for (Executor* const executor : executors) {
-      ExecutorShare const share{std::max<std::uint64_t>(*options.track_slots / executors.size(), 1),
-                                *options.primary_batch};
-      crew.add([&, executor, share] { transport_in_rounds(*executor, share, primaries, totals); });
+      crew.add([&, executor] {
+        transport_in_rounds(*executor, executor_share(options), primaries, totals);
+      });
     }
     if (auto const share = cpu_share(options, slice)) {
       for (int thread = 0; thread < *options.threads; ++thread) {
@@ -169,7 +111,7 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   RunReport report;
   RunOptions& chosen = report.options = options;
   fill_defaults(chosen, slice, gpu.get());
-  Workers workers{chosen, setup.world(), gpu.get(),
+  Workers workers{chosen, setup.world(),
                   gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{}};
   Intake intake = flow.events ? Intake() : Intake(problem.beam);
   Totals totals(workers.world.cell_count);

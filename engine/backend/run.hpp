@@ -22,7 +22,14 @@ enum class Mode { cpu, gpu, gpu_sync, mixed };
 /// Names in inputs and results, in the order of `Mode`.
 inline constexpr std::array<std::string_view, 4> mode_names = {"cpu", "gpu", "gpu+sync", "mixed"};
 
-/// How the work is done. None of it changes the scores. What is unset gets a default that fits.
+inline constexpr std::array<std::string_view, 3> geant4_mode_names = {"g4", "cpu+g4", "gpu+g4"};
+
+/// What Geant4 does in a run: nothing; everything; or all but e-, e+ and photons, which it hands to
+/// the engine in mode `cpu` or `gpu`.
+enum class Geant4Part { none, all, rest };
+
+/// How the work is done. None of it but `geant4` changes the scores. What is unset gets a default
+/// that fits.
 struct RunOptions {
   Mode mode = Mode::cpu;
   std::optional<int> threads;  ///< CPU threads that transport.
@@ -31,6 +38,13 @@ struct RunOptions {
   std::optional<std::uint64_t> primary_batch;  ///< Most primaries that a worker takes at once.
   std::optional<double> secondary_factor;      ///< Scales the queues' room for secondaries.
   std::optional<int> streams;                  ///< Independent sets of queues on the GPU.
+  Geant4Part geant4 = Geant4Part::none;
+
+  [[nodiscard]] std::string mode_name() const {
+    if (geant4 == Geant4Part::all) return "g4";
+    return std::string(mode_names[static_cast<std::size_t>(mode)]) +
+           (geant4 == Geant4Part::rest ? "+g4" : "");
+  }
 };
 
 struct KernelReport {
@@ -62,6 +76,8 @@ struct RunReport {
   std::uint64_t events = 0;
   std::map<int, ParticleCount> not_simulated;  ///< The events' other particles, by PDG code.
   ParticleCount outside_world;                 ///< Primaries that started there, and so escaped.
+  std::string geant4_version;                  ///< Empty if it took no part.
+  ParticleCount offloaded;                     ///< The tracks that Geant4 handed to the engine.
 };
 
 /// The deposit of one event in one sensitive touchable.

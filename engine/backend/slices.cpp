@@ -61,15 +61,13 @@ void Slicer::fill_from_stream(Slice& slice) const {
     std::optional<Event> const event = stream_();
     if (!event) return;
     double const before = slice.energy;
-    for (Primary const& primary : event->primaries) {
-      slice.list.emplace_back(primary).event = static_cast<std::uint32_t>(slice.events);
-      slice.energy += primary.energy;
-      slice.highest_energy = std::max(slice.highest_energy, primary.energy);
+    for (Primary primary : event->primaries) {
+      primary.number = slice.first + slice.primaries;
+      slice.add(primary);
     }
     check_event(slice.energy - before);
     for (auto const& [code, count] : event->not_simulated) slice.not_simulated[code] += count;
     slice.event_numbers.push_back(event->number);
-    slice.primaries = slice.list.size();
     ++slice.events;
   }
   slice.last = false;

@@ -28,6 +28,14 @@ struct Slice {
   std::vector<std::int64_t> event_numbers;
   std::map<int, ParticleCount> not_simulated;
 
+  /// Adds a primary to the event that `events` is about to count.
+  void add(Primary const& primary) {
+    list.emplace_back(primary).event = static_cast<std::uint32_t>(events);
+    ++primaries;
+    energy += primary.energy;
+    highest_energy = math::max(highest_energy, primary.energy);
+  }
+
   [[nodiscard]] double mean_energy() const {
     return list.empty() ? highest_energy : energy / static_cast<double>(primaries);
   }

@@ -51,7 +51,7 @@ DepositFile::~DepositFile() {
 }
 
 void DepositFile::write(EventDeposit const& deposit) {
-  auto const& [volume, copies, origin] = deposit.channel;
+  auto const& [volume, copies, origin, places] = deposit.channel;
   auto const out = std::back_inserter(rows_);
   fmt::format_to(out, FMT_COMPILE("{},{},{},{},"), deposit.event, deposit.event_number,
                  names_[volume], copies.empty() ? 0 : copies.back());

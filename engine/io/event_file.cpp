@@ -7,7 +7,7 @@
 namespace shower {
 namespace {
 
-/// Events, their primaries and their kinds of other particles.
+/// Events and their particles.
 constexpr std::size_t most_kept_items = 1 << 18;
 
 }  // namespace
@@ -44,7 +44,7 @@ std::optional<Event> EventFile::next_in_pass() {
   if (!record) return std::nullopt;
   Event event = hepmc::final_state(*record, *records_);
   if (request_.passes > 1 && kept_size_ <= most_kept_items) {
-    kept_size_ += 1 + event.primaries.size() + event.not_simulated.size();
+    kept_size_ += 1 + event.primaries.size() + event.others.size();
     kept_.push_back(event);
   }
   return event;

@@ -76,12 +76,16 @@ DepositRequest read_deposit_request(JsonField const& deposits,
   return {read_path(deposits.required("file"), folder), read_volume_names(deposits)};
 }
 
-Beam read_beam(JsonField const& primaries) {
+Beam read_beam(JsonField const& primaries, bool any_particle) {
   if (auto const field = primaries.find("passes")) field->fail(R"(this key goes with "file")");
   Beam beam;
   JsonField const particle = primaries.required("particle");
   for (JsonField const& name : particle.is_list() ? particle.items() : std::vector{particle}) {
-    beam.particles.push_back(static_cast<Particle>(name.choice(particle_names)));
+    if (any_particle) {
+      beam.names.push_back(name.text());
+    } else {
+      beam.particles.push_back(static_cast<Particle>(name.choice(particle_names)));
+    }
   }
   beam.energy = primaries.required("energy").number(min_primary_energy, max_primary_energy, "MeV");
   if (auto const field = primaries.find("position")) {
@@ -106,9 +110,31 @@ Beam read_beam(JsonField const& primaries) {
   return beam;
 }
 
-PhysicsOptions read_physics(JsonField const& physics) {
-  physics.expect_keys({"msc", "fluctuations", "range_cut", "rayleigh"});
+ProcessScales read_scales(JsonField const& scale) {
+  auto const& names = process_names;
+  scale.expect_keys({names[0], names[1], names[2], names[3], names[4], names[5]});
+  ProcessScales scales;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (auto const field = scale.find(std::string(names[i]))) {
+      scales.factors[i] = field->number(0.1, 10);
+    }
+  }
+  return scales;
+}
+
+PhysicsOptions read_physics(JsonField const& physics, Program program) {
+  physics.expect_keys(
+      {"msc", "fluctuations", "range_cut", "rayleigh", "hadronic", "cross_section_scale"});
   PhysicsOptions options;
+  if (auto const field = physics.find("hadronic")) {
+    if (program != Program::shower_g4) field->fail("only shower-g4 has hadronic physics");
+    if (!field->is_text(hadronic_list)) field->reject(fmt::format("\"{}\"", hadronic_list));
+    options.hadronic = true;
+  }
+  if (auto const field = physics.find("cross_section_scale")) {
+    if (program != Program::shower_sim) field->fail("only shower-sim scales cross sections");
+    options.cross_section_scale = read_scales(*field);
+  }
   if (auto const field = physics.find("msc")) options.msc = field->boolean();
   if (auto const field = physics.find("fluctuations")) options.fluctuations = field->boolean();
   if (auto const field = physics.find("range_cut")) {
@@ -120,18 +146,27 @@ PhysicsOptions read_physics(JsonField const& physics) {
   return options;
 }
 
-Mode read_mode(JsonField const& mode) {
-  for (std::string_view const name : {"g4", "cpu+g4", "gpu+g4"}) {
-    if (mode.is_text(name)) refuse(mode, fmt::format("the Geant4 mode \"{}\"", name));
+void read_mode(JsonField const& mode, Program program, RunOptions& options) {
+  if (program == Program::shower_g4) {
+    for (std::string_view const name : mode_names) {
+      if (mode.is_text(name)) mode.fail(fmt::format("\"{}\" is a mode of shower-sim", name));
+    }
+    std::string_view const name = geant4_mode_names[mode.choice(geant4_mode_names)];
+    options.mode = name.starts_with("gpu") ? Mode::gpu : Mode::cpu;
+    options.geant4 = name == "g4" ? Geant4Part::all : Geant4Part::rest;
+    return;
   }
-  return static_cast<Mode>(mode.choice(mode_names));
+  for (std::string_view const name : geant4_mode_names) {
+    if (!mode.is_text(name)) continue;
+    refuse(mode, fmt::format("the Geant4 mode \"{}\" in shower-sim; run shower-g4", name));
+  }
+  options.mode = static_cast<Mode>(mode.choice(mode_names));
 }
 
-RunOptions read_options(JsonField const& run) {
+void read_options(JsonField const& run, Program program, RunOptions& options) {
   run.expect_keys({"mode", "threads", "device", "precision", "navigator", "track_slots",
                    "primary_batch", "secondary_factor", "streams"});
-  RunOptions options;
-  if (auto const field = run.find("mode")) options.mode = read_mode(*field);
+  if (auto const field = run.find("mode")) read_mode(*field, program, options);
   if (auto const field = run.find("threads")) {
     options.threads = static_cast<int>(field->whole_number(1, 4096));
   }
@@ -152,12 +187,15 @@ RunOptions read_options(JsonField const& run) {
   if (auto const field = run.find("streams")) {
     options.streams = static_cast<int>(field->whole_number(1, 64));
   }
-  return options;
 }
 
 }  // namespace
 
 Input read_input(std::filesystem::path const& path) {
+  return read_input(path, Program::shower_sim);
+}
+
+Input read_input(std::filesystem::path const& path, Program program) {
   Json const document = parse_json(read_text_file(path, max_input_bytes), display_name(path));
   JsonField const root(document, display_name(path));
   for (char const* const key : {"mode", "threads", "device"}) {
@@ -170,20 +208,22 @@ Input read_input(std::filesystem::path const& path) {
   Input input;
   std::filesystem::path const folder = path.parent_path();
   input.geometry = read_path(root.required("geometry"), folder);
+  if (auto const field = root.find("physics"))
+    input.problem.physics = read_physics(*field, program);
   JsonField const primaries = root.required("primaries");
   primaries.expect_keys(
       {"particle", "energy", "position", "direction", "per_event", "events", "file", "passes"});
   if (primaries.find("file")) {
     input.problem.events = read_event_request(primaries, folder);
   } else {
-    input.problem.beam = read_beam(primaries);
+    input.problem.beam = read_beam(primaries, input.problem.physics.hadronic);
   }
   if (auto const field = root.find("field")) read_field(*field, folder, input.problem);
-  if (auto const field = root.find("physics")) input.problem.physics = read_physics(*field);
   if (auto const field = root.find("seed")) {
     input.problem.seed = field->whole_number(0, std::numeric_limits<std::uint64_t>::max());
   }
-  if (auto const field = root.find("run")) input.options = read_options(*field);
+  if (program == Program::shower_g4) input.options.geant4 = Geant4Part::all;
+  if (auto const field = root.find("run")) read_options(*field, program, input.options);
   if (auto const field = root.find("deposits")) {
     input.problem.deposits = read_deposit_request(*field, folder);
     for (auto const& source : {path, input.geometry, input.problem.field_map_file,

@@ -18,8 +18,12 @@ struct Input {
   RunOptions options;
 };
 
+/// Each takes the modes and the physics that it has.
+enum class Program { shower_sim, shower_g4 };
+
 /// Reads a JSON input and its field map; `-` is standard input. Throws `InputError`, naming the
 /// file and the key.
 Input read_input(std::filesystem::path const& path);
+Input read_input(std::filesystem::path const& path, Program program);
 
 }  // namespace shower

@@ -31,7 +31,7 @@ std::optional<double> common_range_cut(model::Detector const& detector) {
 }
 
 Json describe(Beam const& beam) {
-  Json particles = Json::array();
+  Json particles = beam.names;
   for (Particle const particle : beam.particles) {
     particles.push_back(particle_names[static_cast<std::size_t>(particle)]);
   }
@@ -81,7 +81,7 @@ Json describe(std::map<int, ParticleCount> const& by_code) {
 }
 
 Json describe(RunOptions const& options) {
-  return {{"mode", mode_names[static_cast<std::size_t>(options.mode)]},
+  return {{"mode", options.mode_name()},
           {"threads", or_null(options.threads)},
           {"device", options.device},
           {"precision", "double"},
@@ -106,6 +106,11 @@ Json echo_input(Input const& input, model::Detector const& detector, RunOptions 
                  {"range_cut", or_null(range_cut)}}},
                {"seed", input.problem.seed},
                {"run", describe(options)}};
+  if (physics.hadronic) echo["physics"]["hadronic"] = hadronic_list;
+  for (std::size_t i = 0; i < process_names.size(); ++i) {
+    double const factor = physics.cross_section_scale.factors[i];
+    if (factor != 1) echo["physics"]["cross_section_scale"][std::string(process_names[i])] = factor;
+  }
   if (input.problem.deposits) {
     echo["deposits"] = {{"file", input.problem.deposits->file.string()},
                         {"volumes", names_or_null(input.problem.deposits->volumes)}};
@@ -150,11 +155,13 @@ Json describe(BuildInfo const& build) {
           {"type", build.type}};
 }
 
-Json describe_system(std::optional<DeviceReport> const& device, int cores) {
+Json describe_system(RunReport const& report, int cores) {
+  std::optional<DeviceReport> const& device = report.device;
   Json system = {{"build", describe(build_info)},
                  {"cpu", {{"model", or_null(cpu_model())}, {"cores", cores}}},
                  {"device", nullptr},
                  {"kernels", Json::array()}};
+  if (!report.geant4_version.empty()) system["geant4"] = report.geant4_version;
   if (!device) return system;
   system["device"] = {{"name", device->name},
                       {"architecture", device->architecture},
@@ -204,6 +211,7 @@ std::string format_result(Input const& input, model::Detector const& detector,
        {"steps",
         {{"charged", scores.charged_steps}, {"photon", scores.photon_steps}, {"total", steps}}},
        {"device_primaries", report.device_primaries},
+       {"offloaded", describe(report.offloaded)},
        {"time",
         {{"setup", reading_seconds + report.setup_seconds},
          {"transport", report.transport_seconds},
@@ -215,12 +223,21 @@ std::string format_result(Input const& input, model::Detector const& detector,
        {"memory",
         {{"host_peak_bytes", peak_resident_bytes()},
          {"device_peak_bytes", report.device ? Json(report.device->peak_memory_bytes) : Json()}}},
-       {"system", describe_system(report.device, cores)}});
+       {"system", describe_system(report, cores)}});
 }
 
 std::string format_info() {
   Json const modes = build_info.cuda.empty() ? Json::array({mode_names.front()}) : Json(mode_names);
   return to_text({{"format", format_version}, {"build", describe(build_info)}, {"modes", modes}});
+}
+
+std::string format_geant4_info(std::string_view version) {
+  Json modes = geant4_mode_names;
+  if (build_info.cuda.empty()) modes.erase(modes.size() - 1);
+  return to_text({{"format", format_version},
+                  {"build", describe(build_info)},
+                  {"modes", modes},
+                  {"geant4", version}});
 }
 
 }  // namespace shower

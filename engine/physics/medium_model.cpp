@@ -21,8 +21,9 @@ double joining_factor(double step, double energy) {
 }  // namespace
 
 MediumModel::MediumModel(Material const& material, double electron_range_cut,
-                         double photon_range_cut)
+                         double photon_range_cut, ProcessScales const& scales)
     : material_(material),
+      scales_(scales),
       electron_cut_(electron_threshold(material, electron_range_cut)),
       radiator_(make_radiator(material, photon_threshold(material, photon_range_cut))) {
   for (Constituent const& constituent : material.elements) {
@@ -61,17 +62,20 @@ double MediumModel::radiative_loss(Particle lepton, double energy) const {
 }
 
 double MediumModel::ionisation(Particle lepton, double energy) const {
-  return material_.electron_density * ionisation_cross_section(lepton, energy, electron_cut_);
+  return material_.electron_density * ionisation_cross_section(lepton, energy, electron_cut_) *
+         scales_[Process::ionisation];
 }
 
 double MediumModel::bremsstrahlung(Particle lepton, double energy) const {
   return sum(bremsstrahlung_cross_section, lepton, energy) *
-         joining_factor(rate_step_[static_cast<std::size_t>(lepton)], energy);
+         joining_factor(rate_step_[static_cast<std::size_t>(lepton)], energy) *
+         scales_[Process::bremsstrahlung];
 }
 
 double MediumModel::annihilation(Particle lepton, double energy) const {
   if (lepton == Particle::electron) return 0;
-  return material_.electron_density * annihilation_cross_section(energy);
+  return material_.electron_density * annihilation_cross_section(energy) *
+         scales_[Process::annihilation];
 }
 
 double MediumModel::photoelectric(double energy) const {
@@ -79,7 +83,7 @@ double MediumModel::photoelectric(double energy) const {
   for (auto const& [z, atoms] : material_.elements) {
     total += atoms * photoelectric_cross_section(z, energy);
   }
-  return total;
+  return total * scales_[Process::photoelectric];
 }
 
 double MediumModel::compton(double energy) const {
@@ -87,7 +91,7 @@ double MediumModel::compton(double energy) const {
   for (auto const& [z, atoms] : material_.elements) {
     total += atoms * compton_cross_section(z, energy);
   }
-  return total;
+  return total * scales_[Process::compton];
 }
 
 double MediumModel::pair_production(double energy) const {
@@ -95,7 +99,7 @@ double MediumModel::pair_production(double energy) const {
   for (std::size_t i = 0; i < elements_.size(); ++i) {
     total += element_part(i, Particle::photon, energy);
   }
-  return total;
+  return total * scales_[Process::conversion];
 }
 
 double MediumModel::element_part(std::size_t element, Particle particle, double energy) const {

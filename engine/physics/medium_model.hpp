@@ -5,6 +5,7 @@
 
 #include "materials/material.hpp"
 #include "physics/bremsstrahlung.hpp"
+#include "physics/processes.hpp"
 
 namespace shower {
 
@@ -13,7 +14,8 @@ namespace shower {
 class MediumModel {
  public:
   /// The cuts are ranges. `material` must outlive the model.
-  MediumModel(Material const& material, double electron_range_cut, double photon_range_cut);
+  MediumModel(Material const& material, double electron_range_cut, double photon_range_cut,
+              ProcessScales const& scales = {});
 
   [[nodiscard]] Material const& material() const { return material_; }
   [[nodiscard]] double electron_cut() const { return electron_cut_; }
@@ -39,6 +41,7 @@ class MediumModel {
   [[nodiscard]] double step_at_table_limit(PerAtom quantity, Particle lepton) const;
 
   Material const& material_;
+  ProcessScales scales_;
   double electron_cut_;
   Radiator radiator_;
   std::vector<Element> elements_;

@@ -52,8 +52,8 @@ struct Physics::Parts {
 
   void build(MediumRequest const& request, int end_octave) {
     if (request.material->density < vacuum_density) return;
-    MediumModel const& made =
-        model.emplace(*request.material, request.electron_range_cut, request.photon_range_cut);
+    MediumModel const& made = model.emplace(*request.material, request.electron_range_cut,
+                                            request.photon_range_cut, request.scales);
     for (std::size_t i = 0; i < leptons.size(); ++i) {
       leptons[i] = make_lepton_rows(made, static_cast<Particle>(i), end_octave);
     }

@@ -6,6 +6,7 @@
 
 #include "core/host_memory.hpp"
 #include "materials/material.hpp"
+#include "physics/processes.hpp"
 #include "physics/tables.hpp"
 
 namespace shower {
@@ -17,6 +18,7 @@ struct MediumRequest {
   Material const* material;
   double electron_range_cut;
   double photon_range_cut;
+  ProcessScales scales{};
 };
 
 /// Builds and owns the physics tables.

@@ -6,7 +6,7 @@
 /// What a backend calls. It decides only when and where: the results are the same in any order.
 namespace shower {
 
-/// Primary number `index`. A gun takes its direction from two uniform numbers.
+/// The primary at `index`. A gun takes its direction from two uniform numbers.
 HOST_DEVICE Primary primary_of(Source const& source, std::uint64_t index, double polar,
                                double azimuth) {
   if (source.list != nullptr) return source.list[index - source.first];
@@ -15,14 +15,15 @@ HOST_DEVICE Primary primary_of(Source const& source, std::uint64_t index, double
           source.particles[index % source.particle_count], 0};
 }
 
-/// Makes primary number `index`, and returns its first action.
+/// Makes the primary at `index`, and returns its first action.
 template<class Sink>
 HOST_DEVICE Action start_primary(World const& world, std::uint64_t index, Track& track,
                                  Sink& sink) {
-  track.group = static_cast<std::uint8_t>(index % group_count);
+  std::uint64_t const number = world.source.number_of(index);
+  track.group = static_cast<std::uint8_t>(number % group_count);
   track.stalls = 0;
   track.limits = {};
-  track.stream = index;
+  track.stream = number;
   Rng rng = rng_of(world, track);
   track.stream = rng.branch();
   auto const [polar, azimuth, u, unused] = uniform4<double>(rng);

@@ -19,6 +19,16 @@ struct Primary {
   double energy;    ///< Kinetic.
   Particle particle;
   std::uint32_t event;  ///< Its event's place in a `Slice`, which sets it.
+  /// It picks the random numbers and the group. A run sets it to the primary's place among all.
+  std::uint64_t number = 0;
+};
+
+/// A final particle of a kind that the engine does not transport.
+struct OtherParticle {
+  int code;  ///< The PDG's.
+  Vec3d position;
+  Vec3d momentum;
+  double energy;  ///< Total.
 };
 
 struct ParticleCount {
@@ -37,6 +47,7 @@ struct Event {
   std::int64_t number = 0;  ///< As its file gives it.
   std::vector<Primary> primaries;
   std::map<int, ParticleCount> not_simulated;  ///< By PDG code, with their total energy.
+  std::vector<OtherParticle> others{};         ///< Those of them that are no e-, e+ or photon.
 };
 
 }  // namespace shower

@@ -5,16 +5,20 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/particle.hpp"
 #include "core/units.hpp"
 #include "core/vec3.hpp"
+#include "physics/processes.hpp"
 
 namespace shower {
 
 inline constexpr double min_primary_energy = 1 * units::keV;
 inline constexpr double max_primary_energy = 1 * units::TeV;
+
+inline constexpr std::string_view hadronic_list = "FTFP_BERT";
 
 /// A particle gun.
 struct Beam {
@@ -24,6 +28,8 @@ struct Beam {
   std::optional<Vec3d> direction;  ///< Of any length but 0. None for isotropic.
   std::uint64_t per_event = 1;
   std::uint64_t events = 1;
+  /// For Geant4 with a hadronic list: the particles by its names. They replace `particles`.
+  std::vector<std::string> names{};
 
   [[nodiscard]] std::uint64_t primaries() const { return per_event * events; }
 };
@@ -32,6 +38,8 @@ struct PhysicsOptions {
   bool msc = true;
   bool fluctuations = true;
   std::optional<double> range_cut;  ///< If given, it replaces the cuts of every volume.
+  ProcessScales cross_section_scale{};
+  bool hadronic = false;  ///< Whether Geant4 adds `hadronic_list`.
 };
 
 /// Which events to run.

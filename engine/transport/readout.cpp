@@ -14,10 +14,12 @@ Readout::Readout(Geometry const& geometry, std::vector<bool> const& sensitive)
   // The sensitive touchables that one copy of each volume brings. Daughters precede their mothers.
   std::vector<std::uint64_t> channels(sensitive.begin(), sensitive.end());
   for (std::size_t mother = 0; mother < channels.size(); ++mother) {
-    for (std::uint32_t const placement : geometry.daughters(mother)) {
+    std::vector<std::uint32_t> const& daughters = geometry.daughters(mother);
+    for (std::uint32_t place = 0; place < daughters.size(); ++place) {
+      std::uint32_t const placement = daughters[place];
       std::uint64_t const count = channels[view.placements[placement].volume];
       if (count == 0) continue;
-      branches_[mother].push_back(placement);
+      branches_[mother].push_back(place);
       offsets_[placement] = channels[mother];
       channels[mother] += count;
       if (channels[mother] >> channel_bits != 0) {
@@ -33,10 +35,11 @@ Channel Readout::describe(Geometry const& geometry, std::uint64_t channel) const
   Channel found{sensitive_.size() - 1, {}, {0, 0, 0}};
   Location location{{}, 0, view.world};
   while (channel > 0 || sensitive_[found.volume] == 0) {
+    std::vector<std::uint32_t> const& daughters = geometry.daughters(found.volume);
     auto const after =
         std::ranges::upper_bound(branches_[found.volume], channel, {},
-                                 [&](std::uint32_t placement) { return offsets_[placement]; });
-    go_down(view, location, *(after - 1));
+                                 [&](std::uint32_t place) { return offsets_[daughters[place]]; });
+    go_down(view, location, daughters[found.places.emplace_back(*(after - 1))]);
     channel -= offsets_[location.placement];
     found.volume = volume_index(view, location);
     found.copies.push_back(geometry.copy_numbers()[location.placement]);

@@ -38,6 +38,7 @@ struct Channel {
   std::size_t volume = 0;   ///< Its index in the detector.
   std::vector<int> copies;  ///< The copy numbers of its path, from the world's daughter down.
   Vec3d origin{0, 0, 0};    ///< Of its frame, in the world.
+  std::vector<std::size_t> places{};  ///< Along its path: which daughter of its mother each is.
 };
 
 class Readout {
@@ -56,7 +57,7 @@ class Readout {
  private:
   std::vector<std::uint8_t> sensitive_;
   std::vector<std::uint64_t> offsets_;
-  /// For each volume, the placements in it that lead to a sensitive one, by rising offset.
+  /// For each volume, the places of its daughters that lead to a sensitive one.
   std::vector<std::vector<std::uint32_t>> branches_;
 };
 

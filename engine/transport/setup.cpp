@@ -20,15 +20,23 @@ Geometry make_geometry(model::Detector detector, Problem const& problem, bool ha
   return geometry;
 }
 
-std::vector<MediumRequest> requests(model::Detector const& detector, Geometry const& geometry) {
+std::vector<MediumRequest> requests(model::Detector const& detector, Geometry const& geometry,
+                                    ProcessScales const& scales) {
   std::vector<MediumRequest> media;
   for (auto const& [material, cuts] : geometry.media()) {
-    media.push_back({&detector.materials[material], cuts.electron, cuts.photon});
+    media.push_back({&detector.materials[material], cuts.electron, cuts.photon, scales});
   }
   return media;
 }
 
-/// Empty if the field fills the world.
+/// Scaled first, so that its square can neither overflow nor vanish.
+Vec3d unit_direction(Vec3d d) {
+  double const size = max_component(abs(d));
+  return unit(Vec3d{d.x / size, d.y / size, d.z / size});
+}
+
+}  // namespace
+
 std::vector<Within> field_extent(model::Detector const& detector, Problem const& problem) {
   if (problem.field_volumes.empty()) return {};
   std::vector<bool> const named = select_volumes(detector, problem.field_volumes, "field.volumes");
@@ -46,23 +54,16 @@ std::vector<Within> field_extent(model::Detector const& detector, Problem const&
   return within;
 }
 
-/// Scaled first, so that its square can neither overflow nor vanish.
-Vec3d unit_direction(Vec3d d) {
-  double const size = max_component(abs(d));
-  return unit(Vec3d{d.x / size, d.y / size, d.z / size});
-}
-
-}  // namespace
-
 Setup::Setup(model::Detector const& detector, Problem const& problem, int threads,
              Demands const& demands)
     : problem_(problem),
       geometry_(make_geometry(detector, problem, !demands.event_energy)),
-      field_within_(field_extent(detector, problem)),
+      field_within_(demands.field_within.empty() ? field_extent(detector, problem)
+                                                 : demands.field_within),
       readout_(demands.sensitive.empty() ? std::nullopt
                                          : std::optional(Readout(geometry_, demands.sensitive))),
-      physics_(requests(detector, geometry_), demands.event_energy.value_or(problem.beam.energy),
-               threads),
+      physics_(requests(detector, geometry_, problem.physics.cross_section_scale),
+               demands.event_energy.value_or(problem.beam.energy), threads),
       direction_(unit_direction(problem.beam.direction.value_or(Vec3d{0, 0, 1}))),
       cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.volumes.size())) {}
 

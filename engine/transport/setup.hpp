@@ -15,7 +15,12 @@ struct Demands {
   std::optional<double> event_energy;
   /// If not empty: by volume, whether its deposits are kept for each event.
   std::vector<bool> sensitive;
+  /// If not empty: by volume, whether it has the field. It replaces `Problem::field_volumes`.
+  std::vector<Within> field_within{};
 };
+
+/// By volume, where the problem's field is. Empty if it fills the world.
+std::vector<Within> field_extent(model::Detector const& detector, Problem const& problem);
 
 /// Builds and owns all that transport reads for one problem.
 class Setup {

@@ -31,6 +31,19 @@ void Totals::add(SparseCells<std::uint64_t> const& cells,
   }
 }
 
+void Totals::add(Totals const& other, std::span<std::size_t const> volumes) {
+  add(std::span<std::uint64_t const>{}, other.counters_);
+  std::scoped_lock const lock(mutex_);
+  for (std::size_t cell = 0; cell < other.cells_.size(); ++cell) {
+    if (!other.cells_.is_used(cell)) continue;
+    bool const moves = cell >= first_volume_cell && !volumes.empty();
+    std::size_t const own = moves ? first_volume_cell + volumes[cell - first_volume_cell] : cell;
+    for (std::size_t group = 0; group < group_count; ++group) {
+      cells_.add(group, own, other.cells_.at(group, cell));
+    }
+  }
+}
+
 Totals::Sum Totals::total(std::size_t cell) const {
   Sum sum = 0;
   for (std::size_t group = 0; group < group_count; ++group) sum += cells_.at(group, cell);
@@ -46,8 +59,8 @@ Estimate Totals::estimate(std::vector<std::size_t> const& cells, Intake const& i
       groups[group] += cells_.at(group, cell);
     }
   }
-  auto const count = static_cast<double>(intake.primaries);
-  double const mean = static_cast<double>(std::reduce(groups.begin(), groups.end())) / count;
+  auto const size = static_cast<double>(intake.primaries);
+  double const mean = static_cast<double>(std::reduce(groups.begin(), groups.end())) / size;
   if (groups.size() < 2) return {mean / unit, std::nullopt};
   double squares = 0;
   for (std::size_t group = 0; group < groups.size(); ++group) {
@@ -55,7 +68,7 @@ Estimate Totals::estimate(std::vector<std::size_t> const& cells, Intake const& i
     squares += math::square(static_cast<double>(groups[group]) - members * mean) / members;
   }
   double const variance = squares / static_cast<double>(groups.size() - 1);
-  return {mean / unit, math::sqrt(variance / count) / unit};
+  return {mean / unit, math::sqrt(variance / size) / unit};
 }
 
 double Totals::worst_imbalance(Intake const& intake) const {
@@ -118,19 +131,16 @@ Scores Totals::score(model::Detector const& detector, Intake const& intake) cons
   auto const of_cell = [&](std::size_t cell) { return estimate({cell}, intake); };
   scores.escaped_energy = of_cell(escaped_energy_cell);
   scores.escaped_positrons = estimate({escaped_positrons_cell}, intake, 1).mean;
-  scores.lost_energy = static_cast<double>(total(lost_energy_cell)) / quanta_per_mev;
-  scores.looper_energy = static_cast<double>(total(looper_energy_cell)) / quanta_per_mev;
+  scores.lost_energy = energy(lost_energy_cell);
+  scores.looper_energy = energy(looper_energy_cell);
   scores.looper_tracks = static_cast<std::uint64_t>(total(loopers_cell));
   scores.overlap_crossings = static_cast<std::uint64_t>(total(overlaps_cell));
 
-  auto const counted = [&](Counter counter) {
-    return counters_[static_cast<std::size_t>(counter)];
-  };
   using enum Counter;
-  scores.charged_steps = counted(charged_steps);
-  scores.photon_steps = counted(photon_steps);
-  scores.recoveries = counted(recoveries) + scores.overlap_crossings;
-  scores.lost_tracks = counted(lost_tracks);
+  scores.charged_steps = count(charged_steps);
+  scores.photon_steps = count(photon_steps);
+  scores.recoveries = count(recoveries) + scores.overlap_crossings;
+  scores.lost_tracks = count(lost_tracks);
 
   // Half of a pair is an electron, so the leptons are counted in halves.
   scores.secondaries = {estimate({ionisation_cell, ionisation_cell, compton_cell, compton_cell,
@@ -139,11 +149,11 @@ Scores Totals::score(model::Detector const& detector, Intake const& intake) cons
                         estimate({pair_production_cell}, intake, 2),
                         estimate({bremsstrahlung_cell, annihilation_cell}, intake, 1)};
   // Geant4's names.
-  auto const count = [&](std::size_t cell) { return estimate({cell}, intake, 1); };
+  auto const made = [&](std::size_t cell) { return estimate({cell}, intake, 1); };
   scores.secondaries_by_process = {
-      {"eIoni", count(ionisation_cell)},     {"eBrem", count(bremsstrahlung_cell)},
-      {"annihil", count(annihilation_cell)}, {"phot", count(photoelectric_cell)},
-      {"compt", count(compton_cell)},        {"conv", count(pair_production_cell)}};
+      {"eIoni", made(ionisation_cell)},     {"eBrem", made(bremsstrahlung_cell)},
+      {"annihil", made(annihilation_cell)}, {"phot", made(photoelectric_cell)},
+      {"compt", made(compton_cell)},        {"conv", made(pair_production_cell)}};
   return scores;
 }
 

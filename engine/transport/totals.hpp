@@ -29,7 +29,18 @@ class Totals {
   void add(SparseCells<std::uint64_t> const& cells,
            std::span<std::uint64_t const, counter_count> counters);
 
+  /// Adds all of `other` but its hits. Its volume i is this one's `volumes[i]`; with none, i.
+  void add(Totals const& other, std::span<std::size_t const> volumes = {});
+
   [[nodiscard]] Hits& hits() { return hits_; }
+
+  /// Over all groups, in MeV.
+  [[nodiscard]] double energy(Cell cell) const {
+    return static_cast<double>(total(cell)) / quanta_per_mev;
+  }
+  [[nodiscard]] std::uint64_t count(Counter counter) const {
+    return counters_[static_cast<std::size_t>(counter)];
+  }
 
   [[nodiscard]] Scores score(model::Detector const& detector, Intake const& intake) const;
   [[nodiscard]] Scores score(model::Detector const& detector, Beam const& beam) const {

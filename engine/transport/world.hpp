@@ -22,6 +22,10 @@ struct Source {
   std::uint64_t first = 0;        ///< The first primary of the slice that is running.
   Primary const* list = nullptr;  ///< If not null, the slice's primaries, in place of the gun's.
 
+  [[nodiscard]] HOST_DEVICE std::uint64_t number_of(std::uint64_t index) const {
+    return list != nullptr ? list[index - first].number : index;
+  }
+
   /// The event of a primary, counted from the slice's first.
   [[nodiscard]] HOST_DEVICE std::uint32_t event_of(std::uint64_t index) const {
     if (list != nullptr) return list[index - first].event;

@@ -21,7 +21,7 @@ void select_card(int device) {
   int count = 0;
   if (cudaError_t const status = cudaGetDeviceCount(&count); status != cudaSuccess) {
     throw NoUsableGpu(std::string("run.mode: no GPU was found (") + cudaGetErrorString(status) +
-                      "); use mode 'cpu'");
+                      "); use a CPU mode");
   }
   if (device >= count) {
     throw NoUsableGpu("run.device: there is no GPU " + to_string(device) + "; this machine has " +
@@ -70,22 +70,6 @@ class Card final : public Gpu {
     }
     // A copy from pageable memory may return early, and the streams do not wait for it.
     check(cudaDeviceSynchronize());
-  }
-
-  void begin_slice(Slice const& slice) override {
-    Source source = world_.source;
-    source.first = slice.first;
-    if (!slice.list.empty()) {
-      if (slice.list.size() > list_room_) {
-        list_room_ = std::bit_ceil(slice.list.size());
-        list_ = device_array<Primary>(list_room_);
-      }
-      check(cudaMemcpy(list_.get(), slice.list.data(), slice.list.size() * sizeof(Primary),
-                       cudaMemcpyHostToDevice));
-      check(cudaDeviceSynchronize());
-      source.list = list_.get();
-    }
-    for (StreamExecutor& executor : executors_) executor.set_source(source);
   }
 
   [[nodiscard]] std::uint64_t free_bytes() const override { return memory().first; }
@@ -149,8 +133,6 @@ class Card final : public Gpu {
   Launches launches_{};
   std::vector<DeviceArray<std::byte>> arrays_;
   World world_{};
-  DeviceArray<Primary> list_;
-  std::size_t list_room_ = 0;
   std::deque<StreamExecutor> executors_;
 };
 

@@ -48,7 +48,16 @@ class StreamExecutor final : public Executor {
   [[nodiscard]] QueueSizes sizes() const override { return host_state_[0].sizes; }
   [[nodiscard]] ActionSeconds const& seconds() const { return seconds_; }
 
-  void set_source(Source const& source) { space_.world.source = source; }
+  void begin_slice(Slice const& slice) override {
+    check(cudaSetDevice(device_));
+    if (slice.list.size() > list_room_) {
+      list_room_ = std::bit_ceil(slice.list.size());
+      list_ = device_array<Primary>(list_room_);
+    }
+    if (!slice.list.empty()) copy(list_.get(), slice.list.data(), slice.list.size());
+    space_.world.source.first = slice.first;
+    space_.world.source.list = slice.list.empty() ? nullptr : list_.get();
+  }
 
   void run_round(Batch primaries) override {
     // The choice of card belongs to the calling thread.
@@ -184,6 +193,8 @@ class StreamExecutor final : public Executor {
   PinnedArray<QueueState> host_state_ = pinned_array<QueueState>(1);
   PinnedArray<Track> staging_ = pinned_array<Track>(staging_size);
   PinnedArray<std::uint32_t> staged_events_ = pinned_array<std::uint32_t>(staging_size);
+  DeviceArray<Primary> list_;
+  std::size_t list_room_ = 0;
   DeviceArray<uint4> pieces_;
   DeviceArray<std::uint32_t> events_;
   DeviceArray<ChannelHit> hit_slots_;

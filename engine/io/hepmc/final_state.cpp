@@ -63,13 +63,6 @@ class Positions {
   std::unordered_map<int, Vec3d> known_;
 };
 
-std::optional<Particle> simulated_particle(int code) {
-  if (code == 22) return Particle::photon;
-  if (code == 11) return Particle::electron;
-  if (code == -11) return Particle::positron;
-  return std::nullopt;
-}
-
 }  // namespace
 
 Event final_state(Record const& record, Records const& source) {
@@ -89,8 +82,12 @@ Event final_state(Record const& record, Records const& source) {
     };
     double const total = particle->momentum().e() * record.momentum_unit;
     if (total < 0 || total > 1e30) fail(fmt::format("has an energy of {:g} MeV", total));
-    std::optional<Particle> const kind = simulated_particle(particle->pid());
+    std::optional<Particle> const kind = particle_with_code(particle->pid());
     double const kinetic = kind == Particle::photon ? total : total - electron_mass<>;
+    Vec3d const momentum = spatial(particle->momentum());
+    Vec3d const position = record.length_unit * positions.of(particle->production_vertex());
+    if (!kind)
+      event.others.push_back({particle->pid(), position, record.momentum_unit * momentum, total});
     if (!kind || kinetic < min_primary_energy) {
       event.not_simulated[particle->pid()] += {1, total};
       continue;
@@ -98,11 +95,9 @@ Event final_state(Record const& record, Records const& source) {
     if (kinetic > max_event_energy) {
       fail(fmt::format("has {:g} MeV, above the limit of {:g}", kinetic, max_event_energy));
     }
-    Vec3d const momentum = spatial(particle->momentum());
     if (double const size = norm(momentum); !(size > 1e-100 && size < 1e100)) {
       fail("has energy, and a momentum that gives it no direction");
     }
-    Vec3d const position = record.length_unit * positions.of(particle->production_vertex());
     if (max_component(abs(position)) > max_vertex_coordinate) {
       fail(fmt::format("starts beyond the limit of {:g} cm", max_vertex_coordinate));
     }

@@ -1,0 +1,70 @@
+#include "backend/resources.hpp"
+
+#include "core/error.hpp"
+
+namespace shower {
+namespace {
+
+constexpr std::uint64_t default_track_slots = 3'000'000;
+constexpr double least_capacity = 64;
+constexpr double most_capacity = 0x1p30;
+
+}  // namespace
+
+std::unique_ptr<Gpu> gpu_for(RunOptions const& options) try {
+  return options.mode == Mode::cpu ? nullptr : open_gpu(options.device);
+} catch (NoUsableGpu const& error) {
+  throw InputError("{}", error.what());
+}
+
+std::uint64_t cpu_batch(Slice const& slice, int threads) {
+  auto const cheap =
+      static_cast<std::uint64_t>(100 * units::MeV / (slice.mean_energy() + units::MeV));
+  return std::max<std::uint64_t>(
+      std::min(cheap, slice.primaries / (8 * static_cast<std::uint64_t>(threads))), 1);
+}
+
+void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
+  int const streams = options.streams.value_or(options.mode == Mode::gpu_sync ? 1 : 2);
+  double const factor = options.secondary_factor.value_or(1);
+  std::uint64_t slots = default_track_slots;
+  int threads = available_cores();
+  if (gpu != nullptr) {
+    double const fitting = 0.5 * static_cast<double>(gpu->free_bytes()) / (bytes_per_slot * factor);
+    slots = std::min(slots, static_cast<std::uint64_t>(fitting) + 1);
+    // Each stream keeps a core busy.
+    threads = options.mode == Mode::mixed ? std::max(threads - streams, 1) : 1;
+  }
+  options.streams = streams;
+  options.secondary_factor = factor;
+  options.track_slots = options.track_slots.value_or(slots);
+  options.threads = options.threads.value_or(threads);
+  options.primary_batch = options.primary_batch.value_or(
+      gpu != nullptr ? *options.track_slots : cpu_batch(slice, *options.threads));
+}
+
+std::vector<Executor*> add_executors(Gpu& gpu, RunOptions const& options) {
+  double const slots = static_cast<double>(*options.track_slots) / *options.streams;
+  double const capacity = std::max(slots * *options.secondary_factor, least_capacity);
+  double const needed = capacity * bytes_per_slot * *options.streams;
+  auto const available = static_cast<double>(gpu.free_bytes());
+  if (capacity > most_capacity || needed > available) {
+    throw InputError(
+        "run.track_slots: out of memory: {} slots with a secondary_factor of {} need {:.1f} GB, "
+        "and the GPU has {:.1f} GB free",
+        *options.track_slots, *options.secondary_factor, needed / 1e9, available / 1e9);
+  }
+  std::vector<Executor*> executors(*options.streams);
+  for (Executor*& executor : executors) {
+    executor =
+        &gpu.add_executor(static_cast<std::uint32_t>(capacity), options.mode == Mode::gpu_sync);
+  }
+  return executors;
+}
+
+ExecutorShare executor_share(RunOptions const& options) {
+  return {std::max<std::uint64_t>(*options.track_slots / *options.streams, 1),
+          *options.primary_batch};
+}
+
+}  // namespace shower

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "backend/gpu.hpp"
+#include "backend/run.hpp"
+#include "backend/scheduler.hpp"
+
+/// Turns a run's options into a card, streams and batches. Each throws `InputError` if the machine
+/// cannot meet them.
+namespace shower {
+
+/// Null in mode `cpu`.
+std::unique_ptr<Gpu> gpu_for(RunOptions const& options);
+
+/// About 0.2 ms of work or more, and several batches for each thread.
+std::uint64_t cpu_batch(Slice const& slice, int threads);
+
+/// `slice` is the run's first, and `gpu` has had its upload.
+void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu);
+
+// These need the defaults filled in.
+std::vector<Executor*> add_executors(Gpu& gpu, RunOptions const& options);
+ExecutorShare executor_share(RunOptions const& options);
+
+}  // namespace shower

@@ -1,0 +1,90 @@
+#include "backend/track_service.hpp"
+
+#include <utility>
+
+#include "backend/cpu_worker.hpp"
+#include "backend/resources.hpp"
+
+namespace shower {
+namespace {
+
+Demands for_any_energy(Demands demands) {
+  demands.event_energy = max_event_energy;
+  return demands;
+}
+
+}  // namespace
+
+TrackService::TrackService(model::Detector const& detector, Problem const& problem,
+                           RunOptions const& options, Demands demands)
+    : options_(options),
+      gpu_(gpu_for(options)),
+      setup_(detector, problem, available_cores(), for_any_energy(std::move(demands))),
+      world_(setup_.world()),
+      totals_(world_.cell_count) {
+  if (!gpu_) return;
+  gpu_->upload(setup_);
+  fill_defaults(options_, {}, gpu_.get());
+  for (Executor* const executor : add_executors(*gpu_, options_)) {
+    servers_.emplace_back(
+        [this, executor](std::stop_token const& stop) { serve(stop, *executor); });
+  }
+}
+
+TrackService::~TrackService() = default;
+
+std::future<TrackService::Deposits> TrackService::submit(std::vector<Primary> tracks) {
+  Job job{std::move(tracks), {}};
+  std::future<Deposits> deposits = job.deposits.get_future();
+  if (gpu_) {
+    std::scoped_lock const lock(mutex_);
+    waiting_.push_back(std::move(job));
+    arrival_.notify_one();
+  } else {
+    std::vector<Job> jobs;
+    jobs.push_back(std::move(job));
+    work_off(std::move(jobs), nullptr);
+  }
+  return deposits;
+}
+
+void TrackService::serve(std::stop_token const& stop, Executor& executor) {
+  std::unique_lock lock(mutex_);
+  while (arrival_.wait(lock, stop, [&] { return !waiting_.empty(); })) {
+    std::vector<Job> jobs = std::exchange(waiting_, {});
+    lock.unlock();
+    work_off(std::move(jobs), &executor);
+    lock.lock();
+  }
+}
+
+void TrackService::work_off(std::vector<Job> jobs, Executor* executor) {
+  std::vector<Deposits> deposits(jobs.size());
+  try {
+    Slice slice;
+    for (Job const& job : jobs) {
+      for (Primary const& track : job.tracks) slice.add(track);
+      ++slice.events;
+    }
+    Primaries primaries(slice);
+    Totals totals(world_.cell_count);
+    if (executor != nullptr) {
+      executor->begin_slice(slice);
+      transport_in_rounds(*executor, executor_share(options_), primaries, totals);
+    } else {
+      World world = world_;
+      world.source.list = slice.list.data();
+      transport_on_cpu(world, {slice.primaries}, primaries, totals);
+    }
+    totals_.add(totals);
+    for (ChannelHit const& hit : totals.hits().take()) {
+      deposits[hit.event()].push_back({hit.channel(), hit.quanta});
+    }
+  } catch (...) {
+    for (Job& job : jobs) job.deposits.set_exception(std::current_exception());
+    return;
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].deposits.set_value(std::move(deposits[i]));
+}
+
+}  // namespace shower

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <G4LogicalVolume.hh>
+#include <G4VUserDetectorConstruction.hh>
+#include <vector>
+
+#include "geant4/app/readout.hpp"
+#include "io/input.hpp"
+
+namespace shower::g4 {
+
+/// Geant4 reads the geometry itself. Cuts, sensitive volumes and the field's volumes come by name
+/// from the engine's reading of the same file, so that both programs run the same problem.
+class Construction final : public G4VUserDetectorConstruction {
+ public:
+  /// `rows` is null if no deposits are kept.
+  Construction(Input const& input, model::Detector const& detector, DepositRows* rows)
+      : input_(input), detector_(detector), rows_(rows) {}
+
+  G4VPhysicalVolume* Construct() override;
+  void ConstructSDandField() override;
+
+  [[nodiscard]] G4LogicalVolume const& world() const { return *logical_.front(); }
+
+  /// The detector's volume whose tallies a logical volume adds to.
+  [[nodiscard]] std::size_t index_of(G4LogicalVolume const& logical) const {
+    return indices_[logical.GetInstanceID()];
+  }
+
+ private:
+  void match_volumes(G4LogicalVolume& world);
+  void set_cuts() const;
+  void set_field() const;
+
+  Input const& input_;
+  model::Detector const& detector_;
+  DepositRows* rows_;
+  std::vector<G4LogicalVolume*> logical_;  ///< Those in use; the world is first.
+  std::vector<std::size_t> indices_;
+};
+
+}  // namespace shower::g4

@@ -1,0 +1,136 @@
+#include "geant4/app/feed.hpp"
+
+#include <G4Event.hh>
+#include <G4EventManager.hh>
+#include <G4IonTable.hh>
+#include <G4ParticleTable.hh>
+#include <G4VSolid.hh>
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "geant4/offload/convert.hpp"
+
+namespace shower::g4 {
+namespace {
+
+/// Geant4 alone is fastest with events that are long against their overhead and still share out
+/// evenly. Where a gun's events matter to nothing else, it gets those.
+std::uint64_t primaries_per_shot(Input const& input) {
+  Beam const& beam = input.problem.beam;
+  if (input.options.geant4 != Geant4Part::all || input.problem.deposits) return beam.per_event;
+  return 1 + static_cast<std::uint64_t>(100 * units::MeV / (beam.energy + units::MeV));
+}
+
+/// Quarks and resonances cannot be tracked.
+bool can_fly(G4ParticleDefinition const* particle) {
+  return particle != nullptr && !particle->IsShortLived();
+}
+
+G4ParticleDefinition const* find_particle(int code) {
+  constexpr int first_nucleus = 1'000'000'000;
+  auto const* const particle =
+      code == 0 ? nullptr : G4ParticleTable::GetParticleTable()->FindParticle(code);
+  if (particle != nullptr || code < first_nucleus) return particle;
+  return G4IonTable::GetIonTable()->GetIon(code);
+}
+
+}  // namespace
+
+Shot const* current_shot() {
+  G4Event const& event = *G4EventManager::GetEventManager()->GetConstCurrentEvent();
+  return static_cast<Shot const*>(event.GetUserInformation());
+}
+
+Feed::Feed(Input const& input)
+    : problem_(input.problem),
+      per_shot_(primaries_per_shot(input)),
+      progress_(problem_.events ? 0 : problem_.beam.primaries()) {
+  if (problem_.events) file_.emplace(*problem_.events);
+}
+
+void Feed::start(G4LogicalVolume const& world) {
+  world_ = world.GetSolid();
+  clock_ = {};
+  if (file_) return;
+  for (Particle const particle : problem_.beam.particles) {
+    gun_.push_back(engine_particles()[static_cast<std::size_t>(particle)]);
+  }
+  for (std::string const& name : problem_.beam.names) {
+    if (!can_fly(gun_.emplace_back(G4ParticleTable::GetParticleTable()->FindParticle(name)))) {
+      throw InputError("primaries.particle: Geant4 tracks no particle named '{}'", name);
+    }
+  }
+  if (Vec3d const gun = problem_.beam.position; is_outside(gun)) {
+    throw InputError("primaries.position: ({}, {}, {}) cm is outside the world volume '{}'", gun.x,
+                     gun.y, gun.z, plain_name(world.GetName()));
+  }
+}
+
+std::unique_ptr<Shot> Feed::next() {
+  auto shot = std::make_unique<Shot>();
+  std::scoped_lock const lock(mutex_);
+  shot->index = shots_;
+  // It stays set if the file throws.
+  if (std::exchange(ended_, true) || !(file_ ? load_event(*shot) : load_gun(*shot))) return nullptr;
+  ended_ = false;
+  ++shots_;
+  progress_.update(intake_.primaries, clock_.seconds());
+  return shot;
+}
+
+bool Feed::load_gun(Shot& shot) {
+  Beam const& beam = problem_.beam;
+  std::uint64_t const count = std::min(per_shot_, beam.primaries() - intake_.primaries);
+  shot.number = static_cast<std::int64_t>(shots_);
+  for (std::uint64_t i = 0; i < count; ++i) {
+    add(shot, {gun_[intake_.primaries % gun_.size()], beam.position, beam.direction, beam.energy});
+  }
+  return count > 0;
+}
+
+bool Feed::load_event(Shot& shot) {
+  std::optional<Event> event = file_->next();
+  if (!event) return false;
+  shot.number = event->number;
+  for (Primary const& primary : event->primaries) {
+    add(shot, {engine_particles()[static_cast<std::size_t>(primary.particle)], primary.position,
+               primary.direction, primary.energy});
+  }
+  if (!problem_.physics.hadronic) event->others.clear();
+  for (OtherParticle const& other : event->others) {
+    G4ParticleDefinition const* const particle = find_particle(other.code);
+    if (!can_fly(particle)) continue;
+    double const kinetic = other.energy - particle->GetPDGMass();
+    double const momentum = norm(other.momentum);
+    if (kinetic < min_primary_energy || kinetic > max_event_energy || !std::isnormal(momentum)) {
+      continue;
+    }
+    add(shot, {particle, other.position, other.momentum, kinetic});
+    ParticleCount& left = event->not_simulated[other.code];
+    left.energy -= other.energy;
+    if (--left.particles == 0) event->not_simulated.erase(other.code);
+  }
+  for (auto const& [code, count] : event->not_simulated) not_simulated_[code] += count;
+  return true;
+}
+
+void Feed::add(Shot& shot, Shot::Start start) {
+  start.group = intake_.primaries % group_count;
+  intake_.add(
+      {{}, {}, start.energy, engine_particle(*start.particle).value_or(Particle::photon), 0});
+  bool const outside = file_ && is_outside(start.position);
+  if (outside) outside_ += {1, start.energy};
+  (outside ? shot.outside : shot.starts).push_back(start);
+}
+
+bool Feed::is_outside(Vec3d position) const {
+  return world_->Inside(to_geant4(position, CLHEP::cm)) == kOutside;
+}
+
+void Feed::fill(RunReport& report) const {
+  report.events = file_ ? shots_ : problem_.beam.events;
+  report.not_simulated = not_simulated_;
+  report.outside_world = outside_;
+}
+
+}  // namespace shower::g4

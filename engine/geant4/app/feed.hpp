@@ -1,0 +1,75 @@
+#pragma once
+
+#include <G4LogicalVolume.hh>
+#include <G4ParticleDefinition.hh>
+#include <G4VUserEventInformation.hh>
+#include <memory>
+#include <mutex>
+
+#include "apps/progress.hpp"
+#include "core/stopwatch.hpp"
+#include "io/event_file.hpp"
+#include "io/input.hpp"
+#include "transport/intake.hpp"
+
+namespace shower::g4 {
+
+/// The primaries of one of Geant4's events.
+struct Shot final : G4VUserEventInformation {
+  struct Start {
+    G4ParticleDefinition const* particle;
+    Vec3d position;
+    std::optional<Vec3d> direction;  ///< None for isotropic.
+    double energy;
+    std::size_t group = 0;
+  };
+
+  std::uint64_t index = 0;  ///< Counted from 0 over the run.
+  std::int64_t number = 0;  ///< As its file gives it.
+  std::vector<Start> starts;
+  std::vector<Start> outside;  ///< They start outside the world, and Geant4 does not get them.
+
+  void Print() const override {}
+};
+
+/// That of this thread's event. Null for the empty event with which a thread ends.
+Shot const* current_shot();
+
+/// Deals a run's primaries to the threads as each is free, and counts them.
+class Feed {
+ public:
+  explicit Feed(Input const& input);
+
+  /// Call it once Geant4 is initialised. Throws `InputError` if it cannot shoot the gun.
+  void start(G4LogicalVolume const& world);
+
+  /// Null after the last. Throws `InputError` for a damaged event.
+  std::unique_ptr<Shot> next();
+
+  [[nodiscard]] bool ended() const { return ended_; }
+  [[nodiscard]] Intake const& intake() const { return intake_; }
+  /// Sets what it says of the events.
+  void fill(RunReport& report) const;
+
+ private:
+  bool load_gun(Shot& shot);
+  bool load_event(Shot& shot);
+  void add(Shot& shot, Shot::Start start);
+  [[nodiscard]] bool is_outside(Vec3d position) const;
+
+  Problem const& problem_;
+  std::optional<EventFile> file_;
+  std::uint64_t per_shot_;
+  G4VSolid const* world_ = nullptr;
+  std::vector<G4ParticleDefinition const*> gun_;
+  std::mutex mutex_;
+  std::uint64_t shots_ = 0;
+  bool ended_ = false;
+  Intake intake_;
+  std::map<int, ParticleCount> not_simulated_;
+  ParticleCount outside_;
+  Stopwatch clock_;
+  Progress progress_;
+};
+
+}  // namespace shower::g4

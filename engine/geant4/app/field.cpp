@@ -1,0 +1,45 @@
+#include "geant4/app/field.hpp"
+
+#include <G4ChordFinder.hh>
+#include <G4UniformMagField.hh>
+
+#include "field/field_map.hpp"
+#include "geant4/offload/convert.hpp"
+
+namespace shower::g4 {
+namespace {
+
+class MappedField final : public G4MagneticField {
+ public:
+  MappedField(FieldMap const& map, double scale) : map_(map.view()), scale_(scale) {}
+
+  void GetFieldValue(double const point[4], double* field) const override {
+    Vec3d const tesla = map_.at(from_geant4({point[0], point[1], point[2]}, CLHEP::cm));
+    for (int axis = 0; axis < 3; ++axis) field[axis] = scale_ * tesla[axis] * CLHEP::tesla;
+  }
+
+ private:
+  FieldMapView map_;
+  double scale_;
+};
+
+}  // namespace
+
+G4MagneticField* make_field(Problem const& problem) {
+  if (problem.field_map) return new MappedField(*problem.field_map, problem.field_scale);
+  G4ThreeVector const value = to_geant4(problem.field_scale * problem.field, CLHEP::tesla);
+  return value.mag2() == 0 ? nullptr : new G4UniformMagField(value);
+}
+
+void configure(G4FieldManager& manager, G4MagneticField* field) {
+  using CLHEP::mm;
+  manager.SetDetectorField(field);
+  manager.SetChordFinder(new G4ChordFinder(field, 1e-5 * mm));
+  manager.GetChordFinder()->SetDeltaChord(0.25 * mm);
+  manager.SetDeltaIntersection(1e-4 * mm);
+  manager.SetDeltaOneStep(0.01 * mm);
+  manager.SetMinimumEpsilonStep(1e-5);
+  manager.SetMaximumEpsilonStep(1e-3);
+}
+
+}  // namespace shower::g4

@@ -1,0 +1,116 @@
+#include "geant4/app/physics_list.hpp"
+
+#include <FTFP_BERT.hh>
+#include <G4BuilderType.hh>
+#include <G4ComptonScattering.hh>
+#include <G4EmBuilder.hh>
+#include <G4EmParameters.hh>
+#include <G4GammaConversion.hh>
+#include <G4GenericIon.hh>
+#include <G4HadronicParameters.hh>
+#include <G4LivermorePhotoElectricModel.hh>
+#include <G4PairProductionRelModel.hh>
+#include <G4PhotoElectricEffect.hh>
+#include <G4PhysicsListHelper.hh>
+#include <G4TransportationParameters.hh>
+#include <G4UrbanMscModel.hh>
+#include <G4eBremsstrahlung.hh>
+#include <G4eIonisation.hh>
+#include <G4eMultipleScattering.hh>
+#include <G4eplusAnnihilation.hh>
+#include <G4hMultipleScattering.hh>
+#include <G4ionIonisation.hh>
+#include <utility>
+
+#include "geant4/offload/convert.hpp"
+
+namespace shower::g4 {
+namespace {
+
+void set_parameters(PhysicsOptions const& options) {
+  G4EmParameters& em = *G4EmParameters::Instance();
+  em.SetDefaults();
+  em.SetVerbose(0);
+  em.SetGeneralProcessActive(false);
+  em.SetFluo(false);
+  em.SetMinEnergy(100 * CLHEP::eV);
+  em.SetMaxEnergy(100 * CLHEP::TeV);
+  em.SetNumberOfBinsPerDecade(14);
+  em.SetLowestElectronEnergy(1 * CLHEP::keV);
+  em.SetLinearLossLimit(0.01);
+  em.SetStepFunction(0.2, 1 * CLHEP::mm);
+  em.SetLossFluctuations(options.fluctuations);
+  em.SetFluctuationType(fUniversalFluctuation);
+  em.SetMscStepLimitType(fUseSafety);
+  em.SetMscRangeFactor(0.04);
+  G4HadronicParameters::Instance()->SetVerboseLevel(0);
+
+  // The scorer counts the loopers that this drops.
+  G4TransportationParameters& transport = *G4TransportationParameters::Instance();
+  transport.SetWarningAndImportantEnergies(1 * CLHEP::MeV, 1 * CLHEP::MeV);
+  transport.SetNumberOfTrials(30);
+  transport.SetSilenceAllLooperWarnings();
+}
+
+class ShowerPhysics final : public G4VPhysicsConstructor {
+ public:
+  ShowerPhysics(PhysicsOptions const& options, std::function<void()> offload)
+      : G4VPhysicsConstructor("shower", bElectromagnetic),
+        options_(options),
+        offload_(std::move(offload)) {}
+
+  void ConstructParticle() override { G4EmBuilder::ConstructMinimalEmSet(); }
+
+  void ConstructProcess() override {
+    G4EmBuilder::PrepareEMPhysics();
+    offload_ ? offload_() : add_shower_processes();
+    if (options_.hadronic) add_heavy_particles();
+  }
+
+ private:
+  /// Muons, hadrons and ions get the processes of Geant4's standard list.
+  static void add_heavy_particles() {
+    auto* const scattering = new G4hMultipleScattering("ionmsc");
+    G4PhysicsListHelper& helper = *G4PhysicsListHelper::GetPhysicsListHelper();
+    helper.RegisterProcess(scattering, G4GenericIon::Definition());
+    helper.RegisterProcess(new G4ionIonisation, G4GenericIon::Definition());
+    G4EmBuilder::ConstructCharged(scattering, nullptr);
+  }
+
+  void add_shower_processes() const {
+    G4PhysicsListHelper& helper = *G4PhysicsListHelper::GetPhysicsListHelper();
+    auto const add = [&](G4ParticleDefinition* particle, auto* process, auto*... model) {
+      (process->SetEmModel(model), ...);
+      helper.RegisterProcess(process, particle);
+    };
+    auto const [electron, positron, photon] = engine_particles();
+    add(photon, new G4PhotoElectricEffect, new G4LivermorePhotoElectricModel);
+    add(photon, new G4ComptonScattering);
+    add(photon, new G4GammaConversion, new G4PairProductionRelModel);
+    for (G4ParticleDefinition* const lepton : {electron, positron}) {
+      if (options_.msc) add(lepton, new G4eMultipleScattering, new G4UrbanMscModel);
+      add(lepton, new G4eIonisation);
+      add(lepton, new G4eBremsstrahlung);
+    }
+    add(positron, new G4eplusAnnihilation);
+  }
+
+  PhysicsOptions options_;
+  std::function<void()> offload_;
+};
+
+}  // namespace
+
+G4VModularPhysicsList* make_physics_list(PhysicsOptions const& options,
+                                         std::function<void()> offload) {
+  G4VModularPhysicsList* const list =
+      options.hadronic ? new FTFP_BERT(0) : new G4VModularPhysicsList;
+  list->SetVerboseLevel(0);
+  // Photo- and electro-nuclear reactions, which the engine lacks.
+  list->RemovePhysics(bEmExtra);
+  list->ReplacePhysics(new ShowerPhysics(options, std::move(offload)));
+  set_parameters(options);
+  return list;
+}
+
+}  // namespace shower::g4

@@ -1,0 +1,138 @@
+#include "geant4/app/run.hpp"
+
+#include <G4MTRunManager.hh>
+#include <G4Version.hh>
+#include <cstdlib>
+#include <limits>
+
+#include "apps/messages.hpp"
+#include "core/error.hpp"
+#include "geant4/app/actions.hpp"
+#include "geant4/app/physics_list.hpp"
+#include "geant4/offload/tracking_manager.hpp"
+
+namespace shower::g4 {
+namespace {
+
+/// For the handler below, which takes no arguments.
+DepositRows* open_rows = nullptr;
+
+/// Nothing catches what a worker of Geant4 throws, and the other workers cannot be unwound.
+[[noreturn]] void end_after_failure() {
+  static std::mutex first_only;
+  first_only.lock();
+  int const exit_code = exit_code_of("shower-g4", []() -> int {
+    if (std::current_exception()) throw;
+    throw std::runtime_error("Geant4 gave up");
+  });
+  if (open_rows != nullptr) open_rows->discard();
+  std::_Exit(exit_code);
+}
+
+/// The base class counts through the events that were asked for while the workers run them, which
+/// takes seconds for a run that is left open until the feed ends.
+class OpenRunManager final : public G4MTRunManager {
+  void DoEventLoop(G4int events, char const* macro, G4int selected) override {
+    InitializeEventLoop(events, macro, selected);
+  }
+};
+
+void set_world_cuts(G4VUserPhysicsList& list, Problem const& problem, model::RangeCuts of_file) {
+  list.SetDefaultCutValue(problem.physics.range_cut.value_or(of_file.electron) * CLHEP::cm);
+  list.SetCutValue(problem.physics.range_cut.value_or(of_file.photon) * CLHEP::cm, "gamma");
+}
+
+void add_engine_part(Engine const& engine, Construction const& construction, Totals& totals,
+                     RunReport& report) {
+  std::vector<std::size_t> volumes;
+  for (G4LogicalVolume const* const logical : engine.exported().logical) {
+    volumes.push_back(construction.index_of(*logical));
+  }
+  totals.add(engine.service().totals(), volumes);
+  report.options = engine.service().options();
+  report.offloaded = engine.offloaded();
+  if (Gpu const* const gpu = engine.service().gpu()) report.device = gpu->report();
+}
+
+Scores score(SharedTallies const& tallies, model::Detector const& detector, Intake const& intake,
+             bool hadronic) {
+  Scores scores = tallies.totals.score(detector, intake);
+  for (std::size_t i = 0; i < scores.secondaries.size(); ++i) {
+    auto const others = static_cast<double>(tallies.other_secondaries[i]);
+    if (others == 0) continue;
+    double const mean = scores.secondaries[i].mean + others / static_cast<double>(intake.primaries);
+    scores.secondaries[i] = {mean, std::nullopt};
+  }
+  // Nuclei take and give energy, so there is no balance to show.
+  if (hadronic) scores.worst_energy_imbalance = std::numeric_limits<double>::quiet_NaN();
+  return scores;
+}
+
+}  // namespace
+
+RunReport run(Input const& input, model::Detector const& detector) {
+  Stopwatch const setup_clock;
+  Problem const& problem = input.problem;
+  RunReport report;
+  RunOptions& options = report.options = input.options;
+  options.threads = options.threads.value_or(available_cores());
+  Feed feed(input);
+  std::optional<DepositRows> rows;
+  if (problem.deposits) open_rows = &rows.emplace(problem.deposits->file, detector);
+  std::size_t const cell_count = first_volume_cell + detector.volumes.size();
+  SharedTallies tallies{Totals(cell_count)};
+  std::optional<Engine> engine;
+  std::function<void()> offload;
+  if (options.geant4 == Geant4Part::rest) {
+    offload = [&] {
+      TrackingManager::install(
+          [&]() -> Engine& { return *engine; },
+          [](G4Track const& track) { return Actions::scorer().group_of(track); });
+    };
+  }
+
+  // Geant4's objects stay until the process ends: after an exception they cannot be taken apart.
+  std::set_terminate(end_after_failure);
+  G4MTRunManager& manager = *new OpenRunManager;
+  new ThrowingHandler;
+  manager.SetNumberOfThreads(*options.threads);
+  // The feed deals out the events and their seeds.
+  G4MTRunManager::SetSeedOncePerCommunication(1);
+  manager.SetEventModulo(1000);
+  auto& construction = *new Construction(input, detector, open_rows);
+  manager.SetUserInitialization(&construction);
+  G4VModularPhysicsList* const physics = make_physics_list(problem.physics, offload);
+  manager.SetUserInitialization(physics);
+  set_world_cuts(*physics, problem, detector.volumes.back().cuts);
+  manager.SetUserInitialization(
+      new Actions(feed, problem.seed, [&] { return Scorer(construction, tallies, cell_count); }));
+  try {
+    manager.InitializeGeometry();
+  } catch (InputError const&) {
+    throw;
+  } catch (std::runtime_error const& error) {
+    throw InputError("{}: {}", input.geometry.string(), error.what());
+  }
+  manager.Initialize();
+  if (offload) engine.emplace(export_detector(), problem, options);
+  feed.start(construction.world());
+  report.setup_seconds = setup_clock.seconds();
+
+  Stopwatch const clock;
+  while (!feed.ended()) manager.BeamOn(std::numeric_limits<int>::max() / 2);
+  if (engine) add_engine_part(*engine, construction, tallies.totals, report);
+  report.transport_seconds = clock.seconds();
+
+  if (rows) rows->finish();
+  feed.fill(report);
+  report.scores = score(tallies, detector, feed.intake(), problem.physics.hadronic);
+  report.geant4_version = version();
+  return report;
+}
+
+std::string version() {
+  constexpr int number = G4VERSION_NUMBER;
+  return fmt::format("{}.{}.{}", number / 100, number / 10 % 10, number % 10);
+}
+
+}  // namespace shower::g4

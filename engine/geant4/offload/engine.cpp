@@ -1,0 +1,33 @@
+#include "geant4/offload/engine.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "backend/event_flow.hpp"
+
+namespace shower::g4 {
+namespace {
+
+/// Empty if no volume is sensitive: the engine is faster when it keeps no deposits.
+std::vector<bool> sensitive_if_any(model::Detector const& detector) {
+  bool const any = std::ranges::any_of(detector.volumes, &model::Volume::sensitive);
+  return any ? sensitive_volumes(detector, {}) : std::vector<bool>();
+}
+
+}  // namespace
+
+Engine::Engine(ExportedDetector exported, Problem const& problem, RunOptions const& options,
+               std::vector<Within> field_within)
+    : exported_(std::move(exported)),
+      service_(exported_.detector, problem, options,
+               {std::nullopt, sensitive_if_any(exported_.detector), std::move(field_within)}) {}
+
+std::future<TrackService::Deposits> Engine::submit(std::vector<Primary> tracks) {
+  double energy = 0;
+  for (Primary const& track : tracks) energy += track.energy;
+  tracks_ += tracks.size();
+  energy_ += energy;
+  return service_.submit(std::move(tracks));
+}
+
+}  // namespace shower::g4

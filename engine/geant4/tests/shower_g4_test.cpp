@@ -1,0 +1,153 @@
+#include <cmath>
+#include <sstream>
+
+#include "apps/tests/program.hpp"
+
+namespace shower {
+namespace {
+
+/// A photon and a pion, and then a positron and a neutrino.
+constexpr std::string_view events = R"(HepMC::Version 3.02.02
+HepMC::Asciiv3-START_EVENT_LISTING
+E 7 0 2 @ 0 0 -5 0
+U MEV CM
+P 1 0 22 0 0 100 100 0 1
+P 2 0 -211 0 0 480.125 500 139.57 1
+E 9 0 2 @ 0 0 -5 0
+U MEV CM
+P 1 0 -11 0 0 50 50.003 0.511 1
+P 2 0 14 0 0 30 30 0 1
+HepMC::Asciiv3-END_EVENT_LISTING
+)";
+
+/// Within 1% of each other, beyond three standard errors of the difference.
+testing::AssertionResult agree(json const& tally, json const& reference) {
+  double const mean = tally.at("mean");
+  double const expected = reference.at("mean");
+  double const error = std::hypot(tally.at("sem").get<double>(), reference.at("sem").get<double>());
+  if (std::abs(mean - expected) <= 0.01 * expected + 3 * error) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << tally << " against " << reference;
+}
+
+json const& deposit_of(json const& result) { return result.at("per_primary").at("total_deposit"); }
+
+class ShowerG4 : public ProgramTest {
+ protected:
+  ShowerG4() : ProgramTest(SHOWER_G4) {}
+};
+
+TEST_F(ShowerG4, DescribesItsBuild) {
+  json const info = result_of(start("info"));
+  EXPECT_EQ(info.at("modes").at(0), "g4");
+  EXPECT_TRUE(info.at("geant4").get<std::string>().starts_with("11."));
+}
+
+TEST_F(ShowerG4, RefusesWhatItCannotRun) {
+  EXPECT_TRUE(refuses(run(R"({"run": {"mode": "gpu"}})"), "is a mode of shower-sim"));
+  EXPECT_TRUE(refuses(run(R"({"primaries": {"particle": "pi-"}})"), "primaries.particle"));
+  EXPECT_TRUE(refuses(run(R"({"physics": {"hadronic": "QBBC"}})"), "FTFP_BERT"));
+  EXPECT_TRUE(refuses(run(R"({"physics": {"cross_section_scale": {}}})"), "only shower-sim"));
+  EXPECT_TRUE(refuses(run(R"({"primaries": {"position": [0, 0, 99]}})"), "outside the world"));
+  EXPECT_TRUE(refuses(run(R"({"run": {"mode": "gpu+g4"}})"), "no GPU"));
+}
+
+TEST_F(ShowerG4, EndsWithTheMessageOfAGeant4Exception) {
+  // The engine takes a box of any thickness, and Geant4 none under 2 pm.
+  write("slab.gdml", replaced(std::string(slab), R"(z="2" )", R"(z="3e-10" )"));
+  EXPECT_TRUE(refuses(run("{}"), "slab.gdml: Geant4: GeomSolids0002"));
+}
+
+TEST_F(ShowerG4, KeepsTheOldDepositsWhenAWorkerFails) {
+  write("events.hepmc3", replaced(std::string(events), "0 0 30 30", "0 0 x 30"));
+  write("deposits.csv", "old");
+  Outcome const outcome = run(R"({"deposits": {"file": "deposits.csv", "volumes": "slab"},
+    "primaries": {"file": "events.hepmc3", "particle": null, "energy": null, "position": null,
+                  "direction": null, "per_event": null, "events": null}})");
+  EXPECT_TRUE(refuses(outcome, "events.hepmc3:10"));
+  EXPECT_EQ(content("deposits.csv"), "old");
+}
+
+TEST_F(ShowerG4, OffloadsTheShowersOfHadrons) {
+  json patch = json::parse(R"({"physics": {"hadronic": "FTFP_BERT"},
+    "primaries": {"particle": ["pi+", "He3", "pi0"], "energy": 300, "events": 600}})");
+  json const alone = result_of(run(patch.dump()));
+  patch["run"]["mode"] = "cpu+g4";
+  json const shared = result_of(run(patch.dump()));
+  EXPECT_TRUE(agree(deposit_of(shared), deposit_of(alone)));
+  EXPECT_EQ(alone.at("offloaded").at("particles"), 0);
+  EXPECT_GT(shared.at("offloaded").at("energy"), 0.99 * 1000 * 300);
+  EXPECT_EQ(shared.at("lost").at("tracks"), 0);
+  EXPECT_TRUE(shared.at("worst_energy_imbalance").is_null());
+}
+
+class Geant4Mode : public ShowerG4, public testing::WithParamInterface<std::string> {
+ protected:
+  json result_in_mode(json patch) const {
+    patch["run"]["mode"] = GetParam();
+    return result_of(run(patch.dump()));
+  }
+};
+
+TEST_P(Geant4Mode, GivesOneDigestOnAnyNumberOfThreads) {
+  json const one = result_in_mode({{"run", {{"threads", 1}}}});
+  EXPECT_EQ(one.at("primaries"), 20);
+  EXPECT_EQ(one.at("input").at("run").at("mode"), GetParam());
+  EXPECT_LT(one.at("worst_energy_imbalance"), 1e-4);
+  EXPECT_EQ(result_in_mode({{"run", {{"threads", 3}}}}).at("digest"), one.at("digest"));
+  EXPECT_NE(result_in_mode({{"seed", 2}}).at("digest"), one.at("digest"));
+}
+
+TEST_P(Geant4Mode, GivesEachEventItsDeposits) {
+  write("events.hepmc3", events);
+  write("in.json", fmt::format(R"({{"geometry": "slab.gdml", "run": {{"mode": "{}", "threads": 2}},
+    "primaries": {{"file": "events.hepmc3", "passes": 3}}, "physics": {{"hadronic": "FTFP_BERT"}},
+    "deposits": {{"file": "deposits.csv", "volumes": "slab"}}}})",
+                               GetParam()));
+  json const result = result_of(start("run in.json"));
+  EXPECT_EQ(result.at("primaries"), 12);
+  EXPECT_EQ(result.at("not_simulated").at("particles"), 0);
+
+  std::istringstream rows(content("deposits.csv"));
+  std::string row;
+  std::getline(rows, row);
+  double sum = 0;
+  for (int event = 0; event < 6; ++event) {
+    ASSERT_TRUE(std::getline(rows, row));
+    EXPECT_TRUE(row.starts_with(fmt::format(R"({},{},"slab",)", event, event % 2 ? 9 : 7))) << row;
+    double const deposit = std::stod(row.substr(row.rfind(',') + 1));
+    EXPECT_LT(deposit, event % 2 ? 50.6 : 600) << row;
+    sum += deposit;
+  }
+  json const& in_slab = result.at("per_primary").at("deposit_by_volume").at("slab");
+  EXPECT_NEAR(sum, 12 * in_slab.at("mean").get<double>(), 1e-4);
+}
+
+TEST_P(Geant4Mode, AgreesWithTheReferenceShowers) {
+  char const* const variable = std::getenv("SHOWERBENCH_DATA");
+  if (!variable) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
+  auto const showers = std::filesystem::absolute(variable) / "reference/showers";
+  json const reference = json::parse(std::ifstream(showers / "testem3-flat+field+msc.json"));
+  json request = reference.at("input");
+  request["geometry"] = showers / request.at("geometry").get<std::string>();
+  request["primaries"]["events"] = 24;
+  json const deposits = result_in_mode(request).at("per_primary").at("deposit_by_material");
+  for (char const* const name : {"Pb", "lAr"}) {
+    EXPECT_TRUE(
+        agree(deposits.at(name), reference.at("per_primary").at("deposit_by_material").at(name)));
+  }
+}
+
+TEST_P(Geant4Mode, BendsTracksInAMap) {
+  // Electrons of 100 MeV turn on a circle of 3.3 cm, and miss the slab 4 cm ahead.
+  write("map.txt", "r z Br Bz\n0 -50 0 10\n0 50 0 10\n70 -50 0 10\n70 50 0 10\n");
+  json patch = json::parse(R"({"primaries": {"position": [-14, 0, -0.5], "direction": [1, 0, 0.01]},
+                               "field": {"map": "map.txt"}})");
+  EXPECT_LT(deposit_of(result_in_mode(patch)).at("mean"), 1e-6);
+  patch["field"]["scale"] = 0.1;
+  EXPECT_GT(deposit_of(result_in_mode(patch)).at("mean"), 50);
+}
+
+INSTANTIATE_TEST_SUITE_P(Modes, Geant4Mode, testing::Values("g4", "cpu+g4"));
+
+}  // namespace
+}  // namespace shower
