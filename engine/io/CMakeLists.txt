@@ -74,3 +74,7 @@ showerbench_add_test(io_solids_test
 showerbench_add_test(table_files_test
   SOURCES tests/event_file_test.cpp tests/field_map_file_test.cpp
   LIBRARIES shower_io ZLIB::ZLIB)
+
+showerbench_add_test(io_showers_test
+  SOURCES tests/gdml_showers_test.cpp
+  LIBRARIES shower_backend shower_io ZLIB::ZLIB)

@@ -21,9 +21,11 @@ constexpr Total totals[] = {
     {max_faces, "faces of polycones, polyhedra and extrusions"},
     {max_edge_pairs, "pairs of edges that lie side by side in an outline"},
     {max_volumes, "volumes"},
+    {max_volumes, "volumes, each once for every solid and set of cuts that it is given"},
     {max_faulty_definitions, "faulty definitions"},
     {max_placements, "<physvol> and <parameters> elements"},
-    {max_placements, "placements"}};
+    {max_placements, "placements"},
+    {max_operands, "primitives in the boolean solids of its volumes"}};
 
 }  // namespace
 

@@ -24,10 +24,12 @@ enum class Resource {
   solids,
   faces,
   edge_pairs,
+  written_volumes,
   volumes,
   faults,
   written_placements,
   placements,
+  operands,
   count
 };
 

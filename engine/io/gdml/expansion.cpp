@@ -1,12 +1,16 @@
 #include "io/gdml/expansion.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <deque>
 #include <map>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
+#include "io/gdml/limits.hpp"
 #include "io/gdml/slices.hpp"
 
 namespace shower::gdml {
@@ -30,6 +34,7 @@ class Expansion {
       mother_is_mirrored_ = std::get<bool>(entry->first);
       fill(structure_[std::get<0>(entry->first)], found_[entry->second]);
     }
+    check_paths();
     std::vector<model::Volume> ordered;
     ordered.reserve(found_.size());
     std::vector<std::size_t> renumbered(found_.size());
@@ -53,9 +58,34 @@ class Expansion {
       volume.source.spend(Resource::volumes, 1);
       volume.source.spend(Resource::bytes, static_cast<double>(volume.name.size()));
       volume.source.spend(Resource::placements, volume.imprints);
+      if (std::size_t const operands = solids_.operands(solid);
+          operands > 0 && booleans_.insert(solid).second) {
+        volume.source.spend(Resource::operands, static_cast<double>(operands));
+      }
       found_.push_back({volume.name, solid, volume.material, cuts, {}, volume.sensitive});
     }
     return entry->second;
+  }
+
+  /// The navigator would refuse these too, but with no line, and only after it has taken its
+  /// memory.
+  void check_paths() const {
+    std::vector<std::uint32_t> times_placed(found_.size());
+    std::vector<int> bits_above(found_.size());
+    times_placed.front() = 1;
+    for (auto entry = instances_.rbegin(); entry != instances_.rend(); ++entry) {
+      auto const& [key, mother] = *entry;
+      int const bits =
+          bits_above[mother] + static_cast<int>(std::bit_width(times_placed[mother] - 1));
+      for (model::Placement const& daughter : found_[mother].daughters) {
+        if (bits > max_path_bits) {
+          structure_[std::get<0>(key)].source.fail(
+              "it lies under so many placements that its path exceeds {} bits", max_path_bits);
+        }
+        ++times_placed[daughter.volume];
+        bits_above[daughter.volume] = std::max(bits_above[daughter.volume], bits);
+      }
+    }
   }
 
   void fill(VolumeDefinition const& definition, model::Volume& mother) {
@@ -112,6 +142,7 @@ class Expansion {
   /// changes copy numbers.
   std::map<std::tuple<std::size_t, double, double, std::size_t, bool>, std::size_t> instances_;
   std::deque<model::Volume> found_;
+  std::unordered_set<std::size_t> booleans_;
   bool mother_is_mirrored_ = false;
 };
 

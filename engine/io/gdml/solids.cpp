@@ -44,15 +44,17 @@ void Solids::read(Element element) {
     defines_.read_section(element);
   } else if (element.tag() != "opticalsurface") {
     element.spend(Resource::solids, 1);
-    solids_.add(element, [&] { return read_solid(element); });
+    solids_.add(element, [&] {
+      return measure(element,
+                     {without_address(defines_.name(element, "name")), read_shape(element)});
+    });
   }
 }
 
 std::size_t Solids::add(Element source, model::Shape shape) {
   source.spend(Resource::solids, 1);
-  source.spend(Resource::faces, face_total(shape));
   return solids_.add_unnamed(source, [&] {
-    return Definition{{std::string(source.tag()), std::move(shape)}};
+    return measure(source, {std::string(source.tag()), std::move(shape)});
   });
 }
 
@@ -65,8 +67,8 @@ model::Shape Solids::read_shape(Element element) {
   return read_primitive(element, defines_);
 }
 
-Solids::Definition Solids::read_solid(Element element) {
-  Definition definition{{without_address(defines_.name(element, "name")), read_shape(element)}};
+Solids::Definition Solids::measure(Element element, model::Solid solid) const {
+  Definition definition{std::move(solid)};
   element.spend(Resource::faces, face_total(definition.solid.shape));
   std::size_t primitives = 0;
   model::for_each_operand(definition.solid.shape, [&](model::Operand const& operand) {

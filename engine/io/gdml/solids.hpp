@@ -22,6 +22,10 @@ class Solids {
     return solids_.resolve(reference, "solid");
   }
   model::Solid const& operator[](std::size_t index) const { return solids_[index].solid; }
+  /// The primitives of a boolean, and 0 for a primitive.
+  [[nodiscard]] std::size_t operands(std::size_t index) const {
+    return solids_[index].depth > 0 ? solids_[index].primitives : 0;
+  }
   [[nodiscard]] std::size_t size() const { return solids_.size(); }
 
  private:
@@ -31,7 +35,7 @@ class Solids {
     std::size_t primitives = 1;  ///< Each counted as often as it is used.
   };
 
-  Definition read_solid(Element element);
+  [[nodiscard]] Definition measure(Element element, model::Solid solid) const;
   model::Shape read_shape(Element element);
   model::Boolean read_boolean(Element element, model::Operation operation);
   model::Compound read_multi_union(Element element);

@@ -18,6 +18,7 @@ model::Transform Daughter::transform() const {
 void Structure::read(Element element) {
   std::string_view const tag = element.tag();
   if (tag == "volume") {
+    element.spend(Resource::written_volumes, 1);
     std::size_t const index = volumes_.add(element, [&] { return read_volume(element); });
     std::string const name = defines_.name(element, "name");
     if (without_address(name) != name) by_short_name_[without_address(name)].push_back(index);

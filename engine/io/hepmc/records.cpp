@@ -71,14 +71,14 @@ std::optional<Record> Records::next() {
   Record record{{}, version_, lines_.line(), 0, 0, 0, 0};
   first_line_ = lines_.line();
   first_byte_ = lines_.bytes();
-  particles_ = vertices_ = 0;
+  particles_ = vertices_ = incoming_ = 0;
   ended_.clear();
   read_event_line(record);
   while ((at_event_ = advance()) && kind_ != 'E') {
     if (kind_ == 'U') read_units();
     if (kind_ == 'V') read_vertex(record);
     if (kind_ == 'P') read_particle(record);
-    if (std::max(particles_, vertices_) > max_event_particles) {
+    if (std::max({particles_, vertices_, incoming_}) > max_event_particles) {
       fail(record, fmt::format("it has more than the limit of {} particles or vertices",
                                max_event_particles));
     }
@@ -166,6 +166,7 @@ void Records::read_vertex(Record& record) {
     }
     record.text += fmt::format("{}{}", word > 3 ? "," : "", particle + stand_in);
     ended_.insert(particle);
+    ++incoming_;
   }
   if (word == 3) record.text += std::to_string(stand_in);
   record.text += fmt::format("]{}\n", position_after(word));

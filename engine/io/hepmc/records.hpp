@@ -56,6 +56,7 @@ class Records {
   std::size_t first_byte_ = 0;
   std::size_t particles_ = 0;
   std::size_t vertices_ = 0;
+  std::size_t incoming_ = 0;   ///< Listed by the vertices of format 3.
   std::size_t promised_ = 0;   ///< Particles in format 3, and vertices in format 2.
   int promised_vertices_ = 0;  ///< In format 3.
   /// The particles that end in a vertex. Format 3 leaves out the line of one with a single parent.

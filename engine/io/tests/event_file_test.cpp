@@ -170,6 +170,8 @@ TEST_F(Events, SurviveALongChainOfVertices) {
 
 TEST_F(Events, NameThePlaceAndTheCauseOfAFault) {
   std::string const clean = listing(decays);
+  std::string crowd;
+  for (int i = 0; i < 500'000; ++i) crowd += "2,";
   std::pair<std::string, char const*> const faults[] = {
       {clean.substr(0, clean.find("P 6")), "events:3: event 7: its E line promises 7 particles"},
       {clean.substr(0, clean.find(" 5 0 1\nHep")), "events:13: "},
@@ -183,6 +185,7 @@ TEST_F(Events, NameThePlaceAndTheCauseOfAFault) {
       {replaced(clean, "P 7 6", "P 8 6"), "events:13: the particle's number must be 7"},
       {replaced(clean, "E 7 3", "E 7 4"), "promises 4 vertices, and it has 3"},
       {replaced(clean, "[2]", "[22]"), "events:10: the incoming particle 22 is not among"},
+      {replaced(clean, "[2]", crowd), "more than the limit of 500000 particles"},
       {"<LesHouchesEvents>\n", "events:1: this is not HepMC's ASCII format 2 or 3"},
       {listing(""), "the file has no events"}};
   for (auto const& [text, message] : faults) EXPECT_TRUE(says(error(text), message)) << text;

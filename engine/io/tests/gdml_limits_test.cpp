@@ -87,11 +87,40 @@ TEST_F(Gdml, LimitsWhatAFewLinesMultiply) {
       {cell + volume("part", loop(2'000'000'000, physvol("cell"))), "16000000 XML elements"},
       {loop(10'000, loop(10'000, "<skinsurface/>")), "16000000 XML elements"},
       {loop(300'000, volume(std::string(1000, 'a'))), "256 MiB"},
+      {loop(300'000, cell), "262144 volumes"},
       {loop(60'000, R"(<volume name="v[i]"/>)"), "50000 faulty definitions"}};
   for (auto const& [volumes, limit] : cases) {
     EXPECT_TRUE(says(error({.defines = counter, .volumes = volumes}),
                      fmt::format("the geometry holds more than the limit of {}", limit)));
   }
+}
+
+TEST_F(Gdml, LimitsTheBitsOfAPath) {
+  // Each of these levels takes 8 bits. The last one, which has no daughters, takes none.
+  auto const nest = [](int levels) {
+    File file{.defines = counter, .volumes = volume("0")};
+    for (int level = 1; level <= levels + 1; ++level) {
+      file.volumes += volume(level > levels ? "part" : std::to_string(level),
+                             loop(129, physvol(std::to_string(level - 1))));
+    }
+    return file;
+  };
+  EXPECT_NO_THROW(Geometry(read(nest(8))));
+  EXPECT_TRUE(says(error(nest(9)), "a.gdml:6: <volume> '1': it lies under so many placements"));
+}
+
+TEST_F(Gdml, LimitsThePrimitivesOfAllBooleans) {
+  std::string solids = boolean("union", "0", "hall", "hall");
+  for (int level = 1; level < 14; ++level) {
+    std::string const half = std::to_string(level - 1);
+    solids += boolean("union", level == 13 ? "s" : std::to_string(level), half, half);
+  }
+  auto const slices = [&](int count) {
+    return File{.solids = solids,
+                .volumes = volume("cell") + volume("part", replica("x", count, "1"))};
+  };
+  EXPECT_EQ(error(slices(121)), "no error");
+  EXPECT_TRUE(says(error(slices(122)), "the limit of 2000000 primitives in the boolean solids"));
 }
 
 TEST_F(Gdml, LimitsTheNestingOfExpressions) {
