@@ -50,7 +50,6 @@ Feed::Feed(Input const& input)
 
 void Feed::start(G4LogicalVolume const& world) {
   world_ = world.GetSolid();
-  clock_ = {};
   if (file_) return;
   for (Particle const particle : problem_.beam.particles) {
     gun_.push_back(engine_particles()[static_cast<std::size_t>(particle)]);
@@ -69,6 +68,7 @@ void Feed::start(G4LogicalVolume const& world) {
 std::unique_ptr<Shot> Feed::next() {
   auto shot = std::make_unique<Shot>();
   std::scoped_lock const lock(mutex_);
+  if (shots_ == 0) clock_ = {};
   shot->index = shots_;
   // It stays set if the file throws.
   if (std::exchange(ended_, true) || !(file_ ? load_event(*shot) : load_gun(*shot))) return nullptr;

@@ -47,6 +47,8 @@ class Feed {
   std::unique_ptr<Shot> next();
 
   [[nodiscard]] bool ended() const { return ended_; }
+  /// Since the first event was asked for. Until then Geant4 is still preparing its geometry.
+  [[nodiscard]] double seconds() const { return clock_.seconds(); }
   [[nodiscard]] Intake const& intake() const { return intake_; }
   /// Sets what it says of the events.
   void fill(RunReport& report) const;

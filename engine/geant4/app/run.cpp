@@ -116,12 +116,11 @@ RunReport run(Input const& input, model::Detector const& detector) {
   manager.Initialize();
   if (offload) engine.emplace(export_detector(), problem, options);
   feed.start(construction.world());
-  report.setup_seconds = setup_clock.seconds();
 
-  Stopwatch const clock;
   while (!feed.ended()) manager.BeamOn(std::numeric_limits<int>::max() / 2);
   if (engine) add_engine_part(*engine, construction, tallies.totals, report);
-  report.transport_seconds = clock.seconds();
+  report.transport_seconds = feed.seconds();
+  report.setup_seconds = setup_clock.seconds() - report.transport_seconds;
 
   if (rows) rows->finish();
   feed.fill(report);
