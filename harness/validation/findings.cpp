@@ -189,7 +189,8 @@ std::string validation_as_text(Validation const& validation) {
 
 std::string validation_as_markdown(Validation const& validation) {
   std::string text = findings_table(validation).markdown();
-  for (std::string const& line : closing_lines(validation)) text += "\n" + markdown(line) + "\n";
+  for (std::string const& line : closing_lines(validation))
+    text += fmt::format("\n{}\n", markdown(line));
   return text;
 }
 

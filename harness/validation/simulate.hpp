@@ -24,8 +24,8 @@ struct Simulation {
 };
 
 struct SimulationFailure : std::runtime_error {
-  SimulationFailure(std::string const& message, bool is_refusal)
-      : std::runtime_error(message), is_refusal(is_refusal) {}
+  SimulationFailure(std::string const& message, bool refused)
+      : std::runtime_error(message), is_refusal(refused) {}
 
   bool is_refusal;  ///< The program called its input bad.
 };
