@@ -162,7 +162,7 @@ PAST_LIMITS: dict[str, Callable[[], Text]] = {
     "one loop": lambda: gdml(world=loop(2 * 10**9, BARE)),
     "nested loops": lambda: gdml(world=loop(10_000, loop(10_000, BARE)[0])),
     "expressions in a loop": long_sums,
-    "definitions": lambda: gdml(defines=loop(2_200_000, '<position name="p[i]"/>')),
+    "definitions": lambda: gdml(defines=loop(1_100_000, '<position name="p[i]"/>')),
     "faulty definitions": lambda: gdml(solids=loop(10**6, '<box name="b[i]"/>')),
     "definitions of each kind": every_kind,
     "solids": lambda: gdml(solids=loop(1_100_000, '<orb name="b[i]" r="1"/>')),
@@ -198,9 +198,9 @@ PAST_MAP_LIMITS: dict[str, Callable[[], Text]] = {
 }
 
 EVENT = "HepMC::Asciiv3-START_EVENT_LISTING\nE 0 1 500000\n"
-PARTICLE = "P 1 0 22 " + 5 * "1.2345678901234567e+00 " + "1\n"
+PARTICLE = "P {} 0 22 " + 5 * "1.2345678901234567e+00 " + "1\n"
 PAST_EVENT_LIMITS: dict[str, Callable[[], Text]] = {
-    "particles": lambda: chain([EVENT], repeat(PARTICLE * 1000, 501)),
+    "particles": lambda: chain([EVENT], map(PARTICLE.format, range(1, 500_002))),
     "lines": lambda: chain([EVENT], repeat("A 0 a b\n" * 1000, 10_000)),
     "size": lambda: chain([EVENT], repeat("A" + " a" * 500 + "\n", 500_000)),
     "incoming particles": lambda: chain([EVENT], repeat(f"V -1 0 [{'1,' * 100_000}1]\n", 1500)),

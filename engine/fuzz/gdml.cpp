@@ -1,6 +1,8 @@
 #include "io/gdml.hpp"
 
 #include <algorithm>
+#include <array>
+#include <random>
 
 #include "fuzz/fuzz.hpp"
 #include "geometry/geometry.hpp"
@@ -30,3 +32,25 @@ void shower::fuzz::parse(std::string_view input) {
     // The navigator's limits name a volume or a solid, and no file.
   }
 }
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t room);
+
+/// Most changes of bytes only break the XML, so three in four set a number to an awkward one.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t room, unsigned seed) {
+  constexpr std::array awkward = {"0",    "1",     "-1",     "2",     "3",      "0.5",
+                                  "90",   "360",   "pi/2",   "pi",    "2*pi",   "1e-9",
+                                  "1e12", "1e300", "-1e300", "10000", "1e-320", "2147483648"};
+  std::mt19937 random(seed);
+  std::string text(reinterpret_cast<char const*>(data), size);
+  std::size_t const digit = text.find_first_of("0123456789", random() % (size + 1));
+  std::size_t const open = text.rfind("=\"", digit);
+  std::size_t const close = text.find('"', digit);
+  if (random() % 4 == 0 || open == text.npos || close == text.npos) {
+    return LLVMFuzzerMutate(data, size, room);
+  }
+  text.replace(open + 2, close - open - 2, awkward[random() % awkward.size()]);
+  return text.copy(reinterpret_cast<char*>(data), room);
+}
+// NOLINTEND(readability-identifier-naming)

@@ -26,13 +26,17 @@ using ColumnNames = std::array<std::string_view, 6>;
 constexpr ColumnNames cartesian_columns = {"x", "y", "z", "bx", "by", "bz"};
 constexpr ColumnNames cylindrical_columns = {"r", "z", "", "br", "bphi", "bz"};
 
+/// Field solvers also write the field's magnitude. Its column is passed over.
+constexpr std::array<std::string_view, 4> magnitude_columns = {"b", "|b|", "bmod", "bmag"};
+constexpr std::size_t no_place = ColumnNames{}.size();
+
 struct MapRow {
   MapValues values;
   std::size_t line;
 };
 
 struct MapColumn {
-  std::size_t place;  ///< In `MapValues`.
+  std::size_t place;  ///< In `MapValues`, or `no_place`.
   double unit;
 };
 
@@ -42,6 +46,8 @@ class MapFile {
 
   FieldMap read() {
     read_header();
+    // Brackets hold units in the header. In a row they are a spreadsheet's minus sign.
+    lines_.separate_by(",;\"");
     while (next_line()) read_row();
     if (rows_.empty()) lines_.fail("the map has no rows");
     for (std::size_t axis = 0; axis < (names_[0] == "r" ? 2U : 3U); ++axis) {
@@ -95,6 +101,7 @@ class MapFile {
     if (auto const name = std::ranges::find(names_, word); name != names_.end()) {
       return columns_.push_back({static_cast<std::size_t>(name - names_.begin()), 1});
     }
+    if (std::ranges::count(magnitude_columns, word) > 0) return columns_.push_back({no_place, 1});
     if (!columns_.empty()) {
       auto const& known = columns_.back().place < 3 ? lengths : fields;
       if (auto const unit = known.find(word); unit != known.end()) {
@@ -120,6 +127,7 @@ class MapFile {
     MapRow& row = rows_.emplace_back(MapRow{{}, lines_.line()});
     for (std::size_t i = 0; i < size_; ++i) {
       auto const [place, unit] = columns_[i];
+      if (place == no_place) continue;
       double const value = row.values[place] = lines_.number<double>(i, names_[place]) * unit;
       if (place >= 3 && std::abs(value) > max_field) {
         lines_.fail(fmt::format("{} is {:g} T, past the limit of {} T; give its unit in the header",

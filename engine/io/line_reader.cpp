@@ -21,12 +21,17 @@ LineReader::LineReader(std::filesystem::path const& path, std::string_view separ
     : name_(display_name(path)),
       file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
   if (!file_) throw InputError("{}: cannot open the file: {}", name_, std::strerror(errno));
-  for (unsigned char const c : " \t" + std::string(separators)) is_separator_[c] = 1;
+  separate_by(separators);
   if (!refill()) throw InputError("{}: the file is empty", name_);
   if (buffer_.starts_with("\xEF\xBB\xBF")) start_ = 3;
   if (buffer_.starts_with("\xFF\xFE") || buffer_.starts_with("\xFE\xFF")) {
     throw InputError("{}: the file is in UTF-16; save it as UTF-8", name_);
   }
+}
+
+void LineReader::separate_by(std::string_view separators) {
+  is_separator_.assign(256, 0);
+  for (unsigned char const c : " \t" + std::string(separators)) is_separator_[c] = 1;
 }
 
 bool LineReader::refill() {

@@ -20,6 +20,9 @@ class LineReader {
   /// Words are separated by white space and by any of `separators`. `-` is standard input.
   explicit LineReader(std::filesystem::path const& path, std::string_view separators = {});
 
+  /// Replaces the separators, from the next line on.
+  void separate_by(std::string_view separators);
+
   /// Goes to the next line, and returns false at the end of the file.
   bool next();
 
@@ -53,7 +56,7 @@ class LineReader {
 
   std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  std::vector<char> is_separator_ = std::vector<char>(256);
+  std::vector<char> is_separator_;
   std::string buffer_;
   std::size_t start_ = 0;  ///< Of the next line, in the buffer.
   bool after_return_ = false;
