@@ -118,6 +118,14 @@ def unions(levels: int, doubling: bool, users: int = 1) -> Text:
     )
 
 
+def saws(teeth: int, sections: int) -> Text:
+    """Extrusions whose every tooth lies beside every other."""
+    corners = [(teeth, -1), (0, -1), *((i, i % 2) for i in range(teeth + 1))]
+    outline = "".join(f'<twoDimVertex x="{x}" y="{y}"/>' for x, y in corners)
+    planes = "".join(f'<section zPosition="{z}"/>' for z in range(sections))
+    return gdml(solids=loop(1000, f'<xtru name="x[i]">{outline}{planes}</xtru>'))
+
+
 def entities(levels: int) -> Text:
     laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(levels))
     return gdml(defines=[f"&e{levels};"], doctype=f'<!DOCTYPE gdml [<!ENTITY e0 " ">{laughs}]>')
@@ -155,6 +163,8 @@ PAST_LIMITS: dict[str, Callable[[], Text]] = {
     "XML nesting": lambda: gdml(defines=repeat("<a>" * 1000, 10_000)),
     "length of a tag": lambda: gdml(defines=chain(['<a b="'], spaces(200), ['"/>'])),
     "entities": lambda: entities(12),
+    "number of entities": lambda: entities(2000),
+    "kinds of element": lambda: gdml(defines=(f"<a{i}/>" for i in range(10**6))),
     "inclusions": lambda: gdml(
         defines=repeat("&e;", 20_000), doctype='<!DOCTYPE gdml [<!ENTITY e SYSTEM "blank">]>'
     ),
@@ -182,6 +192,8 @@ PAST_LIMITS: dict[str, Callable[[], Text]] = {
         ),
         world=[place("v30")],
     ),
+    "faces": lambda: saws(200, 200),
+    "pairs of edges": lambda: saws(2000, 2),
     "boolean nesting": lambda: unions(100_000, doubling=False),
     "primitives in a boolean": lambda: unions(100, doubling=True),
     "primitives in all booleans": lambda: unions(15, doubling=True, users=1000),
