@@ -17,10 +17,12 @@ harness_add_layer(support
   SOURCES child.cpp files.cpp json.cpp privacy.cpp process.cpp table.cpp words.cpp
   LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
 harness_add_layer(catalog
-  SOURCES case.cpp detect.cpp node.cpp problem.cpp problem_files.cpp site.cpp system.cpp
+  SOURCES amd_gpus.cpp case.cpp detect.cpp node.cpp problem.cpp problem_files.cpp site.cpp
+    system.cpp
   LIBRARIES harness_support ${CMAKE_DL_LIBS})
 harness_add_layer(results
-  SOURCES case_result.cpp confirmations.cpp history.cpp run_folder.cpp summary.cpp
+  SOURCES case_result.cpp confirmations.cpp history.cpp run_folder.cpp stored_digests.cpp
+    summary.cpp
   LIBRARIES harness_catalog Threads::Threads)
 harness_add_layer(engines
   SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp shower_sim.cpp workload.cpp
@@ -43,9 +45,9 @@ harness_add_layer(validation
   LIBRARIES harness_engines)
 
 add_executable(showerbench
-  app/bisect.cpp app/check.cpp app/confirm.cpp app/history.cpp app/import.cpp app/list.cpp
-  app/locations.cpp app/main.cpp app/nightly.cpp app/plots.cpp app/resume.cpp app/run.cpp
-  app/show.cpp app/system_detect.cpp app/validate.cpp app/workbench.cpp)
+  app/bisect.cpp app/check.cpp app/confirm.cpp app/digests.cpp app/history.cpp app/import.cpp
+  app/list.cpp app/locations.cpp app/main.cpp app/nightly.cpp app/plots.cpp app/resume.cpp
+  app/run.cpp app/show.cpp app/system_detect.cpp app/validate.cpp app/workbench.cpp)
 target_link_libraries(showerbench PRIVATE
   harness_import harness_launch harness_validation harness_verdicts CLI11::CLI11)
 file(RELATIVE_PATH data_from_programs

@@ -116,6 +116,10 @@ class Examination {
 Case the_one_case(Workbench& bench, BisectOptions const& options) {
   auto cases = bench.select(options.catalog.selection);
   std::erase_if(cases, [&](Case const& key) { return key.engine != bench.main_engine().name; });
+  if (!std::ranges::all_of(cases, &Case::is_variation) &&
+      options.catalog.selection.choices.is_open()) {
+    std::erase_if(cases, std::mem_fn(&Case::is_variation));
+  }
   if (cases.size() == 1) return cases.front();
   throw InputError(
       "bisect takes one case, and {} match; name one as PROBLEM/MODE (see 'showerbench list')",

@@ -18,8 +18,9 @@ namespace {
 
 /// A failure is no intended change, and nor is physics that is wrong in itself.
 bool can_be_accepted(CaseVerdict const& verdict) {
-  constexpr std::array faults = {"failed",     "timeout",     "out-of-memory", "unfinished",
-                                 "unbalanced", "lost-tracks", "modes-differ",  "damaged"};
+  constexpr std::array faults = {"failed",       "timeout",         "out-of-memory",
+                                 "unfinished",   "unbalanced",      "lost-tracks",
+                                 "modes-differ", "deposits-differ", "damaged"};
   return std::ranges::count(faults, verdict.completion.word) +
              std::ranges::count(faults, verdict.physics.word) ==
          0;

@@ -148,6 +148,8 @@ struct ValidateOptions {
   bool fresh = false;
   bool store = false;
   std::string mode{cpu_mode};
+  std::string navigator = Case().navigator;
+  std::string precision = Case().precision;
   std::optional<int> threads;
   double fraction = 1;
   Words scale;
@@ -155,6 +157,16 @@ struct ValidateOptions {
   std::string output;
   std::string markdown;
   std::string plots;
+  bool json = false;
+};
+
+struct DigestsOptions {
+  CatalogOptions catalog;
+  Words modes;
+  std::string file;
+  bool store = false;
+  std::optional<int> threads;
+  double timeout = 3600;
   bool json = false;
 };
 
@@ -173,6 +185,7 @@ int nightly_command(NightlyOptions const& options);
 int bisect_command(BisectOptions const& options);
 int import_command(ImportOptions const& options);
 int validate_command(ValidateOptions const& options);
+int digests_command(DigestsOptions const& options);
 
 /// Prints what `show` does, and says whether no two modes of a problem differ in their digest.
 bool print_summary(Summary const& summary, bool json);

@@ -80,7 +80,11 @@ FoundSystem find_system(std::string const& name_or_file, Hardware const& detecte
   if (name_or_file.ends_with(".json") || name_or_file.find('/') != std::string::npos) {
     return {load_system(name_or_file), name_or_file};
   }
-  auto const known = name_or_file.empty() ? system_with(detected) : system_named(name_or_file);
+  auto known = name_or_file.empty() ? system_with(detected) : system_named(name_or_file);
+  if (!known && name_or_file.empty() && detected.has_amd_gpu()) {
+    // A file need not list the graphics that many of AMD's processors have built in.
+    known = system_with({detected.cpu_model, detected.cores, {}});
+  }
   return known ? *known : FoundSystem{make_system(name_or_file, detected), {}};
 }
 

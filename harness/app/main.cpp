@@ -61,10 +61,34 @@ void add_places(CLI::App& command, CatalogOptions& options) {
       ->needs(engine);
 }
 
+void add_navigators(CLI::App& command, Choices& choices) {
+  add_repeated(command, "--navigator", choices.navigators, "The engine's navigator")
+      ->delimiter(',')
+      ->check(one_of(navigator_names));
+}
+
+void add_choices(CLI::App& command, Choices& choices) {
+  add_navigators(command, choices);
+  add_repeated(command, "--precision", choices.precisions, "The engine's precision")
+      ->delimiter(',')
+      ->check(one_of(precision_names));
+}
+
+void add_problem_filters(CLI::App& command, Selection& selection) {
+  add_repeated(command, "--filter", selection.filters, "Only the problems whose name matches")
+      ->type_name("GLOB");
+}
+
+void add_threads(CLI::App& command, std::optional<int>& threads) {
+  command.add_option("--threads", threads, "CPU threads (default: one for each core)")
+      ->check(number_from(1, 4096));
+}
+
 void add_selection(CLI::App& command, Selection& selection) {
   command.add_option("--suite", selection.suite, "Only the problems of this suite")
       ->check(one_of(suite_names));
   add_filters(command, selection.filters);
+  add_choices(command, selection.choices);
 }
 
 void add_measure_options(CLI::App& command, MeasureOptions& options) {
@@ -208,6 +232,7 @@ void add_options(CLI::App& command, BisectOptions& options) {
   add_repeated(command, "case,--filter", options.catalog.selection.filters,
                "The case, as PROBLEM/MODE")
       ->required();
+  add_choices(command, options.catalog.selection.choices);
   add_measure_options(command, options);
   add_build(command, options.build);
   command.add_option("--for", options.aspect, "The change to look for (default: either)")
@@ -234,16 +259,19 @@ void add_options(CLI::App& command, ImportOptions& options) {
 
 void add_options(CLI::App& command, ValidateOptions& options) {
   add_files(command, options.catalog);
-  add_repeated(command, "--filter", options.catalog.selection.filters,
-               "Only the problems whose name matches")
-      ->type_name("GLOB");
+  add_problem_filters(command, options.catalog.selection);
   Words modes(mode_names.begin(), mode_names.end());
   std::erase(modes, geant4_mode);
   command.add_option("--mode", options.mode, "The engine's mode")
       ->check(CLI::IsMember(modes))
       ->capture_default_str();
-  command.add_option("--threads", options.threads, "CPU threads (default: one for each core)")
-      ->check(number_from(1, 4096));
+  command.add_option("--navigator", options.navigator, "The engine's navigator")
+      ->check(one_of(navigator_names))
+      ->capture_default_str();
+  command.add_option("--precision", options.precision, "The engine's precision")
+      ->check(one_of(precision_names))
+      ->capture_default_str();
+  add_threads(command, options.threads);
   command
       .add_option("--fraction", options.fraction, "Run this fraction of each problem's primaries")
       ->check(number_from(1e-9, 100))
@@ -264,7 +292,29 @@ void add_options(CLI::App& command, ValidateOptions& options) {
   command
       .add_flag("--store", options.store,
                 "Run only Geant4, and store those of its results that are absent or stale")
-      ->excludes("--mode", "--scale", "--output", "--markdown", "--plots", "--json");
+      ->excludes("--mode", "--navigator", "--precision", "--scale", "--output", "--markdown",
+                 "--plots", "--json");
+}
+
+void add_options(CLI::App& command, DigestsOptions& options) {
+  add_files(command, options.catalog);
+  add_problem_filters(command, options.catalog.selection);
+  Words modes(mode_names.begin(), mode_names.end());
+  std::erase_if(modes, needs_geant4);
+  add_repeated(command, "--mode", options.modes,
+               "The engine's mode (default: cpu, and gpu if it can)")
+      ->delimiter(',')
+      ->check(CLI::IsMember(modes));
+  add_navigators(command, options.catalog.selection.choices);
+  add_threads(command, options.threads);
+  command.add_option(
+      "--file", options.file,
+      "The stored digests (default: digests/stored.json in the folder of the problems)");
+  command.add_option("--timeout", options.timeout, "Seconds that one case may take")
+      ->check(number_from(0.01, 1e6))
+      ->capture_default_str();
+  add_json(command, options.json);
+  command.add_flag("--store", options.store, "Store the digests of cpu mode")->excludes("--mode");
 }
 
 /// The commands, and the one of them that the arguments chose.
@@ -308,6 +358,7 @@ int dispatch(int count, char** arguments) {
   menu.add(app, "report", report_command,
            "Write the verdicts, figures and tables as one HTML page");
   menu.add(app, "validate", validate_command, "Compare the engine's physics with Geant4's");
+  menu.add(app, "digests", digests_command, "Check the engine's digests against the stored ones");
   menu.add(group("import", "Store another suite's results as a run"), "celeritas", import_command,
            "Those of the Celeritas regression suite");
   try {

@@ -37,7 +37,9 @@ void require_same_conditions(RunRecord const& record, RunHeader const& now,
           fmt::format("--seconds {:g}", then.effort.seconds));
   for (CaseSummary const& row : record.summary().cases) {
     for (Job const& job : jobs) {
-      if (job.key.in_mode(row.key.mode) != row.key || !job.geometry.file) continue;
+      if (job.key.problem != row.key.problem || job.key.engine != row.key.engine ||
+          !job.geometry.file)
+        continue;
       require(!was_tried(row.status) || row.input_sha256 == job.geometry.input_sha256,
               "another input or geometry for " + row.key.problem);
       require(row.instances == std::ssize(job.division.slots),
@@ -49,8 +51,11 @@ void require_same_conditions(RunRecord const& record, RunHeader const& now,
 std::vector<Case> cases_to_run(RunOptions const& options, Workbench& bench,
                                RunRecord const& record) {
   Selection const& given = options.catalog.selection;
-  bool const follows_plan = !given.suite && given.filters.empty() && !record.plan().empty();
-  auto cases = follows_plan ? record.plan() : bench.select({record.header().suite, given.filters});
+  bool const follows_plan =
+      !given.suite && given.filters.empty() && given.choices.is_open() && !record.plan().empty();
+  RunHeader const& header = record.header();
+  Choices const& choices = given.choices.is_open() ? header.choices : given.choices;
+  auto cases = follows_plan ? record.plan() : bench.select({header.suite, given.filters, choices});
   std::erase_if(cases, [&](Case const& key) {
     CaseSummary const* const row = record.find(key);
     return row && (row->status == Status::ok || (is_failure(row->status) && !options.retry));

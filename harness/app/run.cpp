@@ -19,8 +19,15 @@ RunHeader new_header(RunOptions const& options, Workbench const& bench) {
   Effort const usual = default_effort(suite);
   Effort const effort{options.repeats.value_or(usual.repeats),
                       options.seconds.value_or(usual.seconds)};
-  return {
-      "", "", suite, effort, bench.system(), bench.detected(), std::nullopt, {}, selection.filters};
+  return {.run = "",
+          .started = "",
+          .suite = suite,
+          .effort = effort,
+          .system = bench.system(),
+          .detected = bench.detected(),
+          .build = std::nullopt,
+          .filters = selection.filters,
+          .choices = selection.choices};
 }
 
 std::size_t count_runnable(std::vector<Job> const& jobs) {
@@ -110,7 +117,7 @@ FinishedRun perform_run(RunOptions const& options, Workbench& bench) {
     Progress progress(jobs.size(), count_runnable(jobs), effort);
     for (Job const& job : jobs) {
       folder->store(measure(job, settings, sizes, progress));
-      progress.finish_case(*folder->record().find(job.key));
+      progress.finish_case(*folder->record().find(job.key), !find_obstacle(job));
     }
   } catch (Interrupted const&) {
     note("interrupted; {}", advice);

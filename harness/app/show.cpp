@@ -15,11 +15,15 @@ std::string error_cell(std::optional<Estimate> const& rate) {
   return rate && rate->sem ? fmt::format("{:.1f}%", 100 * *rate->sem / rate->mean) : not_measured;
 }
 
-std::string speedup_cell(std::optional<Speedup> const& speedup, bool with_error) {
+std::string factor_cell(std::optional<Speedup> const& speedup, bool with_error) {
   if (!speedup) return not_measured;
-  std::string text = format_figure(speedup->factor.mean) + "x";
-  if (with_error && speedup->factor.sem) text += " ± " + error_cell(speedup->factor);
-  return speedup->cores ? text + " over " + format_count(*speedup->cores, "core") : text;
+  std::string const text = format_figure(speedup->factor.mean) + "x";
+  return with_error && speedup->factor.sem ? text + " ± " + error_cell(speedup->factor) : text;
+}
+
+std::string speedup_cell(std::optional<Speedup> const& speedup, bool with_error) {
+  std::string const text = factor_cell(speedup, with_error);
+  return speedup && speedup->cores ? text + " over " + format_count(*speedup->cores, "core") : text;
 }
 
 /// Cases that lack the same thing, such as Geant4, share a line.
@@ -66,9 +70,15 @@ void print_cases(std::vector<CaseSummary> const& cases) {
                                {"events/s", Align::right},
                                {"speedup", Align::right},
                                {"digest"}});
-  bool const has_geant4 =
-      std::ranges::any_of(cases, [](auto const& row) { return row.speedup_g4.has_value(); });
-  if (has_geant4) columns.insert(columns.end() - 1, {"speedup over g4", Align::right});
+  auto const add_speedup = [&](char const* heading, std::optional<Speedup> CaseSummary::*speedup) {
+    bool const is_there =
+        std::ranges::any_of(cases, [&](auto const& row) { return (row.*speedup).has_value(); });
+    if (is_there) columns.insert(columns.end() - 1, {heading, Align::right});
+    return is_there;
+  };
+  bool const has_geant4 = add_speedup("speedup over g4", &CaseSummary::speedup_g4);
+  bool const has_single = add_speedup("over double", &CaseSummary::speedup_double);
+  bool const has_surfaces = add_speedup("over solids", &CaseSummary::speedup_solids);
   bool const is_divided =
       std::ranges::any_of(cases, [](auto const& row) { return row.instances > 1; });
   if (is_divided)
@@ -82,6 +92,8 @@ void print_cases(std::vector<CaseSummary> const& cases) {
          row.events_per_s ? format_figure(*row.events_per_s) : not_measured,
          speedup_cell(row.speedup, false), row.digest.value_or(not_measured).substr(0, 16)});
     if (has_geant4) cells.insert(cells.end() - 1, speedup_cell(row.speedup_g4, true));
+    if (has_single) cells.insert(cells.end() - 1, factor_cell(row.speedup_double, true));
+    if (has_surfaces) cells.insert(cells.end() - 1, factor_cell(row.speedup_solids, true));
     if (is_divided && row.events_per_s) {
       cells.insert(cells.end(), {std::to_string(row.instances),
                                  format_figure(row.instances * *row.events_per_s)});
@@ -103,7 +115,8 @@ void print_digests(std::vector<DigestCheck> const& checks) {
   for (DigestCheck const& check : checks) {
     if (check.agree) continue;
     fmt::print("Digests: the modes DISAGREE on {}:", check.problem);
-    for (CaseSummary const* row : check.cases) fmt::print(" {}={}", row->key.mode, *row->digest);
+    for (CaseSummary const* row : check.cases)
+      fmt::print(" {}={}", row->key.variant(), *row->digest);
     fmt::print("\n");
   }
 }

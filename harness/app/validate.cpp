@@ -64,7 +64,8 @@ class Validator {
   Validation run() {
     std::vector<Plan> plans;
     for (Trial const& trial : trials_) plans.push_back(plan_for(trial));
-    Validation validation{options_.mode, options_.fraction, scale_, engine_->record().build};
+    Validation validation{key("", options_.mode), options_.fraction, scale_,
+                          engine_->record().build};
     for (Plan const& plan : plans) {
       auto const start = Clock::now();
       Finding const& finding = validation.findings.emplace_back(carry_out(plan));
@@ -103,9 +104,14 @@ class Validator {
     std::optional<std::string> obstacle{};
   };
 
+  Case key(std::string const& problem, std::string_view mode) const {
+    if (mode == geant4_mode) return {problem, std::string(mode)};
+    return {problem, std::string(mode), Case().engine, options_.navigator, options_.precision};
+  }
+
   Job job(Plan const& plan, std::string_view mode) const {
     Problem const& problem = plan.trial.problem;
-    return {{problem.name, std::string(mode)}, engine_.get(), problem, plan.geometry, division_};
+    return {key(problem.name, mode), engine_.get(), problem, plan.geometry, division_};
   }
 
   Path reference_file(Trial const& trial) const {
@@ -193,6 +199,7 @@ class Validator {
               .is_from_store = plan.stored.has_value(),
               .comparisons = comparisons};
     } catch (SimulationFailure const& failure) {
+      if (failure.is_unsupported) return {&trial, Agreement::skipped, failure.what()};
       has_met_bad_input_ |= failure.is_refusal;
       return {&trial, Agreement::failed, failure.what()};
     } catch (InputError const& error) {

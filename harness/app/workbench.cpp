@@ -72,7 +72,8 @@ std::vector<Case> Workbench::select(Selection const& selection) {
       for (std::string const& mode : system_.modes) {
         if (selection.suite && !problem.is_in_suite(*selection.suite, mode)) continue;
         if (!entry.modes.empty() && std::ranges::count(entry.modes, mode) == 0) continue;
-        cases.push_back({problem.name, mode, entry.name, entry.navigator, entry.precision});
+        for (Case const& key : engine->cases(problem, mode, system_.choices, selection))
+          cases.push_back(key);
       }
     }
   }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "catalog/suite.hpp"
 #include "support/error.hpp"
 
 namespace bench {
@@ -24,18 +25,45 @@ Case Case::in_mode(std::string_view other) const {
   return sibling;
 }
 
+Case Case::in_double() const { return {problem, mode, engine, navigator}; }
+
+Case Case::with_solids() const { return {problem, mode, engine, Case().navigator, precision}; }
+
 bool matches_name(std::string const& glob, std::string const& name) {
   return glob == name || ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
 }
 
+bool matches_by_name(std::vector<std::string> const& filters, Case const& candidate) {
+  return filters.empty() || std::ranges::any_of(filters, [&](std::string const& filter) {
+           return matches_name(filter, candidate.problem) || matches_name(filter, candidate.name());
+         });
+}
+
 bool matches(std::vector<std::string> const& filters, Case const& candidate) {
-  for (std::string const& filter : filters) {
-    for (std::string const& name :
-         {candidate.problem, candidate.problem + "/" + candidate.mode, candidate.name()}) {
-      if (matches_name(filter, name)) return true;
-    }
+  return matches_by_name(filters, candidate) ||
+         matches_by_name(filters, {candidate.problem, candidate.mode});
+}
+
+std::vector<Case> vary(Case const& usual, Choices const& choices, Selection const& selection) {
+  if (usual.mode == geant4_mode) return {usual};
+  std::vector<Case> cases;
+  auto const add = [&](std::string_view navigator, std::string_view precision) {
+    Case const key{usual.problem, usual.mode, usual.engine, std::string(navigator),
+                   std::string(precision)};
+    bool const is_wanted =
+        !choices.is_open() || key == usual || matches_by_name(selection.filters, key);
+    if (is_wanted && std::ranges::count(cases, key) == 0) cases.push_back(key);
+  };
+  Choices const chosen = choices.or_else({{usual.navigator}, {usual.precision}});
+  for (std::string const& navigator : chosen.navigators) {
+    for (std::string const& precision : chosen.precisions) add(navigator, precision);
   }
-  return filters.empty();
+  if (choices.is_open() && selection.suite != quick_suite &&
+      (usual.mode == cpu_mode || usual.mode == "gpu")) {
+    add(usual.navigator, precision_names[1]);
+    add(navigator_names[1], usual.precision);
+  }
+  return cases;
 }
 
 std::vector<Case> select_cases(std::vector<Case> cases, System const& system,
@@ -45,9 +73,10 @@ std::vector<Case> select_cases(std::vector<Case> cases, System const& system,
   for (std::string const& filter : selection.filters) {
     if (std::ranges::any_of(cases, [&](Case const& one) { return matches({filter}, one); }))
       continue;
-    throw InputError("--filter '{}' matches no case{} on {} (modes: {}); see 'showerbench list'",
+    throw InputError("--filter '{}' matches no case{} on {} (modes: {}); see 'showerbench list'{}",
                      filter, suite ? " of the " + *suite + " suite" : "", system.name,
-                     fmt::join(system.modes, ", "));
+                     fmt::join(system.modes, ", "),
+                     filter.find(',') == filter.npos ? "" : ", --navigator and --precision");
   }
   if (cases.empty()) throw InputError("no problem is in the {} suite", suite.value_or("chosen"));
   return cases;

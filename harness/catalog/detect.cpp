@@ -11,6 +11,8 @@
 #include <set>
 #include <sstream>
 
+#include "catalog/amd_gpus.hpp"
+
 namespace bench {
 namespace {
 
@@ -109,7 +111,8 @@ std::vector<Gpu> visible_among(std::vector<Gpu> const& gpus) {
 Hardware detect_hardware() {
   int const cores =
       cores_within_quota(std::ssize(allowed_cpus()), "/proc/self/cgroup", "/sys/fs/cgroup");
-  return {cpu_model(), cores, visible_among(nvidia_gpus())};
+  std::vector<Gpu> const nvidia = nvidia_gpus();
+  return {cpu_model(), cores, nvidia.empty() ? amd_gpus("/") : visible_among(nvidia)};
 }
 
 std::vector<int> allowed_cpus() {

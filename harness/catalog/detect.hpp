@@ -4,8 +4,8 @@
 
 namespace bench {
 
-/// The CPUs that this process may use, and those of the GPUs that NVIDIA's driver reports that
-/// CUDA_VISIBLE_DEVICES leaves it.
+/// The CPUs and the GPUs that this process may use. A build of the engine runs on one vendor's
+/// cards, so AMD's count only where there are none of NVIDIA's.
 Hardware detect_hardware();
 
 /// The numbers of the CPUs that this process may use, a core's threads and a socket's cores

@@ -3,9 +3,23 @@
 #include <algorithm>
 
 namespace bench {
+namespace {
+
+/// Leaves a process this card alone. One that was not detected goes by its index, in the variable
+/// that both CUDA and HIP read.
+Environment environment_for(Gpu const& gpu, std::size_t index) {
+  if (!gpu.is_amd)
+    return {{"CUDA_VISIBLE_DEVICES", gpu.id.empty() ? std::to_string(index) : gpu.id}};
+  // The other two choose among what the first leaves, and Slurm may have set them.
+  return {{"ROCR_VISIBLE_DEVICES", gpu.id},
+          {"HIP_VISIBLE_DEVICES", "0"},
+          {"CUDA_VISIBLE_DEVICES", "0"}};
+}
+
+}  // namespace
 
 Division divide_node(System const& system, Hardware const& detected, std::vector<int> const& cpus) {
-  // The driver that is asked is NVIDIA's, so the file may know of cards that were not detected.
+  // The file may know of cards that were not detected.
   std::vector<Gpu> gpus = detected.gpus.empty() ? system.hardware.gpus : detected.gpus;
   gpus.resize(std::min(gpus.size(), system.hardware.gpus.size()));
   std::size_t const count = system.site.instances.value_or(std::max<std::size_t>(gpus.size(), 1));
@@ -21,8 +35,7 @@ Division divide_node(System const& system, Hardware const& detected, std::vector
     if (gpus.empty()) continue;
     // Where instances outnumber the cards, neighbours share one.
     std::size_t const mine = index * std::min(count, gpus.size()) / count;
-    std::string const& id = gpus[mine].id;
-    slot.environment["CUDA_VISIBLE_DEVICES"] = id.empty() ? std::to_string(mine) : id;
+    slot.environment = environment_for(gpus[mine], mine);
   }
   return division;
 }

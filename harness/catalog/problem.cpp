@@ -97,6 +97,12 @@ double Problem::primaries_per_event() const {
   return static_cast<double>(event_file->primaries) / static_cast<double>(event_file->events);
 }
 
+bool Problem::is_hadronic() const {
+  // The engine reports physics that is malformed.
+  Json const physics = input.value().value("physics", Json());
+  return physics.is_object() && !physics.value("hadronic", Json()).is_null();
+}
+
 bool Problem::is_in_suite(std::string_view suite, std::string_view mode) const {
   if (suite == quick_suite && needs_geant4(mode) && !is_quick_with_geant4) return false;
   return std::ranges::count(suites, suite) > 0;

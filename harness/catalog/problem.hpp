@@ -44,6 +44,7 @@ struct Problem {
   bool is_quick_with_geant4 = false;
 
   double primaries_per_event() const;
+  bool is_hadronic() const;
   bool is_in_suite(std::string_view suite, std::string_view mode) const;
 };
 

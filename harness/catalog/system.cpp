@@ -37,6 +37,21 @@ System read_named_system(JsonNode const& node, std::string const& name) {
   return system;
 }
 
+/// Empty if there is no such list.
+Words read_names(JsonNode const& parent, std::string const& noun,
+                 std::span<std::string_view const> known) {
+  auto const list = parent.find(noun + "s");
+  if (!list) return {};
+  Words names;
+  for (JsonNode const& entry : list->elements()) {
+    std::string const name(known[entry.one_of(known)]);
+    if (std::ranges::count(names, name) > 0) entry.fail("this " + noun + " is given twice");
+    names.push_back(name);
+  }
+  if (names.empty()) list->fail("expected at least one " + noun);
+  return names;
+}
+
 }  // namespace
 
 std::string describe(Hardware const& hardware) {
@@ -58,27 +73,22 @@ System make_system(std::string name, Hardware hardware) {
 }
 
 void read_modes(JsonNode const& parent, std::vector<std::string>& modes) {
-  auto const list = parent.find("modes");
-  if (!list) return;
-  modes.clear();
-  for (JsonNode const& entry : list->elements()) {
-    std::string const mode(mode_names[entry.one_of(mode_names)]);
-    if (std::ranges::count(modes, mode) > 0) entry.fail("this mode is given twice");
-    modes.push_back(mode);
-  }
-  if (modes.empty()) list->fail("expected at least one mode");
+  if (parent.find("modes")) modes = read_names(parent, "mode", mode_names);
 }
 
 System load_system(Path const& file) {
   JsonNode const root = JsonNode::load(file, mebibyte);
   root.allow_only({"format", "name", "description", "cpu", "gpus", "modes", "instances", "bind",
-                   "launcher", "slurm", "modules", "environment", "engines"});
+                   "launcher", "slurm", "modules", "environment", "engines", "navigators",
+                   "precisions"});
   System system = read_named_system(root, root.optional_text("name").value_or(file.stem()));
   read_modes(root, system.modes);
   for (std::size_t index = 0; index < system.modes.size(); ++index) {
     if (!needs_gpu(system.modes[index]) || !system.hardware.gpus.empty()) continue;
     root["modes"].elements()[index].fail("this mode needs a GPU, and \"gpus\" lists none");
   }
+  system.choices = {read_names(root, "navigator", navigator_names),
+                    read_names(root, "precision", precision_names)};
   system.site = read_site(root, file.parent_path());
   if (system.site.instances > system.hardware.cores) root["instances"].fail("more than the cores");
   return system;
@@ -88,6 +98,8 @@ std::string system_file_text(System const& system) {
   Json json = system;
   json["format"] = file_format;
   if (!system.site.instances) json["instances"] = per_gpu;
+  if (!system.choices.navigators.empty()) json["navigators"] = system.choices.navigators;
+  if (!system.choices.precisions.empty()) json["precisions"] = system.choices.precisions;
   return json_text(json);
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "catalog/choices.hpp"
 #include "catalog/modes.hpp"
 #include "catalog/site.hpp"
 #include "support/json.hpp"
@@ -14,13 +15,16 @@ namespace bench {
 struct Gpu {
   std::string name;
   std::optional<std::int64_t> memory_bytes;
-  std::string id{};  ///< Its name in CUDA_VISIBLE_DEVICES, if it was detected. Never stored.
+  std::string id{};     ///< Its name to its vendor's runtime, if it was detected. Never stored.
+  bool is_amd = false;  ///< Likewise.
 };
 
 struct Hardware {
   std::string cpu_model;
   int cores = 0;
   std::vector<Gpu> gpus;
+
+  bool has_amd_gpu() const { return !gpus.empty() && gpus.front().is_amd; }
 };
 
 /// One line, such as `AMD EPYC, 16 cores, NVIDIA H100`. Machines that it does not tell apart
@@ -33,7 +37,8 @@ struct System {
   std::string description;
   Hardware hardware;
   std::vector<std::string> modes;
-  Site site{};  ///< Results do not hold it: it names accounts and folders.
+  Site site{};        ///< Results do not hold it: it names accounts and folders.
+  Choices choices{};  ///< For `shower-sim`. The cases of a run show them.
 };
 
 /// A system with every mode that the hardware allows. An empty name is made from the hardware.

@@ -45,13 +45,9 @@ std::unique_ptr<Engine> make_engine(EngineEntry entry) {
     if (entry.navigator.empty()) entry.navigator = navigator;
     if (entry.precision.empty()) entry.precision = precision;
   };
-  Case const usual;
-  if (entry.adapter == Adapter::shower_sim) {
-    fill(usual.navigator, usual.precision);
-    return std::make_unique<ShowerSim>(entry);
-  }
+  if (entry.adapter == Adapter::shower_sim) return std::make_unique<ShowerSim>(entry);
   if (entry.adapter == Adapter::celer_sim) {
-    fill("orange", usual.precision);
+    fill("orange", Case().precision);
     if (entry.modes.empty()) entry.modes = {"cpu", "gpu", "gpu+sync"};
     return std::make_unique<CelerSim>(entry);
   }

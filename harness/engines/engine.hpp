@@ -54,6 +54,12 @@ class Engine {
     return catalogue;
   }
 
+  /// Its cases of a problem in a mode. `chosen` is what the system asks for.
+  virtual std::vector<Case> cases(Problem const& problem, std::string const& mode,
+                                  Choices const& /*chosen*/, Selection const& /*selection*/) const {
+    return {{problem.name, mode, entry_.name, entry_.navigator, entry_.precision}};
+  }
+
   virtual Path program_for(Job const& /*job*/) const { return entry_.program; }
 
   /// The job's primaries are rounded up to a multiple of this.
@@ -71,6 +77,11 @@ class Engine {
   /// The cause of a failure, where the output gives it better than the log's last line.
   virtual std::optional<std::string> cause(std::string const& /*output*/) const {
     return std::nullopt;
+  }
+
+  /// Whether a process has ended by saying that it cannot do what is special about the job.
+  virtual bool has_declined(Job const& /*job*/, ProcessResult const& /*process*/) const {
+    return false;
   }
 
   /// Completes a `command` with the program, and with the entry's arguments and environment.

@@ -9,7 +9,9 @@
 namespace bench {
 namespace {
 
-Failure diagnose(ProcessResult const& process, Engine const& engine) {
+Failure diagnose(ProcessResult const& process, Job const& job) {
+  Engine const& engine = *job.engine;
+  if (engine.has_declined(job, process)) return {Status::unsupported, process.describe()};
   if (process.ending == Ending::timed_out) return {Status::timeout, process.describe()};
   if (process.ending == Ending::signalled && process.code == SIGKILL) {
     return {Status::out_of_memory, "killed by SIGKILL, as when the host's memory runs out"};
@@ -60,6 +62,7 @@ Outcome execute(Job const& job, Work const& work, Seconds timeout) {
   auto const folders = private_folders(job);
   auto const fail = [&](ProcessResult const& process, Failure failure) {
     failure.message = without_private_words(failure.message, folders);
+    if (failure.status == Status::unsupported) return failure;
     if (processes.size() > 1) {
       failure.message =
           fmt::format("instance {}: {}", &process - processes.data(), failure.message);
@@ -69,7 +72,7 @@ Outcome execute(Job const& job, Work const& work, Seconds timeout) {
   };
   for (ProcessResult const& process : processes) {
     if (process.succeeded() || process.ending == Ending::abandoned) continue;
-    return fail(process, diagnose(process, engine));
+    return fail(process, diagnose(process, job));
   }
   std::optional<Success> success;
   for (ProcessResult const& process : processes) {

@@ -23,59 +23,87 @@ std::int64_t checked_primaries(Problem const& problem, Workload const& load,
   return expect("primaries", load.primaries(), "event_file.primaries implies");
 }
 
-bool is_hadronic(Problem const& problem) {
-  // The engine reports physics that is malformed.
-  Json const physics = problem.input.value().value("physics", Json());
-  return physics.is_object() && !physics.value("hadronic", Json()).is_null();
-}
-
 }  // namespace
 
 void ShowerSim::examine(Seconds timeout) {
   Words others;
   for (std::string_view const mode : mode_names) {
-    (needs_geant4(mode) ? others : modes_).emplace_back(mode);
+    (needs_geant4(mode) ? others : own_.modes).emplace_back(mode);
   }
-  build_ = ask(entry().program, timeout, modes_);
+  own_.choices = own_choices().or_else({{Case().navigator}, {Case().precision}});
+  build_ = ask(entry().program, timeout, own_);
   Path const geant4_program = geant4_program_beside(entry().program);
   if (!std::filesystem::exists(geant4_program)) return;
-  ask(geant4_program, timeout, others);
-  geant4_modes_ = others;
+  geant4_abilities_ = {others, own_.choices};
+  ask(geant4_program, timeout, *geant4_abilities_);
 }
 
-std::optional<JsonNode> ShowerSim::ask(Path const& program, Seconds timeout, Words& modes) try {
+std::optional<JsonNode> ShowerSim::ask(Path const& program, Seconds timeout,
+                                       Abilities& abilities) try {
   auto const process = run_process(completed({{"info"}, ".", "", timeout}, program));
   if (!process.succeeded()) throw InputError("{}", process.describe());
   auto const info = JsonNode::parse(without_private_paths(process.output, {}), "its answer");
-  if (info.find("modes")) modes = info.texts("modes");
+  if (info.find("modes")) abilities.modes = info.texts("modes");
+  abilities.choices =
+      Choices{info.texts("navigators"), info.texts("precisions")}.or_else(abilities.choices);
   if (auto const version = info.optional_text("geant4")) geant4_ = version;
   return info.find("build");
 } catch (InputError const& error) {
   note("'{} info' failed ({}); trying the cases all the same", program.string(), error.what());
+  abilities.choices = {};
   return std::nullopt;
 }
 
+Choices ShowerSim::own_choices() const {
+  auto const listed = [](std::string const& name) { return name.empty() ? Words() : Words{name}; };
+  return {listed(entry().navigator), listed(entry().precision)};
+}
+
+std::vector<Case> ShowerSim::cases(Problem const& problem, std::string const& mode,
+                                   Choices const& chosen, Selection const& selection) const {
+  Case const usual{problem.name, mode, entry().name};
+  Choices const choices = selection.choices.or_else(own_choices()).or_else(chosen);
+  if (choices.is_open() && problem.is_hadronic()) return {usual};
+  return vary(usual, choices, selection);
+}
+
+bool ShowerSim::is_for_own_program(Job const& job) const {
+  return !needs_geant4(job.key.mode) || std::ranges::count(own_.modes, job.key.mode) > 0;
+}
+
 Path ShowerSim::program_for(Job const& job) const {
-  bool const is_own = !needs_geant4(job.key.mode) || std::ranges::count(modes_, job.key.mode) > 0;
-  return is_own ? entry().program : geant4_program_beside(entry().program);
+  return is_for_own_program(job) ? entry().program : geant4_program_beside(entry().program);
 }
 
 std::int64_t ShowerSim::work_unit(Job const& job) const { return least_workload(job).primaries(); }
 
 std::optional<std::string> ShowerSim::limitation(Job const& job) const {
   std::string const& mode = job.key.mode;
-  if (!needs_geant4(mode) && is_hadronic(job.problem)) {
+  if (!needs_geant4(mode) && job.problem.is_hadronic()) {
     return "its hadronic physics is Geant4's, and runs only in g4, cpu+g4 and gpu+g4";
   }
-  if (std::ranges::count(modes_, mode) > 0) return std::nullopt;
-  if (!needs_geant4(mode))
-    return fmt::format("this build of {} has no {} mode", job.key.engine, mode);
-  if (!geant4_modes_) {
+  bool const is_own = is_for_own_program(job);
+  if (!is_own && !geant4_abilities_) {
     return fmt::format("there is no {} beside {}: run scripts/install-geant4, and build again",
                        geant4_program_name, job.key.engine);
   }
-  if (std::ranges::count(*geant4_modes_, mode) > 0) return std::nullopt;
-  return fmt::format("this build of {} has no {} mode", geant4_program_name, mode);
+  auto const& [modes, choices] = is_own ? own_ : *geant4_abilities_;
+  auto const lacks = [&](std::string const& name, char const* kind) {
+    return fmt::format("this build of {} has no {} {}",
+                       is_own ? job.key.engine : geant4_program_name, name, kind);
+  };
+  if (std::ranges::count(modes, mode) == 0) return lacks(mode, "mode");
+  if (mode == geant4_mode || choices.is_open()) return std::nullopt;
+  if (std::ranges::count(choices.navigators, job.key.navigator) == 0)
+    return lacks(job.key.navigator, "navigator");
+  if (std::ranges::count(choices.precisions, job.key.precision) == 0)
+    return lacks(job.key.precision, "precision");
+  return std::nullopt;
+}
+
+bool ShowerSim::has_declined(Job const& job, ProcessResult const& process) const {
+  return job.key.is_variation() && process.ending == Ending::exited && process.code == 2 &&
+         process.log.find("this version does not support") != std::string::npos;
 }
 
 Command ShowerSim::command(Job const& job, Work const& work) const {
@@ -105,7 +133,7 @@ Reading ShowerSim::read(Job const& job, Work const& work, JsonNode const& output
   JsonNode const time = output["time"];
   sample.transport_seconds = time["transport"].positive_number();
   sample.setup_seconds = time.optional_number("setup");
-  if (digest_family(job.key.mode)) sample.digest = output["digest"].text();
+  if (job.key.has_digest()) sample.digest = output["digest"].text();
   sample.threads = output["input"]["run"].optional_count("threads");
   sample.actions = read_actions(time);
   if (auto const memory = output.find("memory")) {

@@ -23,7 +23,7 @@ inline std::string name_of(Status status) {
   return std::string(status_names[static_cast<int>(status)]);
 }
 
-/// Whether the engine was started at all.
+/// Whether the engine took the case on.
 constexpr bool was_tried(Status status) {
   return status != Status::unsupported && status != Status::missing;
 }

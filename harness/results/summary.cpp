@@ -71,9 +71,9 @@ void write_speedup(Json& row, std::string const& key, std::optional<Speedup> con
   row[key + "_cores"] = speedup ? Json(speedup->cores) : Json();
 }
 
-std::optional<Speedup> speedup_over(std::string_view mode, CaseSummary const& row,
+std::optional<Speedup> speedup_over(Case const& key, CaseSummary const& row,
                                     std::vector<CaseSummary> const& cases) {
-  auto const base = std::ranges::find(cases, row.key.in_mode(mode), &CaseSummary::key);
+  auto const base = std::ranges::find(cases, key, &CaseSummary::key);
   if (base == cases.end() || !base->primaries_per_s || !row.primaries_per_s) return std::nullopt;
   if (row.key == base->key) return Speedup{{1, std::nullopt}, base->cores};
   return Speedup{ratio(*row.primaries_per_s, *base->primaries_per_s), base->cores};
@@ -112,6 +112,8 @@ CaseSummary read_row(JsonNode const& row) {
           .events_per_s = row.optional_number("events_per_s"),
           .speedup = read_speedup(row, "speedup"),
           .speedup_g4 = read_speedup(row, "speedup_g4"),
+          .speedup_double = read_speedup(row, "speedup_double"),
+          .speedup_solids = read_speedup(row, "speedup_solids"),
           .host_peak_bytes = row.optional_count("host_peak_bytes"),
           .device_peak_bytes = row.optional_count("device_peak_bytes"),
           .actions = read_actions(row)};
@@ -129,7 +131,8 @@ RunHeader read_header(JsonNode const& root) {
           .build = root.find("build"),
           .engines = read_engines(root),
           .filters = root.texts("filters"),
-          .imported = root.optional_text("imported")};
+          .imported = root.optional_text("imported"),
+          .choices = {root.texts("navigators"), root.texts("precisions")}};
 }
 
 }  // namespace
@@ -189,6 +192,8 @@ static void to_json(Json& json, CaseSummary const& row) {
   write_estimate(json, "primaries_per_s", row.primaries_per_s);
   write_speedup(json, "speedup", row.speedup);
   write_speedup(json, "speedup_g4", row.speedup_g4);
+  write_speedup(json, "speedup_double", row.speedup_double);
+  write_speedup(json, "speedup_solids", row.speedup_solids);
 }
 
 CaseSummary summarise(CaseResult const& result) {
@@ -216,8 +221,15 @@ CaseSummary summarise(CaseResult const& result) {
 
 void add_speedups(std::vector<CaseSummary>& cases) {
   for (CaseSummary& row : cases) {
-    row.speedup = speedup_over(cpu_mode, row, cases);
-    row.speedup_g4 = speedup_over(geant4_mode, row, cases);
+    Case const& key = row.key;
+    row.speedup = speedup_over(key.in_mode(cpu_mode), row, cases);
+    row.speedup_g4 = speedup_over(key.in_mode(geant4_mode), row, cases);
+    // Geant4 has neither choice.
+    if (!row.speedup_g4)
+      row.speedup_g4 =
+          speedup_over({key.problem, std::string(geant4_mode), key.engine}, row, cases);
+    if (key != key.in_double()) row.speedup_double = speedup_over(key.in_double(), row, cases);
+    if (key != key.with_solids()) row.speedup_solids = speedup_over(key.with_solids(), row, cases);
   }
 }
 
@@ -225,7 +237,7 @@ std::vector<DigestCheck> check_digests(std::vector<CaseSummary> const& cases) {
   std::map<std::string, DigestCheck> by_family;
   for (CaseSummary const& row : cases) {
     auto const family = digest_family(row.key.mode);
-    if (!row.digest || !family) continue;
+    if (!row.digest || !family || row.key.is_single()) continue;
     DigestCheck& check = by_family[row.key.in_mode(*family).name()];
     check.problem = row.key.problem;
     check.cases.push_back(&row);
@@ -236,6 +248,18 @@ std::vector<DigestCheck> check_digests(std::vector<CaseSummary> const& cases) {
     if (check.cases.size() > 1) checks.push_back(check);
   }
   return checks;
+}
+
+CaseSummary const* find_standard(CaseSummary const& row, std::vector<CaseSummary> const& cases) {
+  if (!row.key.is_variation()) return nullptr;
+  CaseSummary const* standard = nullptr;
+  for (CaseSummary const& other : cases) {
+    if (other.key != Case{row.key.problem, other.key.mode, row.key.engine} || !other.primaries ||
+        digest_family(other.key.mode) != digest_family(row.key.mode))
+      continue;
+    if (!standard || other.primaries > standard->primaries) standard = &other;
+  }
+  return standard;
 }
 
 Summary load_summary(Path const& file) {
@@ -262,6 +286,8 @@ std::string summary_file_text(Summary const& summary) {
                     {"build", header.build},
                     {"engines", header.engines},
                     {"filters", header.filters},
+                    {"navigators", header.choices.navigators},
+                    {"precisions", header.choices.precisions},
                     {"imported", header.imported},
                     {"digests_agree", agree},
                     {"cases", summary.cases},

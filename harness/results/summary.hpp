@@ -30,6 +30,7 @@ struct RunHeader {
   std::vector<EngineRecord> engines{};
   std::vector<std::string> filters{};     ///< Those that it was started with.
   std::optional<std::string> imported{};  ///< The suite that made it, if this one did not.
+  Choices choices{};                      ///< Those of the options that it was started with.
 
   std::optional<std::string> commit() const;
 
@@ -51,7 +52,7 @@ struct Estimate {
   std::optional<double> sem;
 };
 
-/// Over the same case in another mode.
+/// Over the same case in another mode or precision, or with another navigator.
 struct Speedup {
   Estimate factor;
   std::optional<std::int64_t> cores;  ///< Of that case.
@@ -74,6 +75,8 @@ struct CaseSummary {
   std::optional<double> events_per_s;
   std::optional<Speedup> speedup;  ///< Over `cpu` mode.
   std::optional<Speedup> speedup_g4;
+  std::optional<Speedup> speedup_double;  ///< Of a case in single precision.
+  std::optional<Speedup> speedup_solids;  ///< Of a case with another navigator.
   std::optional<std::int64_t> host_peak_bytes;
   std::optional<std::int64_t> device_peak_bytes;
   std::optional<ActionSeconds> actions;  ///< Seconds per primary.
@@ -87,10 +90,12 @@ struct Summary {
 
 CaseSummary summarise(CaseResult const& result);
 
-/// Gives each measured case its speedups over `cpu` and `g4`, where those were measured.
+/// Gives each measured case its speedups over `cpu`, `g4`, `double` and `solids`, where those were
+/// measured.
 void add_speedups(std::vector<CaseSummary>& cases);
 
-/// The modes of one problem and one family that have a digest, when there are two or more.
+/// The modes of one problem, one family and one navigator that have a digest in double precision,
+/// when there are two or more.
 struct DigestCheck {
   std::string problem;
   std::vector<CaseSummary const*> cases;
@@ -98,6 +103,10 @@ struct DigestCheck {
 };
 
 std::vector<DigestCheck> check_digests(std::vector<CaseSummary> const& cases);
+
+/// What a variation's deposits are judged against: the largest sample of its problem and family in
+/// double precision with `solids`. Null if the row is no variation, or there is none.
+CaseSummary const* find_standard(CaseSummary const& row, std::vector<CaseSummary> const& cases);
 
 Summary load_summary(Path const& file);
 std::string summary_file_text(Summary const& summary);

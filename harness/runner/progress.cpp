@@ -28,10 +28,10 @@ void Progress::begin_stage(Case const& key, std::string const& stage) const {
   fmt::print(stderr, "{} {}: {} ({})", counter(), key.name(), stage, time_left());
 }
 
-void Progress::finish_case(CaseSummary const& row) {
+void Progress::finish_case(CaseSummary const& row, bool was_to_measure) {
   auto const now = Clock::now();
   Seconds const spent = now - std::exchange(case_start_, now);
-  if (was_tried(row.status)) --cases_to_measure_;
+  if (was_to_measure) --cases_to_measure_;
   std::string outcome = name_of(row.status);
   if (row.primaries_per_s) {
     timed_seconds_ += spent.count();

@@ -20,7 +20,7 @@ class Progress {
   ~Progress();
 
   void begin_stage(Case const& key, std::string const& stage) const;
-  void finish_case(CaseSummary const& row);
+  void finish_case(CaseSummary const& row, bool was_to_measure);
 
  private:
   std::string counter() const;

@@ -11,10 +11,10 @@ set_target_properties(fake_benchmarks fake_engine fake_nvml PROPERTIES
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1)
 
 showerbench_add_test(harness_test
-  SOURCES adapters_test.cpp bad_input_test.cpp catalog_test.cpp check_test.cpp failure_test.cpp
-    geant4_modes_test.cpp import_test.cpp nightly_test.cpp node_test.cpp resume_test.cpp
-    run_test.cpp sizing_test.cpp slurm_test.cpp statistics_test.cpp support_test.cpp
-    validate_test.cpp workspace.cpp
+  SOURCES adapters_test.cpp amd_test.cpp bad_input_test.cpp catalog_test.cpp check_test.cpp
+    digests_test.cpp failure_test.cpp geant4_modes_test.cpp import_test.cpp nightly_test.cpp
+    node_test.cpp resume_test.cpp run_test.cpp sizing_test.cpp slurm_test.cpp statistics_test.cpp
+    support_test.cpp validate_test.cpp variations_test.cpp workspace.cpp
   LIBRARIES harness_launch harness_validation harness_verdicts)
 add_dependencies(harness_test fake_benchmarks fake_engine fake_nvml showerbench)
 # These tests spend their time in other programs, so optimising them would only slow the build.

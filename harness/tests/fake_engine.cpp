@@ -45,6 +45,7 @@ void apply_fault(std::string const& fault, Path const& folder, json& result) {
   if (fault == "loopers") result["lost"]["tracks"] = result["primaries"];
   if (fault == "no-memory") fail(1, "cudaMalloc: out of memory");
   if (fault == "refuse") fail(2, result["input"]["geometry"].get<std::string>() + ":3: no world");
+  if (fault == "decline") fail(2, "the solid 'ring': this version does not support a torus");
   if (fault == "rubbish") std::cout << "Hello\n";
   if (fault == "no-time") result["time"]["transport"] = 0;
   if (fault == "less-work") result["primaries"] = 1;
@@ -120,13 +121,21 @@ int main(int count, char** arguments) {
   json const input = json::parse(std::cin);
   std::ofstream(folder / "inputs.jsonl", std::ios::app) << input << '\n';
   std::ofstream(folder / "places.jsonl", std::ios::app) << place().dump() + '\n';
+  // Under the name of a navigator or a precision, the script has what is different there.
+  std::string variant = input["run"]["mode"];
+  for (char const* key : {"navigator", "precision"}) {
+    std::string const choice = input["run"].value(key, "");
+    if (!script.contains(choice)) continue;
+    script.merge_patch(json(script[choice]));
+    variant += "," + choice;
+  }
   ::usleep(script.value("microseconds", 0));
   json result = simulate(input, script);
   if (script.contains("tallies")) {
     result["per_primary"] = with_errors(script["tallies"], result["primaries"]);
   }
-  std::string const name = Path(input["geometry"].get<std::string>()).stem().string() + "/" +
-                           input["run"]["mode"].get<std::string>();
+  std::string const name =
+      Path(input["geometry"].get<std::string>()).stem().string() + "/" + variant;
   apply_fault(script["faults"].value(name, ""), folder, result);
   std::cout << result;
 }

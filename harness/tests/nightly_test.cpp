@@ -212,5 +212,16 @@ TEST_F(Bisecting, BlamesNoCommitWhenNothingChanged) {
   expect_refusal(run_process(building("bisect", {"HEAD~3..HEAD", "alpha"})), "takes one case");
 }
 
+TEST_F(Bisecting, TakesAVariationOnlyWhereItIsAskedFor) {
+  patch("systems/rig.json", R"({"precisions": null, "modes": ["cpu"]})");
+  commit_all([](int index) { return index >= 7 ? R"({"single": {"deposit": 11}})" : "{}"; });
+  auto const search = [&](Words arguments) {
+    arguments.insert(arguments.end(), {commits.front() + "..HEAD", "--for", "physics", "--json"});
+    return Json::parse(run_process(building("bisect", arguments)).output);
+  };
+  EXPECT_EQ(search({"--filter", "alpha"})["case"], "alpha/cpu");
+  EXPECT_EQ(search({"--filter", "alpha/cpu", "--precision", "single"})["commit"], commits[7]);
+}
+
 }  // namespace
 }  // namespace bench

@@ -248,5 +248,20 @@ TEST(Pooling, ErrorsMatchTheScatterOfRepeatedExperiments) {
   EXPECT_NEAR(std::sqrt(rms_pulls / experiments), 1, 0.2);
 }
 
+TEST_F(Validating, OnlyTheEngineGetsThePrecisionAndTheNavigator) {
+  expect_refusal(validate({"--precision", "single"}), "has no single precision");
+  patch("engine.json",
+        R"({"info": {"navigators": ["solids", "surfaces"], "precisions": ["double", "single"]},
+      "surfaces": {"faults": {"slabs/cpu,surfaces": "decline"}}})");
+  EXPECT_THAT(validate({"--precision", "single"}).output,
+              HasSubstr("Mode cpu,single: 1 problem in agreement"));
+  for (Json const& input : take_inputs()) {
+    EXPECT_EQ(input["run"].value("precision", "") == "single", input["run"]["mode"] == "cpu");
+  }
+  Json const declined = finding({"--navigator", "surfaces"});
+  EXPECT_EQ(declined["status"], "skipped");
+  EXPECT_THAT(declined["message"].get<std::string>(), HasSubstr("'ring'"));
+}
+
 }  // namespace
 }  // namespace bench

@@ -19,7 +19,9 @@ Path make_scratch_folder() {
 }
 
 std::string name_of_row(Json const& row) {
-  return row.at("problem").get<std::string>() + "/" + row.at("mode").get<std::string>();
+  Case const key{row.at("problem"), row.at("mode"), Case().engine, row.at("navigator"),
+                 row.at("precision")};
+  return row.at("engine") == key.engine ? key.name() : key.problem + "/" + key.mode;
 }
 
 }  // namespace
@@ -28,13 +30,14 @@ Workspace::Workspace() : root(make_scratch_folder()) {
   ::setenv("FAKE_ENGINE_FOLDER", root.c_str(), 1);
   // Tests that run at once must not wait for their turns on the cores.
   ::setenv("TMPDIR", root.c_str(), 1);
-  for (char const* name : {"SHOWERBENCH_DATA", "SLURM_JOB_ID", "CUDA_VISIBLE_DEVICES"})
+  for (char const* name : {"SHOWERBENCH_DATA", "SLURM_JOB_ID", "CUDA_VISIBLE_DEVICES",
+                           "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"})
     ::unsetenv(name);
   add_problem("alpha");
   add_problem("beta");
   patch("problems/alpha.json", R"({"suites": ["quick", "full"]})");
   write("systems/rig.json", R"({"format": 1, "cpu": {"model": "Test CPU", "cores": 1},
-      "gpus": [{"name": "Test GPU"}], "modes": ["cpu", "gpu"]})");
+      "gpus": [{"name": "Test GPU"}], "modes": ["cpu", "gpu"], "precisions": ["double"]})");
   write("engine.json", R"({
       "info": {"build": {"commit": "abc"}, "modes": ["cpu", "gpu", "gpu+sync", "mixed"]},
       "rates": {"cpu": 100, "gpu": 5000, "gpu+sync": 4000, "mixed": 5100}, "faults": {}})");

@@ -13,7 +13,8 @@
 namespace bench {
 
 /// A scratch folder in which to run `showerbench` with the fake engine. It starts with the problems
-/// `alpha` (quick and full) and `beta` (full), and the system `rig`: one core, `cpu` and `gpu`.
+/// `alpha` (quick and full) and `beta` (full), and the system `rig`: one core, `cpu` and `gpu`,
+/// and no variations.
 class Workspace : public testing::Test {
  protected:
   Workspace();

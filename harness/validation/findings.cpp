@@ -126,7 +126,7 @@ Words remarks_on(Finding const& finding) {
 }
 
 std::string tally_line(Validation const& validation) {
-  std::string text = "Mode " + validation.mode;
+  std::string text = "Mode " + validation.key.variant();
   for (auto const& [process, factor] : validation.scale) {
     text += fmt::format(", {} scaled by {}", process, factor);
   }
@@ -176,9 +176,14 @@ bool Validation::passes() const {
 Json validation_as_json(Validation const& validation) {
   Json problems = Json::array();
   for (Finding const& finding : validation.findings) problems.push_back(finding_as_json(finding));
-  return {{"format", file_format},     {"passes", validation.passes()},
-          {"mode", validation.mode},   {"fraction", validation.fraction},
-          {"scale", validation.scale}, {"build", validation.build},
+  return {{"format", file_format},
+          {"passes", validation.passes()},
+          {"mode", validation.key.mode},
+          {"navigator", validation.key.navigator},
+          {"precision", validation.key.precision},
+          {"fraction", validation.fraction},
+          {"scale", validation.scale},
+          {"build", validation.build},
           {"problems", problems}};
 }
 

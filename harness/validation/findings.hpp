@@ -27,7 +27,7 @@ struct Finding {
 };
 
 struct Validation {
-  std::string mode;
+  Case key;  ///< Of the engine's side, with no problem.
   double fraction;
   CrossSectionScale scale;
   std::optional<JsonNode> build;  ///< The engine's.

@@ -39,6 +39,9 @@ Command batch_command(Simulation const& simulation, Workload const& load, int ba
   input["primaries"]["events"] = load.batches;
   input["seed"] = simulation.seed * most_batches + batch;
   input["run"] = {{"mode", job.key.mode}};
+  if (job.key.is_variation()) {
+    input["run"].update({{"navigator", job.key.navigator}, {"precision", job.key.precision}});
+  }
   if (needs_geant4(job.key.mode) || job.key.mode == cpu_mode || job.key.mode == "mixed") {
     input["run"]["threads"] = threads;
   }
@@ -47,11 +50,12 @@ Command batch_command(Simulation const& simulation, Workload const& load, int ba
                                job.engine->program_for(job));
 }
 
-[[noreturn]] void fail_simulation(Job const& job, std::string const& cause, bool is_refusal) {
-  std::string const message = fmt::format("mode {}: {}", job.key.mode, cause);
+[[noreturn]] void fail_simulation(Job const& job, std::string const& cause, bool is_refusal,
+                                  bool is_unsupported = false) {
+  std::string const message = fmt::format("mode {}: {}", job.key.variant(), cause);
   throw SimulationFailure(
       without_private_words(message, {job.problem.folder, job.geometry.file->parent_path()}),
-      is_refusal);
+      is_refusal, is_unsupported);
 }
 
 Scores read_batch(Job const& job, ProcessResult const& process, Workload const& load) try {
@@ -90,7 +94,8 @@ Scores simulate(Simulation const& simulation, Seconds timeout) {
     for (ProcessResult const& process : processes) {
       if (process.succeeded() || process.ending == Ending::abandoned) continue;
       fail_simulation(job, process.describe(),
-                      process.ending == Ending::exited && process.code == 2);
+                      process.ending == Ending::exited && process.code == 2,
+                      job.engine->has_declined(job, process));
     }
     for (ProcessResult const& process : processes)
       batches.push_back(read_batch(job, process, load));

@@ -24,10 +24,11 @@ struct Simulation {
 };
 
 struct SimulationFailure : std::runtime_error {
-  SimulationFailure(std::string const& message, bool refused)
-      : std::runtime_error(message), is_refusal(refused) {}
+  SimulationFailure(std::string const& message, bool refused, bool declined = false)
+      : std::runtime_error(message), is_refusal(refused), is_unsupported(declined) {}
 
-  bool is_refusal;  ///< The program called its input bad.
+  bool is_refusal;      ///< The program called its input bad.
+  bool is_unsupported;  ///< Its navigator or its precision does not take the problem.
 };
 
 /// Runs it in batches of different seeds, whose scatter shows how well a spread is known. The

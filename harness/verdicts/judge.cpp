@@ -112,8 +112,12 @@ void Judge::add_absent(Night const& night, std::vector<CaseVerdict>& verdicts) c
   for (auto const& [name, record] : records_) {
     if (planned.contains(name) || record.finished.empty()) continue;
     Case const& key = record.finished.back().row->key;
-    auto const in_suite = [&](Sighting seen) { return seen.night->header().suite == header.suite; };
-    if (!matches(header.filters, key) || !has_engine(header, key.engine) ||
+    auto const in_suite = [&](Sighting seen) {
+      RunHeader const& then = seen.night->header();
+      return then.suite == header.suite && then.choices == header.choices;
+    };
+    auto const covers = key.is_variation() && header.choices.is_open() ? matches_by_name : matches;
+    if (!covers(header.filters, key) || !has_engine(header, key.engine) ||
         std::ranges::none_of(record.finished, in_suite))
       continue;
     verdicts.push_back(

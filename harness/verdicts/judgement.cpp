@@ -26,9 +26,8 @@ class PhysicsJudge {
         checks_(check_digests(night.summary.cases)) {}
 
   Verdict verdict_on(CaseSummary const& row) const {
-    // Geant4 alone has tallies, but no digest.
-    bool const is_geant4 = row.key.mode == geant4_mode && !night_.header().imported;
-    if (!row.primaries_per_s || !(row.digest || is_geant4)) return {};
+    bool const has_only_tallies = !row.key.has_digest() && !night_.header().imported;
+    if (!row.primaries_per_s || !(row.digest || has_only_tallies)) return {};
     try {
       return compare(row, load_physics({&night_, &row}));
     } catch (InputError const& error) {
@@ -69,7 +68,17 @@ class PhysicsJudge {
         verdict = {.word = "identical", .baseline = earlier.back().night->header()};
       }
     }
-    return verdict.bad ? verdict : disagreement(row).value_or(verdict);
+    if (verdict.bad) return verdict;
+    if (auto const fault = disagreement(row)) return *fault;
+    auto const deposits = against_standard(row, result);
+    return deposits && (deposits->bad || verdict.word == "new") ? *deposits : verdict;
+  }
+
+  std::optional<Verdict> against_standard(CaseSummary const& row, CaseResult const& result) const {
+    auto const& rows = night_.summary.cases;
+    CaseSummary const* const standard = find_standard(row, rows);
+    auto const usual = standard ? try_to_load({&night_, standard}) : std::nullopt;
+    return usual ? compare_deposits(*usual, result, rows.size()) : std::nullopt;
   }
 
   /// The first sound night. It gives way to one that agrees with it and has twice the primaries,

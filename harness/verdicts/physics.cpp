@@ -13,8 +13,8 @@ constexpr double alpha = 0.001;
 /// A tally that few primaries reach has an error that is itself unreliable.
 constexpr double worst_usable_error = 0.1;
 
-/// Where all the energy is absorbed, the errors are those of rounding.
-constexpr double least_difference = 1e-4;
+/// Of a material's deposit, between two precisions or two navigators.
+constexpr double variation_tolerance = 0.005;
 
 /// The engine takes its errors from at most this many groups of primaries.
 constexpr double groups = 251;
@@ -68,7 +68,7 @@ Tallies read_tallies(JsonNode const& engine_result) {
 std::string TallyChange::describe() const { return "the tally that differs most is " + name; }
 
 std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const& after,
-                                           std::size_t cases) {
+                                           std::size_t cases, double tolerance) {
   std::optional<TallyChange> worst;
   double worst_t = 0;
   double worst_p = 1;
@@ -88,7 +88,7 @@ std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const&
     ++compared;
     Measured const change = now - old;
     Measured excess = change;
-    excess.value = std::abs(change.value) - least_difference * old.value;
+    excess.value = std::abs(change.value) - tolerance * old.value;
     double const halfway = (old.value + now.value) / 2;
     // Ranked by t, because p runs out of range.
     double const t = excess.value / std::sqrt(excess.variance + 1e-30 * halfway * halfway);
@@ -131,6 +131,22 @@ std::optional<Verdict> find_unsoundness(CaseResult const& result) {
     }
   }
   return std::nullopt;
+}
+
+std::optional<Verdict> compare_deposits(CaseResult const& standard, CaseResult const& variation,
+                                        std::size_t cases) {
+  constexpr std::string_view prefix = "deposit_by_material.";
+  Tallies materials = read_tallies(standard.engine_result.value());
+  std::erase_if(materials.by_name,
+                [&](auto const& tally) { return !tally.first.starts_with(prefix); });
+  auto const change = compare_tallies(materials, read_tallies(variation.engine_result.value()),
+                                      cases, variation_tolerance);
+  if (!change) return std::nullopt;
+  bool const bad = change->is_significant;
+  return Verdict{bad ? "deposits-differ" : "deposits-agree", bad,
+                 fmt::format("against {}, the material that differs most surely is {}",
+                             standard.key.name(), change->name.substr(prefix.size())),
+                 change->ratio};
 }
 
 Verdict compare_physics(CaseResult const& before, CaseResult const& after, std::size_t cases) {

@@ -27,13 +27,21 @@ struct TallyChange {
   std::string describe() const;
 };
 
+/// Where all the energy is absorbed, the errors are those of rounding.
+inline constexpr double least_difference = 1e-4;
+
 /// None if no tally is well enough measured in both. The significance allows for the number of
-/// tallies, and for `cases` such comparisons.
+/// tallies, and for `cases` such comparisons. Only what is beyond `tolerance` of a tally counts.
 std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const& after,
-                                           std::size_t cases);
+                                           std::size_t cases, double tolerance = least_difference);
 
 /// A bad verdict if energy does not balance, or too many tracks were abandoned.
 std::optional<Verdict> find_unsoundness(CaseResult const& result);
+
+/// Of a variation against the same problem in double precision with `solids`: `deposits-agree` or
+/// `deposits-differ`. None if no material is well enough measured.
+std::optional<Verdict> compare_deposits(CaseResult const& standard, CaseResult const& variation,
+                                        std::size_t cases);
 
 /// Of two results for one input, both of which have digests.
 Verdict compare_physics(CaseResult const& before, CaseResult const& after, std::size_t cases);

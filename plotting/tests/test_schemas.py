@@ -57,6 +57,8 @@ CLUSTER = {
     "cpu": {"model": "any", "cores": 64},
     "gpus": [{"name": "any", "memory_bytes": 1 << 30}],
     "modes": ["cpu", "gpu"],
+    "navigators": ["solids", "surfaces"],
+    "precisions": ["single"],
     "instances": "per-gpu",
     "bind": "cores",
     "launcher": "slurm",
@@ -112,6 +114,10 @@ def test_shipped_results_are_valid():
     assert validate_results(ROOT / "results") >= {"summary", "case", "sizes"}
 
 
+def test_stored_digests_are_valid():
+    validator("digests").validate(load(ROOT / "problems/digests/stored.json"))
+
+
 def test_shipped_validation_files_are_valid():
     folder = ROOT / "problems/validation"
     problems = list(folder.glob("*.json"))
@@ -143,7 +149,7 @@ def test_every_kind_of_stored_file_is_valid(tmp_path):
     save(tmp_path / "problems/failing.json", changed(PROBLEM, "input.primaries.energy", -1))
     save(tmp_path / "problems/missing.json", changed(PROBLEM, "geometry", OUTSIDE_FILE))
     places = ["--problems", "problems", "--system", save(tmp_path / "laptop.json", LAPTOP)]
-    measure = ["run", *places, "--repeats", "2", "--seconds", "0.01"]
+    measure = ["run", *places, "--precision", "double", "--repeats", "2", "--seconds", "0.01"]
 
     run(tmp_path, "showerbench", *measure, status=1)
     (first,) = tmp_path.glob("results/laptop/*/summary.json")
@@ -349,6 +355,9 @@ def test_harness_and_schema_agree_on_a_validation_problem(tmp_path, place, value
         ("modes", []),
         ("modes", ["cpu", "cpu"]),
         ("modes", ["geant4"]),
+        ("precisions", []),
+        ("precisions", ["half"]),
+        ("navigators", ["solids", "solids"]),
         ("instances", 0),
         ("instances", "per-core"),
         ("bind", True),

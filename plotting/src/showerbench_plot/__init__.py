@@ -16,13 +16,23 @@ from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
 from showerbench_plot.slices import Slice, trace_slice
 from showerbench_plot.store import load_runs
-from showerbench_plot.summary import OVER_CPU, OVER_GEANT4, Case, Run, System
+from showerbench_plot.summary import (
+    OVER_CPU,
+    OVER_DOUBLE,
+    OVER_GEANT4,
+    OVER_SOLIDS,
+    Case,
+    Run,
+    System,
+)
 from showerbench_plot.tables import write_history_tables, write_tables
 from showerbench_plot.validation import load_validation
 
 __all__ = [
     "OVER_CPU",
+    "OVER_DOUBLE",
     "OVER_GEANT4",
+    "OVER_SOLIDS",
     "Case",
     "History",
     "InputError",

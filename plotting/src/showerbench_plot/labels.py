@@ -76,7 +76,7 @@ def hardware(run: Run) -> list[str]:
 
 def speedup_hardware(run: Run, over: Baseline) -> list[str]:
     used = [speedup.cores for case in run.cases if (speedup := case.speedup_over(over))]
-    if not used:
+    if not used or over.axis != "mode":
         return hardware(run)
     return [hardware(run)[0], f"over {cpu(run.system, used)}"]
 

@@ -39,13 +39,13 @@ def throughput_markdown(runs: Sequence[Run]) -> str:
 
 
 def speedup_markdown(runs: Sequence[Run], over: Baseline = OVER_CPU) -> str:
-    note = f"Over the same case in `{over.mode}` mode, with the standard error of the mean."
+    note = f"Over the same case {over.phrase('`')}, with the standard error of the mean."
     blocks = ["# Speedup", note]
     for run in runs:
         blocks += _heading(run, runs, labels.speedup_hardware(run, over))
         cases = quantities.speedup_cases(run, over)
         readings = quantities.speedup_readings(run, over)
-        blocks += _engine_tables(cases, readings) or ["This run has no other mode."]
+        blocks += _engine_tables(cases, readings) or [f"This run has no other {over.axis}."]
     return _document(blocks)
 
 

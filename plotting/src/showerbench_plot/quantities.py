@@ -42,14 +42,13 @@ def has_speedups(runs: Sequence[Run], over: Baseline) -> bool:
 
 
 def speedup_cases(run: Run, over: Baseline = OVER_CPU) -> list[Case]:
-    """The cases not in the baseline's mode, less those of an engine that alone has no such mode."""
-    compared = {
-        case.engine for case in run.showers if case.mode == over.mode or case.speedup_over(over)
-    }
+    """The cases outside the baseline, less those of an engine that alone has no such baseline."""
+    compared = {case.engine for case in run.showers if over.holds(case) or case.speedup_over(over)}
     return [
         case
         for case in run.showers
-        if case.mode != over.mode and (case.engine in compared or not compared)
+        if not over.holds(case)
+        and (case.engine in compared or (not compared and over.axis == "mode"))
     ]
 
 
@@ -57,7 +56,8 @@ def speedup_readings(run: Run, over: Baseline) -> Readings:
     """Each notes its baseline's core count where the run has several."""
     cases = speedup_cases(run, over)
     cores = {speedup.cores for case in cases if (speedup := case.speedup_over(over))}
-    return {case.key: _speedup(case, over, len(cores) > 1) for case in cases}
+    note_cores = len(cores) > 1 and over.axis == "mode"
+    return {case.key: _speedup(case, over, note_cores) for case in cases}
 
 
 def action_cases(run: Run) -> list[Case]:
@@ -90,6 +90,6 @@ def _speedup(case: Case, over: Baseline, note_cores: bool) -> Reading:
         return Gap(case.status)
     speedup = case.speedup_over(over)
     if speedup is None:
-        return Gap(f"no {over.mode} result")
+        return Gap(f"no {over.value} result")
     note = f" ({labels.cores([speedup.cores])})" if note_cores else ""
     return Measurement(speedup.factor, speedup.sem, note)

@@ -17,15 +17,29 @@ CHOICES = ("engine", "navigator", "precision")
 
 @dataclass(frozen=True)
 class Baseline:
-    """The mode that a speedup is over."""
+    """The mode, the precision or the navigator that a speedup is over."""
 
-    mode: str
+    value: str
     key: str  # In a case, and the name of the figure and the tables.
     title: str
+    axis: str = "mode"
+
+    def phrase(self, quote: str = "") -> str:
+        """'in cpu mode', or 'with the solids navigator'."""
+        start = "with the" if self.axis == "navigator" else "in"
+        return f"{start} {quote}{self.value}{quote} {self.axis}"
+
+    def holds(self, case: "CaseKey") -> bool:
+        return bool(getattr(case, self.axis) == self.value)
 
 
 OVER_CPU = Baseline("cpu", "speedup", "cpu mode")
 OVER_GEANT4 = Baseline("g4", "speedup_g4", "Geant4")
+OVER_DOUBLE = Baseline("double", "speedup_double", "double precision", "precision")
+OVER_SOLIDS = Baseline("solids", "speedup_solids", "the solids navigator", "navigator")
+
+# Those that are drawn and tabulated only where a run has them.
+OTHER_BASELINES = (OVER_GEANT4, OVER_DOUBLE, OVER_SOLIDS)
 
 
 class Speedup(NamedTuple):
@@ -106,6 +120,12 @@ class Case(CaseKey):
     speedup_g4: PositiveFloat | None = None
     speedup_g4_sem: NonNegativeFloat | None = None
     speedup_g4_cores: NonNegativeInt | None = None
+    speedup_double: PositiveFloat | None = None
+    speedup_double_sem: NonNegativeFloat | None = None
+    speedup_double_cores: NonNegativeInt | None = None
+    speedup_solids: PositiveFloat | None = None
+    speedup_solids_sem: NonNegativeFloat | None = None
+    speedup_solids_cores: NonNegativeInt | None = None
     digest: str | None = None
     host_peak_bytes: NonNegativeInt | None = None
     device_peak_bytes: NonNegativeInt | None = None

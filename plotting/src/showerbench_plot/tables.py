@@ -9,7 +9,7 @@ from showerbench_plot import frames, markdown
 from showerbench_plot.history import History
 from showerbench_plot.profiles import Profile, profile_frame
 from showerbench_plot.quantities import has_speedups
-from showerbench_plot.summary import OVER_GEANT4, Run
+from showerbench_plot.summary import OTHER_BASELINES, Run
 
 _TABLES = {
     "throughput": (frames.throughput_frame, markdown.throughput_markdown),
@@ -25,9 +25,10 @@ def write_tables(runs: Sequence[Run], folder: Path) -> list[Path]:
         for name, (make_frame, make_markdown) in _TABLES.items()
         for file in _write(make_frame(runs), make_markdown(runs), folder, name)
     ]
-    if has_speedups(runs, over := OVER_GEANT4):
-        text = markdown.speedup_markdown(runs, over)
-        files += _write(frames.speedup_frame(runs, over), text, folder, over.key)
+    for over in OTHER_BASELINES:
+        if has_speedups(runs, over):
+            text = markdown.speedup_markdown(runs, over)
+            files += _write(frames.speedup_frame(runs, over), text, folder, over.key)
     return files
 
 

@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeFloat
 
 from showerbench_plot.documents import Name, Record, read_document
 from showerbench_plot.errors import InputError
+from showerbench_plot.summary import CaseKey
 
 _Amount = Annotated[NonNegativeFloat, Field(le=1e100)]
 
@@ -39,8 +40,18 @@ class Finding(Record):
 
 class Validation(Record):
     mode: Name
+    navigator: Name = "solids"
+    precision: Name = "double"
     scale: dict[str, float] = Field(default_factory=dict)
     problems: tuple[Finding, ...]
+
+    @property
+    def variant(self) -> str:
+        """The mode, with the navigator and the precision where they are not the default."""
+        key = CaseKey(
+            problem="any", mode=self.mode, navigator=self.navigator, precision=self.precision
+        )
+        return ", ".join([self.mode, *key.choices()])
 
 
 def load_validation(source: Path | str) -> Validation:

@@ -21,6 +21,7 @@ from showerbench_plot.quantities import Gap, Measurement, Reading, Readings
 from showerbench_plot.summary import Case, Run
 
 _MOST_COLUMNS = 3
+_MOST_GAPS_NAMED = 3
 _LANE_HEIGHT = 0.105  # Inches.
 _LANES_FILL = 0.9  # Of a row's height.
 _MARKER_SIZE = 3.6  # Points.
@@ -58,17 +59,25 @@ def make_panel(
 
 def footnote(panels: Sequence[Panel]) -> str:
     """Explains the error bars, shared lanes, and each gap that shares its lane with a number."""
-    gaps = [
-        f"{panel.heading.name}, {row}, {mode}, {variant.name}: {reading.reason}."
-        for panel in panels
-        for (row, mode), lane in panel.lanes.items()
-        for variant, reading in lane
-        if isinstance(reading, Gap) and _measurements(lane)
-    ]
+    gaps = [gap for panel in panels for gap in _hidden_gaps(panel)]
     note = "Error bars, often smaller than the marks, are one standard error of the mean."
     if any(len(lane) > 1 for panel in panels for lane in panel.lanes.values()):
         note += " Numbers parted by a bar are in the order of the marks in the panel's heading."
     return " ".join([note, *(f"† {gap}" for gap in gaps)])
+
+
+def _hidden_gaps(panel: Panel) -> list[str]:
+    """A variant that is absent from many lanes for one reason gets one sentence."""
+    places: dict[str, list[str]] = {}
+    for (row, mode), lane in panel.lanes.items():
+        for variant, reading in lane:
+            if isinstance(reading, Gap) and _measurements(lane):
+                places.setdefault(f"{variant.name}: {reading.reason}", []).append(f"{row}, {mode}")
+    return [
+        f"{panel.heading.name}, {place}, {gap}."
+        for gap, named in places.items()
+        for place in (named if len(named) <= _MOST_GAPS_NAMED else [f"in {len(named)} places"])
+    ]
 
 
 def dot_chart(panels: Sequence[Panel], label: str, reference: float | None = None) -> Figure:

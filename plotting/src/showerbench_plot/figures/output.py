@@ -13,7 +13,7 @@ from showerbench_plot.figures.throughput import benchmarks_figure, throughput_fi
 from showerbench_plot.figures.validation import validation_figure
 from showerbench_plot.history import History
 from showerbench_plot.quantities import has_speedups
-from showerbench_plot.summary import OVER_GEANT4, Run
+from showerbench_plot.summary import OTHER_BASELINES, Run
 from showerbench_plot.validation import Validation
 
 # With no date in them, the same runs give the same files.
@@ -29,8 +29,9 @@ def make_figures(runs: Sequence[Run]) -> Iterator[tuple[str, Figure]]:
     """Each figure of the runs, with its name."""
     yield "throughput", throughput_figure(runs)
     yield "speedup", speedup_figure(runs)
-    if has_speedups(runs, OVER_GEANT4):
-        yield OVER_GEANT4.key, speedup_figure(runs, OVER_GEANT4)
+    for over in OTHER_BASELINES:
+        if has_speedups(runs, over):
+            yield over.key, speedup_figure(runs, over)
     yield "actions", actions_figure(runs)
     if any(run.benchmarks for run in runs):
         yield "benchmarks", benchmarks_figure(runs)

@@ -1,4 +1,4 @@
-"""The speedup of each mode over the same case in `cpu` mode, or in Geant4."""
+"""The speedup of each case over the same in `cpu` mode, Geant4, double precision or `solids`."""
 
 from collections.abc import Sequence
 

@@ -16,7 +16,7 @@ from showerbench_plot.figures.throughput import benchmarks_figure, throughput_fi
 from showerbench_plot.history import History, Series, SystemHistory
 from showerbench_plot.quantities import has_speedups
 from showerbench_plot.report.data import Report
-from showerbench_plot.summary import OVER_CPU, OVER_GEANT4, Run
+from showerbench_plot.summary import OTHER_BASELINES, OVER_CPU, Run
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ def make_pictures(report: Report, runs: Sequence[Run]) -> Iterator[Picture]:
         yield _picture("Benchmarks", benchmarks_figure(runs))
     if has_speedups(runs, OVER_CPU):
         yield _picture("Speedup", speedup_figure(runs))
-    if has_speedups(runs, OVER_GEANT4):
-        yield _picture("Speedup over Geant4", speedup_figure(runs, OVER_GEANT4))
+    for over in OTHER_BASELINES:
+        if has_speedups(runs, over):
+            yield _picture(f"Speedup over {over.title}", speedup_figure(runs, over))
     if any(case.action_shares for case in cases):
         yield _picture("Time by action", actions_figure(runs))
 

@@ -7,7 +7,7 @@ from showerbench_plot import labels
 from showerbench_plot.history import History
 from showerbench_plot.quantities import speedup_cases
 from showerbench_plot.report.data import ASPECTS, Check, Report, Verdict
-from showerbench_plot.summary import OVER_CPU, OVER_GEANT4, Baseline, Case, Run
+from showerbench_plot.summary import OTHER_BASELINES, OVER_CPU, Baseline, Case, Run
 
 _MOST_CHANGES = 1000  # Of each system: more would make the page heavy.
 _TONES = ("bad", "remark", "quiet")
@@ -45,7 +45,10 @@ def make_tables(report: Report, runs: Sequence[Run]) -> list[Table]:
         _throughput("throughput", "Throughput", "Showers", showers),
         _throughput("benchmarks", "Benchmarks", "Iterations", benchmarks),
         _speedups("speedups", "Speedups", runs, OVER_CPU),
-        _speedups("speedups-g4", "Speedups over Geant4", runs, OVER_GEANT4),
+        *(
+            _speedups(f"speedups-{over.value}", f"Speedups over {over.title}", runs, over)
+            for over in OTHER_BASELINES
+        ),
         _memory(runs),
         _changes(report.history),
         _accepted(report.history),
@@ -100,7 +103,7 @@ def _speedups(name: str, title: str, runs: Sequence[Run], over: Baseline) -> Tab
         if (speedup := case.speedup_over(over))
     ]
     header = [*_CASE_HEADER, "Speedup", "Error", "CPU cores"]
-    return Table(name, title, f"Over the same case in {over.mode} mode.", header, rows)
+    return Table(name, title, f"Over the same case {over.phrase()}.", header, rows)
 
 
 def _memory(runs: Sequence[Run]) -> Table:

@@ -1,0 +1,227 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "app/commands.hpp"
+#include "app/locations.hpp"
+#include "catalog/detect.hpp"
+#include "engines/execute.hpp"
+#include "results/stored_digests.hpp"
+#include "support/error.hpp"
+#include "support/table.hpp"
+
+namespace bench {
+namespace {
+
+enum class Likeness { same, differs, failed, stale, not_stored, skipped, stored };
+
+/// In the order of `Likeness`.
+constexpr std::array<char const*, 7> likeness_names = {"same",       "differs", "failed", "stale",
+                                                       "not-stored", "skipped", "stored"};
+
+/// What became of one digest run.
+struct DigestFinding {
+  Case key;
+  Likeness status;
+  std::optional<std::string> message{};
+  std::optional<std::string> stored{};
+  std::optional<std::string> digest{};
+
+  char const* word() const { return likeness_names[static_cast<std::size_t>(status)]; }
+};
+
+/// Makes the digest runs that the options name.
+class DigestRuns {
+ public:
+  explicit DigestRuns(DigestsOptions const& options)
+      : options_(options), problems_(load_problems(problems_folder(options.catalog))) {
+    CatalogOptions const& catalog = options.catalog;
+    file_ = options.file.empty() ? problems_folder(catalog) / "digests/stored.json"
+                                 : Path(options.file);
+    if (std::filesystem::exists(file_)) {
+      stored_ = load_stored_digests(file_);
+    } else if (!options.store) {
+      throw InputError("{}: no digests are stored there; --store writes them", file_.string());
+    }
+    Path const program =
+        catalog.engine.empty() ? programs_folder() / Case().engine : Path(catalog.engine);
+    engine_ = make_engine({Case().engine, Adapter::shower_sim, program});
+    engine_->prepare(Seconds(options.timeout));
+  }
+
+  std::vector<DigestFinding> run() {
+    std::vector<Job> const jobs = plan();
+    if (options_.store) make_writable_folder(std::filesystem::absolute(file_).parent_path());
+    std::vector<DigestFinding> findings;
+    for (Job const& job : jobs) {
+      DigestFinding const& finding = findings.emplace_back(carry_out(job));
+      fmt::print(stderr, "[{}/{}] {}: {}\n", findings.size(), jobs.size(), job.key.name(),
+                 finding.word());
+    }
+    if (options_.store) {
+      std::erase_if(stored_, [&](auto const& entry) {
+        return std::ranges::count(problems_, entry.first.first, &Problem::name) == 0;
+      });
+      store_digests(file_, stored_);
+      note("wrote {}", file_.string());
+    }
+    return findings;
+  }
+
+  std::optional<JsonNode> build() const { return engine_->record().build; }
+
+ private:
+  /// Those that the engine runs at all. Throws `InputError` if a filter matches none.
+  std::vector<Problem const*> chosen_problems() const {
+    Words const& filters = options_.catalog.selection.filters;
+    std::vector<Problem const*> chosen;
+    for (Problem const& problem : problems_) {
+      auto const means_it = [&](std::string const& filter) {
+        return matches_name(filter, problem.name);
+      };
+      if (!problem.is_hadronic() && (filters.empty() || std::ranges::any_of(filters, means_it)))
+        chosen.push_back(&problem);
+    }
+    for (std::string const& filter : filters) {
+      auto const is_meant = [&](Problem const* problem) {
+        return matches_name(filter, problem->name);
+      };
+      if (std::ranges::any_of(chosen, is_meant)) continue;
+      throw InputError("--filter '{}' matches no problem that {} runs; see 'showerbench list'",
+                       filter, Case().engine);
+    }
+    return chosen;
+  }
+
+  /// What was asked for by name must be there. What was not is skipped if the engine lacks it.
+  std::vector<Job> plan() const {
+    Hardware const hardware = detect_hardware();
+    Division const division{options_.threads.value_or(hardware.cores)};
+    Words modes = options_.modes.empty() ? Words{std::string(cpu_mode)} : options_.modes;
+    if (options_.modes.empty() && !options_.store && !hardware.gpus.empty())
+      modes.emplace_back("gpu");
+    Selection const& selection = options_.catalog.selection;
+    Choices const choices =
+        selection.choices.or_else({{navigator_names.begin(), navigator_names.end()}});
+    std::vector<Job> jobs;
+    for (Problem const* problem : chosen_problems()) {
+      GeometryLookup const files = find_geometry(*problem, data_folders(options_.catalog));
+      for (std::string const& mode : modes) {
+        auto const job = [&](Case const& key) {
+          return Job{key, engine_.get(), *problem, files, division};
+        };
+        if (!options_.modes.empty()) require_ability(job({problem->name, mode}));
+        for (Case const& key : vary({problem->name, mode}, choices, selection)) {
+          if (!selection.choices.is_open()) require_ability(job(key.in_mode(cpu_mode)));
+          jobs.push_back(job(key));
+        }
+      }
+    }
+    return jobs;
+  }
+
+  void require_ability(Job const& job) const {
+    if (auto const reason = engine_->limitation(job))
+      throw InputError("{}: {}", engine_->entry().program.string(), *reason);
+  }
+
+  DigestFinding carry_out(Job const& job) {
+    if (auto const obstacle = find_obstacle(job))
+      return {job.key, Likeness::skipped, obstacle->message};
+    std::pair const name(job.key.problem, job.key.navigator);
+    if (options_.store) stored_.erase(name);
+    std::int64_t const primaries = job.problem.digest_primaries;
+    DigestFinding finding{job.key, Likeness::stale};
+    if (auto const entry = stored_.find(name); entry != stored_.end()) {
+      finding.stored = entry->second.digest;
+      if (entry->second.input_sha256 != job.geometry.input_sha256 ||
+          entry->second.primaries != primaries) {
+        finding.message = fmt::format(
+            "the problem's input or files have changed since {} was written; renew it with --store",
+            file_.string());
+        return finding;
+      }
+    }
+    Outcome const outcome = execute(job, {primaries, 0, true}, Seconds(options_.timeout));
+    if (auto const* const failure = std::get_if<Failure>(&outcome)) {
+      // A stored digest shows that the navigator can take the geometry.
+      finding.status =
+          was_tried(failure->status) || finding.stored ? Likeness::failed : Likeness::skipped;
+      finding.message = failure->message;
+      return finding;
+    }
+    finding.digest = std::get<Success>(outcome).samples[0].digest;
+    if (options_.store) {
+      stored_[name] = {job.geometry.input_sha256, primaries, finding.digest.value()};
+      finding.status = Likeness::stored;
+    } else if (finding.stored) {
+      finding.status = finding.digest == finding.stored ? Likeness::same : Likeness::differs;
+    } else {
+      finding.status = Likeness::not_stored;
+    }
+    return finding;
+  }
+
+  DigestsOptions const& options_;
+  std::vector<Problem> problems_;
+  Path file_;
+  StoredDigests stored_;
+  std::unique_ptr<Engine> engine_;
+};
+
+long count_of(Likeness status, std::vector<DigestFinding> const& findings) {
+  return std::ranges::count(findings, status, &DigestFinding::status);
+}
+
+int exit_code_of(std::vector<DigestFinding> const& findings) {
+  auto const has = [&](Likeness status) { return count_of(status, findings) > 0; };
+  if (has(Likeness::differs) || has(Likeness::failed)) return exit_failure;
+  if (has(Likeness::stale)) return exit_bad_input;
+  return has(Likeness::same) || has(Likeness::stored) ? exit_success : exit_failure;
+}
+
+void print_findings(std::vector<DigestFinding> const& findings) {
+  Table table({{"case"}, {"status"}, {"stored"}, {"digest"}, {"why"}});
+  for (DigestFinding const& each : findings) {
+    table.add_row({each.key.name(), each.word(), one_line(each.stored.value_or("-")),
+                   one_line(each.digest.value_or("-")), one_line(each.message.value_or(""))});
+  }
+  Words counts;
+  for (std::size_t status = 0; status < likeness_names.size(); ++status) {
+    long const count = count_of(static_cast<Likeness>(status), findings);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, likeness_names[status]));
+  }
+  fmt::print("{}\n{}: {}.\n", table.text(), format_count(std::ssize(findings), "case"),
+             fmt::join(counts, ", "));
+}
+
+Json findings_as_json(std::vector<DigestFinding> const& findings) {
+  Json cases = Json::array();
+  for (DigestFinding const& each : findings) {
+    cases.emplace_back(each.key).update({{"status", each.word()},
+                                         {"message", each.message},
+                                         {"stored", each.stored},
+                                         {"digest", each.digest}});
+  }
+  return cases;
+}
+
+}  // namespace
+
+int digests_command(DigestsOptions const& options) {
+  DigestRuns runs(options);
+  auto const findings = runs.run();
+  int const code = exit_code_of(findings);
+  if (options.json) {
+    fmt::print("{}", json_text({{"format", file_format},
+                                {"passes", code == exit_success},
+                                {"build", runs.build()},
+                                {"cases", findings_as_json(findings)}}));
+  } else {
+    print_findings(findings);
+  }
+  return code;
+}
+
+}  // namespace bench
