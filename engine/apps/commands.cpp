@@ -50,10 +50,11 @@ void run_command(std::filesystem::path const& input_path) {
 }
 
 void trace_command(std::filesystem::path const& geometry_path,
-                   std::filesystem::path const& rays_path, bool with_materials) {
+                   std::filesystem::path const& rays_path, bool with_materials,
+                   Navigator navigator) {
   model::Detector const detector = read_gdml(geometry_path);
   std::vector<Ray> const rays = read_rays(rays_path);
-  Geometry const geometry(detector);
+  Geometry const geometry(detector, navigator);
   for (Ray const& ray : rays) {
     fmt::print("{}\n", format_ray(ray, trace(geometry, ray.position, unit(ray.direction)), detector,
                                   with_materials));

@@ -2,12 +2,15 @@
 
 #include <filesystem>
 
+#include "geometry/navigator_choice.hpp"
+
 /// The commands of `shower-sim`. Each prints its result to standard output.
 namespace shower {
 
 void run_command(std::filesystem::path const& input_path);
 void trace_command(std::filesystem::path const& geometry_path,
-                   std::filesystem::path const& rays_path, bool with_materials = false);
+                   std::filesystem::path const& rays_path, bool with_materials = false,
+                   Navigator navigator = Navigator::solids);
 void info_command();
 
 }  // namespace shower

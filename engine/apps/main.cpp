@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <string>
 
 #include "apps/arguments.hpp"
@@ -27,6 +28,15 @@ CLI::App* add_check(CLI::App& app, std::string& geometry, shower::CheckOptions& 
   return check;
 }
 
+shower::Navigator navigator_named(std::string const& name) {
+  auto const& names = shower::navigator_names;
+  auto const* const found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    throw shower::InputError("--navigator must be solids or surfaces, not '{}'", name);
+  }
+  return static_cast<shower::Navigator>(found - names.begin());
+}
+
 /// Gives the exit code.
 int dispatch(int argc, char** argv) {
   CLI::App app("Simulates electromagnetic showers on CPUs and GPUs.", "shower-sim");
@@ -46,7 +56,7 @@ int dispatch(int argc, char** argv) {
   trace->add_option("geometry", geometry, "A GDML file")->required();
   trace->add_option("rays", rays, "JSON lines of origin and direction, or - for standard input")
       ->required();
-  trace->add_option("--navigator", navigator, "The navigator: solids");
+  trace->add_option("--navigator", navigator, "The navigator: solids or surfaces");
   bool materials = false;
   trace->add_flag("--materials", materials, "Also print each segment's material");
 
@@ -60,11 +70,7 @@ int dispatch(int argc, char** argv) {
     if (mpi) throw shower::InputError("this version does not support --mpi");
     shower::run_command(input);
   } else if (*trace) {
-    if (navigator != "solids") {
-      throw shower::InputError("this version does not support --navigator {}, only solids",
-                               navigator);
-    }
-    shower::trace_command(geometry, rays, materials);
+    shower::trace_command(geometry, rays, materials, navigator_named(navigator));
   } else if (*check) {
     return shower::check_command(geometry, check_options) ? 0 : bad_verdict;
   } else if (*info) {

@@ -12,6 +12,9 @@ constexpr double most_capacity = 0x1p30;
 }  // namespace
 
 std::unique_ptr<Gpu> gpu_for(RunOptions const& options) try {
+  if (options.mode != Mode::cpu && options.navigator == Navigator::surfaces) {
+    throw InputError(R"(this version does not support navigator "surfaces" on a GPU)");
+  }
   return options.mode == Mode::cpu ? nullptr : open_gpu(options.device);
 } catch (NoUsableGpu const& error) {
   throw InputError("{}", error.what());

@@ -103,8 +103,9 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   auto opening = std::async(std::launch::async, gpu_for, options);
   Slicer slicer(problem.beam, flow.events, flow.keep_deposit != nullptr);
   Slice slice = slicer.next();
-  Setup const setup(detector, problem, available_cores(),
-                    demands_of(detector, problem, flow, slice));
+  Demands demands = demands_of(detector, problem, flow, slice);
+  demands.navigator = options.navigator;
+  Setup const setup(detector, problem, available_cores(), demands);
   std::unique_ptr<Gpu> const gpu = opening.get();
   if (gpu) gpu->upload(setup);
 

@@ -8,7 +8,8 @@
 namespace shower {
 namespace {
 
-Demands for_any_energy(Demands demands) {
+Demands completed(Demands demands, RunOptions const& options) {
+  demands.navigator = options.navigator;
   demands.event_energy = max_event_energy;
   return demands;
 }
@@ -19,7 +20,7 @@ TrackService::TrackService(model::Detector const& detector, Problem const& probl
                            RunOptions const& options, Demands demands)
     : options_(options),
       gpu_(gpu_for(options)),
-      setup_(detector, problem, available_cores(), for_any_energy(std::move(demands))),
+      setup_(detector, problem, available_cores(), completed(std::move(demands), options)),
       world_(setup_.world()),
       totals_(world_.cell_count) {
   if (!gpu_) return;

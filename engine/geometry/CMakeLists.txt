@@ -8,6 +8,10 @@ add_library(shower_geometry STATIC
   overlaps_probe.cpp
   probes.cpp
   solid_store.cpp
+  surfaces/logic.cpp
+  surfaces/region_store.cpp
+  surfaces/shapes.cpp
+  surfaces/surface_table.cpp
   trace.cpp)
 target_link_libraries(shower_geometry PUBLIC shower_core shower_materials)
 
@@ -17,5 +21,5 @@ if(SHOWERBENCH_TESTS)
 endif()
 
 showerbench_add_test(geometry_test
-  SOURCES tests/navigator_test.cpp tests/solids_test.cpp
+  SOURCES tests/navigator_test.cpp tests/solids_test.cpp tests/surfaces_test.cpp
   LIBRARIES geometry_samples)

@@ -32,13 +32,15 @@ void find_overlapped(GeometryView const& geometry, std::uint32_t own, Vec3d poin
 
 }  // namespace
 
-Geometry::Geometry(model::Detector const& detector) : solids_(detector) {
+Geometry::Geometry(model::Detector const& detector, Navigator navigator) : solids_(detector) {
+  if (navigator == Navigator::surfaces) regions_.emplace(detector, solids_);
   add_volumes(detector);
   add_placements(detector);
   find_neighbours(detector);
 }
 
 Repertoire Geometry::repertoire() const {
+  if (regions_) return Repertoire::surfaces;
   SolidKind hardest = SolidKind::box;
   for (Volume const& volume : volumes_) hardest = std::max(hardest, volume.solid.kind);
   if (hardest > SolidKind::cone) return Repertoire::all_solids;
@@ -59,7 +61,8 @@ void Geometry::add_volumes(model::Detector const& detector) {
     auto const medium_index = std::find(media_.begin(), media_.end(), medium) - media_.begin();
     if (medium_index == std::ssize(media_)) media_.push_back(medium);
     Solid const& solid = solids_.solid(volume.solid);
-    volumes_.push_back({solid, no_index, static_cast<std::uint32_t>(medium_index), placements,
+    volumes_.push_back({regions_ ? regions_->region(volume.solid) : solid, no_index,
+                        static_cast<std::uint32_t>(medium_index), placements,
                         static_cast<std::uint8_t>(std::bit_width(times_placed[i] - 1)),
                         volume.daughters.empty() && solids_.is_convex(solid), false});
     placements += times_placed[i];
@@ -150,9 +153,9 @@ void Geometry::find_neighbours(model::Detector const& detector) {
   GeometryView const geometry = view();
   std::vector<Probes> probes;
   probes.reserve(detector.volumes.size());
-  for (model::Volume const& volume : detector.volumes) {
+  for (std::size_t i = 0; i < volumes_.size(); ++i) {
     probes.push_back(
-        probe(geometry.solids, solids_.solid(volume.solid), solids_.bounds(volume.solid)));
+        probe(geometry.solids, volumes_[i].solid, solids_.bounds(detector.volumes[i].solid)));
   }
   std::vector<bool> const intruders = find_intruders(probes);
   for (Placement& placement : placements_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/host_memory.hpp"
@@ -7,6 +8,7 @@
 #include "geometry/navigator.hpp"
 #include "geometry/probes.hpp"
 #include "geometry/solid_store.hpp"
+#include "geometry/surfaces/region_store.hpp"
 
 namespace shower {
 
@@ -21,8 +23,9 @@ struct Medium {
 /// Builds and owns the navigator's arrays. Volumes keep the indices that they have in the detector.
 class Geometry {
  public:
-  /// Throws `InputError` if the detector is past the navigator's limits.
-  explicit Geometry(model::Detector const& detector);
+  /// Throws `InputError` if the detector is past the navigator's limits, or has a solid that it
+  /// cannot express.
+  explicit Geometry(model::Detector const& detector, Navigator navigator = Navigator::solids);
 
   [[nodiscard]] std::vector<Medium> const& media() const { return media_; }
 
@@ -39,6 +42,7 @@ class Geometry {
   [[nodiscard]] GeometryView view(Place&& place = {}) const {
     SolidsView solids = solids_.view(place);
     solids.repertoire = repertoire();
+    if (regions_) solids.regions = regions_->view(place);
     return {solids,
             place(volumes_),
             place(placements_),
@@ -57,6 +61,7 @@ class Geometry {
   void find_neighbours(model::Detector const& detector);
 
   SolidStore solids_;
+  std::optional<surfaces::RegionStore> regions_;
   std::vector<Medium> media_;
   std::vector<Volume> volumes_;
   std::vector<Placement> placements_;

@@ -17,7 +17,8 @@ HOST_DEVICE bool is_box(SolidsView const& solids, Solid const& solid) {
 }
 
 HOST_DEVICE bool is_simple(SolidsView const& solids, Solid const& solid) {
-  return solids.repertoire != Repertoire::all_solids || solid.kind <= SolidKind::cone;
+  return has_solids_code &&
+         (solids.repertoire < Repertoire::all_solids || solid.kind <= SolidKind::cone);
 }
 
 HOST_DEVICE double simple_signed_distance(SolidsView const& solids, Solid const& solid,

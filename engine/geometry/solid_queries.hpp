@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/boolean.hpp"
+#include "geometry/surfaces/region_queries.hpp"
 
 /// The two questions of `solids.hpp` for any solid. Boxes, polytopes and cones are answered in
 /// line, and the rest, which are rare and large, by calls.
@@ -9,6 +10,9 @@ namespace shower {
 HOST_DEVICE double signed_distance(SolidsView const& solids, Solid const& solid, Vec3d point,
                                    double enough = never) {
   if (is_simple(solids, solid)) return simple_signed_distance(solids, solid, point);
+  if (uses_surfaces(solids)) {
+    return surfaces::region_signed_distance(solids.regions, solid.index, point, enough);
+  }
   if (solid.kind != SolidKind::boolean) {
     return primitive_signed_distance(solids, solid, point, enough);
   }
@@ -23,6 +27,9 @@ HOST_DEVICE bool is_outside(SolidsView const& solids, Solid const& solid, Vec3d 
 HOST_DEVICE Hit next_hit(SolidsView const& solids, Solid const& solid, Ray const& ray, bool leaving,
                          double enough = never) {
   if (is_simple(solids, solid)) return simple_hit(solids, solid, ray, leaving);
+  if (uses_surfaces(solids)) {
+    return surfaces::region_hit(solids.regions, solid, ray, leaving, enough);
+  }
   if (solid.kind != SolidKind::boolean) return primitive_hit(solids, solid, ray, leaving, enough);
   return boolean_hit(solids, solids.booleans[solid.index], ray, leaving, enough);
 }

@@ -17,6 +17,7 @@ class SolidStore {
   [[nodiscard]] Solid const& solid(std::size_t index) const { return solids_[index]; }
   [[nodiscard]] Bounds const& bounds(std::size_t index) const { return bounds_[index]; }
   [[nodiscard]] bool is_convex(Solid const& solid) const;
+  [[nodiscard]] double push() const { return push_; }
 
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place>

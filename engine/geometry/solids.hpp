@@ -3,6 +3,8 @@
 #include <cstdint>
 
 #include "core/vec3.hpp"
+#include "geometry/navigator_choice.hpp"
+#include "geometry/surfaces/regions.hpp"
 
 /// Solids as the navigator stores them. Each kind answers two questions:
 /// - `signed_distance`: negative inside, and never larger in size than the distance to the surface;
@@ -40,11 +42,12 @@ enum class SolidKind : std::uint32_t {
   torus,
   quadrics,
   mesh,
-  boolean
+  boolean,
+  region  ///< Any solid of the `surfaces` navigator.
 };
 
 struct alignas(16) Solid {
-  Vec3d half;  ///< A box's half lengths.
+  Vec3d half;  ///< A box's half lengths. No point of a region is farther than x from its origin.
   SolidKind kind;
   std::uint32_t index;  ///< For the other kinds, in their own list.
 };
@@ -206,7 +209,8 @@ inline constexpr std::uint32_t max_boolean_primitives = 1U << (boolean_stack_siz
 enum class Repertoire : std::uint32_t {
   aligned_boxes,  ///< Boxes, none of them rotated.
   simple_solids,  ///< Boxes, polytopes and cones.
-  all_solids
+  all_solids,
+  surfaces  ///< Regions, and nothing else.
 };
 
 struct SolidsView {
@@ -230,6 +234,19 @@ struct SolidsView {
   /// How far past a surface a crossing puts a track: above rounding, and far below any physics.
   double push;
   Repertoire repertoire;
+  surfaces::RegionsView regions{};
 };
+
+#if SHOWER_ON_DEVICE
+inline constexpr bool has_solids_code = device_navigator<> == Navigator::solids;
+inline constexpr bool has_surfaces_code = !has_solids_code;
+#else
+inline constexpr bool has_solids_code = true;
+inline constexpr bool has_surfaces_code = true;
+#endif
+
+HOST_DEVICE bool uses_surfaces(SolidsView const& solids) {
+  return has_surfaces_code && (!has_solids_code || solids.repertoire == Repertoire::surfaces);
+}
 
 }  // namespace shower

@@ -174,7 +174,9 @@ void read_options(JsonField const& run, Program program, RunOptions& options) {
     options.device = static_cast<int>(field->whole_number(0, 1023));
   }
   if (auto const field = run.find("precision")) expect_supported(*field, "double", "single");
-  if (auto const field = run.find("navigator")) expect_supported(*field, "solids", "surfaces");
+  if (auto const field = run.find("navigator")) {
+    options.navigator = static_cast<Navigator>(field->choice(navigator_names));
+  }
   if (auto const field = run.find("track_slots")) {
     options.track_slots = field->whole_number(1, max_primaries);
   }

@@ -85,7 +85,7 @@ Json describe(RunOptions const& options) {
           {"threads", or_null(options.threads)},
           {"device", options.device},
           {"precision", "double"},
-          {"navigator", "solids"},
+          {"navigator", navigator_names[static_cast<std::size_t>(options.navigator)]},
           {"track_slots", or_null(options.track_slots)},
           {"primary_batch", or_null(options.primary_batch)},
           {"secondary_factor", or_null(options.secondary_factor)},
@@ -228,7 +228,10 @@ std::string format_result(Input const& input, model::Detector const& detector,
 
 std::string format_info() {
   Json const modes = build_info.cuda.empty() ? Json::array({mode_names.front()}) : Json(mode_names);
-  return to_text({{"format", format_version}, {"build", describe(build_info)}, {"modes", modes}});
+  return to_text({{"format", format_version},
+                  {"build", describe(build_info)},
+                  {"modes", modes},
+                  {"navigators", navigator_names}});
 }
 
 std::string format_geant4_info(std::string_view version) {
@@ -237,6 +240,7 @@ std::string format_geant4_info(std::string_view version) {
   return to_text({{"format", format_version},
                   {"build", describe(build_info)},
                   {"modes", modes},
+                  {"navigators", navigator_names},
                   {"geant4", version}});
 }
 

@@ -6,14 +6,14 @@
 namespace shower {
 namespace {
 
-Geometry make_geometry(model::Detector detector, Problem const& problem, bool has_gun) {
+Geometry make_geometry(model::Detector detector, Problem const& problem, Demands const& demands) {
   if (auto const cut = problem.physics.range_cut) {
     for (model::Volume& volume : detector.volumes) volume.cuts = {*cut, *cut};
   }
-  Geometry geometry(detector);
+  Geometry geometry(detector, demands.navigator);
   GeometryView const view = geometry.view();
   Vec3d const gun = problem.beam.position;
-  if (has_gun && distance_to(view, view.world, gun) > view.solids.push) {
+  if (!demands.event_energy && distance_to(view, view.world, gun) > view.solids.push) {
     throw InputError("primaries.position: ({}, {}, {}) cm is outside the world volume '{}'", gun.x,
                      gun.y, gun.z, detector.volumes.back().name);
   }
@@ -57,7 +57,7 @@ std::vector<Within> field_extent(model::Detector const& detector, Problem const&
 Setup::Setup(model::Detector const& detector, Problem const& problem, int threads,
              Demands const& demands)
     : problem_(problem),
-      geometry_(make_geometry(detector, problem, !demands.event_energy)),
+      geometry_(make_geometry(detector, problem, demands)),
       field_within_(demands.field_within.empty() ? field_extent(detector, problem)
                                                  : demands.field_within),
       readout_(demands.sensitive.empty() ? std::nullopt

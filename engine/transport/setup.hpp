@@ -17,6 +17,7 @@ struct Demands {
   std::vector<bool> sensitive;
   /// If not empty: by volume, whether it has the field. It replaces `Problem::field_volumes`.
   std::vector<Within> field_within{};
+  Navigator navigator = Navigator::solids;
 };
 
 /// By volume, where the problem's field is. Empty if it fills the world.

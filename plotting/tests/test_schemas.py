@@ -222,7 +222,7 @@ def test_imported_run_is_valid(tmp_path, machine):
         ("run.threads", 4097),
         ("run.device", 1024),
         ("run.precision", "single"),
-        ("run.navigator", "surfaces"),
+        ("run.navigator", "orange"),
         ("run.track_slots", 0),
         ("run.primary_batch", 0),
         ("run.secondary_factor", 1001),

@@ -158,7 +158,7 @@ TEST_F(ShowerSim, RefusesBadUsage) {
   EXPECT_TRUE(refuses(start("run"), "input is required"));
   EXPECT_TRUE(refuses(start("run in.json --fast"), "--fast"));
   EXPECT_TRUE(refuses(start("run in.json --mpi"), "does not support --mpi"));
-  EXPECT_TRUE(refuses(start("trace slab.gdml - --navigator surfaces"), "only solids"));
+  EXPECT_TRUE(refuses(start("trace slab.gdml - --navigator orange"), "solids or surfaces"));
 }
 
 TEST_F(ShowerSim, FailsIfItCannotWriteTheResult) {
@@ -182,9 +182,24 @@ TEST_F(ShowerSim, TracesARay) {
   EXPECT_EQ(result_of(start("trace slab.gdml rays.jsonl")).at("segments"), json::array());
 }
 
+TEST_F(ShowerSim, UsesTheNavigatorThatItIsAskedFor) {
+  std::string const surfaces = R"({"run": {"navigator": "surfaces"}})";
+  EXPECT_EQ(result_of(run(surfaces))["input"]["run"]["navigator"], "surfaces");
+
+  write("slab.gdml", R"(<gdml><solids><torus name="ring" rmax="10" rtor="30" deltaphi="7"/></solids>
+    <structure><volume name="world"><materialref ref="G4_Pb"/><solidref ref="ring"/></volume>
+    </structure><setup name="Default" version="1"><world ref="world"/></setup></gdml>)");
+  write("rays.jsonl", R"({"origin": [3, 0, 0], "direction": [0, 0, 1]})");
+  EXPECT_EQ(result_of(start("trace slab.gdml rays.jsonl")).at("segments").size(), 1U);
+  std::string const refusal = "this version does not support solid 'ring'";
+  EXPECT_TRUE(refuses(start("trace slab.gdml rays.jsonl --navigator surfaces"), refusal));
+  EXPECT_TRUE(refuses(run(surfaces), refusal));
+}
+
 TEST_F(ShowerSim, DescribesItsBuild) {
   json const info = result_of(start("info"));
   EXPECT_EQ(info.at("modes").at(0), "cpu");
+  EXPECT_EQ(info.at("navigators"), json::array({"solids", "surfaces"}));
   EXPECT_EQ(start("--version").output, info.at("build").at("version").get<std::string>() + "\n");
 }
 

@@ -39,16 +39,20 @@ void expect_deposits(std::map<std::string, Estimate> const& actual, json const& 
   EXPECT_GT(compared, 0);
 }
 
-class ReferenceShowers : public ScratchTest, public testing::WithParamInterface<std::string> {};
+class ReferenceShowers : public ScratchTest,
+                         public testing::WithParamInterface<std::tuple<std::string, std::string>> {
+};
 
 TEST_P(ReferenceShowers, DepositAndMultiplyAlike) {
   char const* const variable = std::getenv("SHOWERBENCH_DATA");
   if (!variable) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
+  auto const& [problem, navigator] = GetParam();
   auto const showers = std::filesystem::absolute(variable) / "reference/showers";
-  json reference = json::parse(std::ifstream(showers / (GetParam() + ".json")));
+  json reference = json::parse(std::ifstream(showers / (problem + ".json")));
   json& request = reference.at("input");
   request["geometry"] = showers / request.at("geometry").get<std::string>();
   request["primaries"].update({{"events", primaries}, {"per_event", 1}});
+  request["run"]["navigator"] = navigator;
   Input const input = read_input(write("input.json", request.dump()));
   Scores const scores = run(read_gdml(input.geometry), input.problem, input.options).scores;
 
@@ -62,10 +66,12 @@ TEST_P(ReferenceShowers, DepositAndMultiplyAlike) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Geant4, ReferenceShowers,
-                         testing::Values("testem15", "testem15+field+msc", "testem3-flat",
-                                         "testem3-flat+field", "testem3-flat+msc",
-                                         "testem3-flat+field+msc", "simple-cms+field+msc"));
+INSTANTIATE_TEST_SUITE_P(
+    Geant4, ReferenceShowers,
+    testing::Combine(testing::Values("testem15", "testem15+field+msc", "testem3-flat",
+                                     "testem3-flat+field", "testem3-flat+msc",
+                                     "testem3-flat+field+msc", "simple-cms+field+msc"),
+                     testing::Values("solids", "surfaces")));
 
 }  // namespace
 }  // namespace shower

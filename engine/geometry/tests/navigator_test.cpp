@@ -58,8 +58,8 @@ Ray in_world_frame(GeometryView const& view, Location location) {
 
 /// Moves as a scattering track does, with a new direction after each step, even on a boundary.
 testing::AssertionResult walks_correctly(model::Detector const& detector, double reach,
-                                         int step_count) {
-  Geometry const geometry(detector);
+                                         int step_count, Navigator navigator = Navigator::solids) {
+  Geometry const geometry(detector, navigator);
   GeometryView const view = geometry.view();
   Dice dice;
   Location location{};
@@ -107,7 +107,7 @@ class PlacedSolid : public testing::TestWithParam<SampleSolid> {
 TEST_P(PlacedSolid, IsTracedWhenTurnedAndMirrored) {
   Matrix3<double> const mirror{{1, 0, 0}, {0, -1, 0}, {0, 0, 1}};
   model::Detector const detector = placed({dice.rotation() * mirror, {1, -0.5, 0.25}});
-  Geometry const geometry(detector);
+  Geometry const geometry(detector, GetParam().navigator);
   for (int i = 0; i < 1000; ++i) {
     ASSERT_TRUE(traces_correctly(detector, geometry, {dice.point(6), dice.direction()}, 20));
   }
@@ -115,7 +115,7 @@ TEST_P(PlacedSolid, IsTracedWhenTurnedAndMirrored) {
 
 TEST_P(PlacedSolid, IsTracedAlongItsFacesAndThroughItsEdges) {
   model::Detector const detector = placed({});
-  Geometry const geometry(detector);
+  Geometry const geometry(detector, GetParam().navigator);
   for (int i = 0; i < 5000; ++i) {
     Vec3d const direction = dice.lattice_direction();
     Vec3d const start = along(dice.lattice_point(6), i % 2 == 0 ? 0.0 : -5.0, direction);
@@ -126,7 +126,7 @@ TEST_P(PlacedSolid, IsTracedAlongItsFacesAndThroughItsEdges) {
 TEST_P(PlacedSolid, IsTracedByGrazingRays) {
   model::Transform const transform{dice.rotation(), {1, 0, 0}};
   model::Detector const detector = placed(transform, 20);
-  Geometry const geometry(detector);
+  Geometry const geometry(detector, GetParam().navigator);
   for (int i = 0; i < 3000; ++i) {
     double const tilt = std::pow(10, dice.uniform(-17, -6));
     Vec3d const direction = unit(dice.lattice_direction() + dice.point(tilt));
@@ -139,7 +139,7 @@ TEST_P(PlacedSolid, IsTracedByGrazingRays) {
 
 TEST_P(PlacedSolid, IsHitFromAKilometreAway) {
   model::Detector const detector = placed({dice.rotation(), {0, 0, 0}}, 2e5);
-  Geometry const geometry(detector);
+  Geometry const geometry(detector, GetParam().navigator);
   for (int i = 0; i < 500; ++i) {
     Vec3d const direction = dice.direction();
     Ray const ray{along(dice.point(4), -1e5, direction), direction};
@@ -148,14 +148,15 @@ TEST_P(PlacedSolid, IsHitFromAKilometreAway) {
 }
 
 TEST_P(PlacedSolid, HoldsAScatteringTrack) {
-  EXPECT_TRUE(walks_correctly(placed({dice.rotation(), {1, 0, 0}}), 6, 10'000));
+  EXPECT_TRUE(
+      walks_correctly(placed({dice.rotation(), {1, 0, 0}}), 6, 10'000, GetParam().navigator));
 }
 
 TEST_P(PlacedSolid, IsFilledByADaughterOfTheSameShape) {
   model::Detector detector = GetParam().detector;
   add_volume(detector, detector.solids.back().shape, {{0, {}}});
   add_volume(detector, Box{{12, 12, 12}}, {{1, {dice.rotation(), {1, 0, 0}}}});
-  Geometry const geometry(detector);
+  Geometry const geometry(detector, GetParam().navigator);
   for (int i = 0; i < 1000; ++i) {
     for (auto const [volume, length] : trace(geometry, dice.point(6), dice.direction())) {
       ASSERT_NE(volume, 1U) << "for " << length << " cm";
@@ -164,6 +165,8 @@ TEST_P(PlacedSolid, IsFilledByADaughterOfTheSameShape) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Navigator, PlacedSolid, testing::ValuesIn(sample_solids()),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Surfaces, PlacedSolid, testing::ValuesIn(sample_regions()),
                          testing::PrintToStringParamName());
 
 /// Three levels, each of which holds three turned copies of the one below, one of them mirrored.
@@ -260,6 +263,12 @@ TEST(Navigator, TracesVolumesThatTouch) {
                                    {dice.lattice_point(3), dice.lattice_direction()}, 20));
     }
     EXPECT_TRUE(walks_correctly(detector, 4, 30'000));
+  }
+}
+
+TEST(Navigator, WalksVolumesThatTouchBySurfaces) {
+  for (model::Detector const& detector : {brick_detector(), barrel_detector(), nested_detector()}) {
+    EXPECT_TRUE(walks_correctly(detector, 4, 30'000, Navigator::surfaces));
   }
 }
 

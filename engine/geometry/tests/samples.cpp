@@ -1,5 +1,6 @@
 #include "geometry/tests/samples.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/random.hpp"
@@ -269,6 +270,20 @@ std::vector<SampleSolid> sample_solids() {
                 {0, {dice.rotation(), {0, -3, 1}}},
                 {0, shifted({4, 3, -1})}}),
   };
+}
+
+bool has_torus_or_mesh(model::Detector const& detector) {
+  return std::ranges::any_of(detector.solids, [](model::Solid const& solid) {
+    return std::holds_alternative<Torus>(solid.shape) ||
+           std::holds_alternative<model::Mesh>(solid.shape);
+  });
+}
+
+std::vector<SampleSolid> sample_regions() {
+  std::vector<SampleSolid> samples = sample_solids();
+  std::erase_if(samples, [](SampleSolid const& one) { return has_torus_or_mesh(one.detector); });
+  for (SampleSolid& one : samples) one.navigator = Navigator::surfaces;
+  return samples;
 }
 
 }  // namespace shower

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "geometry/model.hpp"
+#include "geometry/navigator_choice.hpp"
 
 /// Solids, detectors and random numbers for the tests.
 namespace shower {
@@ -36,10 +37,13 @@ std::size_t add_solid(model::Detector& detector, model::Shape shape);
 std::size_t add_volume(model::Detector& detector, model::Shape shape,
                        std::vector<model::Placement> daughters = {});
 
+bool has_torus_or_mesh(model::Detector const& detector);
+
 /// A detector of one volume, whose solid is the last in the list.
 struct SampleSolid {
   std::string name;
   model::Detector detector;
+  Navigator navigator = Navigator::solids;  ///< The one to test.
 
   friend std::ostream& operator<<(std::ostream& stream, SampleSolid const& sample) {
     return stream << sample.name;
@@ -49,6 +53,8 @@ struct SampleSolid {
 /// Every kind of solid, with its degenerate forms. Each lies within `sample_reach` of the origin,
 /// and most of its corners are on the lattice.
 std::vector<SampleSolid> sample_solids();
+/// Those with no torus and no mesh in them, for the `surfaces` navigator.
+std::vector<SampleSolid> sample_regions();
 inline constexpr double sample_reach = 10;
 
 }  // namespace shower

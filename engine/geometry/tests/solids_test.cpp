@@ -1,11 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "core/error.hpp"
 #include "core/host_memory.hpp"
 #include "geometry/solid_queries.hpp"
 #include "geometry/solid_store.hpp"
+#include "geometry/surfaces/region_store.hpp"
 #include "geometry/tests/oracle.hpp"
 #include "geometry/tests/samples.hpp"
 
@@ -15,17 +17,28 @@ namespace {
 /// The last solid of a detector, as the navigator and as the oracle see it.
 class Subject {
  public:
-  explicit Subject(model::Detector detector) : detector_(std::move(detector)), store_(detector_) {}
+  explicit Subject(model::Detector detector, Navigator navigator = Navigator::solids)
+      : detector_(std::move(detector)),
+        store_(detector_),
+        view_(store_.view(InHostMemory{})),
+        solid_(store_.solid(index())) {
+    if (navigator == Navigator::solids) return;
+    view_.repertoire = Repertoire::surfaces;
+    view_.regions = regions_.emplace(detector_, store_).view(InHostMemory{});
+    solid_ = regions_->region(index());
+  }
+  Subject(Subject const&) = delete;
+  Subject& operator=(Subject const&) = delete;
+  ~Subject() = default;
 
   [[nodiscard]] bool contains(Vec3d point) const {
     return oracle::contains(detector_, index(), point);
   }
   [[nodiscard]] double distance(Vec3d point, double enough = never) const {
-    return signed_distance(store_.view(InHostMemory{}), store_.solid(index()), point, enough);
+    return signed_distance(view_, solid_, point, enough);
   }
   [[nodiscard]] Hit hit(Ray const& ray, double enough = never) const {
-    return next_hit(store_.view(InHostMemory{}), store_.solid(index()), ray, contains(ray.position),
-                    enough);
+    return next_hit(view_, solid_, ray, contains(ray.position), enough);
   }
   [[nodiscard]] Bounds const& bounds() const { return store_.bounds(index()); }
   [[nodiscard]] bool is_convex() const { return store_.is_convex(store_.solid(index())); }
@@ -47,6 +60,9 @@ class Subject {
 
   model::Detector detector_;
   SolidStore store_;
+  std::optional<surfaces::RegionStore> regions_;
+  SolidsView view_;
+  Solid solid_;
 };
 
 Subject subject_of(model::Shape const& shape) {
@@ -62,7 +78,7 @@ class EverySolid : public testing::TestWithParam<SampleSolid> {
     return {dice.point(6), dice.uniform(0, 1) < 0.5 ? dice.direction() : dice.lattice_direction()};
   }
 
-  Subject subject{GetParam().detector};
+  Subject subject{GetParam().detector, GetParam().navigator};
   Dice dice;
 };
 
@@ -162,6 +178,8 @@ TEST_P(EverySolid, IsCalledConvexOnlyIfItIs) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Solids, EverySolid, testing::ValuesIn(sample_solids()),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Surfaces, EverySolid, testing::ValuesIn(sample_regions()),
                          testing::PrintToStringParamName());
 
 TEST(Solids, TheDistanceIsExactInsideABoxAndATube) {

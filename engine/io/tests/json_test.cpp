@@ -134,8 +134,7 @@ TEST_F(JsonInput, NamesTheKeyAndCauseOfABadValue) {
 TEST_F(JsonInput, SaysWhichPartsOfTheFormatAreNotSupported) {
   for (char const* const patch :
        {R"({"phantom": {}})", R"({"physics": {"rayleigh": true}})",
-        R"({"run": {"mode": "cpu+g4"}})", R"({"run": {"precision": "single"}})",
-        R"({"run": {"navigator": "surfaces"}})"}) {
+        R"({"run": {"mode": "cpu+g4"}})", R"({"run": {"precision": "single"}})"}) {
     EXPECT_TRUE(says(error(patched(patch)), "this version does not support"));
   }
 }

@@ -65,15 +65,18 @@ struct ReferenceRay : Ray {
   NamedSegments segments;
 };
 
-class ReferenceRays : public testing::TestWithParam<std::string> {
+class ReferenceRays : public testing::TestWithParam<std::tuple<std::string, Navigator>> {
  protected:
+  static std::string const& file() { return std::get<0>(GetParam()); }
+  static Navigator navigator() { return std::get<1>(GetParam()); }
+
   void SetUp() override {
     char const* const variable = std::getenv("SHOWERBENCH_DATA");
     if (!variable) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
     std::filesystem::path const data = variable;
-    detector = read_gdml(data / "geometry" / GetParam());
+    detector = read_gdml(data / "geometry" / file());
     std::istringstream lines(
-        read_text_file(data / "reference/rays" / (stem(GetParam()) + ".jsonl.gz"), 64 * mebibyte));
+        read_text_file(data / "reference/rays" / (stem(file()) + ".jsonl.gz"), 64 * mebibyte));
     for (std::string line; std::getline(lines, line);) {
       auto const ray = nlohmann::json::parse(line);
       rays.push_back({{to_vector(ray.at("origin")), unit(to_vector(ray.at("direction")))},
@@ -87,7 +90,7 @@ class ReferenceRays : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(ReferenceRays, CrossTheSameVolumes) {
-  Geometry const geometry(detector);
+  Geometry const geometry(detector, navigator());
   std::size_t differing = 0;
   std::string details;
   for (std::size_t i = 0; i < rays.size(); ++i) {
@@ -103,9 +106,8 @@ TEST_P(ReferenceRays, CrossTheSameVolumes) {
         agree(simplified(without_doubtful(actual)), simplified(without_doubtful(rays[i].segments))))
         << "line " << i + 1;
   }
-  fmt::print("{}: {} of {} rays agree\n{}", GetParam(), rays.size() - differing, rays.size(),
-             details);
-  std::size_t const percent = stem(GetParam()) == "ldmx" ? 10 : 1;
+  fmt::print("{}: {} of {} rays agree\n{}", file(), rays.size() - differing, rays.size(), details);
+  std::size_t const percent = stem(file()) == "ldmx" ? 10 : 1;
   EXPECT_LE(100 * differing, percent * rays.size());
 }
 
@@ -120,7 +122,7 @@ Vec3d downhill(GeometryView const& view, Volume const& volume, Vec3d point, doub
 // The rays lead to the small volumes, which points spread over the world would never find.
 TEST_P(ReferenceRays, PassNoPointWhoseSafetyExceedsTheWayToABoundary) {
   constexpr double enough = 1e6;
-  Geometry const geometry(detector);
+  Geometry const geometry(detector, navigator());
   GeometryView const view = geometry.view();
   Dice dice;
   int tight = 0;
@@ -149,18 +151,42 @@ TEST_P(ReferenceRays, PassNoPointWhoseSafetyExceedsTheWayToABoundary) {
   EXPECT_GT(tight, 100);
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Geant4, ReferenceRays,
-    testing::Values("testem15.gdml", "testem3-flat.gdml", "testem3-nested.gdml",
-                    "testem3-layers.gdml", "simple-cms.gdml", "alice-zdc.gdml", "assembly.gdml",
-                    "matrices-and-loops.gdml", "replica.gdml", "solids.gdml", "atlas-tilecal.gdml",
-                    "cms-ee-back-dee.gdml", "hgcal-testbeam.gdml.gz", "protodune-hd.gdml.gz",
-                    "ldmx/detector.gdml", "lhcb-calorimeters.gdml.gz", "lhcb-full-2016.gdml.gz"),
-    [](auto const& test) {
-      std::string name = stem(test.param);
-      std::ranges::replace(name, '-', '_');
-      return name;
-    });
+/// Those that both navigators take.
+std::vector<std::string> const files{"testem15.gdml",
+                                     "testem3-flat.gdml",
+                                     "testem3-nested.gdml",
+                                     "testem3-layers.gdml",
+                                     "simple-cms.gdml",
+                                     "alice-zdc.gdml",
+                                     "assembly.gdml",
+                                     "matrices-and-loops.gdml",
+                                     "replica.gdml",
+                                     "solids.gdml",
+                                     "atlas-tilecal.gdml",
+                                     "cms-ee-back-dee.gdml",
+                                     "hgcal-testbeam.gdml.gz",
+                                     "protodune-hd.gdml.gz",
+                                     "lhcb-calorimeters.gdml.gz",
+                                     "lhcb-full-2016.gdml.gz"};
+
+std::string name_of(testing::TestParamInfo<ReferenceRays::ParamType> const& test) {
+  std::string name = stem(std::get<0>(test.param));
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Geant4, ReferenceRays,
+                         testing::Combine(testing::ValuesIn(files),
+                                          testing::Values(Navigator::solids)),
+                         name_of);
+INSTANTIATE_TEST_SUITE_P(Geant4Meshes, ReferenceRays,
+                         testing::Combine(testing::Values("ldmx/detector.gdml"),
+                                          testing::Values(Navigator::solids)),
+                         name_of);
+INSTANTIATE_TEST_SUITE_P(Surfaces, ReferenceRays,
+                         testing::Combine(testing::ValuesIn(files),
+                                          testing::Values(Navigator::surfaces)),
+                         name_of);
 
 }  // namespace
 }  // namespace shower

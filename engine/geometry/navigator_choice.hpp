@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace shower {
+
+/// How a volume's own shape is tracked. The placement tree is the same for both.
+enum class Navigator { solids, surfaces };
+
+/// Names in inputs and results, in the order of `Navigator`.
+inline constexpr std::array<std::string_view, 2> navigator_names = {"solids", "surfaces"};
+
+/// A GPU's code holds one navigator, so that neither costs the other its registers. A file of
+/// kernels for `surfaces` specialises this before it includes any other header of the geometry:
+///
+///     template<>
+///     inline constexpr Navigator device_navigator<> = Navigator::surfaces;
+template<class = void>
+inline constexpr Navigator device_navigator = Navigator::solids;
+
+}  // namespace shower
