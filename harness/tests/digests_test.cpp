@@ -108,6 +108,7 @@ TEST(ShippedDigests, AreThoseOfTheBuiltEngine) {
         "testem3-flat+field+msc", "--filter", "solenoid-collider+map+msc"}});
   EXPECT_EQ(process.code, 0) << process.output << process.log
                              << "If the change is intended, run 'showerbench digests --store'.";
+  EXPECT_THAT(process.output, HasSubstr("6 cases: 6 same."));
 }
 
 }  // namespace
