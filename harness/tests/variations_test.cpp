@@ -98,7 +98,8 @@ TEST_F(Variations, DepositsMayDifferByHalfAPercentBeyondTheirError) {
   };
   EXPECT_THAT(judged({20.09, 0.1}), IsEmpty());
   EXPECT_EQ(verdict("alpha/gpu,single", "physics")["verdict"], "deposits-agree");
-  EXPECT_THAT(judged({20.5, 50}), IsEmpty());
+  // The few primaries of `cpu` would not have shown so wide a scatter.
+  EXPECT_THAT(judged({20.5, 5}), IsEmpty());
   EXPECT_THAT(judged({19.86, 0.1}), ElementsAre("alpha/gpu,single physics deposits-differ"));
   Json const physics = verdict("alpha/gpu,single", "physics");
   EXPECT_NEAR(physics["ratio"].get<double>(), 0.993, 1e-9);

@@ -40,6 +40,16 @@ bool is_usable(Measured const& tally) {
   return tally.value > 0 && std::sqrt(tally.variance) <= worst_usable_error * tally.value;
 }
 
+/// A small sample may have missed the rare large deposits, and then understates its error.
+void share_scatter(Tallies const& large, Tallies& small) {
+  for (auto& [name, tally] : small.by_name) {
+    auto const peer = large.by_name.find(name);
+    if (peer == large.by_name.end()) continue;
+    tally.variance =
+        std::max(tally.variance, peer->second.variance * large.primaries / small.primaries);
+  }
+}
+
 bool is_identical(CaseResult const& before, CaseResult const& after) {
   Sample const& old = before.repeats.back();
   Sample const& now = after.repeats.back();
@@ -139,8 +149,10 @@ std::optional<Verdict> compare_deposits(CaseResult const& standard, CaseResult c
   Tallies materials = read_tallies(standard.engine_result.value());
   std::erase_if(materials.by_name,
                 [&](auto const& tally) { return !tally.first.starts_with(prefix); });
-  auto const change = compare_tallies(materials, read_tallies(variation.engine_result.value()),
-                                      cases, variation_tolerance);
+  Tallies varied = read_tallies(variation.engine_result.value());
+  bool const is_larger = varied.primaries > materials.primaries;
+  share_scatter(is_larger ? varied : materials, is_larger ? materials : varied);
+  auto const change = compare_tallies(materials, varied, cases, variation_tolerance);
   if (!change) return std::nullopt;
   bool const bad = change->is_significant;
   return Verdict{bad ? "deposits-differ" : "deposits-agree", bad,
