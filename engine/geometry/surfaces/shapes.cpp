@@ -11,6 +11,8 @@ namespace shower::surfaces {
 namespace {
 
 constexpr std::size_t max_corners = 1000;
+/// Its square, and that again, are far from overflowing.
+constexpr double max_scale = 1e30;
 constexpr Vec3d z_axis{0, 0, 1};
 constexpr Vec3d zero{0, 0, 0};
 
@@ -19,6 +21,7 @@ struct Frame {
   model::Transform points{};  ///< It may also scale.
   Matrix3<double> gradients{};
   double shrinkage = 1;  ///< No length shrinks by a greater factor.
+  double growth = 1;     ///< Or grows.
   bool rigid = true;
 
   [[nodiscard]] Frame of(model::Operand const& operand) const {
@@ -28,6 +31,7 @@ struct Frame {
     inner.points.rotation = points.rotation * (operand.transform.rotation * scaling(operand.scale));
     inner.gradients = gradients * (operand.transform.rotation * scaling(inverse));
     inner.shrinkage *= max_component(abs(inverse));
+    inner.growth *= max_component(abs(operand.scale));
     inner.rigid &= abs(inverse) == Vec3d{1, 1, 1};
     return inner;
   }
@@ -48,6 +52,9 @@ class Translator::Part {
       : translator_(translator), solid_(solid), frame_(frame) {}
 
   [[nodiscard]] Logic logic() const {
+    if (std::max(frame_.shrinkage, frame_.growth) > max_scale) {
+      refuse(model(), fmt::format("it is scaled by more than {} in all", max_scale));
+    }
     Logic logic = std::visit(*this, model().shape);
     logic.bounds = translator_.solids_.bounds(solid_).transformed(frame_.points);
     return logic;

@@ -258,6 +258,16 @@ TEST(Surfaces, HolesNestFarDeeperThanTheStack) {
   EXPECT_TRUE(navigators_agree(detector, 1000));
 }
 
+TEST(Surfaces, RefuseScalesThatCouldOverflow) {
+  model::Detector detector;
+  model::Shape shape = Box{{1, 1, 1}};
+  for (int i = 0; i < 40; ++i) {
+    shape = model::Compound{{{add_solid(detector, shape), {}, {1, 1e-9, 1}}}};
+  }
+  add_volume(detector, shape);
+  EXPECT_NE(refusal(detector).find("scaled by more than"), std::string::npos);
+}
+
 TEST(Surfaces, OutlinesHaveUpToAThousandCorners) {
   Dice dice;
   EXPECT_TRUE(navigators_agree(alone(model::Polycone{random_star(dice, 1000), {}}), 100));
