@@ -26,3 +26,13 @@ set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(SHOWERBENCH_CUDA_VERSION ${CMAKE_CUDA_COMPILER_VERSION})
+
+# With FAST, floats divide and take roots by the card's quick instructions.
+function(add_gpu_source source)
+  target_sources(shower_backend PRIVATE ${source})
+  set(options -lineinfo)
+  if("FAST" IN_LIST ARGN)
+    list(APPEND options --use_fast_math)
+  endif()
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${options}")
+endfunction()

@@ -12,7 +12,7 @@ namespace {
 /// The tallies of a world that is not extended.
 class PlainTallies : public HostTallies {
  public:
-  explicit PlainTallies(World const& world) : HostTallies(world.cell_count) {}
+  explicit PlainTallies(auto const& world) : HostTallies(world.cell_count) {}
 
   void begin_primary(std::uint64_t /*index*/, Totals& /*totals*/) {}
 };
@@ -20,16 +20,20 @@ class PlainTallies : public HostTallies {
 /// Also sums each event's deposits in each sensitive touchable.
 class ExtendedTallies : public HostTallies {
  public:
-  explicit ExtendedTallies(World const& world) : HostTallies(world.cell_count), world_(world) {}
+  explicit ExtendedTallies(auto const& world)
+      : HostTallies(world.cell_count),
+        geometry_(world.geometry),
+        source_(world.source),
+        readout_(world.readout) {}
 
   void begin_primary(std::uint64_t index, Totals& totals) {
     if (sums_.size() > most_held) move_hits(totals);
-    event_ = world_.source.event_of(index);
+    event_ = source_.event_of(index);
   }
 
-  void hit(Track const& track, std::uint32_t volume, std::uint64_t amount) {
-    if (!world_.readout.keeps(volume) || amount == 0) return;
-    sums_[ChannelHit::key_of(event_, channel_of(world_.geometry, world_.readout, track))] += amount;
+  void hit(auto const& track, std::uint32_t volume, std::uint64_t amount) {
+    if (!readout_.keeps(volume) || amount == 0) return;
+    sums_[ChannelHit::key_of(event_, channel_of(geometry_, readout_, widened(track)))] += amount;
   }
 
   void drain(Totals& totals) {
@@ -48,22 +52,24 @@ class ExtendedTallies : public HostTallies {
     sums_.clear();
   }
 
-  World const& world_;
+  GeometryView const& geometry_;
+  Source const& source_;
+  ReadoutView const& readout_;
   std::uint32_t event_ = 0;
   std::unordered_map<std::uint64_t, std::uint64_t> sums_;
 };
 
-template<class Tallies>
+template<class Tallies, class Real>
 class Worker : public Tallies {
  public:
-  explicit Worker(World const& world) : Tallies(world), world_(world) {}
+  explicit Worker(BasicWorld<Real> const& world) : Tallies(world), world_(world) {}
 
-  void emit(Track const& track, Action action) {
+  void emit(BasicTrack<Real> const& track, Action action) {
     if (action != Action::none) stack_.push_back({track, action});
   }
 
   void shower(std::uint64_t index) {
-    Track track{};
+    BasicTrack<Real> track{};
     Action action = start_primary(world_, index, track, *this);
     while (true) {
       while (action != Action::none) {
@@ -78,25 +84,26 @@ class Worker : public Tallies {
 
  private:
   struct Waiting {
-    Track track;
+    BasicTrack<Real> track;
     Action action;
   };
 
   /// Performs an action until the track needs another.
   template<Action Kind>
-  __attribute__((noinline)) Action repeat(Track& track) {
+  __attribute__((noinline)) Action repeat(BasicTrack<Real>& track) {
     Action next = Kind;
     while (next == Kind) next = perform<Kind>(world_, track, *this);
     return next;
   }
 
-  World world_;
+  BasicWorld<Real> world_;
   std::vector<Waiting> stack_;
 };
 
-template<class Tallies>
-std::uint64_t work(World const& world, CpuShare share, Primaries& primaries, Totals& totals) {
-  Worker<Tallies> worker(world);
+template<class Tallies, class Real>
+std::uint64_t work(BasicWorld<Real> const& world, CpuShare share, Primaries& primaries,
+                   Totals& totals) {
+  Worker<Tallies, Real> worker(world);
   std::uint64_t const between_drains = primaries.between_drains();
   std::uint64_t done = 0;
   do {
@@ -111,12 +118,27 @@ std::uint64_t work(World const& world, CpuShare share, Primaries& primaries, Tot
   return done;
 }
 
+template<class Real>
+std::uint64_t transport(BasicWorld<Real> const& world, CpuShare share, Primaries& primaries,
+                        Totals& totals) {
+  return world.is_extended() ? work<ExtendedTallies>(world, share, primaries, totals)
+                             : work<PlainTallies>(world, share, primaries, totals);
+}
+
 }  // namespace
 
 std::uint64_t transport_on_cpu(World const& world, CpuShare share, Primaries& primaries,
                                Totals& totals) {
-  return world.is_extended() ? work<ExtendedTallies>(world, share, primaries, totals)
-                             : work<PlainTallies>(world, share, primaries, totals);
+  return transport(world, share, primaries, totals);
+}
+
+std::uint64_t transport_on_cpu(Setup const& setup, Slice const& slice, CpuShare share,
+                               Primaries& primaries, Totals& totals) {
+  return setup.visit_world([&](auto world) {
+    world.source.first = slice.first;
+    world.source.list = slice.list.empty() ? nullptr : slice.list.data();
+    return transport(world, share, primaries, totals);
+  });
 }
 
 }  // namespace shower

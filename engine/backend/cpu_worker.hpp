@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backend/primaries.hpp"
+#include "transport/setup.hpp"
 #include "transport/totals.hpp"
-#include "transport/world.hpp"
 
 namespace shower {
 
@@ -17,5 +17,9 @@ struct CpuShare {
 /// Returns how many it took.
 std::uint64_t transport_on_cpu(World const& world, CpuShare share, Primaries& primaries,
                                Totals& totals);
+
+/// The same for the primaries of `slice`, in the set-up's precision.
+std::uint64_t transport_on_cpu(Setup const& setup, Slice const& slice, CpuShare share,
+                               Primaries& primaries, Totals& totals);
 
 }  // namespace shower

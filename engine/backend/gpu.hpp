@@ -11,7 +11,7 @@
 
 namespace shower {
 
-/// The bytes that one track of queue capacity takes, over all actions.
+/// The bytes that one track of queue capacity takes, over all actions, in double precision.
 inline constexpr std::uint64_t bytes_per_slot = action_count * sizeof(Track);
 
 /// One card, and what a run keeps on it.

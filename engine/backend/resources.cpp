@@ -9,12 +9,14 @@ constexpr std::uint64_t default_track_slots = 3'000'000;
 constexpr double least_capacity = 64;
 constexpr double most_capacity = 0x1p30;
 
+double slot_bytes(RunOptions const& options) {
+  bool const single = options.precision == Precision::single_precision;
+  return single ? action_count * sizeof(BasicTrack<float>) : bytes_per_slot;
+}
+
 }  // namespace
 
 std::unique_ptr<Gpu> gpu_for(RunOptions const& options) try {
-  if (options.mode != Mode::cpu && options.navigator == Navigator::surfaces) {
-    throw InputError(R"(this version does not support navigator "surfaces" on a GPU)");
-  }
   return options.mode == Mode::cpu ? nullptr : open_gpu(options.device);
 } catch (NoUsableGpu const& error) {
   throw InputError("{}", error.what());
@@ -33,7 +35,8 @@ void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
   std::uint64_t slots = default_track_slots;
   int threads = available_cores();
   if (gpu != nullptr) {
-    double const fitting = 0.5 * static_cast<double>(gpu->free_bytes()) / (bytes_per_slot * factor);
+    double const fitting =
+        0.5 * static_cast<double>(gpu->free_bytes()) / (slot_bytes(options) * factor);
     slots = std::min(slots, static_cast<std::uint64_t>(fitting) + 1);
     // Each stream keeps a core busy.
     threads = options.mode == Mode::mixed ? std::max(threads - streams, 1) : 1;
@@ -49,7 +52,7 @@ void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
 std::vector<Executor*> add_executors(Gpu& gpu, RunOptions const& options) {
   double const slots = static_cast<double>(*options.track_slots) / *options.streams;
   double const capacity = std::max(slots * *options.secondary_factor, least_capacity);
-  double const needed = capacity * bytes_per_slot * *options.streams;
+  double const needed = capacity * slot_bytes(options) * *options.streams;
   auto const available = static_cast<double>(gpu.free_bytes());
   if (capacity > most_capacity || needed > available) {
     throw InputError(

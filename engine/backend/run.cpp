@@ -65,15 +65,13 @@ std::optional<CpuShare> cpu_share(RunOptions const& options, Slice const& slice)
 /// The CPU threads and GPU streams of a run.
 struct Workers {
   RunOptions const& options;
-  World world;
+  Setup const& setup;
   std::vector<Executor*> executors;
 
   /// Returns how many of the primaries the GPU took.
   std::uint64_t transport(Slice const& slice, Totals& totals, ProgressCallback const& progress,
-                          Stopwatch const& clock) {
+                          Stopwatch const& clock) const {
     if (slice.primaries == 0) return 0;
-    world.source.first = slice.first;
-    world.source.list = slice.list.empty() ? nullptr : slice.list.data();
     for (Executor* const executor : executors) executor->begin_slice(slice);
     Primaries primaries(slice);
     std::atomic<std::uint64_t> on_cpu = 0;
@@ -85,7 +83,8 @@ struct Workers {
     }
     if (auto const share = cpu_share(options, slice)) {
       for (int thread = 0; thread < *options.threads; ++thread) {
-        crew.add([&, share] { on_cpu += transport_on_cpu(world, *share, primaries, totals); });
+        crew.add(
+            [&, share] { on_cpu += transport_on_cpu(setup, slice, *share, primaries, totals); });
       }
     }
     crew.finish(progress, clock);
@@ -105,6 +104,7 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   Slice slice = slicer.next();
   Demands demands = demands_of(detector, problem, flow, slice);
   demands.navigator = options.navigator;
+  demands.precision = options.precision;
   Setup const setup(detector, problem, available_cores(), demands);
   std::unique_ptr<Gpu> const gpu = opening.get();
   if (gpu) gpu->upload(setup);
@@ -112,10 +112,11 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   RunReport report;
   RunOptions& chosen = report.options = options;
   fill_defaults(chosen, slice, gpu.get());
-  Workers workers{chosen, setup.world(),
-                  gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{}};
+  World const world = setup.world();
+  Workers const workers{chosen, setup,
+                        gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{}};
   Intake intake = flow.events ? Intake() : Intake(problem.beam);
-  Totals totals(workers.world.cell_count);
+  Totals totals(world.cell_count);
   report.setup_seconds = setup_clock.seconds();
 
   Stopwatch const clock;
@@ -123,7 +124,7 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
     std::future<Slice> next;
     if (!slice.last) next = std::async(std::launch::async, &Slicer::next, &slicer);
     report.device_primaries += workers.transport(slice, totals, progress, clock);
-    account_for(slice, workers.world.geometry, intake, report);
+    account_for(slice, world.geometry, intake, report);
     if (flow.keep_deposit) hand_over(totals.hits().take(), slice, setup, flow);
     if (slice.last) break;
     slice = next.get();

@@ -29,8 +29,8 @@ inline constexpr std::array<std::string_view, 3> geant4_mode_names = {"g4", "cpu
 /// the engine in mode `cpu` or `gpu`.
 enum class Geant4Part { none, all, rest };
 
-/// How the work is done. None of it but `geant4` and `navigator` changes the scores. What is unset
-/// gets a default that fits.
+/// How the work is done. None of it but `geant4`, `navigator` and `precision` changes the scores.
+/// What is unset gets a default that fits.
 struct RunOptions {
   Mode mode = Mode::cpu;
   std::optional<int> threads;  ///< CPU threads that transport.
@@ -41,6 +41,7 @@ struct RunOptions {
   std::optional<int> streams;                  ///< Independent sets of queues on the GPU.
   Geant4Part geant4 = Geant4Part::none;
   Navigator navigator = Navigator::solids;
+  Precision precision = Precision::double_precision;
 
   [[nodiscard]] std::string mode_name() const {
     if (geant4 == Geant4Part::all) return "g4";

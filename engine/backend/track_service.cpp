@@ -10,6 +10,7 @@ namespace {
 
 Demands completed(Demands demands, RunOptions const& options) {
   demands.navigator = options.navigator;
+  demands.precision = options.precision;
   demands.event_energy = max_event_energy;
   return demands;
 }
@@ -21,8 +22,8 @@ TrackService::TrackService(model::Detector const& detector, Problem const& probl
     : options_(options),
       gpu_(gpu_for(options)),
       setup_(detector, problem, available_cores(), completed(std::move(demands), options)),
-      world_(setup_.world()),
-      totals_(world_.cell_count) {
+      cell_count_(setup_.world().cell_count),
+      totals_(cell_count_) {
   if (!gpu_) return;
   gpu_->upload(setup_);
   fill_defaults(options_, {}, gpu_.get());
@@ -68,14 +69,12 @@ void TrackService::work_off(std::vector<Job> jobs, Executor* executor) {
       ++slice.events;
     }
     Primaries primaries(slice);
-    Totals totals(world_.cell_count);
+    Totals totals(cell_count_);
     if (executor != nullptr) {
       executor->begin_slice(slice);
       transport_in_rounds(*executor, executor_share(options_), primaries, totals);
     } else {
-      World world = world_;
-      world.source.list = slice.list.data();
-      transport_on_cpu(world, {slice.primaries}, primaries, totals);
+      transport_on_cpu(setup_, slice, {slice.primaries}, primaries, totals);
     }
     totals_.add(totals);
     for (ChannelHit const& hit : totals.hits().take()) {

@@ -51,7 +51,7 @@ class TrackService {
   RunOptions options_;
   std::unique_ptr<Gpu> gpu_;
   Setup setup_;
-  World world_;
+  std::uint32_t cell_count_;
   Totals totals_;
   std::mutex mutex_;
   std::condition_variable_any arrival_;

@@ -2,6 +2,10 @@
 
 #include <cassert>
 
+#ifdef __HIPCC__
+#include <hip/hip_runtime.h>
+#endif
+
 // HOST_DEVICE marks transport code, which is inlined. HOST_DEVICE_CALL marks large or rare pieces
 // that stay out of line: a GPU kernel is limited by instruction fetch before it is by arithmetic.
 #if defined(__CUDACC__) || defined(__HIPCC__)

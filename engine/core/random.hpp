@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "core/math.hpp"
 #include "core/philox.hpp"
+#include "core/single_math.hpp"
 
 namespace shower {
 
@@ -40,10 +40,15 @@ class Rng {
   std::uint64_t& stream_;
 };
 
-/// (bits + 1/2) / 2^32, in the open interval (0, 1).
-HOST_DEVICE double to_uniform(std::uint32_t bits) {
-  // As the low word of 2^20, the bits count in units of 2^-32.
-  return math::bit_cast<double>(0x4130000000000000 | std::uint64_t{bits}) - (0x1p20 - 0x1p-33);
+/// (bits + 1/2) / 2^32, in the open interval (0, 1). Near 0 a float keeps all the bits too.
+template<class Real = double>
+HOST_DEVICE Real to_uniform(std::uint32_t bits) {
+  if constexpr (Single<Real>) {
+    return math::min(math::fma(static_cast<float>(bits), 0x1p-32F, 0x1p-33F), 1 - 0x1p-24F);
+  } else {
+    // As the low word of 2^20, the bits count in units of 2^-32.
+    return math::bit_cast<double>(0x4130000000000000 | std::uint64_t{bits}) - (0x1p20 - 0x1p-33);
+  }
 }
 
 template<class Real>
@@ -58,8 +63,8 @@ struct Uniform4 {
 template<class Real>
 HOST_DEVICE Uniform4<Real> uniform4(Rng& rng) {
   Rng::Block const bits = rng.next();
-  return {Real(to_uniform(bits[0])), Real(to_uniform(bits[1])), Real(to_uniform(bits[2])),
-          Real(to_uniform(bits[3]))};
+  return {to_uniform<Real>(bits[0]), to_uniform<Real>(bits[1]), to_uniform<Real>(bits[2]),
+          to_uniform<Real>(bits[3])};
 }
 
 }  // namespace shower

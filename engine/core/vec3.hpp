@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/math.hpp"
+#include "core/single_math.hpp"
 
 namespace shower {
 

@@ -34,9 +34,11 @@ struct MapPath {
   }
 };
 
-HOST_DEVICE Advance follow(Field const& field, double momentum, Vec3d direction, double length) {
+template<class Real = double>
+HOST_DEVICE BasicAdvance<Real> follow(BasicField<Real> const& field, Same<Real> momentum,
+                                      Vec3<Real> direction, Same<Real> length) {
   if (field.strength == 0) return {length * direction, direction};
-  return Helix(field, momentum).follow(direction, length);
+  return BasicHelix<Real>(field, momentum).follow(direction, length);
 }
 
 /// An arc's error over its tolerance, if the field changes by `change` along it. `bending` is the
@@ -92,29 +94,35 @@ HOST_DEVICE_CALL Arc fit_arc(MapPath const& path, Ray ray, double wanted) {
   }
 }
 
-/// `clearance` is the safety at the start.
-HOST_DEVICE Move propagate(GeometryView const& geometry, Volume const& volume, MapPath const& path,
-                           Ray& ray, double length, double clearance) {
-  Move total{0, {}, false, 0};
-  double longest = length;
+/// `clearance` is the safety at the start. Arcs are fitted in double, in the world's frame.
+template<class Real = double>
+HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Volume const& volume,
+                                      MapPath const& path, RayIn<Real>& ray, Same<Real> length,
+                                      Same<Real> clearance) {
+  auto const momentum = static_cast<Real>(path.momentum);
+  BasicMove<Real> total{0, {}, false, 0};
+  Real longest = length;
   for (int count = 0; count < max_arcs; ++count) {
-    double const left = length - total.length;
-    Arc const arc = fit_arc(path, ray, math::min(left, longest));
-    if (count > 0 && clearance <= arc.length) {
-      clearance = safety(geometry, volume, ray.position, left);
+    Real const left = length - total.length;
+    Arc const fitted =
+        fit_arc(path, {ray.position, vec3_cast<double>(ray.direction)}, math::min(left, longest));
+    auto const field = field_cast<Real>(fitted.field);
+    auto const arc = static_cast<Real>(fitted.length);
+    if (count > 0 && clearance <= arc) {
+      clearance = clearance_at(geometry, volume, ray.position, left);
     }
-    Move move{arc.length, {}, false, 1};
-    if (arc.length < clearance) {
-      Advance const end = follow(arc.field, path.momentum, ray.direction, arc.length);
-      ray = {ray.position + end.displacement, renormalized(end.direction)};
+    BasicMove<Real> move{arc, {}, false, 1};
+    if (arc < clearance) {
+      auto const end = follow(field, momentum, ray.direction, arc);
+      ray = {ray.position + vec3_cast<double>(end.displacement), renormalized(end.direction)};
     } else {
-      move = propagate(geometry, volume, arc.field, path.momentum, ray, arc.length, clearance);
+      move = propagate(geometry, volume, field, momentum, ray, arc, clearance);
     }
     clearance -= move.length;
     total = {move.length == left ? length : total.length + move.length, move.boundary, move.hit,
              total.chords + move.chords};
-    if (move.hit || move.length < arc.length || move.length == left) break;
-    longest = arc.field.strength == 0 ? length : 1.25 * arc.length;
+    if (move.hit || move.length < arc || move.length == left) break;
+    longest = field.strength == 0 ? length : Real(1.25) * arc;
   }
   return total;
 }

@@ -19,12 +19,6 @@ constexpr double max_position = 1e12;
 }
 
 /// A key of the format of which only one value is implemented.
-void expect_supported(JsonField const& field, std::string_view supported,
-                      std::string_view unsupported) {
-  if (field.is_text(unsupported)) refuse(field, fmt::format("\"{}\"", unsupported));
-  if (!field.is_text(supported)) field.reject(fmt::format("\"{}\"", supported));
-}
-
 std::filesystem::path read_path(JsonField const& field, std::filesystem::path const& folder) {
   return std::filesystem::absolute(folder / field.text());
 }
@@ -173,7 +167,12 @@ void read_options(JsonField const& run, Program program, RunOptions& options) {
   if (auto const field = run.find("device")) {
     options.device = static_cast<int>(field->whole_number(0, 1023));
   }
-  if (auto const field = run.find("precision")) expect_supported(*field, "double", "single");
+  if (auto const field = run.find("precision")) {
+    options.precision = static_cast<Precision>(field->choice(precision_names));
+    if (options.precision != Precision::double_precision && options.geant4 == Geant4Part::all) {
+      refuse(*field, R"(single precision in mode "g4")");
+    }
+  }
   if (auto const field = run.find("navigator")) {
     options.navigator = static_cast<Navigator>(field->choice(navigator_names));
   }

@@ -84,7 +84,7 @@ Json describe(RunOptions const& options) {
   return {{"mode", options.mode_name()},
           {"threads", or_null(options.threads)},
           {"device", options.device},
-          {"precision", "double"},
+          {"precision", precision_names[static_cast<std::size_t>(options.precision)]},
           {"navigator", navigator_names[static_cast<std::size_t>(options.navigator)]},
           {"track_slots", or_null(options.track_slots)},
           {"primary_batch", or_null(options.primary_batch)},
@@ -152,6 +152,7 @@ Json describe(BuildInfo const& build) {
           {"dirty", build.commit.empty() ? Json() : Json(build.dirty)},
           {"compiler", build.compiler},
           {"cuda", or_null(build.cuda)},
+          {"hip", or_null(build.hip)},
           {"type", build.type}};
 }
 
@@ -227,19 +228,22 @@ std::string format_result(Input const& input, model::Detector const& detector,
 }
 
 std::string format_info() {
-  Json const modes = build_info.cuda.empty() ? Json::array({mode_names.front()}) : Json(mode_names);
+  Json const modes =
+      build_info.has_gpu_modes() ? Json(mode_names) : Json::array({mode_names.front()});
   return to_text({{"format", format_version},
                   {"build", describe(build_info)},
                   {"modes", modes},
+                  {"precisions", precision_names},
                   {"navigators", navigator_names}});
 }
 
 std::string format_geant4_info(std::string_view version) {
   Json modes = geant4_mode_names;
-  if (build_info.cuda.empty()) modes.erase(modes.size() - 1);
+  if (!build_info.has_gpu_modes()) modes.erase(modes.size() - 1);
   return to_text({{"format", format_version},
                   {"build", describe(build_info)},
                   {"modes", modes},
+                  {"precisions", precision_names},
                   {"navigators", navigator_names},
                   {"geant4", version}});
 }

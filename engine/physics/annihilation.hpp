@@ -16,20 +16,21 @@ inline double annihilation_cross_section(double energy) {
 }
 
 /// The first photon.
-HOST_DEVICE Emission sample_annihilation(double energy, Rng& rng) {
+template<class Real = double>
+HOST_DEVICE BasicEmission<Real> sample_annihilation(Same<Real> energy, Rng& rng) {
   EXPECT(energy > 0);
-  double const total = energy + 2 * electron_mass<>;
-  double const v = math::sqrt(energy / total);
-  double const gamma = 1 + energy * (1 / electron_mass<>);
-  double const highest = (1 + v) / 2;
+  Real const total = energy + 2 * electron_mass<Real>;
+  Real const v = math::sqrt(energy / total);
+  Real const gamma = 1 + energy * (1 / electron_mass<Real>);
+  Real const highest = (1 + v) / 2;
   // The lowest fraction, (1 - v)/2, written without the cancellation.
-  double const lowest = electron_mass<> / (2 * total * highest);
-  double const span = math::log(highest / lowest);
+  Real const lowest = electron_mass<Real> / (2 * total * highest);
+  Real const span = math::log(highest / lowest);
   while (true) {
-    auto const [u, accept, unused1, unused2] = uniform4<double>(rng);
-    double const e = lowest * math::exp(span * u);
+    auto const [u, accept, unused1, unused2] = uniform4<Real>(rng);
+    Real const e = lowest * math::exp(span * u);
     if ((accept + e - 1) * e * math::square(gamma + 1) <= 2 * gamma * e - 1) {
-      return {e * total, (electron_mass<> / (e * total) - 2 * lowest) / v};
+      return {e * total, (electron_mass<Real> / (e * total) - 2 * lowest) / v};
     }
   }
 }

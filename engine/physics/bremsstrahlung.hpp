@@ -16,11 +16,13 @@ inline constexpr double bremsstrahlung_table_limit = 1 * units::GeV;
 Radiator make_radiator(Material const& material, double cut);
 
 /// One element of a medium, with what its spectra need.
-struct RadiatingAtom {
-  Element const& element;
-  SeltzerBergerTable const& table;
-  Radiator const& radiator;
+template<class Real>
+struct BasicRadiatingAtom {
+  BasicElement<Real> const& element;
+  BasicSeltzerBergerTable<Real> const& table;
+  BasicRadiator<Real> const& radiator;
 };
+using RadiatingAtom = BasicRadiatingAtom<double>;
 
 /// Per atom, for photons above the cut. The tables mend the step between the two models.
 double bremsstrahlung_cross_section(RadiatingAtom const& atom, Particle lepton, double energy);
@@ -29,45 +31,48 @@ double bremsstrahlung_cross_section(RadiatingAtom const& atom, Particle lepton, 
 double soft_radiation(RadiatingAtom const& atom, Particle lepton, double energy);
 
 /// Proposes ln(k^2 + kp^2) uniform, which leaves `weight(k)`, at most 1, to accept with.
-template<class Weight>
-HOST_DEVICE double sample_spectrum(Radiator const& radiator, double energy, Rng& rng,
-                                   Weight const& weight) {
-  double const kp2 = radiator.plasma_cut_squared(energy);
-  double const lowest = math::square(radiator.cut) + kp2;
-  double const span = math::log((energy * energy + kp2) / lowest);
+template<class Weight, class Real>
+HOST_DEVICE Real sample_spectrum(BasicRadiator<Real> const& radiator, Same<Real> energy, Rng& rng,
+                                 Weight const& weight) {
+  Real const kp2 = radiator.plasma_cut_squared(energy);
+  Real const lowest = math::square(radiator.cut) + kp2;
+  Real const span = math::log((energy * energy + kp2) / lowest);
   while (true) {
-    auto const [u, accept, unused1, unused2] = uniform4<double>(rng);
-    double const k =
-        math::sqrt(math::fma(lowest, math::expm1(span * u), math::square(radiator.cut)));
+    auto const [u, accept, unused1, unused2] = uniform4<Real>(rng);
+    Real const k = math::sqrt(math::fma(lowest, math::expm1(span * u), math::square(radiator.cut)));
     if (k < energy && accept <= weight(k)) return k;
   }
 }
 
-HOST_DEVICE_CALL double sample_relativistic(Element const& element, Radiator const& radiator,
-                                            double energy, Rng& rng) {
-  RelativisticSpectrum const spectrum(element, radiator, energy);
-  double const scale = 1 / spectrum.bound();
-  return sample_spectrum(radiator, energy, rng, [&](double k) { return scale * spectrum(k); });
+template<class Real = double>
+HOST_DEVICE_CALL Real sample_relativistic(BasicElement<Real> const& element,
+                                          BasicRadiator<Real> const& radiator, Same<Real> energy,
+                                          Rng& rng) {
+  BasicRelativisticSpectrum<Real> const spectrum(element, radiator, energy);
+  Real const scale = 1 / spectrum.bound();
+  return sample_spectrum(radiator, energy, rng, [&](Real k) { return scale * spectrum(k); });
 }
 
 /// The photon's energy, or 0 where the spectrum is empty: a table of cross sections can select an
 /// interaction a little below its threshold.
-HOST_DEVICE double sample_bremsstrahlung(RadiatingAtom const& atom, Particle lepton, double energy,
-                                         Rng& rng) {
-  Radiator const& radiator = atom.radiator;
-  if (energy <= radiator.cut * (1 + 1e-9)) return 0;
-  if (energy > bremsstrahlung_table_limit) {
+template<class Real = double>
+HOST_DEVICE Real sample_bremsstrahlung(BasicRadiatingAtom<Real> const& atom, Particle lepton,
+                                       Same<Real> energy, Rng& rng) {
+  auto const& radiator = atom.radiator;
+  if (energy <= radiator.cut * Real(Single<Real> ? 1 + 1e-5 : 1 + 1e-9)) return 0;
+  if (energy > Real(bremsstrahlung_table_limit)) {
     return sample_relativistic(atom.element, radiator, energy, rng);
   }
-  SeltzerBergerSpectrum const spectrum(atom.table, energy);
-  double const scale = 1 / spectrum.bound();
+  BasicSeltzerBergerSpectrum<Real> const spectrum(atom.table, energy);
+  Real const scale = 1 / spectrum.bound();
   bool const positron = lepton == Particle::positron;
-  double const z = atom.element.z;
-  double const barrier = positron ? positron_barrier(z, energy - radiator.cut) : 0;
-  if (positron && barrier - positron_barrier(z, energy) > positron_barrier_limit) return 0;
-  return sample_spectrum(radiator, energy, rng, [&](double k) {
-    double const weight = scale * spectrum(k);
-    return positron ? weight * math::exp(barrier - positron_barrier(z, energy - k)) : weight;
+  Real const z = atom.element.z;
+  Real const barrier = positron ? positron_barrier<Real>(z, energy - radiator.cut) : 0;
+  if (positron && barrier - positron_barrier<Real>(z, energy) > Real(positron_barrier_limit))
+    return 0;
+  return sample_spectrum(radiator, energy, rng, [&](Real k) {
+    Real const weight = scale * spectrum(k);
+    return positron ? weight * math::exp(barrier - positron_barrier<Real>(z, energy - k)) : weight;
   });
 }
 

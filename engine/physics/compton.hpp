@@ -13,19 +13,20 @@ double compton_cross_section(int z, double energy);
 
 /// The photon after Klein-Nishina scattering off a free electron at rest.
 /// Mixes the densities 1/eps and eps, then rejects (Butcher and Messel, 1960).
-HOST_DEVICE Emission sample_compton(double energy, Rng& rng) {
+template<class Real = double>
+HOST_DEVICE BasicEmission<Real> sample_compton(Same<Real> energy, Rng& rng) {
   EXPECT(energy > 0);
-  double const k = energy * (1 / electron_mass<>);
-  double const eps_min = 1 / (1 + 2 * k);
-  double const weight_inverse = -math::log(eps_min);
-  double const weight_linear = (1 - eps_min * eps_min) / 2;
+  Real const k = energy * (1 / electron_mass<Real>);
+  Real const eps_min = 1 / (1 + 2 * k);
+  Real const weight_inverse = -math::log(eps_min);
+  Real const weight_linear = (1 - eps_min * eps_min) / 2;
   while (true) {
-    auto const [pick, u, accept, unused] = uniform4<double>(rng);
-    double const eps = pick * (weight_inverse + weight_linear) < weight_inverse
-                           ? math::exp(-weight_inverse * u)
-                           : math::sqrt(1 - 2 * weight_linear * u);
-    double const w = math::min((1 - eps) / (k * eps), 2.0);
-    double const sum = 1 + eps * eps;
+    auto const [pick, u, accept, unused] = uniform4<Real>(rng);
+    Real const eps = pick * (weight_inverse + weight_linear) < weight_inverse
+                         ? math::exp(-weight_inverse * u)
+                         : math::sqrt(1 - 2 * weight_linear * u);
+    Real const w = math::min((1 - eps) / (k * eps), Real(2));
+    Real const sum = 1 + eps * eps;
     if (accept * sum <= sum - eps * w * (2 - w)) return {eps * energy, w};
   }
 }

@@ -19,7 +19,8 @@ double tail_point(double probability, double x) {
 
 }  // namespace
 
-NormalTable::NormalTable() {
+template<class Real>
+BasicNormalTable<Real>::BasicNormalTable() {
   // Each parabola passes through Chebyshev's three nodes, which evens out its error over the cell.
   double const reach = math::sqrt(3.0) / 4;
   double x = 0;
@@ -33,8 +34,11 @@ NormalTable::NormalTable() {
     double const first = point_at(0.5 - reach);
     double const slope = (last - first) / (2 * reach);
     double const bend = (first + last - 2 * middle) / (2 * reach * reach);
-    rows_[row] = {middle - slope / 2 + bend / 4, slope - bend, bend};
+    rows_[row] = {Real(middle - slope / 2 + bend / 4), Real(slope - bend), Real(bend)};
   }
 }
+
+template class BasicNormalTable<double>;
+template class BasicNormalTable<float>;
 
 }  // namespace shower

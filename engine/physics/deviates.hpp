@@ -6,19 +6,26 @@
 /// Deviates by inversion, so that each takes exactly one uniform number.
 namespace shower {
 
-HOST_DEVICE double exponential_deviate(double u) { return -math::log(u); }
+template<class Real = double>
+HOST_DEVICE Real exponential_deviate(Same<Real> u) {
+  // Short distances must come from the uniform numbers that a float resolves finely.
+  if constexpr (Single<Real>) return -math::log1p(-u);
+  return -math::log(u);
+}
 
 /// The inverse of the normal distribution function, as parabolas over the tail's probability.
 /// It is good to 1e-5.
-class NormalTable {
+template<class Real>
+class BasicNormalTable {
  public:
-  NormalTable();
+  BasicNormalTable();
 
   /// `u` is one of the generator's uniform numbers.
-  HOST_DEVICE double operator()(double u) const {
-    double const tail = math::min(u, 1 - u);
+  HOST_DEVICE Real operator()(Real u) const {
+    Real const tail = math::min(u, 1 - u);
     Row const& row = rows_[Grid::cell(tail) - first_cell];
-    return math::copysign(math::polynomial(Grid::fraction(tail), row.c0, row.c1, row.c2), u - 0.5);
+    return math::copysign(math::polynomial(Grid::fraction(tail), row.c0, row.c1, row.c2),
+                          u - Real(0.5));
   }
 
  private:
@@ -26,22 +33,25 @@ class NormalTable {
   static constexpr int first_cell = Grid::octave(-33);
   static constexpr int row_count = Grid::octave(-1) - first_cell;
 
-  struct alignas(16) Row {
-    double c0;
-    double c1;
-    double c2;
+  struct alignas(2 * sizeof(Real)) Row {
+    Real c0;
+    Real c1;
+    Real c2;
   };
-  Row rows_[row_count]{};
+  Row rows_[row_count + 1]{};  ///< The last is for 1/2, to which a float may round.
 };
+using NormalTable = BasicNormalTable<double>;
 
 /// For a mean of up to about 16.
-HOST_DEVICE int poisson_deviate(double mean, double u) {
+template<class Real = double>
+HOST_DEVICE int poisson_deviate(Same<Real> mean, Same<Real> u) {
   // Both sides of the comparison are multiplied by count! e^mean, which leaves no division.
-  double rest = u * math::exp(mean);
-  double term = 1;
-  double factor = 0;
+  Real rest = u * math::exp(mean);
+  Real term = 1;
+  Real factor = 0;
   int count = 0;
-  while (rest > term) {
+  // Rounding may leave a float above all the terms.
+  while (rest > term && (!Single<Real> || count < 48)) {
     ++count;
     factor += 1;
     rest = (rest - term) * factor;

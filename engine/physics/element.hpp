@@ -3,14 +3,16 @@
 namespace shower {
 
 /// The constants of an element in bremsstrahlung and pair production.
-struct Element {
-  double z;
-  double log_z;
-  double inverse_cbrt_z;
-  double coulomb;    ///< The Coulomb correction.
-  double elastic;    ///< Tsai's radiation logarithm L.
-  double inelastic;  ///< And L'.
+template<class Real>
+struct BasicElement {
+  Real z;
+  Real log_z;
+  Real inverse_cbrt_z;
+  Real coulomb;    ///< The Coulomb correction.
+  Real elastic;    ///< Tsai's radiation logarithm L.
+  Real inelastic;  ///< And L'.
 };
+using Element = BasicElement<double>;
 
 Element make_element(int z);
 

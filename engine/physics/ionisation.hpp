@@ -11,7 +11,8 @@ namespace shower {
 struct Material;
 
 /// Of two electrons, the faster counts as the one that came in.
-HOST_DEVICE double max_transfer(Particle lepton, double energy) {
+template<class Real = double>
+HOST_DEVICE Real max_transfer(Particle lepton, Same<Real> energy) {
   return lepton == Particle::electron ? energy / 2 : energy;
 }
 
@@ -22,60 +23,67 @@ double collision_stopping_power(Material const& material, Particle lepton, doubl
 double ionisation_cross_section(Particle lepton, double energy, double cut);
 
 /// x^2 times the density of the fraction x that an electron hands over.
-class MollerShape {
+template<class Real>
+class BasicMollerShape {
  public:
-  HOST_DEVICE explicit MollerShape(double gamma) : h((2 * gamma - 1) / (gamma * gamma)) {}
+  HOST_DEVICE explicit BasicMollerShape(Real gamma) : h((2 * gamma - 1) / (gamma * gamma)) {}
 
-  HOST_DEVICE double operator()(double x) const {
+  HOST_DEVICE Real operator()(Real x) const {
     return 1 - h * x + x * x * (1 - h + (1 - h * (1 - x)) / math::square(1 - x));
   }
-  [[nodiscard]] HOST_DEVICE double bound() const { return (*this)(0.5); }
+  [[nodiscard]] HOST_DEVICE Real bound() const { return (*this)(Real(0.5)); }
 
-  double h;
+  Real h;
 };
+using MollerShape = BasicMollerShape<double>;
 
 /// The same for a positron.
-class BhabhaShape {
+template<class Real>
+class BasicBhabhaShape {
  public:
-  HOST_DEVICE explicit BhabhaShape(double gamma) : beta2(1 - 1 / (gamma * gamma)) {
-    double const y = 1 / (gamma + 1);
-    double const c = 1 - 2 * y;
+  HOST_DEVICE explicit BasicBhabhaShape(Real gamma) : beta2(1 - 1 / (gamma * gamma)) {
+    Real const y = 1 / (gamma + 1);
+    Real const c = 1 - 2 * y;
     b1 = 2 - y * y;
     b2 = c * (3 + y * y);
     b4 = c * c * c;
     b3 = b4 + c * c;
   }
 
-  HOST_DEVICE double operator()(double x) const {
+  HOST_DEVICE Real operator()(Real x) const {
     return 1 + beta2 * x * math::polynomial(x, -b1, b2, -b3, b4);
   }
-  HOST_DEVICE static double bound() { return 1; }
+  HOST_DEVICE static Real bound() { return 1; }
 
-  double beta2;
-  double b1;
-  double b2;
-  double b3;
-  double b4;
+  Real beta2;
+  Real b1;
+  Real b2;
+  Real b3;
+  Real b4;
 };
+using BhabhaShape = BasicBhabhaShape<double>;
 
-template<class Shape>
-HOST_DEVICE double sample_fraction(Shape const& shape, double low, double high, Rng& rng) {
-  double const bound = shape.bound();
+template<class Real = double, class Shape>
+HOST_DEVICE Real sample_fraction(Shape const& shape, Same<Real> low, Same<Real> high, Rng& rng) {
+  Real const bound = shape.bound();
   while (true) {
-    auto const [u, accept, unused1, unused2] = uniform4<double>(rng);
-    double const x = low * high / math::lerp(low, high, u);
+    auto const [u, accept, unused1, unused2] = uniform4<Real>(rng);
+    Real const x = low * high / math::lerp(low, high, u);
     if (accept * bound <= shape(x)) return x;
   }
 }
 
 /// The knock-on electron.
-HOST_DEVICE Emission sample_knock_on(Particle lepton, double energy, double cut, Rng& rng) {
-  EXPECT(max_transfer(lepton, energy) > cut);
-  double const gamma = 1 + energy * (1 / electron_mass<>);
-  double const x = lepton == Particle::electron
-                       ? sample_fraction(MollerShape(gamma), cut / energy, 0.5, rng)
-                       : sample_fraction(BhabhaShape(gamma), cut / energy, 1.0, rng);
-  double const sin2 = 2 * electron_mass<> * (1 - x) / (x * energy + 2 * electron_mass<>);
+template<class Real = double>
+HOST_DEVICE BasicEmission<Real> sample_knock_on(Particle lepton, Same<Real> energy, Same<Real> cut,
+                                                Rng& rng) {
+  EXPECT(max_transfer<Real>(lepton, energy) > cut);
+  Real const gamma = 1 + energy * (1 / electron_mass<Real>);
+  Real const x =
+      lepton == Particle::electron
+          ? sample_fraction<Real>(BasicMollerShape<Real>(gamma), cut / energy, Real(0.5), rng)
+          : sample_fraction<Real>(BasicBhabhaShape<Real>(gamma), cut / energy, Real(1), rng);
+  Real const sin2 = 2 * electron_mass<Real> * (1 - x) / (x * energy + 2 * electron_mass<Real>);
   return {x * energy, sin2 / (1 + math::sqrt(1 - sin2))};
 }
 

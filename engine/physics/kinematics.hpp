@@ -6,71 +6,87 @@
 namespace shower {
 
 /// Of an electron or positron with this kinetic energy.
-HOST_DEVICE double momentum_squared(double energy) {
-  return energy * (energy + 2 * electron_mass<>);
+template<class Real = double>
+HOST_DEVICE Real momentum_squared(Same<Real> energy) {
+  return energy * (energy + 2 * electron_mass<Real>);
 }
 
-HOST_DEVICE double momentum(double energy) { return math::sqrt(momentum_squared(energy)); }
+template<class Real = double>
+HOST_DEVICE Real momentum(Same<Real> energy) {
+  return math::sqrt(momentum_squared<Real>(energy));
+}
 
-HOST_DEVICE double beta_squared(double energy) {
-  return momentum_squared(energy) / math::square(energy + electron_mass<>);
+template<class Real = double>
+HOST_DEVICE Real beta_squared(Same<Real> energy) {
+  return momentum_squared<Real>(energy) / math::square(energy + electron_mass<Real>);
 }
 
 /// An angle from the incoming direction, within the plane of scattering.
-using Angle = math::SinCos<double>;
+template<class Real>
+using BasicAngle = math::SinCos<Real>;
+using Angle = BasicAngle<double>;
 
-HOST_DEVICE Angle polar_angle(double one_minus_cos) {
-  double const w = math::clamp(one_minus_cos, 0.0, 2.0);
+template<class Real = double>
+HOST_DEVICE BasicAngle<Real> polar_angle(Same<Real> one_minus_cos) {
+  Real const w = math::clamp(one_minus_cos, Real(0), Real(2));
   return {math::sqrt(w * (2 - w)), 1 - w};
 }
 
 /// The angle of what remains of the `incoming` momentum when `emitted` leaves at `angle`.
-HOST_DEVICE Angle recoil_angle(double incoming, double emitted, Angle angle) {
-  double const across = -emitted * angle.sin;
-  double const forward = math::fma(-emitted, angle.cos, incoming);
-  double const length = math::sqrt(math::fma(across, across, forward * forward));
+template<class Real = double>
+HOST_DEVICE BasicAngle<Real> recoil_angle(Same<Real> incoming, Same<Real> emitted,
+                                          BasicAngle<Real> angle) {
+  Real const across = -emitted * angle.sin;
+  Real const forward = math::fma(-emitted, angle.cos, incoming);
+  Real const length = math::sqrt(math::fma(across, across, forward * forward));
   if (length == 0) return {0, 1};
-  double const inverse = 1 / length;
+  Real const inverse = 1 / length;
   return {across * inverse, forward * inverse};
 }
 
 /// Two unit vectors perpendicular to a direction and to each other (Duff et al., 2017).
-class Frame {
+template<class Real>
+class BasicFrame {
  public:
-  HOST_DEVICE explicit Frame(Vec3d d) {
-    double const sign = math::copysign(1.0, d.z);
-    double const a = -1 / (sign + d.z);
-    double const b = d.x * d.y * a;
-    first_ = {math::fma(sign * d.x, d.x * a, 1.0), sign * b, -sign * d.x};
+  HOST_DEVICE explicit BasicFrame(Vec3<Real> d) {
+    Real const sign = math::copysign(Real(1), d.z);
+    Real const a = -1 / (sign + d.z);
+    Real const b = d.x * d.y * a;
+    first_ = {math::fma(sign * d.x, d.x * a, Real(1)), sign * b, -sign * d.x};
     second_ = {b, math::fma(d.y, d.y * a, sign), -d.y};
   }
 
   /// The perpendicular at an azimuth, given in turns.
-  [[nodiscard]] HOST_DEVICE Vec3d across(double turns) const {
-    auto const [sine, cosine] = math::sincos_turns(turns);
+  [[nodiscard]] HOST_DEVICE Vec3<Real> across(Real turns) const {
+    auto const [sine, cosine] = math::sincos_azimuth(turns);
     return along(cosine * first_, sine, second_);
   }
 
  private:
-  Vec3d first_{};
-  Vec3d second_{};
+  Vec3<Real> first_{};
+  Vec3<Real> second_{};
 };
+using Frame = BasicFrame<double>;
 
 /// `direction`, turned by `angle` towards the perpendicular `across`.
-HOST_DEVICE Vec3d turned(Vec3d direction, Vec3d across, Angle angle) {
+template<class Real = double>
+HOST_DEVICE Vec3<Real> turned(Vec3<Real> direction, Vec3<Real> across, BasicAngle<Real> angle) {
   return renormalized(along(angle.cos * direction, angle.sin, across));
 }
 
-HOST_DEVICE Vec3d isotropic_direction(double u, double turns) {
-  Angle const polar = polar_angle(2 * u);
-  auto const [sine, cosine] = math::sincos_turns(turns);
+template<class Real = double>
+HOST_DEVICE Vec3<Real> isotropic_direction(Same<Real> u, Same<Real> turns) {
+  auto const polar = polar_angle<Real>(2 * u);
+  auto const [sine, cosine] = math::sincos_azimuth(turns);
   return {polar.sin * cosine, polar.sin * sine, polar.cos};
 }
 
 /// One product of a two-body final state. Conservation gives the other.
-struct Emission {
-  double energy;         ///< Kinetic.
-  double one_minus_cos;  ///< Not the cosine: this keeps small angles.
+template<class Real>
+struct BasicEmission {
+  Real energy;         ///< Kinetic.
+  Real one_minus_cos;  ///< Not the cosine: this keeps small angles.
 };
+using Emission = BasicEmission<double>;
 
 }  // namespace shower

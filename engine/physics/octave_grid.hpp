@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/math.hpp"
+#include "core/single_math.hpp"
 
 namespace shower {
 
@@ -14,6 +14,11 @@ struct OctaveGrid {
 
   HOST_DEVICE static int cell(double x) { return math::detail::high_word(x) >> (20 - Bits); }
 
+  template<Single Real>
+  HOST_DEVICE static int cell(Real x) {
+    return (math::bit_cast<std::int32_t>(x) >> (23 - Bits)) + octave(-127);
+  }
+
   /// The cell that begins at 2^exponent.
   HOST_DEVICE static constexpr int octave(int exponent) { return (1023 + exponent) << Bits; }
 
@@ -24,6 +29,12 @@ struct OctaveGrid {
     return math::bit_cast<double>(within | 0x3ff0000000000000) - 1;
   }
 
+  template<Single Real>
+  HOST_DEVICE static Real fraction(Real x) {
+    std::uint32_t const within = (math::bit_cast<std::uint32_t>(x) << Bits) & 0x7fffff;
+    return math::bit_cast<Real>(within | 0x3f800000) - 1;
+  }
+
   /// Where a cell begins.
   static double node(int cell) {
     return math::bit_cast<double>(static_cast<std::uint64_t>(cell) << (52 - Bits));
@@ -31,8 +42,8 @@ struct OctaveGrid {
 };
 
 /// The interval of `nodes`, which ascend, that holds `x`: the first or last if none does.
-template<int Count>
-HOST_DEVICE int find_interval(double const (&nodes)[Count], double x) {
+template<int Count, class Real>
+HOST_DEVICE int find_interval(Real const (&nodes)[Count], Same<Real> x) {
   int low = 0;
   for (int size = Count - 1; size > 1; size -= size / 2) {
     if (nodes[low + size / 2] <= x) low += size / 2;

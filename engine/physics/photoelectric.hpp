@@ -14,23 +14,25 @@ struct alignas(8) ShellShare {
   float binding_energy;
 };
 
-HOST_DEVICE double sample_binding_energy(ShellShare const* shell, double u) {
+template<class Real = double>
+HOST_DEVICE Real sample_binding_energy(ShellShare const* shell, Same<Real> u) {
   while (u > shell->cumulative) ++shell;
   return shell->binding_energy;
 }
 
 /// 1 - cos of the photoelectron, by Sauter's (1931) K-shell distribution, which Geant4 evaluates
 /// at the photon's energy. Sampled as in PENELOPE.
-HOST_DEVICE double sample_sauter(double energy, Rng& rng) {
-  if (energy > 100 * units::MeV) return 0;
-  double const tau = energy * (1 / electron_mass<>);
-  double const beta_gamma = math::sqrt(tau * (tau + 2));
-  double const a = 1 / (beta_gamma * (tau + 1 + beta_gamma));  // 1/beta - 1
-  double const b = beta_gamma * tau * (tau - 1) / 2;
-  double const bound = 2 * (a * b + 1);
+template<class Real = double>
+HOST_DEVICE Real sample_sauter(Same<Real> energy, Rng& rng) {
+  if (energy > Real(100 * units::MeV)) return 0;
+  Real const tau = energy * (1 / electron_mass<Real>);
+  Real const beta_gamma = math::sqrt(tau * (tau + 2));
+  Real const a = 1 / (beta_gamma * (tau + 1 + beta_gamma));  // 1/beta - 1
+  Real const b = beta_gamma * tau * (tau - 1) / 2;
+  Real const bound = 2 * (a * b + 1);
   while (true) {
-    auto const [u, accept, unused1, unused2] = uniform4<double>(rng);
-    double const w = 2 * a * (2 * u + (a + 2) * math::sqrt(u)) / (math::square(a + 2) - 4 * u);
+    auto const [u, accept, unused1, unused2] = uniform4<Real>(rng);
+    Real const w = 2 * a * (2 * u + (a + 2) * math::sqrt(u)) / (math::square(a + 2) - 4 * u);
     if (accept * bound * (a + w) <= a * (2 - w) * (b * (a + w) + 1)) return w;
   }
 }

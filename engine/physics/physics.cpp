@@ -64,10 +64,10 @@ struct Physics::Parts {
   }
 };
 
-Physics::Physics(std::span<MediumRequest const> media, double highest_energy, int threads)
-    : normal_(1) {
-  // Annihilation can give a photon more than the positron's kinetic energy.
-  int const end_octave = std::ilogb(highest_energy + 2 * electron_mass<>) + 1;
+Physics::Physics(std::span<MediumRequest const> media, double highest_energy, int threads) {
+  arrays_.normal.emplace_back();
+  // Annihilation can give a photon more than the positron's kinetic energy, and floats round.
+  int const end_octave = std::ilogb((highest_energy + 2 * electron_mass<>)*(1 + 1e-6)) + 1;
   std::vector<Parts> parts(media.size());
   std::atomic<std::size_t> next = 0;
   std::vector<std::future<void>> workers(std::min<std::size_t>(threads, media.size()));
@@ -83,42 +83,43 @@ Physics::Physics(std::span<MediumRequest const> media, double highest_energy, in
 }
 
 void Physics::add_medium(Parts const& parts) {
-  MediumTables& medium = media_.emplace_back();
+  MediumTables& medium = arrays_.media.emplace_back();
   medium.vacuum = !parts.model;
   if (!parts.model) return;
   Material const& material = parts.model->material();
   for (std::size_t i = 0; i < parts.leptons.size(); ++i) {
     LeptonRows const& rows = parts.leptons[i];
-    append(rate_rows_, rows.rates);
+    append(arrays_.rate_rows, rows.rates);
     medium.leptons[i] = {make_urban_parameters(material, static_cast<Particle>(i)),
-                         append(step_rows_, rows.steps) - LeptonGrid::octave(first_octave),
-                         append(inverse_rows_, rows.inverse_ranges) - rows.first_range_cell,
+                         append(arrays_.step_rows, rows.steps) - LeptonGrid::octave(first_octave),
+                         append(arrays_.inverse_rows, rows.inverse_ranges) - rows.first_range_cell,
                          LeptonGrid::node(rows.first_range_cell)};
   }
   medium.electron_cut = parts.model->electron_cut();
   medium.excitation_energy = material.mean_excitation_energy;
   medium.radiator = parts.model->radiator();
 
-  std::int32_t const first_row = append(photon_rows_, parts.photons.rows);
-  std::int32_t const first_shell = append(shells_, parts.photons.shells);
-  for (PhotonRow& row : std::span(photon_rows_).subspan(first_row)) row.shells += first_shell;
+  std::int32_t const first_row = append(arrays_.photon_rows, parts.photons.rows);
+  std::int32_t const first_shell = append(arrays_.shells, parts.photons.shells);
+  for (PhotonRow& row : std::span(arrays_.photon_rows).subspan(first_row))
+    row.shells += first_shell;
   medium.photon_rows = first_row - PhotonGrid::octave(first_octave);
 
-  medium.first_constituent = static_cast<std::uint32_t>(constituents_.size());
+  medium.first_constituent = static_cast<std::uint32_t>(arrays_.constituents.size());
   medium.constituent_count = static_cast<std::uint32_t>(material.elements.size());
   for (Constituent const& element : material.elements) {
-    constituents_.push_back(element_index(element.z));
+    arrays_.constituents.push_back(element_index(element.z));
   }
   for (std::size_t i = 0; i < parts.shares.size(); ++i) {
-    medium.shares[i] = append(shares_, parts.shares[i]);
+    medium.shares[i] = append(arrays_.shares, parts.shares[i]);
   }
 }
 
 std::uint32_t Physics::element_index(int z) {
-  auto const [entry, added] = element_indices_.emplace(z, elements_.size());
+  auto const [entry, added] = element_indices_.emplace(z, arrays_.elements.size());
   if (added) {
-    elements_.push_back(make_element(z));
-    seltzer_berger_.push_back(make_seltzer_berger_table(z));
+    arrays_.elements.push_back(make_element(z));
+    arrays_.seltzer_berger.push_back(make_seltzer_berger_table(z));
   }
   return entry->second;
 }

@@ -21,6 +21,29 @@ struct MediumRequest {
   ProcessScales scales{};
 };
 
+/// What a `BasicPhysicsView` points to.
+template<class Real>
+struct PhysicsArrays {
+  std::vector<BasicMediumTables<Real>> media;
+  std::vector<BasicStepRow<Real>> step_rows;
+  std::vector<BasicRateRow<Real>> rate_rows;
+  std::vector<BasicInverseRangeRow<Real>> inverse_rows;
+  std::vector<BasicPhotonRow<Real>> photon_rows;
+  std::vector<ShellShare> shells;
+  std::vector<std::uint32_t> constituents;
+  std::vector<float> shares;
+  std::vector<BasicElement<Real>> elements;
+  std::vector<BasicSeltzerBergerTable<Real>> seltzer_berger;
+  std::vector<BasicNormalTable<Real>> normal;
+
+  template<class Place>
+  [[nodiscard]] BasicPhysicsView<Real> view(Place&& place) const {
+    return {place(media),       place(step_rows),      place(rate_rows),    place(inverse_rows),
+            place(photon_rows), place(shells),         place(constituents), place(shares),
+            place(elements),    place(seltzer_berger), place(normal)};
+  }
+};
+
 /// Builds and owns the physics tables.
 class Physics {
  public:
@@ -31,10 +54,10 @@ class Physics {
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
   [[nodiscard]] PhysicsView view(Place&& place = {}) const {
-    return {place(media_),       place(step_rows_),      place(rate_rows_),    place(inverse_rows_),
-            place(photon_rows_), place(shells_),         place(constituents_), place(shares_),
-            place(elements_),    place(seltzer_berger_), place(normal_)};
+    return arrays_.view(place);
   }
+
+  [[nodiscard]] PhysicsArrays<double> const& arrays() const { return arrays_; }
 
  private:
   struct Parts;
@@ -42,17 +65,7 @@ class Physics {
   void add_medium(Parts const& parts);
   std::uint32_t element_index(int z);
 
-  std::vector<MediumTables> media_;
-  std::vector<StepRow> step_rows_;
-  std::vector<RateRow> rate_rows_;
-  std::vector<InverseRangeRow> inverse_rows_;
-  std::vector<PhotonRow> photon_rows_;
-  std::vector<ShellShare> shells_;
-  std::vector<std::uint32_t> constituents_;
-  std::vector<float> shares_;
-  std::vector<Element> elements_;
-  std::vector<SeltzerBergerTable> seltzer_berger_;
-  std::vector<NormalTable> normal_;
+  PhysicsArrays<double> arrays_;
   std::map<int, std::uint32_t> element_indices_;
 };
 

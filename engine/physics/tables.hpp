@@ -22,58 +22,71 @@ inline constexpr double lowest_table_energy = 0x1p-14;
 inline constexpr double tracking_cut = 1 * units::keV;
 
 /// A function that is linear within a row.
-struct alignas(16) Line {
-  double start;
-  double slope;
+template<class Real>
+struct alignas(2 * sizeof(Real)) BasicLine {
+  Real start;
+  Real slope;
 
-  HOST_DEVICE double operator()(double x) const { return math::fma(slope, x, start); }
+  HOST_DEVICE Real operator()(Real x) const { return math::fma(slope, x, start); }
 };
+using Line = BasicLine<double>;
 
 /// What a charged step needs at its start, as functions of the fraction of the cell.
-struct alignas(64) StepRow {
-  Line lambda;          ///< The transport mean free path.
-  Line stopping_power;  ///< Restricted, soft bremsstrahlung included.
-  double range[3];      ///< A parabola.
-  double bound;         ///< On the summed cross section, while up to 20% of the energy is lost.
+template<class Real>
+struct alignas(8 * sizeof(Real)) BasicStepRow {
+  BasicLine<Real> lambda;          ///< The transport mean free path.
+  BasicLine<Real> stopping_power;  ///< Restricted, soft bremsstrahlung included.
+  Real range[3];                   ///< A parabola.
+  Real bound;  ///< On the summed cross section, while up to 20% of the energy is lost.
 };
+using StepRow = BasicStepRow<double>;
 
 /// Cross sections per length of a lepton, each added to those before it.
-struct alignas(64) RateRow {
-  Line bremsstrahlung;
-  Line ionisation;
-  Line annihilation;
-  Line thickness_factor;  ///< Of multiple scattering: no cross section.
+template<class Real>
+struct alignas(8 * sizeof(Real)) BasicRateRow {
+  BasicLine<Real> bremsstrahlung;
+  BasicLine<Real> ionisation;
+  BasicLine<Real> annihilation;
+  BasicLine<Real> thickness_factor;  ///< Of multiple scattering: no cross section.
 };
+using RateRow = BasicRateRow<double>;
 
 /// Energy as a cubic in the fraction of a cell of range.
-struct alignas(32) InverseRangeRow {
-  double energy[4];
+template<class Real>
+struct alignas(4 * sizeof(Real)) BasicInverseRangeRow {
+  Real energy[4];
 };
+using InverseRangeRow = BasicInverseRangeRow<double>;
 
 /// Cross sections per length as functions of energy, each added to those after it. A cell with an
 /// absorption edge or a threshold in it is a chain of rows.
-struct alignas(64) PhotonRow {
-  Line pair_production;  ///< So this is the total.
-  double end;            ///< The energy from which `next` holds.
+template<class Real>
+struct alignas(8 * sizeof(Real)) BasicPhotonRow {
+  BasicLine<Real> pair_production;  ///< So this is the total.
+  Real end;                         ///< The energy from which `next` holds.
   std::int32_t next;
   std::uint32_t shells;  ///< The first `ShellShare`.
-  Line compton;
-  Line photoelectric;
+  BasicLine<Real> compton;
+  BasicLine<Real> photoelectric;
 };
+using PhotonRow = BasicPhotonRow<double>;
 
 /// Offsets are what a grid's cell number needs added to become an index.
-struct LeptonMedium {
-  UrbanParameters urban;
+template<class Real>
+struct BasicLeptonMedium {
+  BasicUrbanParameters<Real> urban;
   std::int32_t rows;
   std::int32_t inverse_rows;
-  double shortest_range;  ///< Where the inverse table begins.
+  Real shortest_range;  ///< Where the inverse table begins.
 };
+using LeptonMedium = BasicLeptonMedium<double>;
 
-struct MediumTables {
-  LeptonMedium leptons[2];  ///< By `Particle`.
-  double electron_cut;
-  double excitation_energy;
-  Radiator radiator;
+template<class Real>
+struct BasicMediumTables {
+  BasicLeptonMedium<Real> leptons[2];  ///< By `Particle`.
+  Real electron_cut;
+  Real excitation_energy;
+  BasicRadiator<Real> radiator;
   std::int32_t photon_rows;
   std::uint32_t first_constituent;
   std::uint32_t constituent_count;
@@ -82,88 +95,101 @@ struct MediumTables {
   std::uint32_t shares[3];
   bool vacuum;  ///< Then nothing else here is set.
 };
+using MediumTables = BasicMediumTables<double>;
 
-struct PhysicsView {
-  MediumTables const* media;
-  StepRow const* step_rows;
-  RateRow const* rate_rows;
-  InverseRangeRow const* inverse_range_rows;
-  PhotonRow const* photon_rows;
+template<class Real>
+struct BasicPhysicsView {
+  BasicMediumTables<Real> const* media;
+  BasicStepRow<Real> const* step_rows;
+  BasicRateRow<Real> const* rate_rows;
+  BasicInverseRangeRow<Real> const* inverse_range_rows;
+  BasicPhotonRow<Real> const* photon_rows;
   ShellShare const* shells;
   std::uint32_t const* constituents;  ///< Indices of `elements` and `seltzer_berger`.
   float const* shares;
-  Element const* elements;
-  SeltzerBergerTable const* seltzer_berger;
-  NormalTable const* normal;
+  BasicElement<Real> const* elements;
+  BasicSeltzerBergerTable<Real> const* seltzer_berger;
+  BasicNormalTable<Real> const* normal;
 };
+using PhysicsView = BasicPhysicsView<double>;
 
 /// The tables of one kind of lepton in one medium.
-class LeptonTables {
+template<class Real>
+class BasicLeptonTables {
  public:
   struct Start {
-    double lambda;
-    double stopping_power;
-    double range;
-    double bound;
+    Real lambda;
+    Real stopping_power;
+    Real range;
+    Real bound;
   };
 
-  HOST_DEVICE LeptonTables(PhysicsView const& physics, MediumTables const& medium, Particle lepton)
+  HOST_DEVICE BasicLeptonTables(BasicPhysicsView<Real> const& physics,
+                                BasicMediumTables<Real> const& medium, Particle lepton)
       : physics_(physics), medium_(medium.leptons[static_cast<int>(lepton)]) {}
 
-  [[nodiscard]] HOST_DEVICE UrbanParameters const& urban() const { return medium_.urban; }
+  [[nodiscard]] HOST_DEVICE BasicUrbanParameters<Real> const& urban() const {
+    return medium_.urban;
+  }
 
-  [[nodiscard]] HOST_DEVICE Start at(double energy) const {
-    StepRow const row = physics_.step_rows[index(energy)];
-    double const f = LeptonGrid::fraction(energy);
+  [[nodiscard]] HOST_DEVICE Start at(Real energy) const {
+    auto const row = physics_.step_rows[index(energy)];
+    Real const f = LeptonGrid::fraction(energy);
     return {row.lambda(f), row.stopping_power(f),
             math::polynomial(f, row.range[0], row.range[1], row.range[2]), row.bound};
   }
 
-  [[nodiscard]] HOST_DEVICE double lambda(double energy) const {
-    Line const line = physics_.step_rows[index(energy)].lambda;
+  [[nodiscard]] HOST_DEVICE Real lambda(Real energy) const {
+    auto const line = physics_.step_rows[index(energy)].lambda;
     return line(LeptonGrid::fraction(energy));
   }
 
-  [[nodiscard]] HOST_DEVICE RateRow const& rates(double energy) const {
+  [[nodiscard]] HOST_DEVICE BasicRateRow<Real> const& rates(Real energy) const {
     return physics_.rate_rows[index(energy)];
   }
 
   /// The inverse of the range. It levels off at about 100 eV.
-  [[nodiscard]] HOST_DEVICE double energy_at(double range) const {
+  [[nodiscard]] HOST_DEVICE Real energy_at(Real range) const {
     range = math::max(range, medium_.shortest_range);
     auto const [c] = physics_.inverse_range_rows[medium_.inverse_rows + LeptonGrid::cell(range)];
     return math::polynomial(LeptonGrid::fraction(range), c[0], c[1], c[2], c[3]);
   }
 
  private:
-  [[nodiscard]] HOST_DEVICE int index(double energy) const {
-    EXPECT(energy >= lowest_table_energy);
+  [[nodiscard]] HOST_DEVICE int index(Real energy) const {
+    EXPECT(energy >= Real(lowest_table_energy));
     return medium_.rows + LeptonGrid::cell(energy);
   }
 
-  PhysicsView const& physics_;
-  LeptonMedium const& medium_;
+  BasicPhysicsView<Real> const& physics_;
+  BasicLeptonMedium<Real> const& medium_;
 };
+using LeptonTables = BasicLeptonTables<double>;
 
-HOST_DEVICE PhotonRow const& photon_row(PhysicsView const& physics, MediumTables const& medium,
-                                        double energy) {
-  EXPECT(energy >= lowest_table_energy);
-  PhotonRow const* row = physics.photon_rows + (medium.photon_rows + PhotonGrid::cell(energy));
+template<class Real = double>
+HOST_DEVICE BasicPhotonRow<Real> const& photon_row(BasicPhysicsView<Real> const& physics,
+                                                   BasicMediumTables<Real> const& medium,
+                                                   Same<Real> energy) {
+  EXPECT(energy >= Real(lowest_table_energy));
+  BasicPhotonRow<Real> const* row =
+      physics.photon_rows + (medium.photon_rows + PhotonGrid::cell(energy));
   while (energy >= row->end) row += row->next;
   return *row;
 }
 
 /// The element that a lepton radiates at, or that a photon converts at.
-HOST_DEVICE std::uint32_t pick_element(PhysicsView const& physics, MediumTables const& medium,
-                                       Particle particle, double energy, double u) {
+template<class Real = double>
+HOST_DEVICE std::uint32_t pick_element(BasicPhysicsView<Real> const& physics,
+                                       BasicMediumTables<Real> const& medium, Particle particle,
+                                       Same<Real> energy, Same<Real> u) {
   std::uint32_t const last = medium.constituent_count - 1;
   auto const node =
       static_cast<std::uint32_t>(ShareGrid::cell(energy) - ShareGrid::octave(first_octave));
   float const* const low =
       physics.shares + (medium.shares[static_cast<int>(particle)] + node * last);
-  double const f = ShareGrid::fraction(energy);
+  Real const f = ShareGrid::fraction(energy);
   std::uint32_t i = 0;
-  while (i < last && u > math::lerp<double>(low[i], low[last + i], f)) ++i;
+  while (i < last && u > math::lerp<Real>(low[i], low[last + i], f)) ++i;
   return physics.constituents[medium.first_constituent + i];
 }
 

@@ -7,11 +7,13 @@ namespace shower {
 
 /// 1 - cos in bremsstrahlung and pair production: Urban's fit to Tsai's (1974) distribution, for a
 /// lepton of this kinetic energy.
-HOST_DEVICE double sample_tsai(double energy, Rng& rng) {
-  double const inverse_gamma = electron_mass<> / (energy + electron_mass<>);
+template<class Real = double>
+HOST_DEVICE Real sample_tsai(Same<Real> energy, Rng& rng) {
+  Real const inverse_gamma = electron_mass<Real> / (energy + electron_mass<Real>);
   while (true) {
-    auto const [pick, u1, u2, unused] = uniform4<double>(rng);
-    double const angle = -(pick < 0.25 ? 1.6 : 1.6 / 3) * math::log(u1 * u2) * inverse_gamma;
+    auto const [pick, u1, u2, unused] = uniform4<Real>(rng);
+    Real const angle =
+        -(pick < Real(0.25) ? Real(1.6) : Real(1.6) / 3) * math::log(u1 * u2) * inverse_gamma;
     if (angle <= 2) return angle * angle / 2;
   }
 }

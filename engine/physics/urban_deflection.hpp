@@ -7,111 +7,133 @@
 namespace shower {
 
 /// A finished step, as the deflection sees it. The end values follow from the mean loss.
-struct ScatteringStep {
-  double path;
-  double energy;
-  double end_energy;
-  double lambda;
-  double end_lambda;
-  double least_path;        ///< Below this, the width goes as the root of the path.
-  double thickness_factor;  ///< 1 for an electron.
+template<class Real>
+struct BasicScatteringStep {
+  Real path;
+  Real energy;
+  Real end_energy;
+  Real lambda;
+  Real end_lambda;
+  Real least_path;        ///< Below this, the width goes as the root of the path.
+  Real thickness_factor;  ///< 1 for an electron.
 };
+using ScatteringStep = BasicScatteringStep<double>;
 
 /// One part of the distribution of w = 1 - cos. All are sampled by the same instructions, which
 /// keeps the lanes of a GPU together: with v uniform on (floor, 1), w = offset + scale (v^power -
 /// 1) or, where `power` is 0, w = scale ln v.
-struct AngularLaw {
-  double floor;
-  double power;
-  double scale;
-  double offset;
+template<class Real>
+struct BasicAngularLaw {
+  Real floor;
+  Real power;
+  Real scale;
+  Real offset;
 
-  HOST_DEVICE static AngularLaw isotropic() { return {0, 1, 2, 2}; }
+  HOST_DEVICE static BasicAngularLaw isotropic() { return {0, 1, 2, 2}; }
 
-  [[nodiscard]] HOST_DEVICE double sample(double u) const {
-    double const logarithm = math::log(math::lerp(floor, 1.0, u));
+  [[nodiscard]] HOST_DEVICE Real sample(Real u) const {
+    Real const logarithm = math::log(math::lerp(floor, Real(1), u));
     return math::fma(scale, power == 0 ? logarithm : math::expm1(power * logarithm), offset);
   }
 };
+using AngularLaw = BasicAngularLaw<double>;
 
 /// The step in transport mean free paths.
-HOST_DEVICE double optical_depth(ScatteringStep const& step) {
-  double const fall = step.lambda - step.end_lambda;
-  if (math::abs(fall) <= 0.01 * step.lambda) return step.path / step.lambda;
+template<class Real = double>
+HOST_DEVICE Real optical_depth(BasicScatteringStep<Real> const& step) {
+  Real const fall = step.lambda - step.end_lambda;
+  if (math::abs(fall) <= Real(0.01) * step.lambda) return step.path / step.lambda;
+  // The product below could overflow a float.
+  if constexpr (Single<Real>) return step.path / fall * math::log(step.lambda / step.end_lambda);
   // One division serves both quotients.
-  double const inverse = 1 / (fall * step.end_lambda);
+  Real const inverse = 1 / (fall * step.end_lambda);
   return step.path * step.end_lambda * inverse * math::log(step.lambda * fall * inverse);
 }
 
 /// For large angles: matches the first two moments of the cosine. `mean` is that of 1 - cos.
-HOST_DEVICE AngularLaw wide_law(double depth, double mean, double pick) {
-  double const second = -math::expm1(-2.5 * depth);
+template<class Real = double>
+HOST_DEVICE BasicAngularLaw<Real> wide_law(Same<Real> depth, Same<Real> mean, Same<Real> pick) {
+  Real const second = -math::expm1(-Real(2.5) * depth);
   // The cosine's density is (1 + cos)^a, with a = numerator / denominator.
-  double const numerator = 8 - 2 * mean - 6 * second;
-  double const denominator = 2 * (second - mean);
-  if (pick * numerator > (1 - mean) * (numerator + 2 * denominator)) return AngularLaw::isotropic();
+  Real const numerator = 8 - 2 * mean - 6 * second;
+  Real const denominator = 2 * (second - mean);
+  if (pick * numerator > (1 - mean) * (numerator + 2 * denominator))
+    return BasicAngularLaw<Real>::isotropic();
   return {0, denominator / (numerator + denominator), -2, 0};
 }
 
 /// Picks the part of the distribution that a deflection comes from: an exponential core, a
 /// power-law tail, or the isotropic part that makes the mean cosine exp(-depth).
-HOST_DEVICE AngularLaw pick_law(UrbanParameters const& urban, ScatteringStep const& step,
-                                double pick) {
-  double const depth = optical_depth(step);
-  if (depth >= 8) return AngularLaw::isotropic();
-  double const mean = -math::expm1(-depth);
-  double const mean_cos = 1 - mean;
+template<class Real = double>
+HOST_DEVICE BasicAngularLaw<Real> pick_law(BasicUrbanParameters<Real> const& urban,
+                                           BasicScatteringStep<Real> const& step, Same<Real> pick) {
+  Real const depth = optical_depth(step);
+  if (depth >= 8) return BasicAngularLaw<Real>::isotropic();
+  Real const mean = -math::expm1(-depth);
+  Real const mean_cos = 1 - mean;
 
-  double const least = math::min(step.least_path, 1 * units::mm);
-  double const per_length = urban.inverse_radiation_length * step.thickness_factor;
-  double const highland = math::fma(
+  Real const least = math::min(step.least_path, Real(1 * units::mm));
+  Real const per_length = urban.inverse_radiation_length * step.thickness_factor;
+  Real const highland = math::fma(
       urban.width[1], math::log(math::max(step.path, least) * per_length), urban.width[0]);
-  double const theta2 = math::square(13.6 * highland) * step.path * per_length *
-                        (step.energy + electron_mass<>)*(step.end_energy + electron_mass<>) /
-                        (momentum_squared(step.energy) * momentum_squared(step.end_energy));
+  Real const theta2 =
+      math::square(Real(13.6) * highland) * step.path * per_length *
+      (step.energy + electron_mass<Real>)*(step.end_energy + electron_mass<Real>) /
+      (momentum_squared<Real>(step.energy) * momentum_squared<Real>(step.end_energy));
   bool const slowed = step.end_energy < step.energy / 2;
-  if (depth < 1e-16 || (theta2 < 1e-16 && !slowed)) return {0, 0, 0, 0};
+  if (depth < Real(1e-16) || (theta2 < Real(1e-16) && !slowed)) return {0, 0, 0, 0};
 
-  if (!slowed && theta2 <= math::square(pi<> / 6)) {
+  if (!slowed && theta2 <= math::square(pi<Real> / 6)) {
     // 2 (1 - cos theta).
-    double const x = theta2 * math::polynomial(theta2, 1, -1.0 / 12, 1.0 / 360, -1.0 / 20160);
-    double const v = math::pow(step.path > least ? depth : least / step.lambda, 1.0 / 6);
-    double n =
-        math::fma(urban.tail[3], math::log(step.path * urban.inverse_radiation_length / depth),
-                  math::polynomial(v, urban.tail[0], urban.tail[1], urban.tail[2]));
-    n = math::abs(n - 2) < 0.001 ? 2.001 : math::max(n, 1.9);
-    double const a = math::exp(-n);
-    double const core_moment = x * (1 - (1 + n) * a);
-    if (1 - a - core_moment > 0.999 * mean_cos * (1 - a)) {
-      double const d = math::pow(n * x / 2, n - 1);
-      double const inverse = 1 / ((n - 1) * (n - 2));
+    Real const x = theta2 * math::polynomial(theta2, 1, -1.0 / 12, 1.0 / 360, -1.0 / 20160);
+    Real const v = math::pow(step.path > least ? depth : least / step.lambda, Real(1.0 / 6));
+    Real n = math::fma(urban.tail[3], math::log(step.path * urban.inverse_radiation_length / depth),
+                       math::polynomial(v, urban.tail[0], urban.tail[1], urban.tail[2]));
+    n = math::abs(n - 2) < Real(0.001) ? Real(2.001) : math::max(n, Real(1.9));
+    Real const a = math::exp(-n);
+    Real const core_moment = x * (1 - (1 + n) * a);
+    if (1 - a - core_moment > Real(0.999) * mean_cos * (1 - a)) {
+      Real const d = math::pow(n * x / 2, n - 1);
+      Real const inverse = 1 / ((n - 1) * (n - 2));
       // Weights of the core, and of core and tail together, that join them continuously.
-      double const core = (n - 1) * (1 - a);
-      double const both = core + a * n * (1 - d);
-      double const moment = (n - 1) * (core_moment + a * n * (n * x - 2 * d) * (n - 1) * inverse);
-      double const place = pick * math::max(both - moment, both * mean_cos);
+      Real const core = (n - 1) * (1 - a);
+      Real const both = core + a * n * (1 - d);
+      Real const moment = (n - 1) * (core_moment + a * n * (n * x - 2 * d) * (n - 1) * inverse);
+      Real const place = pick * math::max(both - moment, both * mean_cos);
       if (place < core * mean_cos) return {a, 0, -x, 0};
       if (place < both * mean_cos) return {d, (2 - n) * inverse, n * x, n * x};
-      return AngularLaw::isotropic();
+      return BasicAngularLaw<Real>::isotropic();
     }
   }
-  return wide_law(depth, mean, pick);
+  return wide_law<Real>(depth, mean, pick);
 }
 
 /// How far the end of a step lies from the line of its initial direction.
-HOST_DEVICE double displacement_length(double path, double advance) {
-  return 0.73 * math::sqrt(math::max((path - advance) * (path + advance), 0.0));
+template<class Real = double>
+HOST_DEVICE Real displacement_length(Same<Real> path, Same<Real> advance) {
+  return Real(0.73) * math::sqrt(math::max((path - advance) * (path + advance), Real(0)));
+}
+
+/// The same, given the transport mean free path. Floats cannot resolve the difference of the two
+/// lengths in a step that is nearly straight, where it is path^2 / (2 lambda).
+template<class Real>
+HOST_DEVICE Real displacement_length(Real path, Real advance, Real lambda) {
+  if (Single<Real> && path < Real(1e-3) * lambda) {
+    return Real(0.73) * path * math::sqrt(path / lambda);
+  }
+  return displacement_length<Real>(path, advance);
 }
 
 inline constexpr double shortest_displacement = 0.05 * units::nm;
 
 /// The azimuth of the displacement from that of the deflection, in turns: the density is
 /// exp(-2.16 |psi|) on [-pi, pi].
-HOST_DEVICE double displacement_azimuth(double u) {
-  constexpr double reach = 0.9988703417569197;  // 1 - exp(-2.16 pi)
-  double const side = math::fma(2.0, u, -1.0);
-  return math::copysign(math::log(math::fma(-reach, math::abs(side), 1.0)), side) *
-         (1 / (2.16 * 2 * pi<>));
+template<class Real = double>
+HOST_DEVICE Real displacement_azimuth(Same<Real> u) {
+  constexpr auto reach = Real(0.9988703417569197);  // 1 - exp(-2.16 pi)
+  Real const side = math::fma(Real(2), u, Real(-1));
+  return math::copysign(math::log(math::fma(-reach, math::abs(side), Real(1))), side) *
+         (1 / (Real(2.16) * 2 * pi<Real>));
 }
 
 }  // namespace shower

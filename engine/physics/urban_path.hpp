@@ -16,71 +16,80 @@ struct ScatteringLimits {
   float least = static_cast<float>(0.1 * units::nm);
 };
 
-HOST_DEVICE ScatteringLimits make_scattering_limits(UrbanParameters const& urban, double energy,
-                                                    double range, double lambda) {
-  double const cap =
-      0.04 * math::max(range, lambda) * math::max(math::fma(lambda, 0.25 / units::mm, 0.75), 1.0);
-  double const elastic =
-      0.001 * lambda / math::polynomial(energy, 0.002, urban.elastic[0], urban.elastic[1]);
-  double const slow = math::min(math::fma(energy, 0.5 / (5 * units::keV), 0.5), 1.0);
-  double const least = math::max(elastic * urban.elastic_steps * slow, shortest_scattering_path);
+template<class Real = double>
+HOST_DEVICE ScatteringLimits make_scattering_limits(BasicUrbanParameters<Real> const& urban,
+                                                    Same<Real> energy, Same<Real> range,
+                                                    Same<Real> lambda) {
+  Real const cap = Real(0.04) * math::max(range, lambda) *
+                   math::max(math::fma(lambda, Real(0.25 / units::mm), Real(0.75)), Real(1));
+  Real const elastic = Real(0.001) * lambda /
+                       math::polynomial(energy, Real(0.002), urban.elastic[0], urban.elastic[1]);
+  Real const slow = math::min(math::fma(energy, Real(0.5 / (5 * units::keV)), Real(0.5)), Real(1));
+  Real const least =
+      math::max(elastic * urban.elastic_steps * slow, Real(shortest_scattering_path));
   // Both are kept within the range of a float.
-  return {static_cast<float>(math::min(cap, 1e30)), static_cast<float>(math::min(least, 1e30))};
+  return {static_cast<float>(math::min(cap, Real(1e30))),
+          static_cast<float>(math::min(least, Real(1e30)))};
 }
 
 /// Whether no boundary is within reach, so that the step needs neither limit nor displacement.
-HOST_DEVICE bool deep_inside(UrbanParameters const& urban, double path, double range,
-                             double safety) {
-  return path < shortest_scattering_path || range * urban.reach < safety ||
+template<class Real = double>
+HOST_DEVICE bool deep_inside(BasicUrbanParameters<Real> const& urban, Same<Real> path,
+                             Same<Real> range, Same<Real> safety) {
+  return path < Real(shortest_scattering_path) || range * urban.reach < safety ||
          (path == range && range < safety);
 }
 
 /// `path`, or less if scattering limits it.
-HOST_DEVICE double limit_path(NormalTable const& normal, ScatteringLimits limits, double path,
-                              double range, double safety, double u) {
-  double const least = limits.least;
-  double const limit =
-      math::max(range > safety ? math::max<double>(limits.cap, 0.6 * safety) : range, least);
+template<class Real = double>
+HOST_DEVICE Real limit_path(BasicNormalTable<Real> const& normal, ScatteringLimits limits,
+                            Same<Real> path, Same<Real> range, Same<Real> safety, Same<Real> u) {
+  Real const least = limits.least;
+  Real const limit =
+      math::max(range > safety ? math::max<Real>(limits.cap, Real(0.6) * safety) : range, least);
   if (limit >= path) return path;
-  return math::clamp(math::fma(0.1 * (limit - least), normal(u), limit), least, path);
+  return math::clamp(math::fma(Real(0.1) * (limit - least), normal(u), limit), least, path);
 }
 
 /// Converts for a transport mean free path that falls linearly, as lambda (1 - slope t).
-class PathConversion {
+template<class Real>
+class BasicPathConversion {
  public:
   /// `slope` is 0 for a step that is short against the range.
-  HOST_DEVICE PathConversion(double lambda, double slope) : lambda_(lambda), slope_(slope) {}
+  HOST_DEVICE BasicPathConversion(Real lambda, Real slope) : lambda_(lambda), slope_(slope) {}
 
-  [[nodiscard]] HOST_DEVICE double advance(double path) const {
-    if (path < 1 * units::nm) return path;
+  [[nodiscard]] HOST_DEVICE Real advance(Real path) const {
+    if (path < Real(1 * units::nm)) return path;
     // Both cases are scale (1 - e^exponent), and share a division.
-    double const product = slope_ * lambda_;
-    double const inverse = 1 / (slope_ == 0 ? lambda_ : product * (1 + product));
-    double exponent = -path * inverse;
-    double scale = lambda_;
+    Real const product = slope_ * lambda_;
+    Real const inverse = 1 / (slope_ == 0 ? lambda_ : product * (1 + product));
+    Real exponent = -path * inverse;
+    Real scale = lambda_;
     if (slope_ != 0) {
       exponent = math::square(1 + product) * inverse *
-                 math::log(math::max(math::fma(-slope_, path, 1.0), 1e-300));
+                 math::log(math::max(math::fma(-slope_, path, Real(1)),
+                                     Real(Single<Real> ? 1e-30 : 1e-300)));
       scale *= product * inverse;
     }
     return math::min(math::min(-scale * math::expm1(exponent), lambda_), path);
   }
 
   /// The true path of a step that was planned as `path` and cut short at `advance`.
-  [[nodiscard]] HOST_DEVICE double path(double advance, double planned) const {
-    if (advance < 1 * units::nm) return advance;
-    double const product = math::max(slope_, 0.0) * lambda_;
-    double const fall = advance * (1 + product) / lambda_;
+  [[nodiscard]] HOST_DEVICE Real path(Real advance, Real planned) const {
+    if (advance < Real(1 * units::nm)) return advance;
+    Real const product = math::max(slope_, Real(0)) * lambda_;
+    Real const fall = advance * (1 + product) / lambda_;
     if (fall >= 1) return planned;
-    double const logarithm = math::log1p(-fall);
-    double const path = slope_ > 0 ? -math::expm1(logarithm * product / (1 + product)) / slope_
-                                   : -lambda_ * logarithm;
+    Real const logarithm = math::log1p(-fall);
+    Real const path = slope_ > 0 ? -math::expm1(logarithm * product / (1 + product)) / slope_
+                                 : -lambda_ * logarithm;
     return math::clamp(path, advance, planned);
   }
 
  private:
-  double lambda_;
-  double slope_;
+  Real lambda_;
+  Real slope_;
 };
+using PathConversion = BasicPathConversion<double>;
 
 }  // namespace shower

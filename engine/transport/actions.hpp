@@ -16,9 +16,9 @@ HOST_DEVICE Primary primary_of(Source const& source, std::uint64_t index, double
 }
 
 /// Makes the primary at `index`, and returns its first action.
-template<class Sink>
-HOST_DEVICE Action start_primary(World const& world, std::uint64_t index, Track& track,
-                                 Sink& sink) {
+template<class Sink, class Real>
+HOST_DEVICE Action start_primary(BasicWorld<Real> const& world, std::uint64_t index,
+                                 BasicTrack<Real>& track, Sink& sink) {
   std::uint64_t const number = world.source.number_of(index);
   track.group = static_cast<std::uint8_t>(number % group_count);
   track.stalls = 0;
@@ -26,24 +26,22 @@ HOST_DEVICE Action start_primary(World const& world, std::uint64_t index, Track&
   track.stream = number;
   Rng rng = rng_of(world, track);
   track.stream = rng.branch();
-  auto const [polar, azimuth, u, unused] = uniform4<double>(rng);
-  track.paths = exponential_deviate(u);
+  auto const [polar, azimuth, u, unused] = uniform4<Real>(rng);
+  track.paths = exponential_deviate<Real>(u);
   Primary const primary = primary_of(world.source, index, polar, azimuth);
   track.particle = primary.particle;
-  track.energy = primary.energy;
+  track.energy = static_cast<Real>(primary.energy);
   Location location{};
   if (!locate(world.geometry, {primary.position, primary.direction}, location)) {
     return escape(sink, track);
   }
-  static_cast<Ray&>(track) = location;
-  track.ancestors = location.ancestors;
-  track.placement = location.placement;
+  set_location<Real>(track, location);
   return track.particle == Particle::photon ? Action::photon_flight : Action::charged_interior;
 }
 
 /// Performs one action, and returns the track's next.
-template<Action Kind, class Sink>
-HOST_DEVICE Action perform(World const& world, Track& track, Sink& sink) {
+template<Action Kind, class Sink, class Real>
+HOST_DEVICE Action perform(BasicWorld<Real> const& world, BasicTrack<Real>& track, Sink& sink) {
   if constexpr (Kind == Action::charged_interior) return step_in_interior(world, track, sink);
   if constexpr (Kind == Action::charged_boundary) return step_to_boundary(world, track, sink);
   if constexpr (Kind == Action::bremsstrahlung) return radiate(world, track, sink);

@@ -10,29 +10,32 @@
 namespace shower {
 
 /// A new track where `parent` is. `u` gives its distance to the first candidate.
-HOST_DEVICE Track offspring(Track const& parent, Particle particle, double energy, Vec3d direction,
-                            double u, Rng& rng) {
-  Track child = parent;
+template<class Real = double>
+HOST_DEVICE BasicTrack<Real> offspring(BasicTrack<Real> const& parent, Particle particle,
+                                       Same<Real> energy, Vec3<Real> direction, Same<Real> u,
+                                       Rng& rng) {
+  BasicTrack<Real> child = parent;
   child.direction = direction;
   child.particle = particle;
   child.stalls = 0;
   child.energy = energy;
   child.stream = rng.branch();
-  child.paths = exponential_deviate(u);
+  child.paths = exponential_deviate<Real>(u);
   child.limits = {};
   return child;
 }
 
 /// The first action of a new electron. One whose first step would certainly be its last, in this
 /// volume, is ended here with the same deposit.
-template<class Sink>
-HOST_DEVICE Action launch_electron(World const& world, Site const& site, Track& electron,
-                                   Sink& sink) {
-  if (electron.energy > tracking_cut) {
+template<class Sink, class Real>
+HOST_DEVICE Action launch_electron(BasicWorld<Real> const& world, BasicSite<Real> const& site,
+                                   BasicTrack<Real>& electron, Sink& sink) {
+  if (electron.energy > Real(tracking_cut)) {
     auto const start =
-        LeptonTables(world.physics, site.medium, Particle::electron).at(electron.energy);
-    if (start.range > final_range || electron.paths < start.range * start.bound ||
-        start.range >= safety(world.geometry, site.volume, electron.position, 2 * start.range)) {
+        BasicLeptonTables<Real>(world.physics, site.medium, Particle::electron).at(electron.energy);
+    if (start.range > Real(final_range) || electron.paths < start.range * start.bound ||
+        start.range >=
+            clearance_at(world.geometry, site.volume, electron.position, 2 * start.range)) {
       return Action::charged_interior;
     }
   }
@@ -40,131 +43,138 @@ HOST_DEVICE Action launch_electron(World const& world, Site const& site, Track& 
   return stop(electron, site.index, sink);
 }
 
-template<class Sink>
-HOST_DEVICE Action radiate(World const& world, Track& track, Sink& sink) {
-  PhysicsView const& physics = world.physics;
-  MediumTables const& medium = site_of(world, track).medium;
+template<class Sink, class Real>
+HOST_DEVICE Action radiate(BasicWorld<Real> const& world, BasicTrack<Real>& track, Sink& sink) {
+  auto const& physics = world.physics;
+  auto const& medium = site_of(world, track).medium;
   Rng rng = rng_of(world, track);
-  auto const [pick, azimuth, u, unused] = uniform4<double>(rng);
+  auto const [pick, azimuth, u, unused] = uniform4<Real>(rng);
   std::uint32_t const element = pick_element(physics, medium, track.particle, track.energy, pick);
-  double const k = sample_bremsstrahlung(
+  Real const k = sample_bremsstrahlung<Real>(
       {physics.elements[element], physics.seltzer_berger[element], medium.radiator}, track.particle,
       track.energy, rng);
   if (k == 0) return Action::charged_interior;
-  Angle const angle = polar_angle(sample_tsai(track.energy, rng));
-  Vec3d const across = Frame(track.direction).across(azimuth);
+  auto const angle = polar_angle<Real>(sample_tsai<Real>(track.energy, rng));
+  Vec3<Real> const across = BasicFrame<Real>(track.direction).across(azimuth);
   sink.add(track.group, bremsstrahlung_cell, 1);
   sink.emit(offspring(track, Particle::photon, k, turned(track.direction, across, angle), u, rng),
             Action::photon_flight);
-  track.direction = turned(track.direction, across, recoil_angle(momentum(track.energy), k, angle));
+  track.direction =
+      turned(track.direction, across, recoil_angle(momentum<Real>(track.energy), k, angle));
   track.energy -= k;
   return Action::charged_interior;
 }
 
-template<class Sink>
-HOST_DEVICE Action knock_on(World const& world, Track& track, Sink& sink) {
-  Site const site = site_of(world, track);
+template<class Sink, class Real>
+HOST_DEVICE Action knock_on(BasicWorld<Real> const& world, BasicTrack<Real>& track, Sink& sink) {
+  auto const site = site_of(world, track);
   // The tables can select an interaction a little below its threshold.
-  double const cut = site.medium.electron_cut;
-  if (max_transfer(track.particle, track.energy) <= cut) return Action::charged_interior;
+  Real const cut = site.medium.electron_cut;
+  if (max_transfer<Real>(track.particle, track.energy) <= cut) return Action::charged_interior;
   Rng rng = rng_of(world, track);
-  Emission const emission = sample_knock_on(track.particle, track.energy, cut, rng);
-  auto const [azimuth, u, unused1, unused2] = uniform4<double>(rng);
-  Angle const angle = polar_angle(emission.one_minus_cos);
-  Vec3d const across = Frame(track.direction).across(azimuth);
-  Track electron = offspring(track, Particle::electron, emission.energy,
-                             turned(track.direction, across, angle), u, rng);
+  auto const emission = sample_knock_on<Real>(track.particle, track.energy, cut, rng);
+  auto const [azimuth, u, unused1, unused2] = uniform4<Real>(rng);
+  auto const angle = polar_angle<Real>(emission.one_minus_cos);
+  Vec3<Real> const across = BasicFrame<Real>(track.direction).across(azimuth);
+  BasicTrack<Real> electron = offspring(track, Particle::electron, emission.energy,
+                                        turned(track.direction, across, angle), u, rng);
   sink.add(track.group, ionisation_cell, 1);
   sink.emit(electron, launch_electron(world, site, electron, sink));
-  track.direction = turned(track.direction, across,
-                           recoil_angle(momentum(track.energy), momentum(emission.energy), angle));
-  track.energy = math::max(track.energy - emission.energy, 0.0);
+  track.direction =
+      turned(track.direction, across,
+             recoil_angle(momentum<Real>(track.energy), momentum<Real>(emission.energy), angle));
+  track.energy = math::max(track.energy - emission.energy, Real(0));
   return Action::charged_interior;
 }
 
 /// At rest if the positron has no energy. The track goes on as the second photon.
-template<class Sink>
-HOST_DEVICE Action annihilate(World const& world, Track& track, Sink& sink) {
+template<class Sink, class Real>
+HOST_DEVICE Action annihilate(BasicWorld<Real> const& world, BasicTrack<Real>& track, Sink& sink) {
   Rng rng = rng_of(world, track);
-  auto const [polar, azimuth, u1, u2] = uniform4<double>(rng);
-  Emission first{electron_mass<>, 2 * polar};
-  if (track.energy > 0) first = sample_annihilation(track.energy, rng);
-  Angle const angle = polar_angle(first.one_minus_cos);
-  Vec3d const across = Frame(track.direction).across(azimuth);
+  auto const [polar, azimuth, u1, u2] = uniform4<Real>(rng);
+  BasicEmission<Real> first{electron_mass<Real>, 2 * polar};
+  if (track.energy > 0) first = sample_annihilation<Real>(track.energy, rng);
+  auto const angle = polar_angle<Real>(first.one_minus_cos);
+  Vec3<Real> const across = BasicFrame<Real>(track.direction).across(azimuth);
   sink.add(track.group, annihilation_cell, 2);
   sink.emit(offspring(track, Particle::photon, first.energy, turned(track.direction, across, angle),
                       u1, rng),
             Action::photon_flight);
-  Angle const other = recoil_angle(momentum(track.energy), first.energy, angle);
-  track = offspring(track, Particle::photon, track.energy + 2 * electron_mass<> - first.energy,
-                    turned(track.direction, across, other), u2, rng);
+  auto const other = recoil_angle(momentum<Real>(track.energy), first.energy, angle);
+  // It has more than half a mass, which a float may round away.
+  Real const rest =
+      math::max(track.energy + 2 * electron_mass<Real> - first.energy, electron_mass<Real> / 2);
+  track = offspring(track, Particle::photon, rest, turned(track.direction, across, other), u2, rng);
   return Action::photon_flight;
 }
 
-template<class Sink>
-HOST_DEVICE Action scatter_photon(World const& world, Track& track, Sink& sink) {
-  Site const site = site_of(world, track);
+template<class Sink, class Real>
+HOST_DEVICE Action scatter_photon(BasicWorld<Real> const& world, BasicTrack<Real>& track,
+                                  Sink& sink) {
+  auto const site = site_of(world, track);
   Rng rng = rng_of(world, track);
-  Emission const photon = sample_compton(track.energy, rng);
-  auto const [azimuth, u_electron, u_photon, unused] = uniform4<double>(rng);
-  Angle const angle = polar_angle(photon.one_minus_cos);
-  Vec3d const across = Frame(track.direction).across(azimuth);
-  double const given = math::max(track.energy - photon.energy, 0.0);
-  if (given > compton_cut) {
-    Angle const recoil = recoil_angle(track.energy, photon.energy, angle);
-    Track electron = offspring(track, Particle::electron, given,
-                               turned(track.direction, across, recoil), u_electron, rng);
+  auto const photon = sample_compton<Real>(track.energy, rng);
+  auto const [azimuth, u_electron, u_photon, unused] = uniform4<Real>(rng);
+  auto const angle = polar_angle<Real>(photon.one_minus_cos);
+  Vec3<Real> const across = BasicFrame<Real>(track.direction).across(azimuth);
+  Real const given = math::max(track.energy - photon.energy, Real(0));
+  if (given > Real(compton_cut)) {
+    auto const recoil = recoil_angle(track.energy, photon.energy, angle);
+    BasicTrack<Real> electron = offspring(track, Particle::electron, given,
+                                          turned(track.direction, across, recoil), u_electron, rng);
     sink.add(track.group, compton_cell, 1);
     sink.emit(electron, launch_electron(world, site, electron, sink));
   } else {
     deposit(sink, track, site.index, given);
   }
   track.energy = photon.energy;
-  if (photon.energy <= compton_cut) return stop(track, site.index, sink);
+  if (photon.energy <= Real(compton_cut)) return stop(track, site.index, sink);
   track.direction = turned(track.direction, across, angle);
-  track.paths = exponential_deviate(u_photon);
+  track.paths = exponential_deviate<Real>(u_photon);
   return Action::photon_flight;
 }
 
 /// The track goes on as the photoelectron. The binding energy stays on the spot.
-template<class Sink>
-HOST_DEVICE Action absorb(World const& world, Track& track, Sink& sink) {
-  Site const site = site_of(world, track);
+template<class Sink, class Real>
+HOST_DEVICE Action absorb(BasicWorld<Real> const& world, BasicTrack<Real>& track, Sink& sink) {
+  auto const site = site_of(world, track);
   Rng rng = rng_of(world, track);
-  auto const [pick, azimuth, u, unused] = uniform4<double>(rng);
-  double const energy = track.energy;
+  auto const [pick, azimuth, u, unused] = uniform4<Real>(rng);
+  Real const energy = track.energy;
   ShellShare const* const shells =
       world.physics.shells + photon_row(world.physics, site.medium, energy).shells;
-  double const binding = math::min(sample_binding_energy(shells, pick), energy);
+  Real const binding = math::min(sample_binding_energy<Real>(shells, pick), energy);
   deposit(sink, track, site.index, binding);
   sink.add(track.group, photoelectric_cell, 1);
   track = offspring(track, Particle::electron, energy - binding, track.direction, u, rng);
   Action const next = launch_electron(world, site, track, sink);
   if (next != Action::none) {
-    track.direction = turned(track.direction, Frame(track.direction).across(azimuth),
-                             polar_angle(sample_sauter(energy, rng)));
+    track.direction = turned(track.direction, BasicFrame<Real>(track.direction).across(azimuth),
+                             polar_angle<Real>(sample_sauter<Real>(energy, rng)));
   }
   return next;
 }
 
 /// The track goes on as the positron.
-template<class Sink>
-HOST_DEVICE Action convert(World const& world, Track& track, Sink& sink) {
-  Site const site = site_of(world, track);
-  double const available = track.energy - pair_threshold;
+template<class Sink, class Real>
+HOST_DEVICE Action convert(BasicWorld<Real> const& world, BasicTrack<Real>& track, Sink& sink) {
+  auto const site = site_of(world, track);
+  Real const available = track.energy - Real(pair_threshold);
   Rng rng = rng_of(world, track);
-  auto const [pick, azimuth, u_electron, u_positron] = uniform4<double>(rng);
-  Element const& element =
+  auto const [pick, azimuth, u_electron, u_positron] = uniform4<Real>(rng);
+  auto const& element =
       world.physics
           .elements[pick_element(world.physics, site.medium, Particle::photon, track.energy, pick)];
-  double const slower = sample_pair(element, track.energy, site.medium.radiator.lpm_energy, rng);
-  double const energy = uniform4<double>(rng).a < 0.5 ? slower : available - slower;
-  Vec3d const across = Frame(track.direction).across(azimuth);
-  Vec3d const direction = turned(track.direction, across, polar_angle(sample_tsai(energy, rng)));
-  Track electron = offspring(track, Particle::electron, energy, direction, u_electron, rng);
+  Real const slower = sample_pair(element, track.energy, site.medium.radiator.lpm_energy, rng);
+  Real const energy = uniform4<Real>(rng).a < Real(0.5) ? slower : available - slower;
+  Vec3<Real> const across = BasicFrame<Real>(track.direction).across(azimuth);
+  Vec3<Real> const direction =
+      turned(track.direction, across, polar_angle<Real>(sample_tsai<Real>(energy, rng)));
+  BasicTrack<Real> electron =
+      offspring(track, Particle::electron, energy, direction, u_electron, rng);
   sink.add(track.group, pair_production_cell, 2);
   sink.emit(electron, launch_electron(world, site, electron, sink));
-  Angle const angle = polar_angle(sample_tsai(available - energy, rng));
+  auto const angle = polar_angle<Real>(sample_tsai<Real>(available - energy, rng));
   track = offspring(track, Particle::positron, available - energy,
                     turned(track.direction, -across, angle), u_positron, rng);
   return Action::charged_interior;

@@ -1,6 +1,7 @@
 #include "transport/setup.hpp"
 
 #include "core/error.hpp"
+#include "physics/single_tables.hpp"
 #include "transport/volume_names.hpp"
 
 namespace shower {
@@ -65,6 +66,10 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
       physics_(requests(detector, geometry_, problem.physics.cross_section_scale),
                demands.event_energy.value_or(problem.beam.energy), threads),
       direction_(unit_direction(problem.beam.direction.value_or(Vec3d{0, 0, 1}))),
-      cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.volumes.size())) {}
+      cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.volumes.size())) {
+  if (demands.precision == Precision::single_precision) {
+    single_physics_ = rounded(physics_.arrays());
+  }
+}
 
 }  // namespace shower

@@ -18,6 +18,7 @@ struct Demands {
   /// If not empty: by volume, whether it has the field. It replaces `Problem::field_volumes`.
   std::vector<Within> field_within{};
   Navigator navigator = Navigator::solids;
+  Precision precision = Precision::double_precision;
 };
 
 /// By volume, where the problem's field is. Empty if it fills the world.
@@ -33,12 +34,30 @@ class Setup {
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
   [[nodiscard]] World world(Place&& place = {}) const {
+    return world_with(physics_.arrays(), place);
+  }
+
+  /// Calls `visit` with the world in the precision that was demanded.
+  template<class Visit, class Place = InHostMemory>
+  auto visit_world(Visit const& visit, Place&& place = {}) const {
+    return single_physics_ ? visit(world_with(*single_physics_, place)) : visit(world(place));
+  }
+
+  /// For a set-up with sensitive volumes.
+  [[nodiscard]] Channel describe(std::uint64_t channel) const {
+    return readout_.value().describe(geometry_, channel);
+  }
+
+ private:
+  template<class Real, class Place>
+  [[nodiscard]] BasicWorld<Real> world_with(PhysicsArrays<Real> const& physics,
+                                            Place& place) const {
     Beam const& beam = problem_.beam;
     return {geometry_.view(place),
-            physics_.view(place),
+            physics.view(place),
             {place(beam.particles), static_cast<std::uint32_t>(beam.particles.size()), beam.energy,
              beam.position, direction_, !beam.direction, beam.per_event},
-            make_field(problem_.field_scale * problem_.field),
+            field_cast<Real>(make_field(problem_.field_scale * problem_.field)),
             problem_.seed,
             cell_count_,
             problem_.physics.msc,
@@ -48,17 +67,12 @@ class Setup {
             readout_ ? readout_->view(place) : ReadoutView{}};
   }
 
-  /// For a set-up with sensitive volumes.
-  [[nodiscard]] Channel describe(std::uint64_t channel) const {
-    return readout_.value().describe(geometry_, channel);
-  }
-
- private:
   Problem problem_;
   Geometry geometry_;
   std::vector<Within> field_within_;
   std::optional<Readout> readout_;
   Physics physics_;
+  std::optional<PhysicsArrays<float>> single_physics_;
   Vec3d direction_;
   std::uint32_t cell_count_;
 };

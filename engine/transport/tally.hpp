@@ -67,24 +67,25 @@ enum class Counter { charged_steps, photon_steps, recoveries, lost_tracks };
 
 inline constexpr int counter_count = static_cast<int>(Counter::lost_tracks) + 1;
 
-template<class Sink>
-HOST_DEVICE void deposit(Sink& sink, Track const& track, std::uint32_t volume, double energy) {
+template<class Sink, class Real>
+HOST_DEVICE void deposit(Sink& sink, BasicTrack<Real> const& track, std::uint32_t volume,
+                         Same<Real> energy) {
   sink.add(track.group, first_volume_cell + volume, to_quanta(energy));
   if constexpr (ExtendedSink<Sink>) sink.hit(track, volume, to_quanta(energy));
 }
 
-template<class Sink>
-HOST_DEVICE Action escape(Sink& sink, Track const& track) {
+template<class Sink, class Real>
+HOST_DEVICE Action escape(Sink& sink, BasicTrack<Real> const& track) {
   sink.add(track.group, escaped_energy_cell, track_to_quanta(track.energy));
   if (track.particle == Particle::positron) sink.add(track.group, escaped_positrons_cell, 1);
   return Action::none;
 }
 
 /// Gives up on a track that loops in a field, or else is stuck.
-template<class Sink>
-HOST_DEVICE Action abandon(Sink& sink, Track const& track, bool loops = false) {
+template<class Sink, class Real>
+HOST_DEVICE Action abandon(Sink& sink, BasicTrack<Real> const& track, bool loops = false) {
   double const mass = track.particle == Particle::positron ? 2 * electron_mass<> : 0;
-  std::uint64_t const quanta = track_to_quanta(track.energy + mass);
+  std::uint64_t const quanta = track_to_quanta(static_cast<double>(track.energy) + mass);
   sink.add(track.group, lost_energy_cell, quanta);
   sink.count(Counter::lost_tracks);
   if (loops) {

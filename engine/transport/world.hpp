@@ -41,11 +41,12 @@ struct LocalField {
 };
 
 /// Everything that transport reads and never changes.
-struct World {
+template<class Real>
+struct BasicWorld {
   GeometryView geometry;
-  PhysicsView physics;
+  BasicPhysicsView<Real> physics;
   Source source;
-  Field field;
+  BasicField<Real> field;
   std::uint64_t seed;
   std::uint32_t cell_count;  ///< Of one group's tallies.
   bool msc;
@@ -59,21 +60,26 @@ struct World {
            readout.sensitive != nullptr;
   }
 };
+using World = BasicWorld<double>;
 
 /// Where a track is.
-struct Site {
+template<class Real>
+struct BasicSite {
   std::uint32_t index;
   Volume const& volume;
-  MediumTables const& medium;
+  BasicMediumTables<Real> const& medium;
 };
+using Site = BasicSite<double>;
 
-HOST_DEVICE Site site_of(World const& world, Track const& track) {
-  std::uint32_t const index = volume_index(world.geometry, track);
+template<class Real = double>
+HOST_DEVICE BasicSite<Real> site_of(BasicWorld<Real> const& world, BasicTrack<Real> const& track) {
+  std::uint32_t const index = volume_index(world.geometry, widened(track));
   Volume const& volume = world.geometry.volumes[index];
   return {index, volume, world.physics.media[volume.medium]};
 }
 
-HOST_DEVICE Rng rng_of(World const& world, Track& track) {
+template<class Real = double>
+HOST_DEVICE Rng rng_of(BasicWorld<Real> const& world, BasicTrack<Real>& track) {
   return {world.seed, track.group, track.stream};
 }
 
@@ -84,15 +90,17 @@ inline constexpr int max_stalls = 30000;
 inline constexpr double least_progress = 10 * units::nm;
 
 /// Takes a track that stands on `boundary` across. Returns false if it has left the world.
-template<class Sink>
-HOST_DEVICE bool enter_next(World const& world, Track& track, Boundary const& boundary,
-                            Sink& sink) {
-  std::uint32_t const placement = track.placement;
-  std::uint64_t const ancestors = track.ancestors;
+template<class Sink, class Real>
+HOST_DEVICE bool enter_next(BasicWorld<Real> const& world, BasicTrack<Real>& track,
+                            Boundary const& boundary, Sink& sink) {
+  Location next = widened(track);
   bool overlap = false;
-  if (!cross(world.geometry, track, boundary, overlap)) return false;
+  if (!cross(world.geometry, next, boundary, overlap)) return false;
   if (overlap) sink.add(track.group, overlaps_cell, 1);
-  if (track.placement == placement && track.ancestors == ancestors) sink.count(Counter::recoveries);
+  if (next.placement == track.placement && next.ancestors == track.ancestors) {
+    sink.count(Counter::recoveries);
+  }
+  set_location<Real>(track, next);
   return true;
 }
 

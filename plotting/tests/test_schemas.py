@@ -191,6 +191,7 @@ def test_imported_run_is_valid(tmp_path, machine):
         ("field", [0, 0, -1000]),
         ("seed", 2**64 - 1),
         ("run.mode", None),
+        ("run.precision", "single"),
     ],
     bad=[
         ("colour", 1),
@@ -221,7 +222,7 @@ def test_imported_run_is_valid(tmp_path, machine):
         ("run.mode", "geant4"),
         ("run.threads", 4097),
         ("run.device", 1024),
-        ("run.precision", "single"),
+        ("run.precision", "half"),
         ("run.navigator", "orange"),
         ("run.track_slots", 0),
         ("run.primary_batch", 0),

@@ -8,17 +8,19 @@
 namespace shower::cuda {
 
 /// The blocks that should fit on a multiprocessor, which caps a kernel's registers.
+template<class Real>
 constexpr int resident_blocks(Action action, Repertoire needed) {
+  constexpr int more = Single<Real> ? 2 : 0;
   bool const boxes = needed == Repertoire::aligned_boxes;
   switch (action) {
     case Action::charged_interior:
-      return 4;
+      return 4 + more;
     case Action::charged_boundary:
-      return boxes ? 4 : 3;
+      return boxes ? 4 + more / 2 : 3;
     case Action::photon_flight:
-      return boxes ? 5 : 4;
+      return boxes ? 5 + more : 4;
     default:
-      return 5;
+      return boxes ? 5 + more : 5;
   }
 }
 
@@ -31,15 +33,15 @@ class Dealer {
   [[nodiscard]] __device__ bool exhausted() const { return next_ >= count_; }
 
   /// A place in the queue for each lane of `idle`, or `no_index` when they have run out.
-  __device__ std::uint32_t deal(unsigned idle) {
+  __device__ std::uint32_t deal(LaneMask idle) {
     if (exhausted()) return no_index;
     std::uint32_t const end = (next_ | (warp_size - 1)) + 1;
     std::uint32_t mine = next_ + rank_in(idle);
-    next_ += __popc(idle);
+    next_ += count_lanes(idle);
     if (next_ >= end) {
       std::uint32_t tile = 0;
       if (lane_index() == 0) tile = atomicAdd(&state_->dealt.size, warp_size);
-      std::uint32_t const jump = __shfl_sync(all_lanes, tile, 0) + gridDim.x * block_size - end;
+      std::uint32_t const jump = shuffle(all_lanes, tile, 0) + gridDim.x * block_size - end;
       if (mine >= end) mine += jump;
       next_ += jump;
     }
@@ -54,17 +56,18 @@ class Dealer {
 
 /// Each lane keeps its track while that needs `Kind` again, and then takes another. With no more
 /// to take, a warp that is mostly idle puts its tracks back for the next round.
-template<Action Kind, class Sink>
-__device__ __forceinline__ void work_off_repeating(World const& world, Queues const& queues,
-                                                   std::uint32_t count, Sink& sink) {
+template<Action Kind, class Real, class Sink>
+__device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world,
+                                                   Queues<Real> const& queues, std::uint32_t count,
+                                                   Sink& sink) {
   // A photon's flight is short against the wait for a new track.
   constexpr int repeats = Kind == Action::photon_flight ? 2 : 1;
   // When the card is not full, idle lanes cost nothing, and going on saves rounds.
   int patience = count < gridDim.x * block_size ? 4 : 0;
   Dealer dealer(queues.state, count);
-  Track track;
+  BasicTrack<Real> track;
   bool busy = false;
-  unsigned idle = all_lanes;
+  LaneMask idle = all_lanes;
   while (idle != all_lanes || !dealer.exhausted()) {
     std::uint32_t const place = dealer.deal(idle);
     if (!busy && place != no_index) {
@@ -74,36 +77,54 @@ __device__ __forceinline__ void work_off_repeating(World const& world, Queues co
     Action next = busy ? Kind : Action::none;
 #pragma unroll 1
     for (int i = 0; i < repeats; ++i) {
-      __syncwarp();
+      sync_warp();
       if (next == Kind) next = perform<Kind>(world, track, sink);
     }
-    idle = __ballot_sync(all_lanes, next != Kind || sink.must_release());
-    if (dealer.exhausted() && __popc(idle) > warp_size / 2 && --patience < 0) idle = all_lanes;
+    idle = ballot(next != Kind || sink.must_release());
+    if (dealer.exhausted() && count_lanes(idle) > warp_size / 2 && --patience < 0) idle = all_lanes;
     busy = (idle >> lane_index() & 1) == 0;
     if (!busy) sink.emit(track, next);
   }
 }
 
-template<Action Kind, class Sink>
-__device__ __forceinline__ void work_off_once(World const& world, std::uint32_t count, Sink& sink) {
+template<Action Kind, class Real, class Sink>
+__device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world, std::uint32_t count,
+                                              Sink& sink) {
   for (std::uint32_t place = thread_index(); place - lane_index() < count;
        place += gridDim.x * block_size) {
-    Track track;
+    BasicTrack<Real> track;
     Action next = Action::none;
     if (place < count) {
       track = sink.take(Kind, place);
       next = perform<Kind>(world, track, sink);
     }
-    __syncwarp();
+    sync_warp();
     sink.emit(track, next);
-    __syncwarp();
+    sync_warp();
   }
 }
 
-template<Action Kind, bool Extended>
-__device__ __forceinline__ void work_off(World const& world, Workspace const& space) {
-  Queues const& queues = space.queues;
-  std::conditional_t<Extended, ExtendedDeviceSink, DeviceSink> sink(space);
+template<class Real, bool Extended>
+using SinkFor = std::conditional_t<Extended, ExtendedDeviceSink<Real>, DeviceSink<Real>>;
+
+/// With the repertoire a constant, the compiler drops the code for all else, and its need for
+/// registers. The large ones are not copied: their functions take the world by its address.
+template<Repertoire Needed, class Real>
+__device__ __forceinline__ decltype(auto) world_for(BasicWorld<Real> const& world) {
+  if constexpr (Needed >= Repertoire::all_solids) {
+    return world;
+  } else {
+    BasicWorld<Real> copy = world;
+    copy.geometry.solids.repertoire = Needed;
+    return copy;
+  }
+}
+
+template<Action Kind, bool Extended, class Real>
+__device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
+                                         Workspace<Real> const& space) {
+  Queues<Real> const& queues = space.queues;
+  SinkFor<Real, Extended> sink(space);
   std::uint32_t const count = sink.safe_count(Kind);
   if constexpr (yield(Kind, Kind) > 0) {
     work_off_repeating<Kind>(world, queues, count, sink);
@@ -115,24 +136,35 @@ __device__ __forceinline__ void work_off(World const& world, Workspace const& sp
 }
 
 /// Performs one action on the tracks that wait for it.
-template<Action Kind, Repertoire Needed, bool Extended>
-__global__ void __launch_bounds__(block_size, resident_blocks(Kind, Needed))
-    act(__grid_constant__ Workspace const space) {
-  if constexpr (Needed == Repertoire::all_solids) {
-    work_off<Kind, Extended>(space.world, space);
-  } else {
-    // With this a constant, the compiler drops the code for all else, and its need for registers.
-    World world = space.world;
-    world.geometry.solids.repertoire = Needed;
-    work_off<Kind, Extended>(world, space);
-  }
+template<class Real, Action Kind, Repertoire Needed, bool Extended>
+__global__ void LAUNCH_BOUNDS(block_size, resident_blocks<Real>(Kind, Needed))
+    act(GRID_CONSTANT Workspace<Real> const space) {
+  work_off<Kind, Extended>(world_for<Needed>(space.world), space);
 }
 
-template<Repertoire Needed, bool Extended>
-ActionKernel kernel_for(Action action) {
-  return with_action(action, [](auto kind) -> ActionKernel {
-    return act<decltype(kind)::value, Needed, Extended>;
-  });
+template<class Real, Repertoire Needed, bool Extended>
+__global__ void __launch_bounds__(block_size)
+    start_primaries(GRID_CONSTANT Workspace<Real> const space, Batch batch) {
+  std::uint32_t const index = thread_index();
+  if (index < batch.count) {
+    SinkFor<Real, Extended> sink(space);
+    if constexpr (Extended) sink.begin_event(space.world.source.event_of(batch.first + index));
+    BasicTrack<Real> track;
+    sink.emit(track,
+              start_primary(world_for<Needed>(space.world), batch.first + index, track, sink));
+  }
+  space.queues.settle(Action::charged_interior, 0);
+}
+
+template<class Real, Repertoire Needed, bool Extended>
+KernelSet<Real> kernel_set() {
+  KernelSet<Real> set{{}, start_primaries<Real, Needed, Extended>};
+  for (int index = 0; index < action_count; ++index) {
+    with_action(static_cast<Action>(index), [&](auto kind) {
+      set.actions[index] = act<Real, decltype(kind)::value, Needed, Extended>;
+    });
+  }
+  return set;
 }
 
 }  // namespace shower::cuda

@@ -1,4 +1,5 @@
 #include <deque>
+#include <functional>
 #include <string>
 
 #include "backend/cuda/stream_executor.cuh"
@@ -11,10 +12,10 @@ using std::to_string;
 
 constexpr std::string_view start_name = "start_primaries";
 
-std::string version_text(cudaError_t (*query)(int*)) {
+std::string version_of(cudaError_t (*query)(int*)) {
   int version = 0;
   check(query(&version));
-  return to_string(version / 1000) + "." + to_string(version % 1000 / 10);
+  return version_text(version);
 }
 
 void select_card(int device) {
@@ -30,16 +31,17 @@ void select_card(int device) {
   check(cudaSetDevice(device));
 }
 
-ActionKernel kernel_for(World const& world, Action action) {
-  if (world.is_extended()) return cuda::kernel_for<Repertoire::all_solids, true>(action);
-  switch (world.geometry.solids.repertoire) {
-    case Repertoire::aligned_boxes:
-      return cuda::kernel_for<Repertoire::aligned_boxes>(action);
-    case Repertoire::simple_solids:
-      return cuda::kernel_for<Repertoire::simple_solids>(action);
-    default:
-      return cuda::kernel_for<Repertoire::all_solids>(action);
-  }
+/// The least set that covers a world.
+template<class Real>
+KernelSet<Real> kernels_for(BasicWorld<Real> const& world) {
+  Repertoire const needed = world.geometry.solids.repertoire;
+  if (needed == Repertoire::surfaces) return kernel_set<Real, Repertoire::surfaces, true>();
+  if (world.is_extended()) return kernel_set<Real, Repertoire::all_solids, true>();
+  if (needed == Repertoire::aligned_boxes)
+    return kernel_set<Real, Repertoire::aligned_boxes, false>();
+  if (needed == Repertoire::simple_solids)
+    return kernel_set<Real, Repertoire::simple_solids, false>();
+  return kernel_set<Real, Repertoire::all_solids, false>();
 }
 
 class Card final : public Gpu {
@@ -48,26 +50,22 @@ class Card final : public Gpu {
     select_card(device);
     check(cudaGetDeviceProperties(&properties_, device));
     report_.name = properties_.name;
-    report_.architecture = "sm_" + capability();
+    report_.architecture = architecture_of(properties_);
     report_.multiprocessors = properties_.multiProcessorCount;
     report_.memory_bytes = properties_.totalGlobalMem;
-    report_.driver_version = version_text(cudaDriverGetVersion);
-    report_.runtime_version = version_text(cudaRuntimeGetVersion);
-    prepare(start_name, start_primaries);
+    report_.driver_version = version_of(cudaDriverGetVersion);
+    report_.runtime_version = version_of(cudaRuntimeGetVersion);
   }
 
   void upload(Setup const& setup) override {
     check(cudaSetDevice(device_));
-    world_ = setup.world([this]<class T>(std::vector<T> const& array) {
+    auto const place = [this]<class T>(std::vector<T> const& array) {
       std::size_t const bytes = array.size() * sizeof(T);
       void* const copy = arrays_.emplace_back(device_array<std::byte>(bytes)).get();
       if (bytes > 0) check(cudaMemcpy(copy, array.data(), bytes, cudaMemcpyHostToDevice));
       return static_cast<T const*>(copy);
-    });
-    for (int index = 0; index < action_count; ++index) {
-      ActionKernel const kernel = kernel_for(world_, static_cast<Action>(index));
-      launches_[index] = {kernel, prepare(action_names[index], kernel)};
-    }
+    };
+    setup.visit_world([this](auto const& world) { adopt(world); }, place);
     // A copy from pageable memory may return early, and the streams do not wait for it.
     check(cudaDeviceSynchronize());
   }
@@ -75,16 +73,17 @@ class Card final : public Gpu {
   [[nodiscard]] std::uint64_t free_bytes() const override { return memory().first; }
 
   Executor& add_executor(std::uint32_t capacity, bool timed) override {
-    return executors_.emplace_back(device_, world_, launches_, capacity, timed);
+    return *executors_.emplace_back(
+        make_executor_(capacity, timed ? &seconds_.emplace_back() : nullptr));
   }
 
   [[nodiscard]] std::map<std::string, double> action_seconds() const override {
     std::map<std::string, double> means;
-    for (StreamExecutor const& executor : executors_) {
+    for (ActionSeconds const& stream : seconds_) {
       for (int index = 0; index <= action_count; ++index) {
         std::string const name(index < action_count ? action_names[index] : start_name);
-        double const seconds = executor.seconds()[index];
-        if (seconds > 0) means[name] += seconds / static_cast<double>(executors_.size());
+        double const seconds = stream[index];
+        if (seconds > 0) means[name] += seconds / static_cast<double>(seconds_.size());
       }
     }
     return means;
@@ -99,8 +98,16 @@ class Card final : public Gpu {
   }
 
  private:
-  [[nodiscard]] std::string capability() const {
-    return to_string(10 * properties_.major + properties_.minor);
+  template<class Real>
+  void adopt(BasicWorld<Real> const& world) {
+    KernelSet<Real> const kernels = kernels_for(world);
+    prepare(start_name, kernels.start);
+    Grids grids{};
+    for (int i = 0; i < action_count; ++i) grids[i] = prepare(action_names[i], kernels.actions[i]);
+    make_executor_ = [=, device = device_](std::uint32_t capacity, ActionSeconds* seconds) {
+      return std::make_unique<StreamExecutor<Real>>(device, world, kernels, grids, capacity,
+                                                    seconds);
+    };
   }
 
   static std::pair<std::size_t, std::size_t> memory() {
@@ -113,10 +120,11 @@ class Card final : public Gpu {
   template<class Kernel>
   std::uint32_t prepare(std::string_view name, Kernel* kernel) {
     cudaFuncAttributes attributes{};
-    cudaError_t const status = cudaFuncGetAttributes(&attributes, kernel);
+    cudaError_t const status =
+        cudaFuncGetAttributes(&attributes, reinterpret_cast<void const*>(kernel));
     if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
       throw NoUsableGpu("run.device: this build has no code for the " + report_.name +
-                        "; build with -DCMAKE_CUDA_ARCHITECTURES=" + capability());
+                        "; build with " + option_to_build_for(properties_));
     }
     check(status);
     int blocks = 0;
@@ -130,10 +138,11 @@ class Card final : public Gpu {
   int device_;
   cudaDeviceProp properties_{};
   DeviceReport report_;
-  Launches launches_{};
+
   std::vector<DeviceArray<std::byte>> arrays_;
-  World world_{};
-  std::deque<StreamExecutor> executors_;
+  std::function<std::unique_ptr<Executor>(std::uint32_t, ActionSeconds*)> make_executor_;
+  std::deque<ActionSeconds> seconds_;  ///< Of each timed stream.
+  std::vector<std::unique_ptr<Executor>> executors_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/cuda/platform.cuh"
 #include "transport/hits.hpp"
 
 namespace shower::cuda {
@@ -21,10 +22,10 @@ struct HitTable {
     auto slot = static_cast<std::uint32_t>(key * 0x9e3779b97f4a7c15 >> (64 - bits));
     for (;; slot = (slot + 1) & (size() - 1)) {
       auto* const owner = reinterpret_cast<Word*>(&slots[slot].key);
-      Word found = __ldcg(owner);
-      if (found == 0) found = atomicCAS(owner, 0, key + 1);
+      Word found = load_coherent(owner);
+      if (found == 0) found = atomicCAS(owner, Word{0}, Word{key + 1});
       if (found != 0 && found != key + 1) continue;
-      atomicAdd(reinterpret_cast<Word*>(&slots[slot].quanta), quanta);
+      atomicAdd(reinterpret_cast<Word*>(&slots[slot].quanta), Word{quanta});
       return found == 0;
     }
   }

@@ -1,19 +1,19 @@
 #pragma once
 
+#include "backend/cuda/platform.cuh"
 #include "backend/queue_plan.hpp"
 
 /// The queues and tallies of one stream, as kernels see them.
 namespace shower::cuda {
 
-inline constexpr int warp_size = 32;
-inline constexpr unsigned all_lanes = 0xffffffff;
+inline constexpr LaneMask all_lanes = ~LaneMask{0} >> (8 * sizeof(LaneMask) - warp_size);
 
 __device__ inline unsigned thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ inline unsigned lane_index() { return threadIdx.x % warp_size; }
 
 /// How many lanes of `mask` come before this one.
-__device__ inline unsigned rank_in(unsigned mask) {
-  return __popc(mask & ((1U << lane_index()) - 1));
+__device__ inline unsigned rank_in(LaneMask mask) {
+  return count_lanes(mask & ((LaneMask{1} << lane_index()) - 1));
 }
 
 struct QueueState {
@@ -33,7 +33,9 @@ struct QueueState {
 
 /// A ring of tracks for each action. A track is cut into 16-byte pieces, each kind of piece in an
 /// array of its own, so that a warp's accesses are contiguous.
+template<class Real>
 struct Queues {
+  using Track = BasicTrack<Real>;
   static constexpr int piece_count = sizeof(Track) / sizeof(uint4);
   using Pieces = std::array<uint4, piece_count>;
 
@@ -57,27 +59,29 @@ struct Queues {
     return events[queue * capacity + wrapped(state->heads[queue] + place)];
   }
 
-  // Tracks pass the first-level cache by, and leave it to the tables.
   [[nodiscard]] __device__ Track read(Action action, std::uint32_t place) const {
     uint4 const* const source = address(action, place);
     Pieces track;
-    for (int i = 0; i < piece_count; ++i) track[i] = __ldcg(source + std::size_t{capacity} * i);
+    for (int i = 0; i < piece_count; ++i)
+      track[i] = load_uncached(source + std::size_t{capacity} * i);
     return math::bit_cast<Track>(track);
   }
 
   __device__ void write(Action action, std::uint32_t place, Track const& track) const {
     uint4* const target = address(action, place);
     auto const bits = math::bit_cast<Pieces>(track);
-    for (int i = 0; i < piece_count; ++i) __stcg(target + std::size_t{capacity} * i, bits[i]);
+    for (int i = 0; i < piece_count; ++i)
+      store_uncached(target + std::size_t{capacity} * i, bits[i]);
   }
 
   /// Lanes that push to one queue together share one atomic operation. Returns the track's place.
   __device__ std::uint32_t push(Action action, Track const& track) const {
-    unsigned const peers = __match_any_sync(__activemask(), static_cast<unsigned>(action));
+    LaneMask const peers = lanes_with_same(static_cast<unsigned>(action));
     unsigned const rank = rank_in(peers);
     std::uint32_t first = 0;
-    if (rank == 0) first = atomicAdd(&state->live[static_cast<int>(action)].size, __popc(peers));
-    std::uint32_t const place = __shfl_sync(peers, first, __ffs(peers) - 1) + rank;
+    if (rank == 0)
+      first = atomicAdd(&state->live[static_cast<int>(action)].size, count_lanes(peers));
+    std::uint32_t const place = shuffle(peers, first, first_lane(peers)) + rank;
     EXPECT(place < capacity);
     write(action, place, track);
     return place;
@@ -94,11 +98,11 @@ struct Queues {
     auto const own = static_cast<int>(action);
     state->heads[own] = wrapped(state->heads[own] + taken);
     QueueSizes sizes;
-    for (int i = 0; i < action_count; ++i) sizes[i] = __ldcg(&state->live[i].size);
+    for (int i = 0; i < action_count; ++i) sizes[i] = load_coherent(&state->live[i].size);
     state->live[own].size = sizes[own] -= taken;
     state->sizes = sizes;
     state->dealt.size = 0;
-    if (events != nullptr) state->hits = __ldcg(&state->live_hits.size);
+    if (events != nullptr) state->hits = load_coherent(&state->live_hits.size);
   }
 };
 

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <cuda_runtime.h>
-
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 
-/// Ownership and error checks for the CUDA runtime.
+#include "backend/cuda/platform.cuh"
+
+/// Ownership and error checks for the GPU's runtime.
 namespace shower::cuda {
 
 inline void check(cudaError_t status) {
@@ -17,7 +18,7 @@ inline void check(cudaError_t status) {
 
 template<auto Release>
 struct Releaser {
-  void operator()(auto* resource) const { Release(resource); }
+  void operator()(auto* resource) const { static_cast<void>(Release(resource)); }
 };
 
 template<class T>
@@ -25,7 +26,7 @@ using DeviceArray = std::unique_ptr<T[], Releaser<cudaFree>>;
 /// Host memory that kernels can read and write.
 template<class T>
 using PinnedArray = std::unique_ptr<T[], Releaser<cudaFreeHost>>;
-using Stream = std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>>;
+using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Releaser<cudaStreamDestroy>>;
 
 template<class T>
 DeviceArray<T> device_array(std::size_t count) {

@@ -5,9 +5,12 @@
 namespace shower::cuda {
 
 /// The `Sink` of one GPU thread.
+template<class Real>
 class DeviceSink {
  public:
-  __device__ explicit DeviceSink(Workspace const& space)
+  using Track = BasicTrack<Real>;
+
+  __device__ explicit DeviceSink(Workspace<Real> const& space)
       : queues_(space.queues), tallies_(space.tallies) {}
 
   /// How many of the tracks that wait for an action the running kernel may take.
@@ -44,45 +47,52 @@ class DeviceSink {
   __device__ void flush() const {
 #pragma unroll
     for (int i = 0; i < counter_count; ++i) {
-      __syncwarp();
-      if (__any_sync(all_lanes, counts_[i] != 0) == 0) continue;
+      sync_warp();
+      if (ballot(counts_[i] != 0) == 0) continue;
       std::uint32_t sum = counts_[i];
-      for (int step = 1; step < warp_size; step *= 2) sum += __shfl_xor_sync(all_lanes, sum, step);
+      for (int step = 1; step < warp_size; step *= 2) {
+        sum += shuffle(all_lanes, sum, lane_index() ^ step);
+      }
       if (lane_index() == 0) atomicAdd(tallies_.counters + i, sum);
     }
   }
 
  private:
-  Queues const& queues_;
+  Queues<Real> const& queues_;
   Tallies const& tallies_;
   std::uint32_t counts_[counter_count] = {};
 };
 
 /// The same for a world that `is_extended`. It holds the event of the lane's track, which travels
 /// through the queues beside the track and its offspring.
-class ExtendedDeviceSink : public DeviceSink {
+template<class Real>
+class ExtendedDeviceSink : public DeviceSink<Real> {
  public:
-  __device__ explicit ExtendedDeviceSink(Workspace const& space)
-      : DeviceSink(space), space_(space) {}
+  using Track = BasicTrack<Real>;
+
+  __device__ explicit ExtendedDeviceSink(Workspace<Real> const& space)
+      : DeviceSink<Real>(space), space_(space) {}
 
   __device__ void begin_event(std::uint32_t event) { event_ = event; }
 
   __device__ Track take(Action action, std::uint32_t place) {
-    if (space_.queues.events != nullptr) event_ = __ldcg(&space_.queues.event(action, place));
+    if (space_.queues.events != nullptr)
+      event_ = load_uncached(&space_.queues.event(action, place));
     took_slot_ = false;
-    return DeviceSink::take(action, place);
+    return DeviceSink<Real>::take(action, place);
   }
 
   __device__ void emit(Track const& track, Action action) const {
     if (action == Action::none) return;
     std::uint32_t const place = space_.queues.push(action, track);
-    if (space_.queues.events != nullptr) __stcg(&space_.queues.event(action, place), event_);
+    if (space_.queues.events != nullptr)
+      store_uncached(&space_.queues.event(action, place), event_);
   }
 
-  __device__ void hit(Track const& track, std::uint32_t volume, std::uint64_t amount) {
-    World const& world = space_.world;
+  __device__ void hit(auto const& track, std::uint32_t volume, std::uint64_t amount) {
+    auto const& world = space_.world;
     if (!world.readout.keeps(volume) || amount == 0) return;
-    std::uint64_t const channel = channel_of(world.geometry, world.readout, track);
+    std::uint64_t const channel = channel_of(world.geometry, world.readout, widened(track));
     if (!space_.hits.add(ChannelHit::key_of(event_, channel), amount)) return;
     atomicAdd(&space_.queues.state->live_hits.size, 1);
     took_slot_ = true;
@@ -93,14 +103,14 @@ class ExtendedDeviceSink : public DeviceSink {
   [[nodiscard]] __device__ bool must_release() const { return took_slot_; }
 
   [[nodiscard]] __device__ std::uint32_t safe_count(Action action) const {
-    if (space_.hits.slots == nullptr) return DeviceSink::safe_count(action);
-    Queues const& queues = space_.queues;
+    if (space_.hits.slots == nullptr) return DeviceSink<Real>::safe_count(action);
+    Queues<Real> const& queues = space_.queues;
     return math::min(shower::safe_count(action, queues.state->sizes, queues.capacity, no_index),
                      space_.hits.limit() - queues.state->hits);
   }
 
  private:
-  Workspace const& space_;
+  Workspace<Real> const& space_;
   std::uint32_t event_ = 0;
   bool took_slot_ = false;
 };

@@ -11,29 +11,26 @@
 
 namespace shower::cuda {
 
-/// An action's kernel, and the grid that fills the card once.
-struct Launch {
-  ActionKernel kernel;
-  std::uint32_t blocks;
-};
-
-using Launches = std::array<Launch, action_count>;
+/// For each action's kernel, the grid that fills the card once.
+using Grids = std::array<std::uint32_t, action_count>;
 
 /// By action, then the start of primaries.
 using ActionSeconds = std::array<double, action_count + 1>;
 
 /// One stream with its own queues and tallies. The host waits for it once a round.
+template<class Real>
 class StreamExecutor final : public Executor {
  public:
-  StreamExecutor(int device, World const& world, Launches const& launches, std::uint32_t capacity,
-                 bool timed)
-      : device_(device), launches_(launches), timed_(timed) {
+  /// If `seconds` is not null, it waits for each action and adds its time there.
+  StreamExecutor(int device, BasicWorld<Real> const& world, KernelSet<Real> const& kernels,
+                 Grids const& grids, std::uint32_t capacity, ActionSeconds* seconds)
+      : device_(device), kernels_(kernels), grids_(grids), seconds_(seconds) {
     std::size_t const cells = std::size_t{group_count} * world.cell_count;
     auto const copies = static_cast<std::uint32_t>(
         std::bit_floor(std::clamp<std::size_t>(cached_cells / cells, 1, 64)));
     host_tallies_.resize(counter_count + copies * cells);
     tallies_ = device_array<unsigned long long>(host_tallies_.size());
-    pieces_ = device_array<uint4>(std::size_t{capacity} * action_count * Queues::piece_count);
+    pieces_ = device_array<uint4>(std::size_t{capacity} * action_count * Queues<Real>::piece_count);
     space_ = {world,
               {pieces_.get(), state_.get(), capacity, nullptr},
               {tallies_.get(), tallies_.get() + counter_count, world.cell_count, copies},
@@ -46,7 +43,6 @@ class StreamExecutor final : public Executor {
 
   [[nodiscard]] std::uint32_t capacity() const override { return space_.queues.capacity; }
   [[nodiscard]] QueueSizes sizes() const override { return host_state_[0].sizes; }
-  [[nodiscard]] ActionSeconds const& seconds() const { return seconds_; }
 
   void begin_slice(Slice const& slice) override {
     check(cudaSetDevice(device_));
@@ -63,14 +59,14 @@ class StreamExecutor final : public Executor {
     // The choice of card belongs to the calling thread.
     check(cudaSetDevice(device_));
     if (primaries.count > 0) {
-      launch(action_count, start_primaries, blocks_for(primaries.count), space_, primaries);
+      launch(action_count, kernels_.start, blocks_for(primaries.count), space_, primaries);
     }
     // In a round, no queue grows beyond twice what is in flight. Small grids start sooner.
     std::uint64_t population = primaries.count;
     for (std::uint32_t const size : sizes()) population += size;
     std::uint32_t const enough = blocks_for(std::min<std::uint64_t>(2 * population, capacity()));
     for (int action = 0; action < action_count; ++action) {
-      launch(action, launches_[action].kernel, std::min(launches_[action].blocks, enough), space_);
+      launch(action, kernels_.actions[action], std::min(grids_[action], enough), space_);
     }
     copy(host_state_.get(), state_.get(), 1);
   }
@@ -132,9 +128,9 @@ class StreamExecutor final : public Executor {
     Stopwatch const clock;
     kernel<<<blocks, block_size, 0, stream_.get()>>>(arguments...);
     check(cudaGetLastError());
-    if (!timed_) return;
+    if (seconds_ == nullptr) return;
     check(cudaStreamSynchronize(stream_.get()));
-    seconds_[action] += clock.seconds();
+    (*seconds_)[action] += clock.seconds();
   }
 
   /// In either direction, after all that the stream has been given.
@@ -185,9 +181,9 @@ class StreamExecutor final : public Executor {
   }
 
   int device_;
-  Launches launches_;
-  bool timed_;
-  ActionSeconds seconds_{};
+  KernelSet<Real> kernels_;
+  Grids grids_;
+  ActionSeconds* seconds_;
   Stream stream_ = make_stream();
   DeviceArray<QueueState> state_ = device_array<QueueState>(1);
   PinnedArray<QueueState> host_state_ = pinned_array<QueueState>(1);
@@ -201,7 +197,7 @@ class StreamExecutor final : public Executor {
   DeviceArray<ChannelHit> packed_hits_;
   DeviceArray<unsigned long long> tallies_;  ///< The counters, then the cells.
   std::vector<std::uint64_t> host_tallies_;
-  Workspace space_{};
+  Workspace<Real> space_{};
 };
 
 }  // namespace shower::cuda

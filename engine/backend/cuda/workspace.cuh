@@ -2,24 +2,29 @@
 
 #include "backend/cuda/hit_table.cuh"
 #include "backend/cuda/queues.cuh"
+#include "backend/primaries.hpp"
 
 namespace shower::cuda {
 
 inline constexpr int block_size = 128;
 
 /// The argument of every kernel.
+template<class Real>
 struct Workspace {
-  World world;
-  Queues queues;
+  BasicWorld<Real> world;
+  Queues<Real> queues;
   Tallies tallies;
   HitTable hits;
 };
 
-using ActionKernel = void (*)(Workspace);
+template<class Real>
+struct KernelSet {
+  std::array<void (*)(Workspace<Real>), action_count> actions;
+  void (*start)(Workspace<Real>, Batch);
+};
 
-/// Each repertoire's kernels are in a file of their own, so that they compile side by side.
-/// `Extended` ones serve a world that `is_extended`.
-template<Repertoire Needed, bool Extended = false>
-ActionKernel kernel_for(Action action);
+/// `Extended` kernels serve a world that `is_extended`.
+template<class Real, Repertoire Needed, bool Extended>
+KernelSet<Real> kernel_set();
 
 }  // namespace shower::cuda

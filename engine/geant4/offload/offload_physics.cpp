@@ -43,6 +43,7 @@ class OffloadPhysics::Runs final : public G4VStateDependent {
     shower::RunOptions run;
     run.mode = options_.gpu ? shower::Mode::gpu : shower::Mode::cpu;
     run.device = options_.device;
+    if (options_.single_precision) run.precision = shower::Precision::single_precision;
     if (options_.track_slots > 0) run.track_slots = options_.track_slots;
     shower::g4::ExportedDetector exported = shower::g4::export_detector();
     std::vector<shower::Within> within = shower::g4::export_field(exported, problem);

@@ -132,9 +132,8 @@ TEST_F(JsonInput, NamesTheKeyAndCauseOfABadValue) {
 }
 
 TEST_F(JsonInput, SaysWhichPartsOfTheFormatAreNotSupported) {
-  for (char const* const patch :
-       {R"({"phantom": {}})", R"({"physics": {"rayleigh": true}})",
-        R"({"run": {"mode": "cpu+g4"}})", R"({"run": {"precision": "single"}})"}) {
+  for (char const* const patch : {R"({"phantom": {}})", R"({"physics": {"rayleigh": true}})",
+                                  R"({"run": {"mode": "cpu+g4"}})"}) {
     EXPECT_TRUE(says(error(patched(patch)), "this version does not support"));
   }
 }

@@ -20,6 +20,7 @@ struct OffloadOptions {
   bool fluctuations = true;
   /// A map's file, for a field that is not uniform. It holds wherever Geant4 has a field.
   std::string field_map;
+  bool single_precision = false;
 };
 
 /// What the engine was given over the runs that have ended. Energies are kinetic, in MeV.
