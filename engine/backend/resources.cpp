@@ -6,6 +6,7 @@ namespace shower {
 namespace {
 
 constexpr std::uint64_t default_track_slots = 3'000'000;
+constexpr std::uint64_t default_single_track_slots = 3'500'000;
 constexpr double least_capacity = 64;
 constexpr double most_capacity = 0x1p30;
 
@@ -32,7 +33,9 @@ std::uint64_t cpu_batch(Slice const& slice, int threads) {
 void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
   int const streams = options.streams.value_or(options.mode == Mode::gpu_sync ? 1 : 2);
   double const factor = options.secondary_factor.value_or(1);
-  std::uint64_t slots = default_track_slots;
+  // Smaller tracks get more slots, in a little less memory.
+  bool const single = options.precision == Precision::single_precision;
+  std::uint64_t slots = single ? default_single_track_slots : default_track_slots;
   int threads = available_cores();
   if (gpu != nullptr) {
     double const fitting =

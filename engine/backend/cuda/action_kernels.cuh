@@ -7,20 +7,19 @@
 /// The kernels that perform actions.
 namespace shower::cuda {
 
-/// The blocks that should fit on a multiprocessor, which caps a kernel's registers.
-template<class Real>
+/// The blocks that should fit on a multiprocessor, which caps a kernel's registers. Floats gain
+/// nothing from more: spills and misses of the cache cost more than the added warps hide.
 constexpr int resident_blocks(Action action, Repertoire needed) {
-  constexpr int more = Single<Real> ? 2 : 0;
   bool const boxes = needed == Repertoire::aligned_boxes;
   switch (action) {
     case Action::charged_interior:
-      return 4 + more;
+      return 4;
     case Action::charged_boundary:
-      return boxes ? 4 + more / 2 : 3;
+      return boxes ? 4 : 3;
     case Action::photon_flight:
-      return boxes ? 5 + more : 4;
+      return boxes ? 5 : 4;
     default:
-      return boxes ? 5 + more : 5;
+      return 5;
   }
 }
 
@@ -61,7 +60,7 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
                                                    Queues<Real> const& queues, std::uint32_t count,
                                                    Sink& sink) {
   // A photon's flight is short against the wait for a new track.
-  constexpr int repeats = Kind == Action::photon_flight ? 2 : 1;
+  constexpr int repeats = Kind != Action::photon_flight ? 1 : Single<Real> ? 3 : 2;
   // When the card is not full, idle lanes cost nothing, and going on saves rounds.
   int patience = count < gridDim.x * block_size ? 4 : 0;
   Dealer dealer(queues.state, count);
@@ -137,7 +136,7 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
 
 /// Performs one action on the tracks that wait for it.
 template<class Real, Action Kind, Repertoire Needed, bool Extended>
-__global__ void LAUNCH_BOUNDS(block_size, resident_blocks<Real>(Kind, Needed))
+__global__ void LAUNCH_BOUNDS(block_size, resident_blocks(Kind, Needed))
     act(GRID_CONSTANT Workspace<Real> const space) {
   work_off<Kind, Extended>(world_for<Needed>(space.world), space);
 }
