@@ -11,6 +11,7 @@
 #include <G4UserTrackingAction.hh>
 #include <G4VUserPrimaryGeneratorAction.hh>
 #include <regex>
+#include <utility>
 
 #include "geant4/offload/convert.hpp"
 
@@ -52,10 +53,30 @@ class Generator final : public G4VUserPrimaryGeneratorAction {
   std::uint64_t seed_;
 };
 
-struct StepScoring final : G4UserSteppingAction {
-  Scorer& scorer = *thread_scorer;
+class StepScoring final : public G4UserSteppingAction {
+ public:
+  void UserSteppingAction(G4Step const* step) override {
+    scorer_.add_step(*step);
+    G4Track& track = *step->GetTrack();
+    if (track.GetCurrentStepNumber() % patience == 1) check_progress(track);
+  }
 
-  void UserSteppingAction(G4Step const* step) override { scorer.add_step(*step); }
+ private:
+  static constexpr int patience = 4096;
+
+  /// Geant4 drops a looper only if its single steps are too long. It would follow for ever one
+  /// that touches a boundary now and then.
+  void check_progress(G4Track& track) {
+    double const before = std::exchange(energy_, track.GetKineticEnergy());
+    if (track.GetCurrentStepNumber() == 1 || energy_ < (1 - 1e-9) * before) return;
+    if (track.GetTrackStatus() != fAlive || track.GetDefinition()->GetPDGCharge() == 0) return;
+    // A straight track may cross any number of empty volumes.
+    double const reach = (track.GetPosition() - track.GetVertexPosition()).mag();
+    if (reach < track.GetTrackLength() / 2) track.SetTrackStatus(fStopAndKill);
+  }
+
+  Scorer& scorer_ = *thread_scorer;
+  double energy_ = 0;  ///< At the last check.
 };
 
 struct TrackScoring final : G4UserTrackingAction {

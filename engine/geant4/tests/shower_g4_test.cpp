@@ -57,6 +57,15 @@ TEST_F(ShowerG4, EndsWithTheMessageOfAGeant4Exception) {
   EXPECT_TRUE(refuses(run("{}"), "slab.gdml: Geant4: GeomSolids0002"));
 }
 
+TEST_F(ShowerG4, AbandonsATrackThatCirclesThroughABoundary) {
+  write("slab.gdml", replaced(std::string(slab), "G4_Pb", "G4_Galactic"));
+  Outcome const outcome = run(R"({"field": [1, 0, 0], "physics": {"msc": false},
+    "primaries": {"energy": 0.5, "position": [0, 0, -1.01], "per_event": 1, "events": 1}})");
+  json const lost = json::parse(outcome.output).at("loopers");
+  EXPECT_EQ(lost.at("tracks"), 1);
+  EXPECT_NEAR(lost.at("energy").get<double>(), 0.5, 1e-3);
+}
+
 TEST_F(ShowerG4, KeepsTheOldDepositsWhenAWorkerFails) {
   write("events.hepmc3", replaced(std::string(events), "0 0 30 30", "0 0 x 30"));
   write("deposits.csv", "old");
