@@ -2,8 +2,13 @@
 # since CMake's own HIP language does not find Debian's packages.
 find_program(SHOWERBENCH_HIPCC hipcc HINTS $ENV{ROCM_PATH}/bin /opt/rocm/bin REQUIRED)
 find_library(SHOWERBENCH_HIP_RUNTIME amdhip64 HINTS $ENV{ROCM_PATH}/lib /opt/rocm/lib REQUIRED)
-set(hip_options -std=c++20 -O3 -fPIC -fvisibility=hidden -ffp-contract=off -DNDEBUG
-  -I${PROJECT_SOURCE_DIR}/engine -Rpass-analysis=kernel-resource-usage)
+set(hip_options -std=c++20 -fPIC -fvisibility=hidden -ffp-contract=off -DNDEBUG
+  -I${PROJECT_SOURCE_DIR}/engine)
+if(SHOWERBENCH_SLOW_KERNELS)
+  list(APPEND hip_options -O0)
+else()
+  list(APPEND hip_options -O3 -Rpass-analysis=kernel-resource-usage)
+endif()
 foreach(architecture ${SHOWERBENCH_HIP})
   list(APPEND hip_options --offload-arch=${architecture})
 endforeach()
@@ -20,7 +25,8 @@ function(add_gpu_source source)
     set(fast -fno-hip-fp32-correctly-rounded-divide-sqrt -fgpu-flush-denormals-to-zero)
   endif()
   add_custom_command(OUTPUT ${object}
-    COMMAND ${SHOWERBENCH_HIPCC} ${hip_options} ${fast} -MD -MF ${object}.d -c ${source} -o ${object}
+    COMMAND ${SHOWERBENCH_HIPCC} ${hip_options} ${fast}
+      -MD -MF ${object}.d -c ${source} -o ${object}
     DEPENDS ${source} DEPFILE ${object}.d COMMENT "Building HIP object ${name}" VERBATIM)
   target_sources(shower_backend PRIVATE ${object})
   target_link_libraries(shower_backend PRIVATE ${SHOWERBENCH_HIP_RUNTIME})
