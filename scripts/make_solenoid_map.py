@@ -11,7 +11,7 @@ ANGLES = 2000
 
 
 def field(r: float, z: float) -> tuple[float, float]:
-    """Br and Bz but for a factor: Biot and Savart's law, with its integral along z in closed form."""
+    """Br and Bz but for a factor: Biot and Savart's law, integrated along z in closed form."""
     radial = axial = 0.0
     for radius in SHEET_RADII:
         for step in range(ANGLES):

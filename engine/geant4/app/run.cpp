@@ -94,7 +94,7 @@ RunReport run(Input const& input, model::Detector const& detector) {
   // Geant4's objects stay until the process ends: after an exception they cannot be taken apart.
   std::set_terminate(end_after_failure);
   G4MTRunManager& manager = *new OpenRunManager;
-  new ThrowingHandler;
+  [[maybe_unused]] auto const* const handler = new ThrowingHandler;  // It registers itself.
   manager.SetNumberOfThreads(*options.threads);
   // The feed deals out the events and their seeds.
   G4MTRunManager::SetSeedOncePerCommunication(1);
