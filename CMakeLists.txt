@@ -7,6 +7,7 @@ set(SHOWERBENCH_HIP "$ENV{SHOWERBENCH_HIP}"
   CACHE STRING "AMD architectures, such as gfx90a, to build the GPU modes for")
 option(SHOWERBENCH_SLOW_KERNELS "Compile the GPU's code unoptimised, only to check that it builds" OFF)
 option(SHOWERBENCH_GEANT4 "Build shower-g4 and the offload library where Geant4 is found" ON)
+option(SHOWERBENCH_MPI "Build the module for shower-sim run --mpi where MPI is found" ON)
 option(SHOWERBENCH_TESTS "Build the tests and microbenchmarks" ON)
 option(SHOWERBENCH_FUZZ "Build the libFuzzer programs, and everything with sanitizers" OFF)
 

@@ -16,6 +16,7 @@ dependencies:
   - hepmc3
   - libboost-headers
   - nlohmann_json
+  - openmpi  # Optional. On a cluster, leave it out and load the site's MPI.
   - openssl
   - zlib
   - gtest

@@ -21,11 +21,12 @@ harness_add_layer(catalog
     system.cpp
   LIBRARIES harness_support ${CMAKE_DL_LIBS})
 harness_add_layer(results
-  SOURCES case_result.cpp confirmations.cpp history.cpp run_folder.cpp stored_digests.cpp
-    summary.cpp
+  SOURCES case_result.cpp confirmations.cpp history.cpp run_folder.cpp scaling.cpp settings.cpp
+    stored_digests.cpp summary.cpp tuning.cpp
   LIBRARIES harness_catalog Threads::Threads)
 harness_add_layer(engines
-  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp shower_sim.cpp workload.cpp
+  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp ranks.cpp shower_sim.cpp
+    workload.cpp
   LIBRARIES harness_results)
 harness_add_layer(runner
   SOURCES measure.cpp pairs.cpp progress.cpp size_book.cpp sizing.cpp turn.cpp
@@ -43,6 +44,9 @@ harness_add_layer(verdicts
 harness_add_layer(validation
   SOURCES agreement.cpp findings.cpp reference.cpp scores.cpp simulate.cpp trial.cpp
   LIBRARIES harness_engines)
+harness_add_layer(studies
+  SOURCES accuracy.cpp knobs.cpp scale.cpp search.cpp trial_book.cpp
+  LIBRARIES harness_runner harness_verdicts)
 
 add_executable(showerbench
   app/bisect.cpp app/check.cpp app/confirm.cpp app/digests.cpp app/history.cpp app/import.cpp
@@ -50,6 +54,8 @@ add_executable(showerbench
   app/run.cpp app/show.cpp app/system_detect.cpp app/validate.cpp app/workbench.cpp)
 target_link_libraries(showerbench PRIVATE
   harness_import harness_launch harness_validation harness_verdicts CLI11::CLI11)
+target_sources(showerbench PRIVATE app/scale.cpp app/tune.cpp)
+target_link_libraries(showerbench PRIVATE harness_studies)
 file(RELATIVE_PATH data_from_programs
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/showerbench)
 target_compile_definitions(showerbench PRIVATE

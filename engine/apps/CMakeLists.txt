@@ -1,9 +1,28 @@
 add_library(shower_console OBJECT cpu_check.cpp messages.cpp progress.cpp)
 target_link_libraries(shower_console PUBLIC shower_core)
 
-add_executable(shower-sim check.cpp commands.cpp main.cpp)
-target_link_libraries(shower-sim PRIVATE shower_backend shower_console shower_io CLI11::CLI11)
+add_executable(shower-sim check.cpp commands.cpp main.cpp mpi.cpp)
+target_link_libraries(shower-sim PRIVATE shower_backend shower_console shower_io CLI11::CLI11
+  ${CMAKE_DL_LIBS})
 install(TARGETS shower-sim)
+
+file(RELATIVE_PATH modules_from_programs
+  ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/showerbench)
+set_source_files_properties(mpi.cpp PROPERTIES
+  COMPILE_DEFINITIONS SHOWER_MODULES_FROM_PROGRAMS="${modules_from_programs}")
+if(SHOWERBENCH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3 COMPONENTS CXX)
+endif()
+if(SHOWERBENCH_MPI AND MPI_CXX_FOUND)
+  add_library(shower-mpi MODULE mpi_module.cpp)
+  target_include_directories(shower-mpi PRIVATE ..)
+  target_link_libraries(shower-mpi PRIVATE MPI::MPI_CXX)
+  set_target_properties(shower-mpi PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  add_dependencies(shower-sim shower-mpi)
+  install(TARGETS shower-mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/showerbench)
+endif()
 
 showerbench_add_test(shower_sim_test
   SOURCES tests/shower_sim_test.cpp

@@ -8,6 +8,8 @@
 namespace shower {
 
 void run_command(std::filesystem::path const& input_path);
+/// Returns the exit code. If this rank fails, it ends them all.
+int run_mpi_command(std::filesystem::path const& input_path);
 void trace_command(std::filesystem::path const& geometry_path,
                    std::filesystem::path const& rays_path, bool with_materials = false,
                    Navigator navigator = Navigator::solids);

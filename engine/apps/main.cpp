@@ -47,7 +47,7 @@ int dispatch(int argc, char** argv) {
   bool mpi = false;
   CLI::App* const run = app.add_subcommand("run", "Run a JSON input and print the JSON result");
   run->add_option("input", input, "The input file, or - for standard input")->required();
-  run->add_flag("--mpi", mpi)->group("");
+  run->add_flag("--mpi", mpi, "Share out the events among the ranks of mpirun or srun");
 
   std::string geometry;
   std::string rays;
@@ -67,7 +67,7 @@ int dispatch(int argc, char** argv) {
 
   if (!shower::parse_arguments(app, argc, argv)) return 0;
   if (*run) {
-    if (mpi) throw shower::InputError("this version does not support --mpi");
+    if (mpi) return shower::run_mpi_command(input);
     shower::run_command(input);
   } else if (*trace) {
     shower::trace_command(geometry, rays, materials, navigator_named(navigator));

@@ -1,5 +1,6 @@
 add_library(shower_backend STATIC
-  cpu_worker.cpp event_flow.cpp resources.cpp run.cpp scheduler.cpp slices.cpp track_service.cpp)
+  cpu_worker.cpp event_flow.cpp rank_share.cpp resources.cpp run.cpp scheduler.cpp slices.cpp
+  track_service.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
 
 if(COMMAND add_gpu_source)

@@ -7,6 +7,7 @@
 
 #include "backend/cpu_worker.hpp"
 #include "backend/event_flow.hpp"
+#include "backend/rank_share.hpp"
 #include "backend/resources.hpp"
 #include "core/stopwatch.hpp"
 
@@ -111,27 +112,32 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
 
   RunReport report;
   RunOptions& chosen = report.options = options;
-  fill_defaults(chosen, slice, gpu.get());
+  RankShare share(flow.ranks);
+  fill_defaults(chosen, share.part_of(slice), gpu.get());
   World const world = setup.world();
   Workers const workers{chosen, setup,
                         gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{}};
   Intake intake = flow.events ? Intake() : Intake(problem.beam);
   Totals totals(world.cell_count);
+  share.wait_for_all();
   report.setup_seconds = setup_clock.seconds();
 
   Stopwatch const clock;
   while (true) {
     std::future<Slice> next;
     if (!slice.last) next = std::async(std::launch::async, &Slicer::next, &slicer);
-    report.device_primaries += workers.transport(slice, totals, progress, clock);
+    report.device_primaries += workers.transport(share.part_of(slice), totals, progress, clock);
     account_for(slice, world.geometry, intake, report);
-    if (flow.keep_deposit) hand_over(totals.hits().take(), slice, setup, flow);
+    hand_over(share.finish_part(totals, flow.keep_deposit != nullptr), slice, setup, flow);
     if (slice.last) break;
     slice = next.get();
   }
+  share.finish_transport(clock.seconds());
   report.transport_seconds = clock.seconds();
 
+  share.reduce(totals, report);
   report.scores = totals.score(detector, intake);
+  report.reduction_seconds = clock.seconds() - report.transport_seconds;
   if (gpu) {
     report.action_seconds = gpu->action_seconds();
     report.device = gpu->report();

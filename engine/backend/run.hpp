@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "backend/ranks.hpp"
 #include "backend/slices.hpp"
 #include "geometry/model.hpp"
 #include "geometry/navigator_choice.hpp"
@@ -68,6 +69,11 @@ struct DeviceReport {
   std::vector<KernelReport> kernels;
 };
 
+struct RankReport {
+  std::uint64_t events = 0;
+  double transport_seconds = 0;  ///< Until its own last primary was done.
+};
+
 struct RunReport {
   RunOptions options;  ///< With every default filled in.
   Scores scores;
@@ -81,6 +87,8 @@ struct RunReport {
   ParticleCount outside_world;                 ///< Primaries that started there, and so escaped.
   std::string geant4_version;                  ///< Empty if it took no part.
   ParticleCount offloaded;                     ///< The tracks that Geant4 handed to the engine.
+  std::optional<double> reduction_seconds;     ///< Adding the ranks' tallies, and scoring them.
+  std::vector<RankReport> ranks;               ///< Empty without `EventFlow::ranks`.
 };
 
 /// The deposit of one event in one sensitive touchable.
@@ -97,6 +105,8 @@ struct EventFlow {
   EventStream events;  ///< If set, it replaces the problem's gun.
   /// If set, it is given every deposit, in the order of event and touchable.
   std::function<void(EventDeposit const&)> keep_deposit;
+  /// If set, they share out the events. Only rank 0 gets the deposits, and the whole run's report.
+  Ranks* ranks = nullptr;
 };
 
 /// Told about once a second how many primaries have started, and the seconds of transport so far.

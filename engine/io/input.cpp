@@ -197,7 +197,15 @@ Input read_input(std::filesystem::path const& path) {
 }
 
 Input read_input(std::filesystem::path const& path, Program program) {
-  Json const document = parse_json(read_text_file(path, max_input_bytes), display_name(path));
+  return parse_input(read_input_text(path), path, program);
+}
+
+std::string read_input_text(std::filesystem::path const& path) {
+  return read_text_file(path, max_input_bytes);
+}
+
+Input parse_input(std::string const& text, std::filesystem::path const& path, Program program) {
+  Json const document = parse_json(text, display_name(path));
   JsonField const root(document, display_name(path));
   for (char const* const key : {"mode", "threads", "device"}) {
     if (auto const field = root.find(key)) field->fail(R"(this key belongs inside "run")");

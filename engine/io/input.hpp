@@ -26,4 +26,8 @@ enum class Program { shower_sim, shower_g4 };
 Input read_input(std::filesystem::path const& path);
 Input read_input(std::filesystem::path const& path, Program program);
 
+/// The two halves of that, for a text that one process reads and several parse.
+std::string read_input_text(std::filesystem::path const& path);
+Input parse_input(std::string const& text, std::filesystem::path const& path, Program program);
+
 }  // namespace shower

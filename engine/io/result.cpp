@@ -179,6 +179,14 @@ Json describe_system(RunReport const& report, int cores) {
   return system;
 }
 
+/// Null without MPI.
+template<class Figure>
+Json by_rank(RunReport const& report, Figure RankReport::*figure) {
+  Json list;
+  for (RankReport const& rank : report.ranks) list.push_back(rank.*figure);
+  return list;
+}
+
 /// A path need not be UTF-8, and must not cost a finished run its result.
 std::string to_text(Json const& document) {
   return document.dump(2, ' ', false, Json::error_handler_t::replace);
@@ -199,6 +207,7 @@ std::string format_result(Input const& input, model::Detector const& detector,
        {"input", echo_input(input, detector, report.options)},
        {"primaries", scores.primaries},
        {"events", events},
+       {"events_by_rank", by_rank(report, &RankReport::events)},
        {"primary_energy", scores.primary_energy},
        {"not_simulated", describe(report.not_simulated)},
        {"outside_world", describe(report.outside_world)},
@@ -216,6 +225,8 @@ std::string format_result(Input const& input, model::Detector const& detector,
        {"time",
         {{"setup", reading_seconds + report.setup_seconds},
          {"transport", report.transport_seconds},
+         {"transport_by_rank", by_rank(report, &RankReport::transport_seconds)},
+         {"reduction", or_null(report.reduction_seconds)},
          {"actions", report.action_seconds.empty() ? Json() : Json(report.action_seconds)}}},
        {"throughput",
         {{"primaries_per_s", rate(scores.primaries)},

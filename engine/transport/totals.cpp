@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <stdexcept>
 
 namespace shower {
 
@@ -40,6 +41,33 @@ void Totals::add(Totals const& other, std::span<std::size_t const> volumes) {
     std::size_t const own = moves ? first_volume_cell + volumes[cell - first_volume_cell] : cell;
     for (std::size_t group = 0; group < group_count; ++group) {
       cells_.add(group, own, other.cells_.at(group, cell));
+    }
+  }
+}
+
+/// The number of cells and the counters; then each used cell's index, and its sums in halves.
+std::vector<std::uint64_t> Totals::packed() const {
+  std::vector<std::uint64_t> words = {cells_.size()};
+  for (std::uint64_t const counter : counters_) words.push_back(counter);
+  for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
+    if (!cells_.is_used(cell)) continue;
+    words.push_back(cell);
+    for (std::size_t group = 0; group < group_count; ++group) {
+      words.push_back(static_cast<std::uint64_t>(cells_.at(group, cell)));
+      words.push_back(static_cast<std::uint64_t>(cells_.at(group, cell) >> 64));
+    }
+  }
+  return words;
+}
+
+void Totals::add_packed(std::span<std::uint64_t const> words) {
+  if (words.front() != cells_.size()) throw std::runtime_error("the ranks' geometries differ");
+  add(std::span<std::uint64_t const>{}, words.subspan<1, counter_count>());
+  std::scoped_lock const lock(mutex_);
+  for (std::size_t next = 1 + counter_count; next < words.size();) {
+    std::size_t const cell = words[next++];
+    for (std::size_t group = 0; group < group_count; ++group, next += 2) {
+      cells_.add(group, cell, Sum{words[next + 1]} << 64 | words[next]);
     }
   }
 }

@@ -32,6 +32,10 @@ class Totals {
   /// Adds all of `other` but its hits. Its volume i is this one's `volumes[i]`; with none, i.
   void add(Totals const& other, std::span<std::size_t const> volumes = {});
 
+  /// All but the hits, for another process that has the same detector.
+  [[nodiscard]] std::vector<std::uint64_t> packed() const;
+  void add_packed(std::span<std::uint64_t const> words);
+
   [[nodiscard]] Hits& hits() { return hits_; }
 
   /// Over all groups, in MeV.

@@ -113,19 +113,6 @@ class Examination {
   Work work_;
 };
 
-Case the_one_case(Workbench& bench, BisectOptions const& options) {
-  auto cases = bench.select(options.catalog.selection);
-  std::erase_if(cases, [&](Case const& key) { return key.engine != bench.main_engine().name; });
-  if (!std::ranges::all_of(cases, &Case::is_variation) &&
-      options.catalog.selection.choices.is_open()) {
-    std::erase_if(cases, std::mem_fn(&Case::is_variation));
-  }
-  if (cases.size() == 1) return cases.front();
-  throw InputError(
-      "bisect takes one case, and {} match; name one as PROBLEM/MODE (see 'showerbench list')",
-      cases.size());
-}
-
 void print_culprits(SourceTree const& tree, std::span<std::string const> culprits, Case const& key,
                     std::optional<Symptom> const& symptom, bool json) {
   if (json) {
@@ -153,7 +140,7 @@ void print_culprits(SourceTree const& tree, std::span<std::string const> culprit
 
 int bisect_command(BisectOptions const& options) {
   Workbench bench(options.catalog, Seconds(options.timeout));
-  Job const job = bench.job(the_one_case(bench, options));
+  Job const job = bench.job(bench.one_case(options.catalog.selection, "bisect"));
   if (!job.geometry.file) throw InputError("{}: {}", job.key.name(), job.geometry.message);
   Recipe const recipe =
       Recipe::from_options(options.build.commands, options.build.program, {job.key.mode});

@@ -52,6 +52,7 @@ struct RunOptions : MeasureOptions {
   bool resume = false;
   bool retry = false;
   bool resize = false;
+  bool no_tuning = false;
   bool dry_run = false;
 };
 
@@ -132,6 +133,37 @@ struct BisectOptions : MeasureOptions {
   double seconds = 3;
 };
 
+/// Of a command that measures one case in many ways.
+struct StudyOptions : MeasureOptions {
+  std::string results = "results";
+  std::string plots;
+};
+
+struct TuneOptions : StudyOptions {
+  std::optional<double> budget;
+  std::optional<double> memory;  ///< In GB.
+  std::optional<double> seconds;
+  int pairs = 6;
+  Words start;
+  Words values;
+  bool sweep = false;
+  std::optional<double> accuracy;  ///< In percent.
+  std::vector<double> range_cuts = {0.02, 0.2, 0.7, 2};
+  bool resume = false;
+};
+
+struct ScaleOptions : StudyOptions {
+  Words over;
+  Words kinds;
+  std::vector<int> threads;
+  std::vector<int> ranks;
+  std::optional<int> threads_per_rank;
+  int nodes = 1;
+  std::string mpirun = "mpirun --oversubscribe --bind-to none --map-by node";
+  int repeats = 3;
+  double seconds = 1;
+};
+
 struct ImportOptions {
   std::string folder;
   std::string results = "results";
@@ -183,6 +215,8 @@ int report_command(ReportOptions const& options);
 int confirm_command(ConfirmOptions const& options);
 int nightly_command(NightlyOptions const& options);
 int bisect_command(BisectOptions const& options);
+int tune_command(TuneOptions const& options);
+int scale_command(ScaleOptions const& options);
 int import_command(ImportOptions const& options);
 int validate_command(ValidateOptions const& options);
 int digests_command(DigestsOptions const& options);

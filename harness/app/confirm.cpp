@@ -38,7 +38,8 @@ void require_older(Path const& previous, Night const& night,
 
 void confirm(Workbench& bench, Night const& night, CaseSummary const& row, Path const& old_program,
              Seconds timeout) {
-  Job const job = bench.prepared_jobs({row.key}).front();
+  Job job = bench.prepared_jobs({row.key}).front();
+  job.settings = row.settings;
   if (job.engine->record().sha256 != night.header().sha256_of(row.key.engine)) {
     throw InputError("{}: run {} was made with another executable; give that one in --engine",
                      job.engine->entry().program.string(), night.header().run);

@@ -166,6 +166,7 @@ void add_options(CLI::App& command, RunOptions& options) {
       command.add_flag("--resume", options.resume, "Finish or add to the system's newest run");
   command.add_flag("--retry", options.retry, "Run the failed cases again")->needs(resume);
   command.add_flag("--resize", options.resize, "Size the cases anew");
+  command.add_flag("--no-tuning", options.no_tuning, "Ignore the settings that tune has stored");
   command.add_flag("--dry-run", options.dry_run,
                    "Print the cases, the time and any job script; run nothing");
 }
@@ -240,6 +241,81 @@ void add_options(CLI::App& command, BisectOptions& options) {
   command
       .add_option("--seconds", options.seconds,
                   "Length of a run for physics; a timing takes a third")
+      ->check(number_from(0.01, 3600))
+      ->capture_default_str();
+}
+
+void add_study(CLI::App& command, StudyOptions& options) {
+  add_repeated(command, "case,--filter", options.catalog.selection.filters,
+               "The case, as PROBLEM/MODE")
+      ->required();
+  add_choices(command, options.catalog.selection.choices);
+  add_measure_options(command, options);
+  command.get_option("--timeout")->description("Seconds that one process may take");
+  add_results(command, options.results);
+  command.add_option("--plots", options.plots, "Draw the figures in this folder");
+}
+
+template<class Value>
+CLI::Option* add_list(CLI::App& command, std::string const& name, std::vector<Value>& values,
+                      std::string const& help) {
+  return command.add_option(name, values, help)->allow_extra_args(false)->delimiter(',');
+}
+
+void add_options(CLI::App& command, TuneOptions& options) {
+  add_study(command, options);
+  command
+      .add_option("--budget", options.budget,
+                  "Seconds in all (default: 110; with --sweep or --accuracy, 3600)")
+      ->check(number_from(0.01, 1e6));
+  command.add_option("--memory", options.memory, "GB that it may use, on the card and on the host")
+      ->check(number_from(1e-6, 1e6));
+  command.add_option("--seconds", options.seconds, "Length of a trial (default: 1)")
+      ->check(number_from(0.01, 3600));
+  command.add_option("--pairs", options.pairs, "Pairs that confirm the winner")
+      ->check(number_from(3, 1000))
+      ->capture_default_str();
+  add_repeated(command, "--start", options.start, "Start the search from this setting")
+      ->type_name("NAME=VALUE");
+  add_repeated(command, "--values", options.values, "Try these values of a setting")
+      ->type_name("NAME=VALUE,...");
+  command.add_flag("--sweep", options.sweep, "After the search, try every combination");
+  auto* const accuracy =
+      command
+          .add_option("--accuracy", options.accuracy,
+                      "Show the fastest range cut and precision within this error; never applied")
+          ->type_name("PERCENT")
+          ->check(number_from(0, 100));
+  add_list(command, "--range-cuts", options.range_cuts, "Those to try, in cm")
+      ->check(number_from(1e-10, 1e10))
+      ->capture_default_str()
+      ->needs(accuracy);
+  command.add_flag("--resume", options.resume, "Go on from the stored trials");
+}
+
+void add_options(CLI::App& command, ScaleOptions& options) {
+  add_study(command, options);
+  add_list(command, "--over", options.over, "What to add (default: whatever the mode can)")
+      ->check(CLI::IsMember({"threads", "ranks"}));
+  add_list(command, "--kind", options.kinds, "Fixed work, or fixed for each (default: both)")
+      ->check(CLI::IsMember({"strong", "weak"}));
+  add_list(command, "--threads", options.threads, "Counts (default: 1, 2, 4... up to the cores)")
+      ->check(number_from(1, 4096));
+  add_list(command, "--ranks", options.ranks, "Counts (default: up to the cores, or the GPUs)")
+      ->check(number_from(1, 1e6));
+  command.add_option("--threads-per-rank", options.threads_per_rank, "Default: 1 in cpu mode")
+      ->check(number_from(1, 4096));
+  command.add_option("--nodes", options.nodes, "Nodes for the ranks, and of a Slurm job")
+      ->check(number_from(1, 1e5))
+      ->capture_default_str();
+  command
+      .add_option("--mpirun", options.mpirun, "What starts the ranks, such as 'srun --mpi=pmix'")
+      ->type_name("COMMAND")
+      ->capture_default_str();
+  command.add_option("--repeats", options.repeats, "Timed repeats of each point")
+      ->check(number_from(1, 1000))
+      ->capture_default_str();
+  command.add_option("--seconds", options.seconds, "Length of a repeat with the most workers")
       ->check(number_from(0.01, 3600))
       ->capture_default_str();
 }
@@ -355,6 +431,8 @@ int dispatch(int count, char** arguments) {
   menu.add(app, "accept", accept_command, "Make the newest run the baseline of its bad cases");
   menu.add(app, "history", history_command, "List the changes in each case's history");
   menu.add(app, "bisect", bisect_command, "Find the commit that made a case slower or changed it");
+  menu.add(app, "tune", tune_command, "Find and store a case's fastest settings");
+  menu.add(app, "scale", scale_command, "Measure a case's scaling over threads and MPI ranks");
   menu.add(app, "report", report_command,
            "Write the verdicts, figures and tables as one HTML page");
   menu.add(app, "validate", validate_command, "Compare the engine's physics with Geant4's");

@@ -51,6 +51,15 @@ std::vector<Job> jobs_for(RunOptions const& options, Workbench& bench, RunRecord
   return jobs;
 }
 
+void apply_tunings(RunOptions const& options, Workbench const& bench, std::vector<Job>& jobs) {
+  for (Job& job : jobs) {
+    if (options.no_tuning || find_obstacle(job)) continue;
+    job.settings =
+        tuned_settings(Path(options.results) / bench.system().name, bench.tuning_conditions(job));
+    if (!job.settings.empty()) note("{} is tuned: {}", job.key.name(), job.settings.text());
+  }
+}
+
 }  // namespace
 
 void print_dry_run(RunOptions const& options, Workbench& bench) {
@@ -60,8 +69,11 @@ void print_dry_run(RunOptions const& options, Workbench& bench) {
   RunRecord const before =
       resumed ? RunRecord::load(*resumed) : RunRecord(new_header(options, bench));
   // A job may run on other hardware than this.
-  auto const jobs = jobs_for(options, bench, before, resumed && !launch.is_needed());
-  if (!launch.is_needed()) bench.note_system();
+  auto jobs = jobs_for(options, bench, before, resumed && !launch.is_needed());
+  if (!launch.is_needed()) {
+    bench.note_system();
+    apply_tunings(options, bench, jobs);
+  }
   SizeBook const sizes(system_folder, bench.detected(), before.header().effort.seconds);
 
   Table table({{"case"}, {"plan"}});
@@ -96,7 +108,7 @@ FinishedRun perform_run(RunOptions const& options, Workbench& bench) {
   if (resumed) folder.emplace(RunFolder::reopen(*resumed));
   RunRecord const before = folder ? folder->record() : RunRecord(new_header(options, bench));
   Effort const effort = before.header().effort;
-  auto const jobs = jobs_for(options, bench, before, resumed.has_value());
+  auto jobs = jobs_for(options, bench, before, resumed.has_value());
   if (!folder) folder.emplace(RunFolder::create(system_folder, before.header()));
 
   // Remarks wait until here, so that bad input gets its one line and no other.
@@ -104,6 +116,7 @@ FinishedRun perform_run(RunOptions const& options, Workbench& bench) {
   for (std::string const& damage : before.damage()) note("{}", damage);
   if (options.resume && !resumed)
     note("{}: no run to resume; starting one", system_folder.string());
+  apply_tunings(options, bench, jobs);
   std::vector<Case> cases;
   for (Job const& job : jobs) cases.push_back(job.key);
   folder->plan(cases, bench.engine_records());

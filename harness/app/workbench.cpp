@@ -6,6 +6,7 @@
 
 #include "app/locations.hpp"
 #include "catalog/detect.hpp"
+#include "engines/execute.hpp"
 #include "support/error.hpp"
 
 namespace bench {
@@ -80,6 +81,18 @@ std::vector<Case> Workbench::select(Selection const& selection) {
   return select_cases(cases, system_, selection);
 }
 
+Case Workbench::one_case(Selection const& selection, std::string_view command) {
+  auto cases = select(selection);
+  std::erase_if(cases, [&](Case const& key) { return key.engine != main_engine().name; });
+  if (!std::ranges::all_of(cases, &Case::is_variation) && selection.choices.is_open()) {
+    std::erase_if(cases, std::mem_fn(&Case::is_variation));
+  }
+  if (cases.size() == 1) return cases.front();
+  throw InputError(
+      "{} takes one case, and {} match; name one as PROBLEM/MODE (see 'showerbench list')", command,
+      cases.size());
+}
+
 Engine& Workbench::engine_of(Case const& key) {
   for (auto const& engine : engines_) {
     if (engine->entry().name == key.engine) return *engine;
@@ -117,6 +130,22 @@ std::vector<Job> Workbench::prepared_jobs(std::vector<Case> const& cases) {
     jobs.push_back(job(key));
   }
   return jobs;
+}
+
+Job Workbench::job_to_study(Case const& key) {
+  if (engine_of(key).entry().adapter != Adapter::shower_sim) {
+    throw InputError("{}: only the cases of shower-sim can be tuned or scaled", key.name());
+  }
+  Job prepared = prepared_jobs({key}).front();
+  if (auto const obstacle = find_obstacle(prepared)) {
+    throw InputError("{}: {}", key.name(), obstacle->message);
+  }
+  return prepared;
+}
+
+TuningConditions Workbench::tuning_conditions(Job const& job) const {
+  return {job.key, describe(detected_), job.geometry.input_sha256, job.division.cores,
+          std::ssize(job.division.slots)};
 }
 
 std::vector<EngineRecord> Workbench::engine_records() const {

@@ -7,6 +7,7 @@
 #include "app/commands.hpp"
 #include "engines/engine.hpp"
 #include "launch/launch.hpp"
+#include "results/tuning.hpp"
 
 namespace bench {
 
@@ -28,11 +29,20 @@ class Workbench {
 
   std::vector<Case> select(Selection const& selection);
 
+  /// The main engine's case that the selection means. Throws `InputError`, naming the command, if
+  /// there are several.
+  Case one_case(Selection const& selection, std::string_view command);
+
   /// Throws `InputError` if a case's engine or problem is not here. The engine is not prepared.
   Job job(Case const& key);
 
   /// The same for several, with their engines prepared.
   std::vector<Job> prepared_jobs(std::vector<Case> const& cases);
+
+  /// Prepared. Throws `InputError` unless it is a case of `shower-sim` that can run here.
+  Job job_to_study(Case const& key);
+
+  TuningConditions tuning_conditions(Job const& job) const;
 
   /// Those that have been prepared.
   std::vector<EngineRecord> engine_records() const;

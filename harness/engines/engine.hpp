@@ -19,6 +19,12 @@ struct Job {
   Problem const& problem;
   GeometryLookup geometry;
   Division division;
+
+  // Only `shower-sim` takes these.
+  Settings settings{};
+  std::optional<double> range_cut{};  ///< In place of the problem's.
+  int ranks = 0;                      ///< Of MPI. 0 is without it.
+  Words launcher{};                   ///< The command that starts them.
 };
 
 /// How much one process is to do. An engine goes by one or the other.

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
+#include "engines/ranks.hpp"
 #include "support/error.hpp"
 #include "support/privacy.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 Failure diagnose(ProcessResult const& process, Job const& job) {
   Engine const& engine = *job.engine;
   if (engine.has_declined(job, process)) return {Status::unsupported, process.describe()};
+  if (job.ranks > 0) return diagnose_ranks(process, job.launcher.front());
   if (process.ending == Ending::timed_out) return {Status::timeout, process.describe()};
   if (process.ending == Ending::signalled && process.code == SIGKILL) {
     return {Status::out_of_memory, "killed by SIGKILL, as when the host's memory runs out"};
@@ -51,6 +53,7 @@ Outcome execute(Job const& job, Work const& work, Seconds timeout) {
   Engine const& engine = *job.engine;
   Command common = engine.completed(engine.command(job, work), engine.program_for(job));
   common.timeout = timeout;
+  common.arguments.insert(common.arguments.begin(), job.launcher.begin(), job.launcher.end());
   std::vector<Command> commands;
   for (Slot const& slot : job.division.slots) {
     Command& command = commands.emplace_back(common);

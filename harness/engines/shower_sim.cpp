@@ -124,12 +124,20 @@ Command ShowerSim::command(Job const& job, Work const& work) const {
   if (job.key.mode == cpu_mode || needs_geant4(job.key.mode)) input["run"]["threads"] = cores;
   // Two cores feed the GPU.
   if (job.key.mode == "mixed") input["run"]["threads"] = std::max(cores - 2, 1);
-  return {{"run", "-"}, job.problem.folder, patched(input)};
+  input = Json::parse(patched(input));
+  input["run"].update(Json(job.settings));
+  if (job.range_cut) input["physics"]["range_cut"] = *job.range_cut;
+  Words arguments = {"run", "-"};
+  if (job.ranks > 0) arguments.emplace_back("--mpi");
+  return {arguments, job.problem.folder, json_text(input)};
 }
 
 Reading ShowerSim::read(Job const& job, Work const& work, JsonNode const& output) const {
   Sample sample;
   sample.primaries = checked_primaries(job.problem, workload_of(job, work), output);
+  if (job.ranks > 0 && std::ssize(output["events_by_rank"].elements()) != job.ranks) {
+    output["events_by_rank"].fail(fmt::format("expected {} ranks", job.ranks));
+  }
   JsonNode const time = output["time"];
   sample.transport_seconds = time["transport"].positive_number();
   sample.setup_seconds = time.optional_number("setup");

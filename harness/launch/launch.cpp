@@ -97,8 +97,8 @@ std::string Launch::script() const {
   // It takes a login shell to define `module`.
   std::string text = site.modules.empty() ? "#!/bin/bash\n" : "#!/bin/bash -l\n";
   if (launcher == Launcher::slurm) {
-    text += fmt::format("#SBATCH --nodes=1 --ntasks=1 --cpus-per-task={} --no-requeue\n",
-                        system.hardware.cores);
+    text += fmt::format("#SBATCH --nodes={0} --ntasks={0} --cpus-per-task={1} --no-requeue\n",
+                        nodes, system.hardware.cores);
     for (std::string const& option : site.slurm_options) {
       auto const value = option.find('=') + 1;
       text += value == 0 ? fmt::format("#SBATCH \"{}\"\n", option)

@@ -16,6 +16,7 @@ struct Launch {
   System const& system;
   Launcher launcher;
   Words command;  ///< This program's path and arguments.
+  int nodes = 1;  ///< Of a Slurm job. The command runs on the first.
 
   /// False where this process can do the work itself.
   bool is_needed() const;

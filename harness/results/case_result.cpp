@@ -99,6 +99,7 @@ CaseResult load_case_result(Path const& file) {
   result.per_event = root["per_event"].positive_number();
   result.max_lost_tracks = root.optional_number("max_lost_tracks").value_or(usual_max_lost_tracks);
   if (auto const node = root.find("instances")) result.instances = node->integer(1, 65536);
+  result.settings = read_settings(root, "settings");
   if (auto const node = root.find("digest_run")) result.digest_run = read_sample(*node);
   result.warm_up = read_samples(root["warm_up"]);
   result.repeats = read_samples(root["repeats"]);
@@ -123,6 +124,7 @@ std::string case_file_text(CaseResult const& result) {
                {"per_event", whole == result.per_event ? Json(whole) : Json(result.per_event)},
                {"max_lost_tracks", result.max_lost_tracks},
                {"instances", result.instances},
+               {"settings", result.settings},
                {"digest_run", result.digest_run},
                {"warm_up", result.warm_up},
                {"repeats", result.repeats},

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "catalog/case.hpp"
+#include "results/settings.hpp"
 
 namespace bench {
 
@@ -63,6 +64,7 @@ struct CaseResult {
   double per_event = 1;  ///< Primaries; their mean, for a file of events.
   double max_lost_tracks = usual_max_lost_tracks;
   std::int64_t instances = 1;  ///< The processes that ran at once.
+  Settings settings;           ///< Those that `tune` had stored.
   std::optional<Sample> digest_run;
   std::vector<Sample> warm_up;
   std::vector<Sample> repeats;            ///< Each instance of the first, then of the second.

@@ -22,15 +22,6 @@ std::vector<double> independent_rates(CaseResult const& result) {
   return rates;
 }
 
-std::optional<double> standard_error(std::vector<double> const& values) {
-  double const count = values.size();
-  if (count < 2) return std::nullopt;
-  double const mean = std::reduce(values.begin(), values.end()) / count;
-  double squares = 0;
-  for (double const value : values) squares += std::pow(value - mean, 2);
-  return std::sqrt(squares / (count - 1) / count);
-}
-
 /// The errors are taken to be independent.
 Estimate ratio(Estimate const& top, Estimate const& bottom) {
   double const mean = top.mean / bottom.mean;
@@ -107,6 +98,7 @@ CaseSummary read_row(JsonNode const& row) {
           .cores = row.optional_count("cores"),
           .primaries = row.optional_count("primaries"),
           .instances = row.optional_count("instances").value_or(1),
+          .settings = read_settings(row, "settings"),
           .rates = read_rates(row),
           .primaries_per_s = read_estimate(row, "primaries_per_s"),
           .events_per_s = row.optional_number("events_per_s"),
@@ -182,6 +174,7 @@ static void to_json(Json& json, CaseSummary const& row) {
        {"primaries", row.primaries},
        {"file", case_file(row.key).string()},
        {"instances", row.instances},
+       {"settings", row.settings},
        {"rates", row.rates},
        {"events_per_s", row.events_per_s},
        {"node_primaries_per_s", rate ? Json(row.instances * rate->mean) : Json()},
@@ -196,6 +189,15 @@ static void to_json(Json& json, CaseSummary const& row) {
   write_speedup(json, "speedup_solids", row.speedup_solids);
 }
 
+std::optional<double> standard_error(std::vector<double> const& values) {
+  double const count = values.size();
+  if (count < 2) return std::nullopt;
+  double const mean = std::reduce(values.begin(), values.end()) / count;
+  double squares = 0;
+  for (double const value : values) squares += std::pow(value - mean, 2);
+  return std::sqrt(squares / (count - 1) / count);
+}
+
 CaseSummary summarise(CaseResult const& result) {
   CaseSummary row;
   row.key = result.key;
@@ -203,6 +205,7 @@ CaseSummary summarise(CaseResult const& result) {
   row.message = result.message;
   row.input_sha256 = result.input_sha256;
   row.instances = result.instances;
+  row.settings = result.settings;
   if (result.digest_run) row.digest = result.digest_run->digest;
   if (result.status != Status::ok) return row;
 

@@ -68,6 +68,7 @@ struct CaseSummary {
   std::optional<std::int64_t> cores;
   std::optional<std::int64_t> primaries;  ///< Of one repeat.
   std::int64_t instances = 1;
+  Settings settings{};
   /// Primaries per second in each repeat or, if there was only one, of each instance. A summary
   /// need not have them.
   std::vector<double> rates;
@@ -87,6 +88,9 @@ struct Summary {
   std::vector<CaseSummary> cases;
   std::vector<Case> pending;  ///< Planned, and not yet finished.
 };
+
+/// Of the mean. None for fewer than two values.
+std::optional<double> standard_error(std::vector<double> const& values);
 
 CaseSummary summarise(CaseResult const& result);
 

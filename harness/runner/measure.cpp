@@ -76,6 +76,7 @@ CaseResult measure(Job const& job, MeasureSettings const& settings, SizeBook& si
   result.per_event = job.problem.primaries_per_event();
   result.max_lost_tracks = job.problem.max_lost_tracks;
   result.instances = std::ssize(job.division.slots);
+  result.settings = job.settings;
   if (job.geometry.file) result.input_sha256 = job.geometry.input_sha256;
   try {
     if (auto const obstacle = find_obstacle(job)) throw *obstacle;

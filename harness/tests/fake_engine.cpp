@@ -105,6 +105,37 @@ json simulate(json input, json const& script) {
            {{"host_peak_bytes", script.value("memory", 1000L)}, {"device_peak_bytes", nullptr}}}};
 }
 
+/// With `"responds": true`, the time and the memory follow the settings, the range cut and the
+/// ranks. The fastest on a GPU is 1e7 slots in 4 streams, and the card holds 4e7.
+void respond(json& result) {
+  json& run = result["input"]["run"];
+  auto const setting = [&](char const* name, double usual) {
+    return run.emplace(name, usual).first->get<double>();
+  };
+  double speed = std::pow(setting("threads", 1), 0.9);
+  if (run["mode"] != "cpu") {
+    double const slots = setting("track_slots", 3e6);
+    double const factor = setting("secondary_factor", 1);
+    if (slots * factor > 4e7) fail(2, "run.track_slots: out of memory");
+    speed *= std::min(1.0, setting("primary_batch", slots) / 500) * std::min(1.0, factor) /
+             (1 + std::pow(std::log(slots / 1e7), 2) / 8) /
+             (1 + std::abs(setting("streams", 2) - 4) / 20);
+    result["memory"]["device_peak_bytes"] = std::llround(5e8 + 900 * slots * factor);
+  }
+  double const cut = result["input"].value("/physics/range_cut"_json_pointer, 0.07);
+  speed *= std::pow(cut / 0.07, 0.2);
+  result["per_primary"]["deposit_by_material"] = {
+      {"lead", {{"mean", 8}, {"sem", 0.001}}},
+      {"argon", {{"mean", 2 - (cut - 0.07) / 10}, {"sem", 0.001}}},
+      {"air", {{"mean", 1e-3 * cut}, {"sem", 1e-3}}}};
+  if (char const* const ranks = std::getenv("FAKE_RANKS")) {
+    speed *= std::atoi(ranks);
+    result["events_by_rank"] = std::vector<int>(std::atoi(ranks));
+    result["time"]["reduction"] = 0.01;
+  }
+  result["time"]["transport"] = result["time"]["transport"].get<double>() / speed;
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -131,6 +162,11 @@ int main(int count, char** arguments) {
   }
   ::usleep(script.value("microseconds", 0));
   json result = simulate(input, script);
+  if (script.contains("responds")) respond(result);
+  // A fault may also be named after a setting, as `streams=4`.
+  for (auto const& [key, value] : input["run"].items()) {
+    apply_fault(script["faults"].value(key + "=" + value.dump(), ""), folder, result);
+  }
   if (script.contains("tallies")) {
     result["per_primary"] = with_errors(script["tallies"], result["primaries"]);
   }

@@ -9,7 +9,8 @@ Conditions::Conditions(CaseSummary const& row, RunHeader const& header)
       seconds_per_repeat(header.effort.seconds),
       hardware(describe(header.detected)),
       threads(row.cores.value_or(0)),
-      instances(row.instances) {}
+      instances(row.instances),
+      settings(row.settings) {}
 
 Verdict Conditions::difference_from(Conditions const& earlier) const {
   if (input != earlier.input) return input_changed();
@@ -21,6 +22,9 @@ Verdict Conditions::difference_from(Conditions const& earlier) const {
   }
   if (instances != earlier.instances) {
     return changed("hardware-changed", "the instances on a node", earlier.instances, instances);
+  }
+  if (settings != earlier.settings) {
+    return changed("input-changed", "the tuning", earlier.settings.text(), settings.text());
   }
   if (threads != earlier.threads)
     return changed("hardware-changed", "the threads", earlier.threads, threads);

@@ -20,6 +20,7 @@ struct Conditions {
   std::string hardware;
   std::int64_t threads;
   std::int64_t instances;
+  Settings settings;
 };
 
 inline Verdict input_changed() {

@@ -30,6 +30,7 @@ TEST_F(ShowerSim, GivesEveryKeyOfTheResult) {
                                     "/per_primary/secondaries/gamma/mean",
                                     "/time/setup",
                                     "/time/transport",
+                                    "/time/reduction",
                                     "/throughput/primaries_per_s",
                                     "/throughput/events_per_s",
                                     "/throughput/steps_per_s",
@@ -157,7 +158,6 @@ TEST_F(ShowerSim, RefusesBadUsage) {
   EXPECT_TRUE(refuses(start(""), "give a command"));
   EXPECT_TRUE(refuses(start("run"), "input is required"));
   EXPECT_TRUE(refuses(start("run in.json --fast"), "--fast"));
-  EXPECT_TRUE(refuses(start("run in.json --mpi"), "does not support --mpi"));
   EXPECT_TRUE(refuses(start("trace slab.gdml - --navigator orange"), "solids or surfaces"));
 }
 

@@ -5,15 +5,18 @@ from showerbench_plot.figures.actions import actions_figure
 from showerbench_plot.figures.history import history_figure
 from showerbench_plot.figures.output import write_figures, write_history_figure
 from showerbench_plot.figures.profiles import profile_figure
+from showerbench_plot.figures.scaling import scaling_figure
 from showerbench_plot.figures.slices import slice_figure
 from showerbench_plot.figures.speedup import speedup_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
+from showerbench_plot.figures.tuning import accuracy_figure, tuning_figure
 from showerbench_plot.figures.validation import validation_figure
 from showerbench_plot.frames import actions_frame, changes_frame, speedup_frame, throughput_frame
 from showerbench_plot.history import History, load_history
 from showerbench_plot.profiles import Profile, load_profiles, profile_frame, volume_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
+from showerbench_plot.scaling import load_scaling
 from showerbench_plot.slices import Slice, trace_slice
 from showerbench_plot.store import load_runs
 from showerbench_plot.summary import (
@@ -26,6 +29,7 @@ from showerbench_plot.summary import (
     System,
 )
 from showerbench_plot.tables import write_history_tables, write_tables
+from showerbench_plot.tuning import load_tuning
 from showerbench_plot.validation import load_validation
 
 __all__ = [
@@ -40,6 +44,7 @@ __all__ = [
     "Run",
     "Slice",
     "System",
+    "accuracy_figure",
     "actions_figure",
     "actions_frame",
     "benchmarks_figure",
@@ -49,15 +54,19 @@ __all__ = [
     "load_profiles",
     "load_report",
     "load_runs",
+    "load_scaling",
+    "load_tuning",
     "load_validation",
     "profile_figure",
     "profile_frame",
+    "scaling_figure",
     "slice_figure",
     "speedup_figure",
     "speedup_frame",
     "throughput_figure",
     "throughput_frame",
     "trace_slice",
+    "tuning_figure",
     "validation_figure",
     "volume_profiles",
     "write_figures",

@@ -17,17 +17,21 @@ from showerbench_plot.figures.output import (
     write_validation_figures,
 )
 from showerbench_plot.figures.profiles import profile_figure
+from showerbench_plot.figures.scaling import scaling_figure
 from showerbench_plot.figures.slices import slice_figure
+from showerbench_plot.figures.tuning import tuning_figures
 from showerbench_plot.history import load_history
 from showerbench_plot.profiles import COORDINATES, load_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
+from showerbench_plot.scaling import load_scaling
 from showerbench_plot.store import load_runs
 from showerbench_plot.tables import write_history_tables, write_profile_table, write_tables
+from showerbench_plot.tuning import load_tuning
 from showerbench_plot.validation import load_validation
 
 PROGRAM = "showerbench-plot"
-_JOB_OPTIONS = ("history", "report", "slice", "profile", "validation")
+_JOB_OPTIONS = ("history", "report", "slice", "profile", "validation", "tuning", "scaling")
 _SLICE_OPTIONS = ("plane", "at", "window", "colour", "pixels", "engine")
 
 
@@ -57,6 +61,15 @@ def _write(options: argparse.Namespace) -> list[Path]:
             history = load_history(options.history)
             figures = write_history_figure(history, output, formats)
             return figures + write_history_tables(history, output)
+        if options.tuning is not None:
+            return [
+                file
+                for name, figure in tuning_figures(load_tuning(options.tuning))
+                for file in save_figure(figure, output, name, formats)
+            ]
+        if options.scaling is not None:
+            figure = scaling_figure(load_scaling(options.scaling))
+            return save_figure(figure, output, "scaling", formats)
         if options.slice is not None:
             plane = slices.trace_slice(options.slice, **_slice_options(options))
             for warning in plane.warnings:
@@ -86,7 +99,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     jobs = [options.paths or None, *(getattr(options, name) for name in _JOB_OPTIONS)]
     if sum(job is not None for job in jobs) != 1:
         parser.error(
-            "give one of PATH, --history and --report, or --slice, --profile or --validation"
+            "give one of PATH, --history and --report, or --slice, --profile, --validation,"
+            " --tuning or --scaling"
         )
     if options.slice is None and (given := _slice_options(options)):
         parser.error(f"--{next(iter(given))} goes with --slice")
@@ -104,6 +118,7 @@ def _parser() -> argparse.ArgumentParser:
         "       %(prog)s --history JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --report JSON [--output FILE]\n"
         "       %(prog)s --validation JSON [--output DIR] [--format FORMAT...]\n"
+        "       %(prog)s --tuning JSON | --scaling JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --slice GDML [OPTION...]\n"
         "       %(prog)s --profile FILE... [OPTION...]",
         description="Draws throughput, speedup and time by action, writes their tables as CSV and"
@@ -151,6 +166,12 @@ def _parser() -> argparse.ArgumentParser:
         help="the figures' formats (default: all three)",
     )
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {version(PROGRAM)}")
+    for option, command in (("--tuning", "tune"), ("--scaling", "scale")):
+        parser.add_argument(
+            option,
+            metavar="JSON",
+            help=f"draw what `showerbench {command}` has stored; - is standard input",
+        )
     _add_slice(parser)
     _add_profile(parser)
     return parser

@@ -14,8 +14,9 @@ from showerbench_plot import labels
 from showerbench_plot.errors import InputError
 from showerbench_plot.report.data import Check, JudgedSystem, Report
 from showerbench_plot.report.evidence import Evidence, gather
-from showerbench_plot.report.pictures import make_pictures
-from showerbench_plot.report.tables import make_tables
+from showerbench_plot.report.pictures import make_pictures, study_pictures
+from showerbench_plot.report.studies import gather_studies
+from showerbench_plot.report.tables import make_tables, study_tables
 
 
 def write_report(report: Report, file: Path) -> list[str]:
@@ -50,12 +51,13 @@ def _render(report: Report, evidence: Evidence) -> str:
         "short_commit": labels.short_commit,
     }
     script = _resource("sort.js")
+    studies = gather_studies(report.check, evidence.damage)
     return environment.from_string(_resource("page.html")).render(
         check=report.check,
         headline=_headline(report.check),
         evidence=evidence,
-        pictures=list(make_pictures(report, evidence.runs)),
-        tables=make_tables(report, evidence.runs),
+        pictures=[*make_pictures(report, evidence.runs), *study_pictures(studies)],
+        tables=make_tables(report, evidence.runs) + study_tables(studies),
         style=_resource("page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

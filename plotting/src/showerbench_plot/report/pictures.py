@@ -11,12 +11,17 @@ from PIL import Image
 from showerbench_plot.figures import style
 from showerbench_plot.figures.actions import actions_figure
 from showerbench_plot.figures.history import history_figure
+from showerbench_plot.figures.scaling import scaling_figure
 from showerbench_plot.figures.speedup import speedup_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
+from showerbench_plot.figures.tuning import tuning_figures
 from showerbench_plot.history import History, Series, SystemHistory
 from showerbench_plot.quantities import has_speedups
 from showerbench_plot.report.data import Report
+from showerbench_plot.report.studies import Studies
+from showerbench_plot.scaling import Scaling
 from showerbench_plot.summary import OTHER_BASELINES, OVER_CPU, Run
+from showerbench_plot.tuning import Tuning
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,18 @@ def make_pictures(report: Report, runs: Sequence[Run]) -> Iterator[Picture]:
         which = "the other cases" if any(name == system.name for name, _ in bad) else "each case"
         figure = history_figure(History(systems=(system,)))
         yield _picture(f"History of {which} on {system.name}", figure, folded=True)
+
+
+def study_pictures(studies: Studies) -> Iterator[Picture]:
+    def folded(name: str, study: Tuning | Scaling, figure: Figure) -> Picture:
+        title = f"{name.capitalize()} of {study.title}, {study.mode}, on {study.system}"
+        return _picture(title, figure, folded=True)
+
+    for tuning in studies.tunings:
+        for name, figure in tuning_figures(tuning):
+            yield folded(name, tuning, figure)
+    for scaling in studies.scalings:
+        yield folded("scaling", scaling, scaling_figure(scaling))
 
 
 def _select(history: History, keep: Callable[[SystemHistory, Series], bool]) -> History:

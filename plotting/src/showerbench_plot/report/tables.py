@@ -7,7 +7,10 @@ from showerbench_plot import labels
 from showerbench_plot.history import History
 from showerbench_plot.quantities import speedup_cases
 from showerbench_plot.report.data import ASPECTS, Check, Report, Verdict
+from showerbench_plot.report.studies import Studies
+from showerbench_plot.scaling import Scaling
 from showerbench_plot.summary import OTHER_BASELINES, OVER_CPU, Baseline, Case, Run
+from showerbench_plot.tuning import Tuning, settings_text
 
 _MOST_CHANGES = 1000  # Of each system: more would make the page heavy.
 _TONES = ("bad", "remark", "quiet")
@@ -147,6 +150,78 @@ def _accepted(history: History) -> Table:
     ]
     header = ["System", "Run", "Accepted on", "Cases", "Reason"]
     return Table("accepted", "Accepted changes", "Each is a new baseline.", header, rows)
+
+
+def study_tables(studies: Studies) -> list[Table]:
+    """Those that have a row."""
+    tables = [_tunings(studies.tunings), _accuracy(studies.tunings), _scalings(studies.scalings)]
+    return [table for table in tables if table.rows]
+
+
+def _tunings(tunings: Sequence[Tuning]) -> Table:
+    rows = []
+    for tuning in tunings:
+        pairs = tuning.confirmation
+        rows.append(
+            [
+                *_study(tuning),
+                Cell(settings_text(tuning.settings)),
+                Cell(settings_text(tuning.best)),
+                *(_ratio(pairs.speedup, pairs.interval) if pairs else _ratio(None, None)),
+                _count(len(tuning.trials)),
+                Cell(tuning.started[:10] + ("" if tuning.finished else ", unfinished")),
+            ]
+        )
+    header = [*_CASE_HEADER, "Runs use", "Fastest", "Gain", "95% interval", "Trials", "Tuned on"]
+    note = "The gain is the fastest settings' throughput over the defaults', from paired repeats."
+    return Table("tuning", "Tuning", note, header, rows)
+
+
+def _accuracy(tunings: Sequence[Tuning]) -> Table:
+    rows = [
+        [
+            *_study(tuning),
+            *map(Cell, (point.precision, point.cut_text, point.status)),
+            _number(point.primaries_per_s),
+            _percent(point.bound),
+            Cell(point.material or ""),
+            Cell("fastest" if index == accuracy.fastest else "yes" if point.within else "no"),
+        ]
+        for tuning in tunings
+        if (accuracy := tuning.accuracy)
+        for index, point in enumerate(accuracy.points)
+    ]
+    header = [*_CASE_HEADER, "Precision", "Range cut", "Status", "Showers/s", "Error (%)"]
+    header += ["Material", "Within the limit"]
+    note = "The largest change in a material's deposit, with two standard errors. None is applied."
+    return Table("accuracy", "Accuracy against time", note, header, rows)
+
+
+def _scalings(scalings: Sequence[Scaling]) -> Table:
+    rows = [
+        [
+            *_study(scaling),
+            *map(Cell, (series.kind, series.over)),
+            _count(point.workers),
+            _number(point.primaries_per_s),
+            _percent(point.efficiency),
+            *map(_number, point.seconds.values()),
+        ]
+        for scaling in scalings
+        for series in scaling.series
+        for point in series.points
+    ]
+    header = [*_CASE_HEADER, "Scaling", "Over", "Count", "Showers/s", "Efficiency (%)"]
+    header += ["Set-up", "Transport", "Reduction"]
+    return Table("scaling", "Scaling", "Times are in seconds.", header, rows)
+
+
+def _study(study: Tuning | Scaling) -> list[Cell]:
+    return [Cell(study.system), Cell(study.title), Cell(study.mode)]
+
+
+def _percent(share: float | None) -> Cell:
+    return _number(None if share is None else 100 * share)
 
 
 def _case(run: Run, case: Case) -> list[Cell]:

@@ -1,0 +1,99 @@
+#include "results/settings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "support/error.hpp"
+
+namespace bench {
+namespace {
+
+struct SettingRange {
+  std::string_view name;
+  double least;
+  double most;
+  bool is_whole;
+};
+
+constexpr std::array setting_ranges = {
+    SettingRange{"track_slots", 1, 1e12, true}, SettingRange{"primary_batch", 1, 1e12, true},
+    SettingRange{"secondary_factor", 1e-3, 1e3, false}, SettingRange{"streams", 1, 64, true},
+    SettingRange{"threads", 1, 4096, true}};
+
+std::optional<std::string> fault_of_setting(std::string_view name, double value) {
+  auto const* const range = std::ranges::find(setting_ranges, name, &SettingRange::name);
+  if (range == setting_ranges.end()) {
+    return "expected track_slots, primary_batch, secondary_factor, streams or threads";
+  }
+  bool const is_within = value >= range->least && value <= range->most;
+  if (is_within && (!range->is_whole || value == std::floor(value))) return std::nullopt;
+  return fmt::format("expected a {}number from {:g} to {:g}", range->is_whole ? "whole " : "",
+                     range->least, range->most);
+}
+
+}  // namespace
+
+std::optional<double> Settings::find(std::string const& name) const {
+  auto const found = values.find(name);
+  return found == values.end() ? std::nullopt : std::optional(found->second);
+}
+
+Settings Settings::with(std::string const& name, std::optional<double> value) const {
+  Settings other = *this;
+  other.values.erase(name);
+  if (value) other.values[name] = *value;
+  return other;
+}
+
+std::string Settings::text() const {
+  std::string words;
+  for (auto const& [name, value] : values) words += fmt::format(" {}={:.13g}", name, value);
+  return empty() ? "the defaults" : words.substr(1);
+}
+
+std::map<std::string, std::vector<double>> parse_settings(std::vector<std::string> const& texts,
+                                                          std::string_view option) {
+  std::map<std::string, std::vector<double>> found;
+  for (std::string const& text : texts) {
+    std::string name;
+    std::istringstream words(text + ",");
+    for (std::string word; std::getline(words, word, ',');) {
+      if (auto const equals = word.find('='); equals != word.npos) {
+        name = word.substr(0, equals);
+        word.erase(0, equals + 1);
+      }
+      if (name.empty()) throw InputError("{} '{}': expected NAME=VALUE", option, text);
+      char* end = nullptr;
+      double const value = std::strtod(word.c_str(), &end);
+      if (auto const fault = fault_of_setting(name, *end == '\0' ? value : 0)) {
+        throw InputError("{} '{}={}': {}", option, name, word, *fault);
+      }
+      if (std::ranges::count(found[name], value) == 0) found[name].push_back(value);
+    }
+  }
+  return found;
+}
+
+Settings read_settings(JsonNode const& parent, std::string const& key) {
+  Settings settings;
+  auto const node = parent.find(key);
+  if (!node) return settings;
+  for (auto const& [name, value] : node->members()) {
+    if (value.value().is_null()) continue;
+    if (auto const fault = fault_of_setting(name, value.number())) value.fail(*fault);
+    settings.values[name] = value.number();
+  }
+  return settings;
+}
+
+void to_json(Json& json, Settings const& settings) {
+  json = Json::object();
+  for (auto const& [name, value] : settings.values) {
+    json[name] = value == std::floor(value) ? Json(std::llround(value)) : Json(value);
+  }
+}
+
+}  // namespace bench
