@@ -160,7 +160,7 @@ TEST_F(Tune, RefusesBadUsage) {
   expect_refusal(tune({"--start", "streams=1,2"}), "expected one value");
   expect_refusal(tune({"--values", "4"}), "expected NAME=VALUE");
   expect_refusal(tune({"--values", "threads=1,2"}), "does nothing in mode gpu");
-  expect_refusal(tune({"--filter", "beta"}), "tune takes one case, and 3 match");
+  expect_refusal(run_process(on_rig("tune", {"alpha"})), "tune takes one case, and 2 match");
 }
 
 }  // namespace

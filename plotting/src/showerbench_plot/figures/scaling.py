@@ -1,5 +1,7 @@
 """Efficiency over threads and ranks, above the time of set-up, transport and reduction."""
 
+import math
+
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -65,22 +67,24 @@ def _draw_efficiency(axes: Axes, series: ScalingSeries) -> None:
         status = labels.one_line(series.status if series.message else "not measured")
         axes.text(0.5, 0.5, status, transform=axes.transAxes, ha="center", color=style.MUTED)
         return
-    values = [100 * (point.efficiency or 0) for point in points]
+    values = [100 * (point.efficiency or math.nan) for point in points]
     errors = [
         value * (point.primaries_per_s_sem or 0) / (point.primaries_per_s or 1)
         for value, point in zip(values, points, strict=True)
     ]
-    overall = [100 * (point.overall_efficiency or 0) for point in points]
+    overall = [100 * (point.overall_efficiency or math.nan) for point in points]
     places = range(len(points))
     first, second = (style.source_mark(index).colour for index in range(2))
-    axes.errorbar(places, values, errors, fmt="o-", color=first, ms=3.5, lw=1, label="in transport")
-    axes.plot(places, overall, "s--", color=second, ms=3, lw=1, label="in all")
+    axes.errorbar(
+        places, values, errors, fmt="o-", color=first, ms=3.5, lw=1, label="transport alone"
+    )
+    axes.plot(places, overall, "s--", color=second, ms=3, lw=1, label="all three parts")
 
 
 def _draw_processes(axes: Axes, threads: ScalingSeries, scaling: Scaling) -> None:
     if not threads.points or not scaling.threads_over_processes:
         return
-    value = 100 * (threads.points[-1].efficiency or 0) / scaling.threads_over_processes
+    value = 100 * (threads.points[-1].efficiency or math.nan) / scaling.threads_over_processes
     place = len(threads.points) - 1
     axes.plot(place, value, "D", color="black", fillstyle="none", ms=6, label="separate processes")
 

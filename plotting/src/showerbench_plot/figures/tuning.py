@@ -64,7 +64,7 @@ def _draw_curve(axes: Axes, tuning: Tuning, name: str, trials: Sequence[Trial]) 
     for place, trial in enumerate(trials):
         value, default = trial.settings.get(name), tuning.defaults.get(name)
         if value is not None:
-            ticks.append(labels.tick(value))
+            ticks.append(f"{value:g}" if value < 1e4 else labels.tick(value))
         else:
             ticks.append("[auto]" if name == "primary_batch" else f"[{labels.tick(default or 0)}]")
         if trial.rate is None:
