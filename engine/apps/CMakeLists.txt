@@ -29,5 +29,7 @@ showerbench_add_test(shower_sim_test
   LIBRARIES shower_core nlohmann_json::nlohmann_json)
 if(SHOWERBENCH_TESTS)
   target_compile_definitions(shower_sim_test PRIVATE SHOWER_SIM="$<TARGET_FILE:shower-sim>")
-  add_dependencies(shower_sim_test shower-sim)
+  add_library(fake_roctx MODULE tests/fake_roctx.cpp)
+  target_compile_definitions(shower_sim_test PRIVATE FAKE_ROCTX="$<TARGET_FILE:fake_roctx>")
+  add_dependencies(shower_sim_test fake_roctx shower-sim)
 endif()

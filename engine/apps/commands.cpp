@@ -7,6 +7,7 @@
 #include "apps/messages.hpp"
 #include "apps/mpi.hpp"
 #include "apps/progress.hpp"
+#include "backend/ranges.hpp"
 #include "backend/run.hpp"
 #include "core/stopwatch.hpp"
 #include "geometry/geometry.hpp"
@@ -85,8 +86,10 @@ int run_mpi_command(std::filesystem::path const& input_path) {
 
 void run_command(std::filesystem::path const& input_path) {
   auto const start = std::chrono::steady_clock::now();
+  std::optional<NamedRange> range(std::in_place, "read input");
   Input const input = read_input(input_path);
   model::Detector const detector = read_gdml(input.geometry);
+  range.reset();
   std::chrono::duration<double> const reading = std::chrono::steady_clock::now() - start;
   RunReport const report = run_with_files(detector, input);
   warn_of_losses(report);

@@ -49,6 +49,10 @@ int dispatch(int argc, char** argv) {
   run->add_option("input", input, "The input file, or - for standard input")->required();
   run->add_flag("--mpi", mpi, "Share out the events among the ranks of mpirun or srun");
 
+  run->footer(
+      "SHOWERBENCH_RANGES=1 turns on NVTX and ROCTX ranges.\n"
+      "SHOWERBENCH_TRACE=FILE writes a trace for Perfetto.");
+
   std::string geometry;
   std::string rays;
   std::string navigator = "solids";

@@ -3,6 +3,15 @@ add_library(shower_backend STATIC
   track_service.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
 
+target_sources(shower_backend PRIVATE markers.cpp ranges.cpp trace_file.cpp)
+target_link_libraries(shower_backend PRIVATE ${CMAKE_DL_LIBS})
+# NVTX is only headers, which come with the CUDA toolkit.
+find_path(SHOWERBENCH_NVTX_FOLDER nvtx3/nvToolsExt.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+if(SHOWERBENCH_NVTX_FOLDER)
+  set_source_files_properties(markers.cpp PROPERTIES
+    COMPILE_DEFINITIONS SHOWERBENCH_NVTX COMPILE_OPTIONS "-idirafter;${SHOWERBENCH_NVTX_FOLDER}")
+endif()
+
 if(COMMAND add_gpu_source)
   include(cuda/sources.cmake)
 else()

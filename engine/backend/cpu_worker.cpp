@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "backend/action_clock.hpp"
 #include "backend/host_tallies.hpp"
 #include "transport/actions.hpp"
 
@@ -62,7 +63,10 @@ class ExtendedTallies : public HostTallies {
 template<class Tallies, class Real>
 class Worker : public Tallies {
  public:
-  explicit Worker(BasicWorld<Real> const& world) : Tallies(world), world_(world) {}
+  Worker(BasicWorld<Real> const& world, std::uint64_t first_event)
+      : Tallies(world), world_(world), first_event_(first_event) {
+    if (ranges_are_on()) clock_.emplace();
+  }
 
   void emit(BasicTrack<Real> const& track, Action action) {
     if (action != Action::none) stack_.push_back({track, action});
@@ -70,16 +74,11 @@ class Worker : public Tallies {
 
   void shower(std::uint64_t index) {
     BasicTrack<Real> track{};
-    Action action = start_primary(world_, index, track, *this);
-    while (true) {
-      while (action != Action::none) {
-        action = with_action(action, [&](auto kind) { return repeat<kind.value>(track); });
-      }
-      if (stack_.empty()) return;
-      track = stack_.back().track;
-      action = stack_.back().action;
-      stack_.pop_back();
-    }
+    Action const action = start_primary(world_, index, track, *this);
+    if (!clock_) return follow<false>(track, action);
+    NamedRange const range("event", first_event_ + world_.source.event_of(index));
+    clock_->restart();
+    follow<true>(track, action);
   }
 
  private:
@@ -87,6 +86,23 @@ class Worker : public Tallies {
     BasicTrack<Real> track;
     Action action;
   };
+
+  /// Ends a track, and then those that wait.
+  template<bool Timed>
+  void follow(BasicTrack<Real>& track, Action action) {
+    while (true) {
+      while (action != Action::none) {
+        Action const now = action;
+        if constexpr (Timed) clock_->begin(now, stack_.size() + 1);
+        action = with_action(now, [&](auto kind) { return repeat<kind.value>(track); });
+        if constexpr (Timed) clock_->end(now);
+      }
+      if (stack_.empty()) return;
+      track = stack_.back().track;
+      action = stack_.back().action;
+      stack_.pop_back();
+    }
+  }
 
   /// Performs an action until the track needs another.
   template<Action Kind>
@@ -98,12 +114,14 @@ class Worker : public Tallies {
 
   BasicWorld<Real> world_;
   std::vector<Waiting> stack_;
+  std::uint64_t first_event_;  ///< Of the slice.
+  std::optional<ActionClock> clock_;
 };
 
 template<class Tallies, class Real>
 std::uint64_t work(BasicWorld<Real> const& world, CpuShare share, Primaries& primaries,
                    Totals& totals) {
-  Worker<Tallies, Real> worker(world);
+  Worker<Tallies, Real> worker(world, primaries.first_event());
   std::uint64_t const between_drains = primaries.between_drains();
   std::uint64_t done = 0;
   do {

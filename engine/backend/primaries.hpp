@@ -21,6 +21,7 @@ class Primaries {
   explicit Primaries(Beam const& beam) : Primaries(Slicer(beam, {}, false).next()) {}
   explicit Primaries(Slice const& slice)
       : total_(slice.first + slice.primaries),
+        first_event_(slice.first_event),
         energy_(slice.mean_energy()),
         between_drains_(drain_interval(slice)),
         next_(slice.first) {}
@@ -36,6 +37,7 @@ class Primaries {
 
   [[nodiscard]] std::uint64_t started() const { return std::min(next_.load(), total_); }
   [[nodiscard]] std::uint64_t remaining() const { return total_ - started(); }
+  [[nodiscard]] std::uint64_t first_event() const { return first_event_; }
   [[nodiscard]] double energy() const { return energy_; }
 
   /// How many a worker may start before it hands its tallies over.
@@ -50,6 +52,7 @@ class Primaries {
   }
 
   std::uint64_t total_;
+  std::uint64_t first_event_;
   double energy_;  ///< The mean.
   std::uint64_t between_drains_;
   std::atomic<std::uint64_t> next_;

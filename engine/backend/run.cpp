@@ -8,6 +8,7 @@
 #include "backend/cpu_worker.hpp"
 #include "backend/event_flow.hpp"
 #include "backend/rank_share.hpp"
+#include "backend/ranges.hpp"
 #include "backend/resources.hpp"
 #include "core/stopwatch.hpp"
 
@@ -73,6 +74,7 @@ struct Workers {
   std::uint64_t transport(Slice const& slice, Totals& totals, ProgressCallback const& progress,
                           Stopwatch const& clock) const {
     if (slice.primaries == 0) return 0;
+    NamedRange const range("events from", slice.first_event);
     for (Executor* const executor : executors) executor->begin_slice(slice);
     Primaries primaries(slice);
     std::atomic<std::uint64_t> on_cpu = 0;
@@ -100,6 +102,7 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
               ProgressCallback const& progress, EventFlow const& flow) {
   if (problem.events && !flow.events) throw std::invalid_argument("run: the events need a stream");
   Stopwatch const setup_clock;
+  std::optional<NamedRange> stage(std::in_place, "set-up");
   auto opening = std::async(std::launch::async, gpu_for, options);
   Slicer slicer(problem.beam, flow.events, flow.keep_deposit != nullptr);
   Slice slice = slicer.next();
@@ -122,6 +125,8 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   share.wait_for_all();
   report.setup_seconds = setup_clock.seconds();
 
+  stage.emplace("transport");
+  report.transport_start = unix_seconds();
   Stopwatch const clock;
   while (true) {
     std::future<Slice> next;
@@ -135,6 +140,7 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   share.finish_transport(clock.seconds());
   report.transport_seconds = clock.seconds();
 
+  stage.emplace("scores");
   share.reduce(totals, report);
   report.scores = totals.score(detector, intake);
   report.reduction_seconds = clock.seconds() - report.transport_seconds;

@@ -56,6 +56,7 @@ struct KernelReport {
   int registers = 0;
   int local_bytes = 0;   ///< Stack and spills of one thread.
   double occupancy = 0;  ///< Theoretical: resident threads over the most that the card allows.
+  std::string symbol{};  ///< A part of its mangled name that no other kernel of the run has.
 };
 
 struct DeviceReport {
@@ -89,6 +90,7 @@ struct RunReport {
   ParticleCount offloaded;                     ///< The tracks that Geant4 handed to the engine.
   std::optional<double> reduction_seconds;     ///< Adding the ranks' tallies, and scoring them.
   std::vector<RankReport> ranks;               ///< Empty without `EventFlow::ranks`.
+  double transport_start = 0;                  ///< Seconds since 1970.
 };
 
 /// The deposit of one event in one sensitive touchable.

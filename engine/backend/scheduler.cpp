@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backend/admission.hpp"
+#include "backend/ranges.hpp"
 
 namespace shower {
 namespace {
@@ -64,7 +65,9 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
       primaries.energy());
   Overflow overflow;
   std::uint64_t undrained = 0;
+  TrackGauge gauge;
   while (true) {
+    NamedRange const range("round");
     overflow.balance(executor);
     QueueSizes const sizes = executor.sizes();
     std::uint64_t const population = std::accumulate(sizes.begin(), sizes.end(), overflow.size());
@@ -73,6 +76,7 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
                   room_for_primaries(sizes, executor.capacity()), share.batch, between_drains});
     Batch const batch = overflow.size() == 0 ? primaries.take(wanted) : Batch{};
     if (population == 0 && batch.count == 0) break;
+    gauge.set(population + batch.count, 1);
     executor.run_round(batch);
     executor.relieve(totals.hits());
     undrained += batch.count;

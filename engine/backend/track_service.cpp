@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "backend/cpu_worker.hpp"
+#include "backend/ranges.hpp"
 #include "backend/resources.hpp"
 
 namespace shower {
@@ -63,6 +64,7 @@ void TrackService::serve(std::stop_token const& stop, Executor& executor) {
 void TrackService::work_off(std::vector<Job> jobs, Executor* executor) {
   std::vector<Deposits> deposits(jobs.size());
   try {
+    NamedRange const range("offloaded tracks");
     Slice slice;
     for (Job const& job : jobs) {
       for (Primary const& track : job.tracks) slice.add(track);

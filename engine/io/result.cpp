@@ -175,6 +175,7 @@ Json describe_system(RunReport const& report, int cores) {
                                  {"registers", kernel.registers},
                                  {"local_bytes", kernel.local_bytes},
                                  {"occupancy", kernel.occupancy}});
+    if (!kernel.symbol.empty()) system["kernels"].back()["symbol"] = kernel.symbol;
   }
   return system;
 }
@@ -185,6 +186,16 @@ Json by_rank(RunReport const& report, Figure RankReport::*figure) {
   Json list;
   for (RankReport const& rank : report.ranks) list.push_back(rank.*figure);
   return list;
+}
+
+Json describe_time(RunReport const& report, double reading_seconds) {
+  Json time = {{"setup", reading_seconds + report.setup_seconds},
+               {"transport", report.transport_seconds},
+               {"transport_by_rank", by_rank(report, &RankReport::transport_seconds)},
+               {"reduction", or_null(report.reduction_seconds)},
+               {"actions", report.action_seconds.empty() ? Json() : Json(report.action_seconds)}};
+  if (report.transport_start > 0) time["transport_start"] = report.transport_start;
+  return time;
 }
 
 /// A path need not be UTF-8, and must not cost a finished run its result.
@@ -222,12 +233,7 @@ std::string format_result(Input const& input, model::Detector const& detector,
         {{"charged", scores.charged_steps}, {"photon", scores.photon_steps}, {"total", steps}}},
        {"device_primaries", report.device_primaries},
        {"offloaded", describe(report.offloaded)},
-       {"time",
-        {{"setup", reading_seconds + report.setup_seconds},
-         {"transport", report.transport_seconds},
-         {"transport_by_rank", by_rank(report, &RankReport::transport_seconds)},
-         {"reduction", or_null(report.reduction_seconds)},
-         {"actions", report.action_seconds.empty() ? Json() : Json(report.action_seconds)}}},
+       {"time", describe_time(report, reading_seconds)},
        {"throughput",
         {{"primaries_per_s", rate(scores.primaries)},
          {"events_per_s", rate(events)},

@@ -47,11 +47,11 @@ class ProgramTest : public ScratchTest {
     write("in.json", input);
   }
 
-  /// `arguments` is shell text. No GPU is visible.
-  Outcome start(std::string_view arguments) const {
+  /// Both are shell text. No GPU is visible.
+  Outcome start(std::string_view arguments, std::string_view variables = "") const {
     int const status = std::system(
-        fmt::format(R"(cd "{}" && CUDA_VISIBLE_DEVICES= "{}" </dev/null >output 2>messages {})",
-                    folder.string(), program_, arguments)
+        fmt::format(R"(cd "{}" && CUDA_VISIBLE_DEVICES= {} "{}" </dev/null >output 2>messages {})",
+                    folder.string(), variables, program_, arguments)
             .c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, content("output"), content("messages")};
   }

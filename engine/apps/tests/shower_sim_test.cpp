@@ -31,6 +31,7 @@ TEST_F(ShowerSim, GivesEveryKeyOfTheResult) {
                                     "/time/setup",
                                     "/time/transport",
                                     "/time/reduction",
+                                    "/time/transport_start",
                                     "/throughput/primaries_per_s",
                                     "/throughput/events_per_s",
                                     "/throughput/steps_per_s",
@@ -194,6 +195,40 @@ TEST_F(ShowerSim, UsesTheNavigatorThatItIsAskedFor) {
   std::string const refusal = "this version does not support solid 'ring'";
   EXPECT_TRUE(refuses(start("trace slab.gdml rays.jsonl --navigator surfaces"), refusal));
   EXPECT_TRUE(refuses(run(surfaces), refusal));
+}
+
+TEST_F(ShowerSim, TracesItsStagesEventsAndActionsWithoutChangingThem) {
+  json const plain = result_of(start("run in.json"));
+  json const traced = result_of(start("run in.json", "SHOWERBENCH_TRACE=trace.json"));
+  EXPECT_EQ(traced.at("digest"), plain.at("digest"));
+  json const trace = json::parse(content("trace.json"));
+  std::map<std::string, int> counts;
+  for (json const& event : trace.at("traceEvents")) ++counts[event.at("name")];
+  for (char const* stage : {"read input", "set-up", "transport", "events from 0", "scores"})
+    EXPECT_EQ(counts[stage], 1) << stage;
+  for (char const* event : {"event 0", "event 3"}) EXPECT_EQ(counts[event], 5) << event;
+  auto const created = traced["per_primary"]["secondaries_by_process"]["conv"]["mean"];
+  EXPECT_EQ(counts["pair_production"], std::lround(20 * created.get<double>() / 2));
+
+  json const& summary = trace.at("otherData");
+  EXPECT_GT(summary.at("cpu_actions").at("charged_interior"), 0);
+  EXPECT_EQ(summary.at("population").size(), counts["tracks"]);
+  EXPECT_GE(summary["population"].front()[1], 1);
+  EXPECT_EQ(summary["population"].back()[1], 0);
+}
+
+TEST_F(ShowerSim, GivesAProfilerItsRangesOnlyWhenAsked) {
+  std::string const profiler = "LD_PRELOAD='" FAKE_ROCTX "' ";
+  EXPECT_EQ(start("run in.json", profiler).messages, "");
+  std::string const calls = start("run in.json", profiler + "SHOWERBENCH_RANGES=1").messages;
+  EXPECT_TRUE(calls.starts_with("push read input\npop\npush set-up\npop\npush transport\n"));
+  EXPECT_TRUE(calls.ends_with("pop\npop\npush scores\npop\n"));
+  EXPECT_NE(calls.find("push event 3\n"), std::string::npos);
+  EXPECT_NE(calls.find("push bremsstrahlung\n"), std::string::npos);
+
+  EXPECT_TRUE(refuses(start("run in.json", "SHOWERBENCH_RANGES=yes"), "must be 0 or 1, not 'yes'"));
+  EXPECT_TRUE(refuses(start("run in.json", "SHOWERBENCH_TRACE=no/trace.json"),
+                      "SHOWERBENCH_TRACE: cannot write no/trace.json"));
 }
 
 TEST_F(ShowerSim, DescribesItsBuild) {

@@ -10,7 +10,11 @@ namespace {
 
 using std::to_string;
 
-constexpr std::string_view start_name = "start_primaries";
+/// A compiler mangles an action as its type and its value.
+std::string kernel_symbol(int index) {
+  return index < action_count ? "6ActionE" + to_string(index) + "E"
+                              : std::string(kernel_name(index));
+}
 
 std::string version_of(cudaError_t (*query)(int*)) {
   int version = 0;
@@ -81,7 +85,7 @@ class Card final : public Gpu {
     std::map<std::string, double> means;
     for (ActionSeconds const& stream : seconds_) {
       for (int index = 0; index <= action_count; ++index) {
-        std::string const name(index < action_count ? action_names[index] : start_name);
+        std::string const name(kernel_name(index));
         double const seconds = stream[index];
         if (seconds > 0) means[name] += seconds / static_cast<double>(seconds_.size());
       }
@@ -101,9 +105,9 @@ class Card final : public Gpu {
   template<class Real>
   void adopt(BasicWorld<Real> const& world) {
     KernelSet<Real> const kernels = kernels_for(world);
-    prepare(start_name, kernels.start);
+    prepare(action_count, kernels.start);
     Grids grids{};
-    for (int i = 0; i < action_count; ++i) grids[i] = prepare(action_names[i], kernels.actions[i]);
+    for (int i = 0; i < action_count; ++i) grids[i] = prepare(i, kernels.actions[i]);
     make_executor_ = [=, device = device_](std::uint32_t capacity, ActionSeconds* seconds) {
       return std::make_unique<StreamExecutor<Real>>(device, world, kernels, grids, capacity,
                                                     seconds);
@@ -118,7 +122,7 @@ class Card final : public Gpu {
 
   /// Loads a kernel and records its needs. Returns how many blocks of it the card holds at once.
   template<class Kernel>
-  std::uint32_t prepare(std::string_view name, Kernel* kernel) {
+  std::uint32_t prepare(int index, Kernel* kernel) {
     cudaFuncAttributes attributes{};
     cudaError_t const status =
         cudaFuncGetAttributes(&attributes, reinterpret_cast<void const*>(kernel));
@@ -130,8 +134,10 @@ class Card final : public Gpu {
     int blocks = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, block_size, 0));
     report_.kernels.push_back(
-        {std::string(name), attributes.numRegs, static_cast<int>(attributes.localSizeBytes),
-         static_cast<double>(blocks) * block_size / properties_.maxThreadsPerMultiProcessor});
+        {std::string(kernel_name(index)), attributes.numRegs,
+         static_cast<int>(attributes.localSizeBytes),
+         static_cast<double>(blocks) * block_size / properties_.maxThreadsPerMultiProcessor,
+         kernel_symbol(index)});
     return static_cast<std::uint32_t>(blocks * properties_.multiProcessorCount);
   }
 

@@ -7,6 +7,7 @@
 #include "backend/cuda/queue_kernels.cuh"
 #include "backend/cuda/runtime.cuh"
 #include "backend/executor.hpp"
+#include "backend/ranges.hpp"
 #include "core/stopwatch.hpp"
 
 namespace shower::cuda {
@@ -15,6 +16,11 @@ namespace shower::cuda {
 using Grids = std::array<std::uint32_t, action_count>;
 
 /// By action, then the start of primaries.
+inline std::string_view kernel_name(int index) {
+  return index < action_count ? action_names[index] : "start_primaries";
+}
+
+/// In the order of `kernel_name`.
 using ActionSeconds = std::array<double, action_count + 1>;
 
 /// One stream with its own queues and tallies. The host waits for it once a round.
@@ -125,6 +131,7 @@ class StreamExecutor final : public Executor {
   template<class... Arguments>
   void launch(int action, void (*kernel)(Arguments...), std::uint32_t blocks,
               Arguments... arguments) {
+    NamedRange const range(kernel_name(action));
     Stopwatch const clock;
     kernel<<<blocks, block_size, 0, stream_.get()>>>(arguments...);
     check(cudaGetLastError());

@@ -120,6 +120,7 @@ RunReport run(Input const& input, model::Detector const& detector) {
   while (!feed.ended()) manager.BeamOn(std::numeric_limits<int>::max() / 2);
   if (engine) add_engine_part(*engine, construction, tallies.totals, report);
   report.transport_seconds = feed.seconds();
+  report.transport_start = unix_seconds() - report.transport_seconds;
   report.setup_seconds = setup_clock.seconds() - report.transport_seconds;
 
   if (rows) rows->finish();
