@@ -21,16 +21,19 @@ harness_add_layer(catalog
     system.cpp
   LIBRARIES harness_support ${CMAKE_DL_LIBS})
 harness_add_layer(results
-  SOURCES case_result.cpp confirmations.cpp history.cpp run_folder.cpp scaling.cpp settings.cpp
-    stored_digests.cpp summary.cpp tuning.cpp
+  SOURCES case_result.cpp confirmations.cpp energy.cpp history.cpp run_folder.cpp scaling.cpp
+    settings.cpp stored_digests.cpp summary.cpp tuning.cpp
   LIBRARIES harness_catalog Threads::Threads)
 harness_add_layer(engines
   SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp ranks.cpp shower_sim.cpp
     workload.cpp
   LIBRARIES harness_results)
 harness_add_layer(runner
-  SOURCES measure.cpp pairs.cpp progress.cpp size_book.cpp sizing.cpp turn.cpp
+  SOURCES measure.cpp meter.cpp pairs.cpp progress.cpp sensors.cpp size_book.cpp sizing.cpp turn.cpp
   LIBRARIES harness_engines)
+harness_add_layer(profile
+  SOURCES bounds.cpp counters.cpp formats.cpp passes.cpp profilers.cpp
+  LIBRARIES harness_runner)
 harness_add_layer(launch
   SOURCES launch.cpp source_tree.cpp
   LIBRARIES harness_runner)
@@ -38,8 +41,8 @@ harness_add_layer(import
   SOURCES celeritas.cpp
   LIBRARIES harness_engines)
 harness_add_layer(verdicts
-  SOURCES change_points.cpp conditions.cpp formats.cpp judge.cpp judgement.cpp memory.cpp
-    physics.cpp statistics.cpp timeline.cpp timing.cpp
+  SOURCES change_points.cpp conditions.cpp formats.cpp judge.cpp judgement.cpp kernels.cpp
+    memory.cpp physics.cpp statistics.cpp timeline.cpp timing.cpp
   LIBRARIES harness_results Boost::boost)
 harness_add_layer(validation
   SOURCES agreement.cpp findings.cpp reference.cpp scores.cpp simulate.cpp trial.cpp
@@ -51,11 +54,11 @@ harness_add_layer(studies
 add_executable(showerbench
   app/bisect.cpp app/check.cpp app/confirm.cpp app/digests.cpp app/history.cpp app/import.cpp
   app/list.cpp app/locations.cpp app/main.cpp app/nightly.cpp app/plots.cpp app/resume.cpp
-  app/run.cpp app/show.cpp app/system_detect.cpp app/validate.cpp app/workbench.cpp)
+  app/run.cpp app/show.cpp app/system_detect.cpp app/validate.cpp app/workbench.cpp
+  app/profile.cpp app/scale.cpp app/tune.cpp)
 target_link_libraries(showerbench PRIVATE
-  harness_import harness_launch harness_validation harness_verdicts CLI11::CLI11)
-target_sources(showerbench PRIVATE app/scale.cpp app/tune.cpp)
-target_link_libraries(showerbench PRIVATE harness_studies)
+  harness_import harness_launch harness_profile harness_studies harness_validation harness_verdicts
+  CLI11::CLI11)
 file(RELATIVE_PATH data_from_programs
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/showerbench)
 target_compile_definitions(showerbench PRIVATE

@@ -7,8 +7,8 @@
 
 #include "backend/cpu_worker.hpp"
 #include "backend/event_flow.hpp"
-#include "backend/rank_share.hpp"
 #include "backend/ranges.hpp"
+#include "backend/rank_share.hpp"
 #include "backend/resources.hpp"
 #include "core/stopwatch.hpp"
 

@@ -53,6 +53,7 @@ struct RunOptions : MeasureOptions {
   bool retry = false;
   bool resize = false;
   bool no_tuning = false;
+  bool no_energy = false;
   bool dry_run = false;
 };
 
@@ -164,6 +165,18 @@ struct ScaleOptions : StudyOptions {
   double seconds = 1;
 };
 
+struct ProfileOptions : MeasureOptions {
+  std::string name;
+  std::string results = "results";
+  std::string run;
+  double seconds = 3;
+  int top = 4;
+  std::string ncu;
+  std::string timeline;
+  bool no_profilers = false;
+  bool dry_run = false;
+};
+
 struct ImportOptions {
   std::string folder;
   std::string results = "results";
@@ -217,6 +230,7 @@ int nightly_command(NightlyOptions const& options);
 int bisect_command(BisectOptions const& options);
 int tune_command(TuneOptions const& options);
 int scale_command(ScaleOptions const& options);
+int profile_command(ProfileOptions const& options);
 int import_command(ImportOptions const& options);
 int validate_command(ValidateOptions const& options);
 int digests_command(DigestsOptions const& options);

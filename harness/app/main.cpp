@@ -167,6 +167,7 @@ void add_options(CLI::App& command, RunOptions& options) {
   command.add_flag("--retry", options.retry, "Run the failed cases again")->needs(resume);
   command.add_flag("--resize", options.resize, "Size the cases anew");
   command.add_flag("--no-tuning", options.no_tuning, "Ignore the settings that tune has stored");
+  command.add_flag("--no-energy", options.no_energy, "Read no power, clocks or users of the card");
   command.add_flag("--dry-run", options.dry_run,
                    "Print the cases, the time and any job script; run nothing");
 }
@@ -320,6 +321,28 @@ void add_options(CLI::App& command, ScaleOptions& options) {
       ->capture_default_str();
 }
 
+void add_options(CLI::App& command, ProfileOptions& options) {
+  command.add_option("case", options.name, "PROBLEM/MODE, or PROBLEM for gpu if there is one")
+      ->required();
+  add_choices(command, options.catalog.selection.choices);
+  add_measure_options(command, options);
+  add_results(command, options.results);
+  command.add_option("--run", options.run, "The run to store it in (default: the system's newest)")
+      ->check(CLI::ExistingDirectory);
+  command.add_option("--seconds", options.seconds, "Length of each process's transport")
+      ->check(number_from(0.01, 3600))
+      ->capture_default_str();
+  command.add_option("--top", options.top, "How many kernels Nsight Compute is to look at")
+      ->check(number_from(1, 100))
+      ->capture_default_str();
+  command.add_option("--ncu", options.ncu, "Nsight Compute (default: ncu, where it is found)");
+  command.add_option("--timeline", options.timeline,
+                     "nsys, rocprofv3 or rocprof (default: the card's, where it is found)");
+  command.add_flag("--no-profilers", options.no_profilers, "Run neither")
+      ->excludes("--ncu", "--timeline");
+  command.add_flag("--dry-run", options.dry_run, "Print the commands; run nothing");
+}
+
 void add_options(CLI::App& command, ImportOptions& options) {
   command.add_option("folder", options.folder, "One machine's folder of that suite's results")
       ->required()
@@ -433,6 +456,7 @@ int dispatch(int count, char** arguments) {
   menu.add(app, "bisect", bisect_command, "Find the commit that made a case slower or changed it");
   menu.add(app, "tune", tune_command, "Find and store a case's fastest settings");
   menu.add(app, "scale", scale_command, "Measure a case's scaling over threads and MPI ranks");
+  menu.add(app, "profile", profile_command, "Find where a case's time goes, and what bounds it");
   menu.add(app, "report", report_command,
            "Write the verdicts, figures and tables as one HTML page");
   menu.add(app, "validate", validate_command, "Compare the engine's physics with Geant4's");

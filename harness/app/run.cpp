@@ -123,7 +123,8 @@ FinishedRun perform_run(RunOptions const& options, Workbench& bench) {
   note("{}", describe_work(jobs, before.header()));
 
   SizeBook sizes(system_folder, bench.detected(), effort.seconds);
-  MeasureSettings const settings{effort, Seconds(options.timeout), options.resize};
+  MeasureSettings const settings{effort, Seconds(options.timeout), options.resize,
+                                 !options.no_energy};
   constexpr std::string_view advice = "the finished cases are stored, and --resume runs the rest";
   bool was_interrupted = false;
   try {

@@ -61,6 +61,30 @@ void print_header(RunHeader const& header) {
   fmt::print("\n\n");
 }
 
+void print_energy(std::vector<CaseSummary> const& cases) {
+  if (std::ranges::none_of(cases, [](auto const& row) { return row.energy.has_value(); })) return;
+  Table table({{"case"},
+               {"events/Wh", Align::right},
+               {"GPU W", Align::right},
+               {"CPU W", Align::right},
+               {"GPU MHz", Align::right},
+               {"disturbed"}});
+  auto const cell = [](std::optional<double> value) {
+    return value ? format_figure(*value) : not_measured;
+  };
+  for (CaseSummary const& row : cases) {
+    if (!row.energy) continue;
+    Energy const& energy = *row.energy;
+    auto const cause = energy.disturbance();
+    table.add_row({one_line(row.key.name()), cell(row.events_per_wh), cell(energy.gpu_watts),
+                   cell(energy.cpu_watts), cell(energy.clock_mhz),
+                   cause                               ? one_line("YES: " + *cause)
+                   : energy.is_disturbed().has_value() ? "no"
+                                                       : not_measured});
+  }
+  fmt::print("{}\n", table.text());
+}
+
 void print_cases(std::vector<CaseSummary> const& cases) {
   std::vector<Column> columns({{"problem"},
                                {"mode"},
@@ -101,6 +125,7 @@ void print_cases(std::vector<CaseSummary> const& cases) {
     table.add_row(cells);
   }
   fmt::print("{}\n", table.text());
+  print_energy(cases);
   print_messages(cases);
 }
 

@@ -13,6 +13,8 @@
 namespace bench {
 namespace {
 
+constexpr char kfd_nodes[] = "sys/class/kfd/kfd/topology/nodes";
+
 struct AmdCard {
   Gpu gpu;
   std::string uuid;  ///< Empty if it has none.
@@ -75,12 +77,13 @@ std::vector<AmdCard> usable_cards(Path const& root) {
   };
   if (!can_open("kfd")) return {};
   std::vector<AmdCard> cards;
-  for (Path const& folder : numbered_folders(root / "sys/class/kfd/kfd/topology/nodes")) {
+  for (Path const& folder : numbered_folders(root / kfd_nodes)) {
     KfdProperties node = read_kfd_properties(folder);
     Path const render = fmt::format("renderD{}", node["drm_render_minor"]);
     if (node["simd_count"] == 0 || !can_open("dri" / render)) continue;
-    Gpu const gpu{amd_name(node, root / "sys/class/drm" / render / "device"),
-                  frame_buffer_bytes(folder), std::to_string(cards.size()), true};
+    unsigned const number = std::stoi(folder.filename());
+    Gpu const gpu{amd_name(node, amd_files(root, number).device), frame_buffer_bytes(folder),
+                  std::to_string(cards.size()), true, number};
     std::uint64_t const unique_id = node["unique_id"];
     cards.push_back({gpu, unique_id == 0 ? "" : fmt::format("GPU-{:016x}", unique_id)});
   }
@@ -106,6 +109,15 @@ std::vector<AmdCard> cards_named_in(char const* list, std::vector<AmdCard> const
 }
 
 }  // namespace
+
+AmdFiles amd_files(Path const& root, unsigned node) {
+  Path const folder = root / kfd_nodes / std::to_string(node);
+  std::string id;
+  std::ifstream(folder / "gpu_id") >> id;
+  auto const minor = read_kfd_properties(folder)["drm_render_minor"];
+  return {root / fmt::format("sys/class/drm/renderD{}/device", minor),
+          root / "sys/class/kfd/kfd/proc", "vram_" + id};
+}
 
 std::vector<Gpu> amd_gpus(Path const& root) {
   std::vector<AmdCard> cards = usable_cards(root);

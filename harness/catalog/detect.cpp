@@ -1,17 +1,16 @@
 #include "catalog/detect.hpp"
 
-#include <dlfcn.h>
 #include <sched.h>
 #include <sys/utsname.h>
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <memory>
 #include <set>
 #include <sstream>
 
 #include "catalog/amd_gpus.hpp"
+#include "catalog/nvml.hpp"
 
 namespace bench {
 namespace {
@@ -39,28 +38,9 @@ double quota_of(Path const& group) {
   return quota > 0 && period > 0 ? quota / period : INFINITY;
 }
 
-/// NVIDIA's management library. It is loaded at run time because a program linked to it does not
-/// start without the driver, and declared here because not every toolkit has nvml.h.
-class Nvml {
- public:
-  struct Memory {
-    unsigned long long total, free, used;
-  };
-
-  template<class... Arguments>
-  bool call(char const* name, Arguments... arguments) const {
-    void* const function = library_ ? ::dlsym(library_.get(), name) : nullptr;
-    return function && reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
-  }
-
- private:
-  std::unique_ptr<void, int (*)(void*)> library_{::dlopen("libnvidia-ml.so.1", RTLD_NOW),
-                                                 ::dlclose};
-};
-
 std::vector<Gpu> nvidia_gpus() {
   Nvml const nvml;
-  if (!nvml.call("nvmlInit_v2")) return {};
+  if (!nvml.is_open()) return {};
   std::vector<Gpu> gpus;
   unsigned count = 0;
   nvml.call("nvmlDeviceGetCount_v2", &count);
@@ -74,12 +54,11 @@ std::vector<Gpu> nvidia_gpus() {
     }
     char uuid[96] = {};  // NVML_DEVICE_UUID_V2_BUFFER_SIZE
     nvml.call("nvmlDeviceGetUUID", device, uuid, unsigned{sizeof uuid});
-    gpus.push_back({name, std::nullopt, *uuid ? uuid : std::to_string(gpus.size())});
+    gpus.push_back({name, std::nullopt, *uuid ? uuid : std::to_string(gpus.size()), false, index});
     if (Nvml::Memory memory{}; nvml.call("nvmlDeviceGetMemoryInfo", device, &memory)) {
       gpus.back().memory_bytes = memory.total;
     }
   }
-  nvml.call("nvmlShutdown");
   return gpus;
 }
 
@@ -96,7 +75,7 @@ std::vector<Gpu> visible_among(std::vector<Gpu> const& gpus) {
     };
     auto const found = std::ranges::find_if(gpus, is_named);
     if (found != gpus.end()) {
-      visible.push_back({found->name, found->memory_bytes, id});
+      visible.emplace_back(*found).id = id;
     } else if (id.starts_with("MIG-") && !gpus.empty()) {
       visible.push_back({gpus.front().name + " (MIG)", std::nullopt, id});
     } else {

@@ -25,6 +25,7 @@ Division divide_node(System const& system, Hardware const& detected, std::vector
   std::size_t const count = system.site.instances.value_or(std::max<std::size_t>(gpus.size(), 1));
   int const cores = std::min(system.hardware.cores, detected.cores);
   Division division{std::max<int>(cores / count, 1), std::vector<Slot>(count)};
+  if (!gpus.empty()) division.slots[0].gpu = gpus[0];
   if (count == 1) return division;
 
   std::size_t const share = cpus.size() / count;
@@ -35,6 +36,7 @@ Division divide_node(System const& system, Hardware const& detected, std::vector
     if (gpus.empty()) continue;
     // Where instances outnumber the cards, neighbours share one.
     std::size_t const mine = index * std::min(count, gpus.size()) / count;
+    slot.gpu = gpus[mine];
     slot.environment = environment_for(gpus[mine], mine);
   }
   return division;

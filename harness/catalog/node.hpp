@@ -10,6 +10,7 @@ namespace bench {
 struct Slot {
   std::vector<int> cpus;  ///< Empty: any.
   Environment environment;
+  Gpu gpu{};  ///< The one that it uses, if there is one.
 };
 
 struct Division {

@@ -17,6 +17,7 @@ struct Gpu {
   std::optional<std::int64_t> memory_bytes;
   std::string id{};     ///< Its name to its vendor's runtime, if it was detected. Never stored.
   bool is_amd = false;  ///< Likewise.
+  std::optional<unsigned> number{};  ///< Likewise: its index in NVML, or its node in KFD.
 };
 
 struct Hardware {

@@ -22,13 +22,6 @@ Failure diagnose(ProcessResult const& process, Job const& job) {
   return {lacks_memory(process.log + message) ? Status::out_of_memory : Status::failed, message};
 }
 
-std::vector<Path> private_folders(Job const& job) {
-  std::vector<Path> folders = {job.problem.folder, job.engine->entry().program.parent_path()};
-  if (job.problem.outside) folders.push_back(job.geometry.file->parent_path());
-  if (job.geometry.event_file) folders.push_back(job.geometry.event_file->parent_path());
-  return folders;
-}
-
 FailedProcess evidence(Command const& command, ProcessResult const& process,
                        std::vector<Path> const& folders) {
   FailedProcess failed{{}, std::nullopt, without_private_words(process.log, folders)};
@@ -49,18 +42,15 @@ double Success::seconds() const {
   return sum / samples.size();
 }
 
-Outcome execute(Job const& job, Work const& work, Seconds timeout) {
+Outcome execute(Job const& job, Work const& work, Seconds timeout,
+                std::function<void()> const& meanwhile) {
   Engine const& engine = *job.engine;
   Command common = engine.completed(engine.command(job, work), engine.program_for(job));
   common.timeout = timeout;
   common.arguments.insert(common.arguments.begin(), job.launcher.begin(), job.launcher.end());
   std::vector<Command> commands;
-  for (Slot const& slot : job.division.slots) {
-    Command& command = commands.emplace_back(common);
-    command.cpus = slot.cpus;
-    for (auto const& [name, value] : slot.environment) command.environment[name] = value;
-  }
-  auto const processes = run_processes(commands);
+  for (Slot const& slot : job.division.slots) commands.push_back(in_slot(common, slot));
+  auto const processes = run_processes(commands, meanwhile);
 
   auto const folders = private_folders(job);
   auto const fail = [&](ProcessResult const& process, Failure failure) {
@@ -90,6 +80,19 @@ Outcome execute(Job const& job, Work const& work, Seconds timeout) {
     }
   }
   return *success;
+}
+
+Command in_slot(Command command, Slot const& slot) {
+  command.cpus = slot.cpus;
+  for (auto const& [name, value] : slot.environment) command.environment[name] = value;
+  return command;
+}
+
+std::vector<Path> private_folders(Job const& job) {
+  std::vector<Path> folders = {job.problem.folder, job.engine->entry().program.parent_path()};
+  if (job.problem.outside) folders.push_back(job.geometry.file->parent_path());
+  if (job.geometry.event_file) folders.push_back(job.geometry.event_file->parent_path());
+  return folders;
 }
 
 std::optional<Failure> find_obstacle(Job const& job) {

@@ -23,8 +23,16 @@ struct Failure {
 /// It holds no private path.
 using Outcome = std::variant<Success, Failure>;
 
-/// Runs each instance of a job in a process of its own, all at once.
-Outcome execute(Job const& job, Work const& work, Seconds timeout);
+/// Runs each instance of a job in a process of its own, all at once. `meanwhile` is called several
+/// times a second.
+Outcome execute(Job const& job, Work const& work, Seconds timeout,
+                std::function<void()> const& meanwhile = {});
+
+/// On the slot's cores and card.
+Command in_slot(Command command, Slot const& slot);
+
+/// The folders that no stored text should name.
+std::vector<Path> private_folders(Job const& job);
 
 /// Why the job cannot start, if it cannot: it is `missing` or `unsupported`.
 std::optional<Failure> find_obstacle(Job const& job);

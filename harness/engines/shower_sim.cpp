@@ -141,6 +141,7 @@ Reading ShowerSim::read(Job const& job, Work const& work, JsonNode const& output
   JsonNode const time = output["time"];
   sample.transport_seconds = time["transport"].positive_number();
   sample.setup_seconds = time.optional_number("setup");
+  sample.transport_start = time.optional_number("transport_start");
   if (job.key.has_digest()) sample.digest = output["digest"].text();
   sample.threads = output["input"]["run"].optional_count("threads");
   sample.actions = read_actions(time);

@@ -17,7 +17,8 @@ Sample read_sample(JsonNode const& node) {
           .threads = node.optional_count("threads"),
           .host_peak_bytes = node.optional_count("host_peak_bytes"),
           .device_peak_bytes = node.optional_count("device_peak_bytes"),
-          .actions = read_actions(node)};
+          .actions = read_actions(node),
+          .energy = read_energy(node)};
 }
 
 std::vector<Sample> read_samples(JsonNode const& list) {
@@ -37,7 +38,8 @@ static void to_json(Json& json, Sample const& sample) {
           {"threads", sample.threads},
           {"host_peak_bytes", sample.host_peak_bytes},
           {"device_peak_bytes", sample.device_peak_bytes},
-          {"actions", sample.actions}};
+          {"actions", sample.actions},
+          {"energy", sample.energy}};
 }
 
 static void to_json(Json& json, FailedProcess const& process) {

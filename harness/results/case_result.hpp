@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "catalog/case.hpp"
+#include "results/energy.hpp"
 #include "results/settings.hpp"
 
 namespace bench {
@@ -44,6 +45,8 @@ struct Sample {
   std::optional<std::int64_t> host_peak_bytes;
   std::optional<std::int64_t> device_peak_bytes;
   std::optional<ActionSeconds> actions;
+  std::optional<Energy> energy{};
+  std::optional<double> transport_start{};  ///< Seconds since 1970. Never stored.
 
   double rate() const { return primaries / transport_seconds; }
 };

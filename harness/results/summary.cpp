@@ -108,7 +108,9 @@ CaseSummary read_row(JsonNode const& row) {
           .speedup_solids = read_speedup(row, "speedup_solids"),
           .host_peak_bytes = row.optional_count("host_peak_bytes"),
           .device_peak_bytes = row.optional_count("device_peak_bytes"),
-          .actions = read_actions(row)};
+          .actions = read_actions(row),
+          .events_per_wh = row.optional_number("events_per_wh"),
+          .energy = read_energy(row)};
 }
 
 RunHeader read_header(JsonNode const& root) {
@@ -181,7 +183,9 @@ static void to_json(Json& json, CaseSummary const& row) {
        {"node_events_per_s", row.events_per_s ? Json(row.instances * *row.events_per_s) : Json()},
        {"host_peak_bytes", row.host_peak_bytes},
        {"device_peak_bytes", row.device_peak_bytes},
-       {"actions", row.actions}});
+       {"actions", row.actions},
+       {"events_per_wh", row.events_per_wh},
+       {"energy", row.energy}});
   write_estimate(json, "primaries_per_s", row.primaries_per_s);
   write_speedup(json, "speedup", row.speedup);
   write_speedup(json, "speedup_g4", row.speedup_g4);
@@ -215,10 +219,15 @@ CaseSummary summarise(CaseResult const& result) {
   row.primaries_per_s = {overall_rate(result.repeats), standard_error(row.rates)};
   row.events_per_s = row.primaries_per_s->mean / result.per_event;
   row.actions = actions_per_primary(result.repeats);
+  std::vector<Energy> energies;
   for (Sample const& repeat : result.repeats) {
+    if (repeat.energy) energies.push_back(*repeat.energy);
     row.host_peak_bytes = std::max(row.host_peak_bytes, repeat.host_peak_bytes);
     row.device_peak_bytes = std::max(row.device_peak_bytes, repeat.device_peak_bytes);
   }
+  row.energy = combine(energies);
+  if (row.energy)
+    row.events_per_wh = row.energy->events_per_wh(*row.events_per_s, needs_gpu(row.key.mode));
   return row;
 }
 

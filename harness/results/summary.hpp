@@ -81,6 +81,12 @@ struct CaseSummary {
   std::optional<std::int64_t> host_peak_bytes;
   std::optional<std::int64_t> device_peak_bytes;
   std::optional<ActionSeconds> actions;  ///< Seconds per primary.
+  std::optional<double> events_per_wh;
+  std::optional<Energy> energy;
+
+  std::optional<std::string> disturbance() const {
+    return energy ? energy->disturbance() : std::nullopt;
+  }
 };
 
 struct Summary {

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "runner/meter.hpp"
+
 namespace bench {
 namespace {
 
@@ -15,10 +17,12 @@ struct Stages {
   CaseResult& result;
   Clock::time_point start = Clock::now();
 
-  Success run(std::string const& stage, std::int64_t primaries, bool is_for_digest = false) const {
+  Success run(std::string const& stage, std::int64_t primaries, bool is_for_digest = false,
+              bool is_metered = false) const {
     progress.begin_stage(job.key, stage);
-    Outcome outcome = execute(job, {primaries, settings.effort.seconds, is_for_digest},
-                              settings.timeout - (Clock::now() - start));
+    Work const work{primaries, settings.effort.seconds, is_for_digest};
+    Seconds const left = settings.timeout - (Clock::now() - start);
+    Outcome outcome = is_metered ? execute_metered(job, work, left) : execute(job, work, left);
     if (auto* const failure = std::get_if<Failure>(&outcome)) {
       if (failure->status == Status::timeout) {
         failure->message += fmt::format(" (--timeout {:g})", settings.timeout.count());
@@ -54,7 +58,8 @@ struct Stages {
   void repeat(std::int64_t primaries) {
     for (int count = 1; count <= settings.effort.repeats; ++count) {
       std::string const stage = fmt::format("repeat {} of {}", count, settings.effort.repeats);
-      Success const success = run(stage, primaries);
+      Success const success =
+          run(stage, primaries, false, settings.is_metered && job.engine->simulates_showers());
       result.engine_result = success.result;
       for (Sample const& sample : success.samples) {
         result.repeats.push_back(sample);

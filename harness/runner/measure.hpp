@@ -9,8 +9,9 @@ namespace bench {
 
 struct MeasureSettings {
   Effort effort;
-  Seconds timeout{};    ///< For all of a case's processes together.
-  bool resize = false;  ///< Ignore a kept size.
+  Seconds timeout{};       ///< For all of a case's processes together.
+  bool resize = false;     ///< Ignore a kept size.
+  bool is_metered = true;  ///< Read the sensors during the repeats.
 };
 
 /// Runs a case: the digest run, the warm-up (which finds the size, unless one is kept), and the

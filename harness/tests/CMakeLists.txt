@@ -15,8 +15,8 @@ showerbench_add_test(harness_test
     digests_test.cpp failure_test.cpp geant4_modes_test.cpp import_test.cpp nightly_test.cpp
     node_test.cpp resume_test.cpp run_test.cpp sizing_test.cpp slurm_test.cpp statistics_test.cpp
     support_test.cpp validate_test.cpp variations_test.cpp workspace.cpp
-  LIBRARIES harness_launch harness_validation harness_verdicts)
-target_sources(harness_test PRIVATE scale_test.cpp tune_test.cpp)
+    energy_test.cpp profile_test.cpp scale_test.cpp tune_test.cpp
+  LIBRARIES harness_launch harness_profile harness_validation harness_verdicts)
 add_dependencies(harness_test fake_benchmarks fake_engine fake_nvml showerbench)
 # These tests spend their time in other programs, so optimising them would only slow the build.
 target_compile_options(harness_test PRIVATE -O0)

@@ -168,6 +168,31 @@ TEST_F(Checking, CaseThatGoesAwayIsBadUnlessItWasFilteredOut) {
                                  "beta/cpu completion dropped", "beta/gpu completion dropped"));
 }
 
+TEST_F(Checking, JumpInRegistersOrSpillsIsNamedAndStaysBesideASlowdown) {
+  auto const kernels = [&](int registers, int local_bytes, char const* architecture = "sm_90") {
+    Json const step = {{"name", "step"},
+                       {"registers", registers},
+                       {"local_bytes", local_bytes},
+                       {"occupancy", 0.25}};
+    night_with(Json{{"system", {{"device", {{"architecture", architecture}}}, {"kernels", {step}}}}}
+                   .dump());
+    return verdict("alpha/gpu", "kernels");
+  };
+  EXPECT_EQ(kernels(96, 0)["verdict"], "not-measured");
+  EXPECT_EQ(kernels(98, 0)["verdict"], "unchanged");
+  EXPECT_EQ(kernels(128, 0)["message"], "step went from 98 to 128 registers");
+  EXPECT_THAT(showerbench({"check"}).output,
+              HasSubstr("beta/gpu: kernels more-registers: step went"));
+  EXPECT_THAT(bad(), IsEmpty());
+  EXPECT_EQ(kernels(64, 0, "sm_80")["verdict"], "hardware-changed");
+
+  patch("engine.json", R"({"rates": {"gpu": 2500}})");
+  kernels(64, 8, "sm_80");
+  EXPECT_EQ(kernels(64, 8, "sm_80")["verdict"], "more-spills");
+  EXPECT_THAT(showerbench({"check", "--quiet"}).output,
+              HasSubstr("step went from 0 to 8 bytes of spills"));
+}
+
 TEST_F(Checking, MemoryMustGrowByATenthAndSixteenMebibytes) {
   night_with(R"({"memory": 5000})");
   EXPECT_THAT(bad(), IsEmpty());

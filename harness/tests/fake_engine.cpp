@@ -1,4 +1,4 @@
-// Stands in for shower-sim. It reports times without spending them. The folder named by
+// Stands in for shower-sim. It reports times, and spends them only if told to. The folder named by
 // FAKE_ENGINE_FOLDER holds its script, engine.json, and its log of inputs, inputs.jsonl.
 // FAKE_ENGINE_PATCH is merged into the script, so that a wrapper can stand for another build.
 
@@ -87,7 +87,8 @@ json simulate(json input, json const& script) {
   double const seconds = primaries / script["rates"][mode].get<double>();
   input["geometry"] = std::filesystem::absolute(input["geometry"].get<std::string>());
   double const escaped = script.value("escaped", 0.0);
-  json const actions = {{"electron", 0.75 * seconds}, {"photon", 0.25 * seconds}};
+  json actions = script.value("actions", json{{"electron", 0.75}, {"photon", 0.25}});
+  for (json& share : actions) share = share.get<double>() * seconds;
   return {{"format", 1},
           {"input", input},
           {"primaries", primaries},
@@ -167,6 +168,11 @@ int main(int count, char** arguments) {
   for (auto const& [key, value] : input["run"].items()) {
     apply_fault(script["faults"].value(key + "=" + value.dump(), ""), folder, result);
   }
+  if (script.contains("system") && input["run"]["mode"] != "cpu")
+    result["system"] = script["system"];
+  if (char const* trace = std::getenv("SHOWERBENCH_TRACE"); trace && script.contains("trace"))
+    std::ofstream(trace) << json{{"format", 1}, {"otherData", script["trace"]}};
+  if (script.contains("spends_time")) ::usleep(1e6 * result["time"]["transport"].get<double>());
   if (script.contains("tallies")) {
     result["per_primary"] = with_errors(script["tallies"], result["primaries"]);
   }

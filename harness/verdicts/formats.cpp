@@ -206,7 +206,10 @@ std::string verdicts_as_junit(std::vector<Judgement> const& judgements) {
     for (std::string const& fault : judgement.faults)
       suite.add(judgement.system, "run", {"fault", true, fault});
     for (CaseVerdict const& each : judgement.cases) {
-      for (auto const& [aspect, member] : aspects) suite.add(each.key.name(), aspect, each.*member);
+      for (auto const& [aspect, member] : aspects) {
+        if (member != &CaseVerdict::kernels || each.kernels.word != Verdict().word)
+          suite.add(each.key.name(), aspect, each.*member);
+      }
     }
     text += fmt::format(
         " <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n{} "

@@ -1,6 +1,7 @@
 #include "verdicts/judgement.hpp"
 
 #include "support/error.hpp"
+#include "verdicts/kernels.hpp"
 #include "verdicts/physics.hpp"
 
 namespace bench {
@@ -145,6 +146,45 @@ class PhysicsJudge {
   std::vector<DigestCheck> checks_;
 };
 
+/// Against the last night on which the case's time was good, or else the last on which it ran.
+Verdict kernel_verdict(Judge const& judge, Sighting tonight, Verdict const& time) try {
+  if (!needs_gpu(tonight.row->key.mode) || !tonight.row->primaries_per_s) return {};
+  std::optional<Sighting> earlier;
+  for (Sighting const seen : judge.finished(tonight.row->key)) {
+    if (seen.row->input_sha256 == tonight.row->input_sha256) earlier = seen;
+    if (time.baseline && time.baseline->run == seen.night->header().run) break;
+  }
+  if (!earlier) return {};
+  Verdict verdict = compare_kernels(load_physics(*earlier), load_physics(tonight));
+  if (verdict.word != Verdict().word) verdict.baseline = earlier->night->header();
+  return verdict;
+} catch (InputError const&) {
+  return {};  // Physics names a damaged file.
+}
+
+/// Adds what may explain a case's time to the verdict on it.
+void explain_time(CaseVerdict& verdicts, CaseSummary const& row) {
+  Verdict& time = verdicts.time;
+  auto const add = [&](std::string const& cause) {
+    if (!time.is_quiet()) time.message = time.message ? *time.message + "; " + cause : cause;
+  };
+  if (time.bad && verdicts.kernels.message) add(*verdicts.kernels.message);
+  if (auto const cause = row.disturbance()) add("disturbed: " + *cause);
+}
+
+/// Cases with one cause share a line.
+void warn_of_disturbances(std::vector<CaseSummary> const& rows, Words& warnings) {
+  std::map<std::string, Words> cases;
+  for (CaseSummary const& row : rows) {
+    if (auto const cause = row.disturbance()) cases[*cause].push_back(row.key.name());
+  }
+  for (auto const& [cause, names] : cases) {
+    std::string const verb =
+        names.size() == 1 ? "was" : fmt::format("and {} more were", names.size() - 1);
+    warnings.push_back(fmt::format("{} {} disturbed: {}", names.front(), verb, cause));
+  }
+}
+
 /// Reading every night's physics would be slow, and it matters only where a case seems to gain.
 std::vector<CaseVerdict> assess_past(Judge const& judge, Night const& night) {
   auto verdicts = judge.assess(night);
@@ -190,8 +230,13 @@ Judgement judge_newest(History const& history) {
   judgement.cases = judge.assess(night);
   PhysicsJudge const physics(judge, night, judgement.warnings);
   for (std::size_t i = 0; i < night.summary.cases.size(); ++i) {
-    judgement.cases[i].physics = physics.verdict_on(night.summary.cases[i]);
+    CaseSummary const& row = night.summary.cases[i];
+    CaseVerdict& verdicts = judgement.cases[i];
+    verdicts.physics = physics.verdict_on(row);
+    verdicts.kernels = kernel_verdict(judge, {&night, &row}, verdicts.time);
+    explain_time(verdicts, row);
   }
+  warn_of_disturbances(night.summary.cases, judgement.warnings);
   auto const was_started = [](CaseSummary const& row) { return was_tried(row.status); };
   if (!judgement.is_bad() && std::ranges::none_of(night.summary.cases, was_started)) {
     judgement.faults.emplace_back("the run measured no case");

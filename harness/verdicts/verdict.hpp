@@ -54,6 +54,7 @@ struct CaseVerdict {
   Verdict physics{};
   Verdict time{};
   Verdict memory{};
+  Verdict kernels{};        ///< Never bad.
   bool is_suspect = false;  ///< Its time is worth confirming.
 
   bool is_bad() const { return completion.bad || physics.bad || time.bad || memory.bad; }
@@ -64,10 +65,11 @@ struct Aspect {
   Verdict CaseVerdict::*verdict;
 };
 
-inline constexpr std::array<Aspect, 4> aspects = {{{"completion", &CaseVerdict::completion},
+inline constexpr std::array<Aspect, 5> aspects = {{{"completion", &CaseVerdict::completion},
                                                    {"physics", &CaseVerdict::physics},
                                                    {"time", &CaseVerdict::time},
-                                                   {"memory", &CaseVerdict::memory}}};
+                                                   {"memory", &CaseVerdict::memory},
+                                                   {"kernels", &CaseVerdict::kernels}}};
 
 /// The verdicts on one run of one system.
 struct Judgement {

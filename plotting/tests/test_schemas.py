@@ -25,7 +25,7 @@ def validate_results(folder):
     """Returns the kinds of file that it found."""
     kinds = set()
     for file in folder.rglob("*.json"):
-        kind = "case" if file.parents[1].name == "cases" else file.stem
+        kind = {"cases": "case", "profiles": "profile"}.get(file.parents[1].name, file.stem)
         validator(kind).validate(load(file))
         kinds.add(kind)
     return kinds

@@ -2,7 +2,9 @@
 
 from showerbench_plot.errors import InputError
 from showerbench_plot.figures.actions import actions_figure
+from showerbench_plot.figures.energy import energy_figure
 from showerbench_plot.figures.history import history_figure
+from showerbench_plot.figures.kernels import kernels_figure
 from showerbench_plot.figures.output import write_figures, write_history_figure
 from showerbench_plot.figures.profiles import profile_figure
 from showerbench_plot.figures.scaling import scaling_figure
@@ -11,8 +13,15 @@ from showerbench_plot.figures.speedup import speedup_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
 from showerbench_plot.figures.tuning import accuracy_figure, tuning_figure
 from showerbench_plot.figures.validation import validation_figure
-from showerbench_plot.frames import actions_frame, changes_frame, speedup_frame, throughput_frame
+from showerbench_plot.frames import (
+    actions_frame,
+    changes_frame,
+    energy_frame,
+    speedup_frame,
+    throughput_frame,
+)
 from showerbench_plot.history import History, load_history
+from showerbench_plot.kernels import KernelProfile, load_kernel_profiles
 from showerbench_plot.profiles import Profile, load_profiles, profile_frame, volume_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
@@ -40,6 +49,7 @@ __all__ = [
     "Case",
     "History",
     "InputError",
+    "KernelProfile",
     "Profile",
     "Run",
     "Slice",
@@ -49,8 +59,12 @@ __all__ = [
     "actions_frame",
     "benchmarks_figure",
     "changes_frame",
+    "energy_figure",
+    "energy_frame",
     "history_figure",
+    "kernels_figure",
     "load_history",
+    "load_kernel_profiles",
     "load_profiles",
     "load_report",
     "load_runs",

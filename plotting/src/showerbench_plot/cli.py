@@ -14,6 +14,7 @@ from showerbench_plot.figures.output import (
     save_figure,
     write_figures,
     write_history_figure,
+    write_kernel_figures,
     write_validation_figures,
 )
 from showerbench_plot.figures.profiles import profile_figure
@@ -21,6 +22,7 @@ from showerbench_plot.figures.scaling import scaling_figure
 from showerbench_plot.figures.slices import slice_figure
 from showerbench_plot.figures.tuning import tuning_figures
 from showerbench_plot.history import load_history
+from showerbench_plot.kernels import load_kernel_profiles
 from showerbench_plot.profiles import COORDINATES, load_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
@@ -82,7 +84,8 @@ def _write(options: argparse.Namespace) -> list[Path]:
         if options.validation is not None:
             return write_validation_figures(load_validation(options.validation), output, formats)
         runs = load_runs(options.paths)
-        return write_figures(runs, output, formats) + write_tables(runs, output)
+        kernels = write_kernel_figures(load_kernel_profiles(options.paths), output, formats)
+        return write_figures(runs, output, formats) + kernels + write_tables(runs, output)
     except OSError as error:
         raise InputError(
             f"{error.filename or output}: cannot write the output: {error.strerror}"

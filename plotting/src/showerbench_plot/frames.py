@@ -57,6 +57,21 @@ def actions_frame(runs: Sequence[Run]) -> pd.DataFrame:
     )
 
 
+def energy_frame(runs: Sequence[Run]) -> pd.DataFrame:
+    """One row for each case whose power or card was read."""
+    figures = ["events_per_wh", "gpu_watts", "cpu_watts", "clock_mhz", "celsius"]
+    return _frame(
+        [
+            _row(run, case) | case.energy.model_dump()
+            for run in runs
+            for case in run.cases
+            if case.energy
+        ],
+        dict.fromkeys(figures, "float64")
+        | {"other_users": "Int64", "disturbed": "boolean", "disturbance": "string"},
+    )
+
+
 def changes_frame(history: History) -> pd.DataFrame:
     """One row for each change point. The ratio is of time per primary, after over before."""
     rows = [

@@ -37,6 +37,15 @@ def node_readings(cases: Iterable[Case]) -> Readings:
     return {case.key: _node_throughput(case) for case in cases}
 
 
+def energy_readings(cases: Iterable[Case]) -> Readings:
+    """Events per watt-hour. Each notes what its power covers, and any disturbance."""
+    return {case.key: _energy(case) for case in cases}
+
+
+def has_energy(runs: Sequence[Run]) -> bool:
+    return any(case.events_per_wh for run in runs for case in run.cases)
+
+
 def has_speedups(runs: Sequence[Run], over: Baseline) -> bool:
     return any(case.speedup_over(over) for run in runs for case in speedup_cases(run, over))
 
@@ -76,6 +85,13 @@ def _throughput(case: Case) -> Reading:
     if case.primaries_per_s is None:
         return Gap("not measured")
     return Measurement(case.primaries_per_s, case.primaries_per_s_sem)
+
+
+def _energy(case: Case) -> Reading:
+    if not case.events_per_wh or not case.energy:
+        return Gap("not measured" if case.ok else case.status)
+    mark = ", disturbed" if case.energy.disturbed else ""
+    return Measurement(case.events_per_wh, None, f" ({case.energy.covers}{mark})")
 
 
 def _node_throughput(case: Case) -> Reading:

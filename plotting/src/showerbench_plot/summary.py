@@ -102,6 +102,24 @@ class CaseKey(Record):
         return f"{self.problem} ({', '.join(choices)})" if choices else self.problem
 
 
+class Energy(Record):
+    """What one task's hardware drew during the transport, and the state of its card."""
+
+    gpu_watts: PositiveFloat | None = None
+    cpu_watts: PositiveFloat | None = None
+    clock_mhz: NonNegativeFloat | None = None
+    celsius: float | None = None
+    throttling: tuple[str, ...] | None = None
+    other_users: NonNegativeInt | None = None
+    disturbed: bool | None = None
+    disturbance: str | None = None
+
+    @property
+    def covers(self) -> str:
+        parts = {"GPU": self.gpu_watts, "CPU": self.cpu_watts}
+        return " and ".join(name for name, watts in parts.items() if watts)
+
+
 class Case(CaseKey):
     """One problem in one mode. A figure that was not measured is None. Rates are per task."""
 
@@ -131,6 +149,8 @@ class Case(CaseKey):
     device_peak_bytes: NonNegativeInt | None = None
     file: str | None = None  # Relative to the run's folder.
     actions: dict[str, NonNegativeFloat | None] | None = None  # Seconds per primary.
+    events_per_wh: PositiveFloat | None = None
+    energy: Energy | None = None
 
     @property
     def ok(self) -> bool:

@@ -29,6 +29,8 @@ def write_tables(runs: Sequence[Run], folder: Path) -> list[Path]:
         if has_speedups(runs, over):
             text = markdown.speedup_markdown(runs, over)
             files += _write(frames.speedup_frame(runs, over), text, folder, over.key)
+    if not (energy := frames.energy_frame(runs)).empty:
+        files.append(_write_csv(energy, folder, "energy"))
     return files
 
 

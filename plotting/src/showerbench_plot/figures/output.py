@@ -7,12 +7,15 @@ from matplotlib.figure import Figure
 
 from showerbench_plot.figures import style
 from showerbench_plot.figures.actions import actions_figure
+from showerbench_plot.figures.energy import energy_figure
 from showerbench_plot.figures.history import history_figure
+from showerbench_plot.figures.kernels import kernels_figure
 from showerbench_plot.figures.speedup import speedup_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
 from showerbench_plot.figures.validation import validation_figure
 from showerbench_plot.history import History
-from showerbench_plot.quantities import has_speedups
+from showerbench_plot.kernels import KernelProfile
+from showerbench_plot.quantities import has_energy, has_speedups
 from showerbench_plot.summary import OTHER_BASELINES, Run
 from showerbench_plot.validation import Validation
 
@@ -33,6 +36,8 @@ def make_figures(runs: Sequence[Run]) -> Iterator[tuple[str, Figure]]:
         if has_speedups(runs, over):
             yield over.key, speedup_figure(runs, over)
     yield "actions", actions_figure(runs)
+    if has_energy(runs):
+        yield "energy", energy_figure(runs)
     if any(run.benchmarks for run in runs):
         yield "benchmarks", benchmarks_figure(runs)
 
@@ -45,6 +50,17 @@ def write_figures(
         file
         for name, figure in make_figures(runs)
         for file in save_figure(figure, folder, name, formats)
+    ]
+
+
+def write_kernel_figures(
+    profiles: Sequence[KernelProfile], folder: Path, formats: Sequence[str] = FORMATS
+) -> list[Path]:
+    """Writes kernels-SYSTEM-RUN-PROBLEM-MODE.FORMAT for each profile, and returns the files."""
+    return [
+        file
+        for profile in profiles
+        for file in save_figure(kernels_figure(profile), folder, profile.file_name, formats)
     ]
 
 

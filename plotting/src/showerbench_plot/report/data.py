@@ -9,7 +9,7 @@ from showerbench_plot.documents import Name, Record, read_document
 from showerbench_plot.history import History, RunReference
 from showerbench_plot.summary import CaseKey
 
-ASPECTS = ("completion", "physics", "time", "memory")
+ASPECTS = ("completion", "physics", "time", "memory", "kernels")
 
 _QUIET = ("ok", "identical", "unchanged", "not-measured")
 
@@ -35,6 +35,7 @@ class JudgedCase(CaseKey):
     physics: Verdict
     time: Verdict
     memory: Verdict
+    kernels: Verdict = Verdict(verdict="not-measured", bad=False)
 
     @property
     def verdicts(self) -> dict[str, Verdict]:

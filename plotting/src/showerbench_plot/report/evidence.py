@@ -1,4 +1,4 @@
-"""Reads the files of the judged runs: their summaries, and how their failed cases ended."""
+"""Reads the files of the judged runs: their summaries and profiles, and how failed cases ended."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from pydantic import JsonValue
 
 from showerbench_plot.documents import Record, read_document
 from showerbench_plot.errors import InputError
+from showerbench_plot.kernels import KernelProfile, kernel_profile_files, read_kernel_profile
 from showerbench_plot.report.data import Check, JudgedSystem
 from showerbench_plot.summary import Run, read_summary
 
@@ -47,6 +48,7 @@ class Failure:
 class Evidence:
     runs: list[Run] = field(default_factory=list)
     failures: dict[tuple[str, str], Failure] = field(default_factory=dict)  # By system and case.
+    profiles: list[KernelProfile] = field(default_factory=list)
     damage: list[str] = field(default_factory=list)  # A line for each file that was not read.
 
 
@@ -55,6 +57,7 @@ def gather(check: Check) -> Evidence:
     for system in check.systems:
         if system.folder is not None:
             _gather_system(evidence, system, system.folder)
+            _gather_profiles(evidence, system.folder)
     return evidence
 
 
@@ -81,6 +84,14 @@ def _gather_system(evidence: Evidence, system: JudgedSystem, folder: Path) -> No
         evidence.failures[system.name, case.name] = Failure(
             anchor, status, message, process, damage
         )
+
+
+def _gather_profiles(evidence: Evidence, folder: Path) -> None:
+    for file in kernel_profile_files(folder):
+        try:
+            evidence.profiles.append(read_kernel_profile(file))
+        except InputError as error:
+            evidence.damage.append(_without_folder(error, folder))
 
 
 def _read_process(folder: Path, file: str) -> Process | None:

@@ -14,9 +14,9 @@ from showerbench_plot import labels
 from showerbench_plot.errors import InputError
 from showerbench_plot.report.data import Check, JudgedSystem, Report
 from showerbench_plot.report.evidence import Evidence, gather
-from showerbench_plot.report.pictures import make_pictures, study_pictures
+from showerbench_plot.report.pictures import make_pictures, profile_picture, study_pictures
 from showerbench_plot.report.studies import gather_studies
-from showerbench_plot.report.tables import make_tables, study_tables
+from showerbench_plot.report.tables import kernel_table, make_tables, study_tables
 
 
 def write_report(report: Report, file: Path) -> list[str]:
@@ -58,6 +58,7 @@ def _render(report: Report, evidence: Evidence) -> str:
         evidence=evidence,
         pictures=[*make_pictures(report, evidence.runs), *study_pictures(studies)],
         tables=make_tables(report, evidence.runs) + study_tables(studies),
+        profiles=[(each, profile_picture(each), kernel_table(each)) for each in evidence.profiles],
         style=_resource("page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -10,13 +10,16 @@ from PIL import Image
 
 from showerbench_plot.figures import style
 from showerbench_plot.figures.actions import actions_figure
+from showerbench_plot.figures.energy import energy_figure
 from showerbench_plot.figures.history import history_figure
+from showerbench_plot.figures.kernels import kernels_figure
 from showerbench_plot.figures.scaling import scaling_figure
 from showerbench_plot.figures.speedup import speedup_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
 from showerbench_plot.figures.tuning import tuning_figures
 from showerbench_plot.history import History, Series, SystemHistory
-from showerbench_plot.quantities import has_speedups
+from showerbench_plot.kernels import KernelProfile
+from showerbench_plot.quantities import has_energy, has_speedups
 from showerbench_plot.report.data import Report
 from showerbench_plot.report.studies import Studies
 from showerbench_plot.scaling import Scaling
@@ -45,6 +48,8 @@ def make_pictures(report: Report, runs: Sequence[Run]) -> Iterator[Picture]:
             yield _picture(f"Speedup over {over.title}", speedup_figure(runs, over))
     if any(case.action_shares for case in cases):
         yield _picture("Time by action", actions_figure(runs))
+    if has_energy(runs):
+        yield _picture("Energy", energy_figure(runs))
 
     bad = {
         (system.name, case.key)
@@ -72,6 +77,10 @@ def study_pictures(studies: Studies) -> Iterator[Picture]:
             yield folded(name, tuning, figure)
     for scaling in studies.scalings:
         yield folded("scaling", scaling, scaling_figure(scaling))
+
+
+def profile_picture(profile: KernelProfile) -> Picture:
+    return _picture(profile.heading, kernels_figure(profile))
 
 
 def _select(history: History, keep: Callable[[SystemHistory, Series], bool]) -> History:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from showerbench_plot import labels
 from showerbench_plot.history import History
+from showerbench_plot.kernels import Counters, KernelProfile
 from showerbench_plot.quantities import speedup_cases
 from showerbench_plot.report.data import ASPECTS, Check, Report, Verdict
 from showerbench_plot.report.studies import Studies
@@ -53,10 +54,34 @@ def make_tables(report: Report, runs: Sequence[Run]) -> list[Table]:
             for over in OTHER_BASELINES
         ),
         _memory(runs),
+        _energy(runs),
         _changes(report.history),
         _accepted(report.history),
     ]
     return [table for table in tables if table.rows]
+
+
+def kernel_table(profile: KernelProfile) -> Table:
+    """Without the columns that were not measured."""
+    header = ["Kernel", "Time, %", "Registers", "Local bytes", "Occupancy, %", "Achieved, %"]
+    header += ["Lanes", "Issue, %", "FP64, %", "Memory, %", "Local, %"]
+    rows = []
+    for kernel in profile.kernels:
+        counters = kernel.counters or Counters()
+        uses = (counters.issue_use, counters.fp64_use, counters.memory_use)
+        rows.append(
+            [
+                Cell(kernel.name),
+                _share(kernel.share),
+                *map(_count, (kernel.registers, kernel.local_bytes)),
+                *map(_share, (kernel.occupancy, counters.achieved_occupancy)),
+                _number(counters.active_lanes),
+                *map(_share, (*uses, counters.local_instructions)),
+            ]
+        )
+    kept = [index for index in range(len(header)) if any(row[index].text for row in rows)]
+    rows = [[row[index] for index in kept] for row in rows]
+    return Table("", profile.heading, "", [header[index] for index in kept], rows)
 
 
 def _verdicts(check: Check) -> Table:
@@ -118,6 +143,27 @@ def _memory(runs: Sequence[Run]) -> Table:
     ]
     header = [*_CASE_HEADER, "Host", "Device"]
     return Table("memory", "Memory", "The peak of one task, in MiB.", header, rows)
+
+
+def _energy(runs: Sequence[Run]) -> Table:
+    marks = {None: "", False: "no", True: "yes"}
+    rows = [
+        [
+            *_case(run, case),
+            *map(_number, (case.events_per_wh, energy.gpu_watts, energy.cpu_watts)),
+            _number(energy.clock_mhz),
+            Cell("" if energy.throttling is None else ", ".join(energy.throttling) or "none"),
+            _count(energy.other_users),
+            Cell(marks[energy.disturbed], tone="bad" if energy.disturbed else "quiet"),
+        ]
+        for run in runs
+        for case in run.cases
+        if (energy := case.energy)
+    ]
+    header = [*_CASE_HEADER, "Events per Wh", "GPU, W", "CPU, W", "GPU, MHz", "Throttling"]
+    header += ["Other users", "Disturbed"]
+    note = "During the transport, per task. An empty cell was not measured."
+    return Table("energy", "Energy", note, header, rows)
 
 
 def _changes(history: History) -> Table:
@@ -234,6 +280,10 @@ def _verdict(verdict: Verdict) -> Cell:
 
 def _number(value: float | None) -> Cell:
     return Cell("" if value is None else labels.number(value), value)
+
+
+def _share(value: float | None) -> Cell:
+    return Cell("" if value is None else f"{100 * value:.1f}", value)
 
 
 def _count(value: int | None) -> Cell:

@@ -1,0 +1,132 @@
+#include "profile/passes.hpp"
+
+#include <algorithm>
+
+#include "runner/meter.hpp"
+#include "runner/pairs.hpp"
+#include "runner/sizing.hpp"
+#include "support/error.hpp"
+#include "support/privacy.hpp"
+
+namespace bench {
+namespace {
+
+constexpr char timing_mode[] = "gpu+sync";
+
+/// What an engine's trace says beside its ranges.
+struct TraceSummary {
+  std::vector<Headcount> population;
+  ActionSeconds cpu_actions;
+};
+
+TraceSummary load_trace(Path const& file) {
+  if (!std::filesystem::exists(file)) throw InputError("the engine wrote no trace in this mode");
+  JsonNode const data = JsonNode::load(file, 256 * mebibyte)["otherData"];
+  TraceSummary trace;
+  std::optional<double> first;
+  for (JsonNode const& entry : data["population"].elements()) {
+    auto const parts = entry.elements();
+    if (parts.size() != 3) entry.fail("expected seconds, tracks and rounds");
+    double const seconds = parts[0].number();
+    if (!first) first = seconds;
+    trace.population.push_back({seconds - *first, parts[1].integer(0), parts[2].integer(0)});
+  }
+  for (auto const& [name, seconds] : data["cpu_actions"].members())
+    trace.cpu_actions[name] = seconds.number();
+  return trace;
+}
+
+struct Pass {
+  Success success;
+  TraceSummary trace{};
+  std::optional<std::string> trace_fault{};
+};
+
+Pass run_pass(ProfilePlan const& plan, Job const& job) {
+  if (auto const obstacle = find_obstacle(job)) throw *obstacle;
+  note("tracing {}", job.key.name());
+  Pass pass{require_success(execute_metered(plan.traced(job), plan.work, plan.time_left()))};
+  try {
+    pass.trace = load_trace(plan.trace_of(job));
+  } catch (InputError const& error) {
+    pass.trace_fault = without_private_words(error.what(), {plan.folder});
+  }
+  return pass;
+}
+
+std::vector<KernelProfile> rank_kernels(ActionSeconds const& times,
+                                        std::vector<KernelNeeds> const& needs) {
+  double total = 0;
+  for (auto const& [name, seconds] : times) total += std::max(seconds, 0.0);
+  std::vector<KernelProfile> kernels;
+  for (auto const& [name, seconds] : times) {
+    if (seconds <= 0) continue;
+    kernels.push_back({name, seconds, seconds / total});
+    auto const found = std::ranges::find(needs, name, &KernelNeeds::name);
+    if (found != needs.end()) kernels.back().needs = *found;
+  }
+  std::ranges::stable_sort(kernels, std::greater(), &KernelProfile::seconds);
+  return kernels;
+}
+
+void add_kernels(CaseProfile& profile, ProfilePlan const& plan, Pass const& pass) {
+  Sample const& sample = pass.success.samples[0];
+  profile.kernels = rank_kernels(sample.actions.value_or(pass.trace.cpu_actions),
+                                 read_kernel_needs(pass.success.result));
+  if (profile.kernels.empty()) throw Failure{Status::unsupported, "the engine timed none"};
+  profile.kernel_mode = plan.timed.key.mode;
+  if (!plan.uses_gpu()) return;
+  KernelProfile const& longest = profile.kernels.front();
+  profile.time_in_kernels = longest.seconds / longest.share / sample.transport_seconds;
+  auto const& population = pass.trace.population;
+  for (Headcount const& count : population) {
+    if (count.seconds <= population.back().seconds / 2) profile.middle_round = count.rounds;
+  }
+}
+
+}  // namespace
+
+ProfilePlan::ProfilePlan(Job const& given, Path traces, Seconds timeout)
+    : job(given), timed(given), folder(std::move(traces)), deadline(Clock::now() + timeout) {
+  job.division.slots.resize(1);
+  timed.division = job.division;
+  if (uses_gpu()) timed.key.mode = timing_mode;
+}
+
+Job ProfilePlan::traced(Job const& pass) const {
+  Job copy = pass;
+  copy.division.slots[0].environment["SHOWERBENCH_TRACE"] = trace_of(pass);
+  return copy;
+}
+
+Path ProfilePlan::trace_of(Job const& pass) const {
+  return folder / (pass.key == job.key ? "trace.json" : "trace-sync.json");
+}
+
+std::int64_t size_for_profile(ProfilePlan const& plan, double seconds) {
+  auto const run = [&](Work const& work) {
+    return require_success(execute(plan.job, work, plan.time_left())).samples[0];
+  };
+  note("sizing {}", plan.job.key.name());
+  Sample const first = run({plan.job.problem.digest_primaries, 0, true});
+  auto const probe = [&](std::int64_t primaries) { return run({primaries}).transport_seconds; };
+  return find_size({first.primaries, first.transport_seconds}, 1, seconds, probe,
+                   plan.job.engine->work_unit(plan.job))
+      .primaries;
+}
+
+CaseProfile profile_engine(ProfilePlan const& plan) {
+  Pass const first = run_pass(plan, plan.job);
+  CaseProfile profile{plan.job.key, "", plan.job.engine->record(), "", first.success.samples[0]};
+  profile.population = first.trace.population;
+  if (first.trace_fault) profile.gaps.push_back("No population of tracks: " + *first.trace_fault);
+  try {
+    add_kernels(profile, plan, plan.needs_second_pass() ? run_pass(plan, plan.timed) : first);
+  } catch (Failure const& failure) {
+    profile.gaps.push_back(
+        fmt::format("No kernels' times from {}: {}", plan.timed.key.mode, failure.message));
+  }
+  return profile;
+}
+
+}  // namespace bench
