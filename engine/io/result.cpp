@@ -191,9 +191,11 @@ Json by_rank(RunReport const& report, Figure RankReport::*figure) {
 Json describe_time(RunReport const& report, double reading_seconds) {
   Json time = {{"setup", reading_seconds + report.setup_seconds},
                {"transport", report.transport_seconds},
-               {"transport_by_rank", by_rank(report, &RankReport::transport_seconds)},
-               {"reduction", or_null(report.reduction_seconds)},
                {"actions", report.action_seconds.empty() ? Json() : Json(report.action_seconds)}};
+  if (report.reduction_seconds) time["reduction"] = *report.reduction_seconds;
+  if (!report.ranks.empty()) {
+    time["transport_by_rank"] = by_rank(report, &RankReport::transport_seconds);
+  }
   if (report.transport_start > 0) time["transport_start"] = report.transport_start;
   return time;
 }
