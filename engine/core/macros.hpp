@@ -8,7 +8,11 @@
 
 // HOST_DEVICE marks transport code, which is inlined. HOST_DEVICE_CALL marks large or rare pieces
 // that stay out of line: a GPU kernel is limited by instruction fetch before it is by arithmetic.
-#if defined(__CUDACC__) || defined(__HIPCC__)
+#if defined(__HIPCC__) && !defined(__OPTIMIZE__)
+// Inlined but not optimised, a kernel's stack frame passes the limit of AMD's cards.
+#define HOST_DEVICE __host__ __device__ inline
+#define HOST_DEVICE_CALL __host__ __device__ inline
+#elif defined(__CUDACC__) || defined(__HIPCC__)
 #define HOST_DEVICE __host__ __device__ inline __attribute__((always_inline))
 #define HOST_DEVICE_CALL __host__ __device__ inline __attribute__((noinline))
 #else
