@@ -97,6 +97,16 @@ def test_engine_agrees_until_a_cross_section_is_scaled(tmp_path):
 
 
 @needs_programs
+@pytest.mark.parametrize(
+    ("problem", "process"),
+    [("x-ray-target-electron-6MeV", "eBrem"), ("annihilation-target-positron-6MeV", "annihil")],
+)
+def test_too_many_photons_from_a_target_disagree(tmp_path, problem, process):
+    scaled = ["--filter", problem, "--fraction", "0.15", "--scale", f"{process}=1.05"]
+    assert f"{problem}: material G4_Pb:" in validate(tmp_path, *scaled, status=1)
+
+
+@needs_programs
 @needs_geant4
 def test_offload_agrees_with_a_result_stored_just_now(tmp_path):
     small = ["--filter", "water-film*", "--fraction", "0.01", "--references", "stored"]
