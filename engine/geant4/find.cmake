@@ -36,8 +36,10 @@ list(APPEND geant4_libraries xerces-c)
 # As options, the folders also serve the C++ library, of which conda brings a newer one.
 list(TRANSFORM geant4_folders PREPEND -L OUTPUT_VARIABLE search)
 list(TRANSFORM geant4_folders PREPEND -Wl,-rpath, OUTPUT_VARIABLE run_path)
+# The headers too: CMake refuses to export an include folder in the sources, where .geant4/ is.
+list(TRANSFORM geant4_includes PREPEND "SHELL:-isystem " OUTPUT_VARIABLE headers)
 add_library(shower_geant4 INTERFACE)
-target_include_directories(shower_geant4 SYSTEM INTERFACE ${geant4_includes})
+target_compile_options(shower_geant4 INTERFACE ${headers})
 target_link_options(shower_geant4 INTERFACE ${search} ${run_path})
 target_link_libraries(shower_geant4 INTERFACE ${geant4_libraries} -pthread)
 
