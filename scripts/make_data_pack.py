@@ -12,16 +12,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 DEFAULT_OUTPUT = Path(__file__).resolve().parents[1] / "engine/materials/data/atomic_data.bin"
-SIGNATURE = b"SHOWER01"
+SIGNATURE = b"SHOWER02"
 ATOMIC_NUMBERS = range(1, 101)
 ENERGY_COUNT = 57
 FRACTION_COUNT = 30
 
-# ENDL's codes C, I and S for the photoelectric cross section of one subshell.
+# ENDL's codes C, I and S.
 SUBSHELL_CROSS_SECTION = (73, 0, 91)
+RAYLEIGH_CROSS_SECTION = (71, 0, 0)
+FORM_FACTOR = (93, 941, 0)
 
 Node = tuple[float, float]
-"""An energy in MeV and a cross section in barn."""
+"""An energy in MeV and a cross section in barn, or a wave number in 1/cm and a form factor."""
+
+Tables = dict[tuple[int, ...], list[list[Node]]]
+"""One element's, by their codes."""
 
 
 @dataclass(frozen=True)
@@ -66,19 +71,19 @@ def read_rows(lines: Iterator[str]) -> list[str]:
     raise ValueError("the ENDL file ends inside a table")
 
 
-def read_subshells(path: Path) -> dict[int, list[list[Node]]]:
-    """Reads each element's photoelectric tables from EPDL97.DAT, the most tightly bound first."""
-    elements: dict[int, list[list[Node]]] = {z: [] for z in ATOMIC_NUMBERS}
+def read_photon_tables(path: Path) -> dict[int, Tables]:
+    """Reads each element's photoelectric and Rayleigh tables from EPDL97.DAT."""
+    wanted = (SUBSHELL_CROSS_SECTION, RAYLEIGH_CROSS_SECTION, FORM_FACTOR)
+    elements: dict[int, Tables] = {z: {kind: [] for kind in wanted} for z in ATOMIC_NUMBERS}
     lines = iter(path.read_text(encoding="ascii").splitlines())
     for header in lines:
         codes, *rows = read_rows(lines)
-        if (int(codes[0:2]), int(codes[2:5]), int(codes[5:8])) == SUBSHELL_CROSS_SECTION:
+        if (kind := (int(codes[0:2]), int(codes[2:5]), int(codes[5:8]))) in wanted:
             nodes = [(fortran_number(row[:11]), fortran_number(row[11:22])) for row in rows]
-            elements[int(header[:3])].append(nodes)
-    for z, subshells in elements.items():
-        if not subshells:
-            raise ValueError(f"{path}: no photoelectric tables for Z = {z}")
-        subshells.sort(key=lambda nodes: -nodes[0][0])
+            elements[int(header[:3])][kind].append(nodes)
+    for z, tables in elements.items():
+        if not all(tables.values()):
+            raise ValueError(f"{path}: no photoelectric or no Rayleigh tables for Z = {z}")
     return elements
 
 
@@ -87,17 +92,25 @@ def pack_array(code: str, values: Sequence[float]) -> bytes:
     return struct.pack(f"<{len(values)}{code}", *values)
 
 
-def pack_element(subshells: Sequence[Sequence[Node]]) -> bytes:
-    """Encodes the photoelectric tables of one element."""
+def pack_table(nodes: Sequence[Node]) -> bytes:
+    """Encodes a count, the arguments and the values."""
+    arguments, values = zip(*nodes, strict=True)
+    return struct.pack("<I", len(nodes)) + pack_array("f", arguments) + pack_array("f", values)
+
+
+def pack_element(tables: Tables) -> bytes:
+    """Encodes the subshells, the most tightly bound first, and then the Rayleigh tables."""
+    subshells = sorted(tables[SUBSHELL_CROSS_SECTION], key=lambda nodes: -nodes[0][0])
     record = struct.pack("<I", len(subshells))
     for nodes in subshells:
-        energies, cross_sections = zip(*nodes, strict=True)
-        record += struct.pack("<dI", energies[0], len(energies))
-        record += pack_array("f", energies) + pack_array("f", cross_sections)
+        record += struct.pack("<d", nodes[0][0]) + pack_table(nodes)
+    for kind in (RAYLEIGH_CROSS_SECTION, FORM_FACTOR):
+        # They are interpolated log-log.
+        record += pack_table([node for node in tables[kind][0] if min(node) > 0])
     return record
 
 
-def make_pack(bremsstrahlung: Bremsstrahlung, elements: dict[int, list[list[Node]]]) -> bytes:
+def make_pack(bremsstrahlung: Bremsstrahlung, elements: dict[int, Tables]) -> bytes:
     """Lays out the whole pack."""
     head = (
         SIGNATURE
@@ -120,7 +133,7 @@ def main() -> int:
     parser.add_argument("--output", type=Path, default=DEFAULT_OUTPUT, help="the pack to write")
     arguments = parser.parse_args()
     try:
-        pack = make_pack(read_bremsstrahlung(arguments.bremx), read_subshells(arguments.epdl))
+        pack = make_pack(read_bremsstrahlung(arguments.bremx), read_photon_tables(arguments.epdl))
         arguments.output.write_bytes(pack)
     except (OSError, ValueError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)

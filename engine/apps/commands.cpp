@@ -13,6 +13,8 @@
 #include "geometry/geometry.hpp"
 #include "geometry/trace.hpp"
 #include "io/deposit_file.hpp"
+#include "io/detector.hpp"
+#include "io/dose_files.hpp"
 #include "io/event_file.hpp"
 #include "io/gdml.hpp"
 #include "io/input.hpp"
@@ -33,6 +35,7 @@ RunReport run_with_files(model::Detector const& detector, Input const& input,
     if (input.problem.deposits) flow.keep_deposit = [](EventDeposit const& /*rank 0 has it*/) {};
     return run(detector, input.problem, input.options, {}, flow);
   }
+  check_dose_files(input.problem);
   std::optional<DepositFile> deposits;
   if (input.problem.deposits) {
     flow.keep_deposit = [&file = deposits.emplace(input.problem.deposits->file, detector)](
@@ -48,6 +51,7 @@ RunReport run_with_files(model::Detector const& detector, Input const& input,
   };
   RunReport report = run(detector, input.problem, input.options, tell, flow);
   if (deposits) deposits->finish();
+  write_dose_files(input.problem, detector, report.scores);
   return report;
 }
 
@@ -61,7 +65,7 @@ void run_as_rank(MpiRanks& ranks, std::filesystem::path const& input_path, Stopw
   }
   ranks.broadcast(text);
   if (!input) input = parse_input(text, input_path, Program::shower_sim);
-  model::Detector const detector = read_gdml(input->geometry);
+  model::Detector const detector = read_detector(*input);
   share_node(ranks, input->options);
   double const reading = clock.seconds();
   RunReport const report = run_with_files(detector, *input, &ranks);
@@ -88,7 +92,7 @@ void run_command(std::filesystem::path const& input_path) {
   auto const start = std::chrono::steady_clock::now();
   std::optional<NamedRange> range(std::in_place, "read input");
   Input const input = read_input(input_path);
-  model::Detector const detector = read_gdml(input.geometry);
+  model::Detector const detector = read_detector(input);
   range.reset();
   std::chrono::duration<double> const reading = std::chrono::steady_clock::now() - start;
   RunReport const report = run_with_files(detector, input);

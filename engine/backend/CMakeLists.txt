@@ -19,7 +19,8 @@ else()
 endif()
 
 showerbench_add_test(backend_test
-  SOURCES tests/event_flow_test.cpp tests/hard_tracking_test.cpp tests/reference_showers_test.cpp
+  SOURCES tests/dose_test.cpp
+    tests/event_flow_test.cpp tests/hard_tracking_test.cpp tests/reference_showers_test.cpp
     tests/run_test.cpp tests/scheduler_test.cpp tests/single_precision_test.cpp
     tests/track_service_test.cpp
   LIBRARIES shower_backend shower_io nlohmann_json::nlohmann_json)

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backend/action_clock.hpp"
+#include "backend/host_dose.hpp"
 #include "backend/host_tallies.hpp"
 #include "transport/actions.hpp"
 
@@ -18,14 +19,17 @@ class PlainTallies : public HostTallies {
   void begin_primary(std::uint64_t /*index*/, Totals& /*totals*/) {}
 };
 
-/// Also sums each event's deposits in each sensitive touchable.
+/// Also sums each event's deposits in each sensitive touchable, and feeds the dose mesh.
 class ExtendedTallies : public HostTallies {
  public:
   explicit ExtendedTallies(auto const& world)
       : HostTallies(world.cell_count),
         geometry_(world.geometry),
         source_(world.source),
-        readout_(world.readout) {}
+        readout_(world.readout),
+        phantom_(world.phantom),
+        mesh_(world.dose),
+        dose_(mesh_.cells) {}
 
   void begin_primary(std::uint64_t index, Totals& totals) {
     if (sums_.size() > most_held) move_hits(totals);
@@ -33,11 +37,16 @@ class ExtendedTallies : public HostTallies {
   }
 
   void hit(auto const& track, std::uint32_t volume, std::uint64_t amount) {
-    if (!readout_.keeps(volume) || amount == 0) return;
+    if (!readout_.keeps(phantom_.volume_of(volume)) || amount == 0) return;
     sums_[ChannelHit::key_of(event_, channel_of(geometry_, readout_, widened(track)))] += amount;
   }
 
+  void dose(Location const& location, std::uint64_t amount) {
+    if (mesh_.cells != nullptr) dose_.add(mesh_.cell_of(geometry_, location), amount);
+  }
+
   void drain(Totals& totals) {
+    dose_.drain();
     HostTallies::drain(totals);
     move_hits(totals);
   }
@@ -56,6 +65,9 @@ class ExtendedTallies : public HostTallies {
   GeometryView const& geometry_;
   Source const& source_;
   ReadoutView const& readout_;
+  PhantomView const& phantom_;
+  DoseView const& mesh_;
+  HostDose dose_;
   std::uint32_t event_ = 0;
   std::unordered_map<std::uint64_t, std::uint64_t> sums_;
 };

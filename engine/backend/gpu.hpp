@@ -29,6 +29,9 @@ class Gpu {
   /// Adds a stream, after `upload`. One that is `timed` waits for each action and times it.
   virtual Executor& add_executor(std::uint32_t capacity, bool timed) = 0;
 
+  /// Empties the card's dose mesh, while no stream works. The cells are valid until the next call.
+  virtual std::span<std::uint64_t const> take_dose() { return {}; }
+
   /// The mean over the timed streams.
   [[nodiscard]] virtual std::map<std::string, double> action_seconds() const = 0;
   [[nodiscard]] virtual DeviceReport report() const = 0;

@@ -19,12 +19,14 @@ struct Batch {
 class Primaries {
  public:
   explicit Primaries(Beam const& beam) : Primaries(Slicer(beam, {}, false).next()) {}
-  explicit Primaries(Slice const& slice)
-      : total_(slice.first + slice.primaries),
+  explicit Primaries(Slice const& slice) : Primaries(slice, {slice.first, slice.primaries}) {}
+  /// Only some of the slice's.
+  Primaries(Slice const& slice, Batch part)
+      : total_(part.first + part.count),
         first_event_(slice.first_event),
         energy_(slice.mean_energy()),
         between_drains_(drain_interval(slice)),
-        next_(slice.first) {}
+        next_(part.first) {}
 
   /// An empty batch when all have started.
   Batch take(std::uint64_t most) {

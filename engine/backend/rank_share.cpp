@@ -65,8 +65,9 @@ void RankShare::finish_transport(double seconds) {
   wait_for_all();
 }
 
-void RankShare::reduce(Totals& totals, RunReport& report) const {
+void RankShare::reduce(Totals& totals, RunReport& report, DoseTally* dose) const {
   if (ranks_ == nullptr) return;
+  std::size_t const dose_parts = dose == nullptr ? 0 : dose->part_count();
   int const own = ranks_->own();
   report.ranks = {done_};
   // A binomial tree: a rank adds up those after it, in blocks that double, and passes the sum on.
@@ -78,6 +79,7 @@ void RankShare::reduce(Totals& totals, RunReport& report) const {
       }
       ranks_->send(own - step, figures);
       ranks_->send(own - step, totals.packed());
+      for (std::size_t i = 0; i < dose_parts; ++i) ranks_->send(own - step, dose->packed(i));
       return;
     }
     if (own + step >= ranks_->count()) continue;
@@ -87,6 +89,7 @@ void RankShare::reduce(Totals& totals, RunReport& report) const {
       report.ranks.push_back({figures[i], std::bit_cast<double>(figures[i + 1])});
     }
     totals.add_packed(ranks_->receive(own + step));
+    for (std::size_t i = 0; i < dose_parts; ++i) dose->add_packed(i, ranks_->receive(own + step));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "backend/ranks.hpp"
 #include "backend/run.hpp"
+#include "transport/dose_tally.hpp"
 #include "transport/totals.hpp"
 
 namespace shower {
@@ -26,7 +27,7 @@ class RankShare {
   void finish_transport(double seconds);
 
   /// Gives rank 0 the sum of the tallies, and the report each rank's figures.
-  void reduce(Totals& totals, RunReport& report) const;
+  void reduce(Totals& totals, RunReport& report, DoseTally* dose = nullptr) const;
 
  private:
   Ranks* ranks_;

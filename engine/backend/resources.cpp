@@ -7,6 +7,8 @@ namespace {
 
 constexpr std::uint64_t default_track_slots = 3'000'000;
 constexpr std::uint64_t default_single_track_slots = 3'500'000;
+/// Softer primaries have few tracks each, and fill the card with fewer slots.
+constexpr double least_showering = 1 * units::MeV;
 constexpr double least_capacity = 64;
 constexpr double most_capacity = 0x1p30;
 
@@ -36,6 +38,7 @@ void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
   // Smaller tracks get more slots, in a little less memory.
   bool const single = options.precision == Precision::single_precision;
   std::uint64_t slots = single ? default_single_track_slots : default_track_slots;
+  if (slice.highest_energy > 0 && slice.highest_energy < least_showering) slots = slots * 2 / 5;
   int threads = available_cores();
   if (gpu != nullptr) {
     double const fitting =

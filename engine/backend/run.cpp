@@ -11,6 +11,7 @@
 #include "backend/rank_share.hpp"
 #include "backend/resources.hpp"
 #include "core/stopwatch.hpp"
+#include "transport/dose_scores.hpp"
 
 namespace shower {
 namespace {
@@ -69,6 +70,8 @@ struct Workers {
   RunOptions const& options;
   Setup const& setup;
   std::vector<Executor*> executors;
+  Gpu* gpu;
+  DoseTally* dose;
 
   /// Returns how many of the primaries the GPU took.
   std::uint64_t transport(Slice const& slice, Totals& totals, ProgressCallback const& progress,
@@ -76,7 +79,36 @@ struct Workers {
     if (slice.primaries == 0) return 0;
     NamedRange const range("events from", slice.first_event);
     for (Executor* const executor : executors) executor->begin_slice(slice);
-    Primaries primaries(slice);
+    std::uint64_t const end = slice.first + slice.primaries;
+    std::uint64_t const most = batch_size(slice);
+    std::uint64_t on_gpu = 0;
+    for (std::uint64_t first = slice.first; first < end; first += most) {
+      Batch const batch{first, std::min(most, end - first)};
+      on_gpu += transport(slice, batch, totals, progress, clock);
+      if (dose != nullptr) end_dose_batch(batch.count);
+      if (progress && (!slice.last || first + most < end))
+        progress(first + batch.count, clock.seconds());
+    }
+    return on_gpu;
+  }
+
+ private:
+  /// A dose mesh takes its errors from batches. Each later slice is one more.
+  [[nodiscard]] std::uint64_t batch_size(Slice const& slice) const {
+    if (dose == nullptr) return slice.primaries;
+    std::uint64_t const batches = dose->batches() == 0 ? DoseTally::usual_batches : 1;
+    return std::min((slice.primaries + batches - 1) / batches, Primaries(slice).between_drains());
+  }
+
+  void end_dose_batch(std::uint64_t primaries) const {
+    NamedRange const range("dose batch");
+    if (gpu == nullptr) return dose->end_batch(primaries, {}, *options.threads);
+    dose->end_batch(primaries, gpu->take_dose(), available_cores());
+  }
+
+  std::uint64_t transport(Slice const& slice, Batch batch, Totals& totals,
+                          ProgressCallback const& progress, Stopwatch const& clock) const {
+    Primaries primaries(slice, batch);
     std::atomic<std::uint64_t> on_cpu = 0;
     Crew crew(primaries);
     for (Executor* const executor : executors) {
@@ -91,8 +123,7 @@ struct Workers {
       }
     }
     crew.finish(progress, clock);
-    if (progress && !slice.last) progress(primaries.started(), clock.seconds());
-    return slice.primaries - on_cpu;
+    return batch.count - on_cpu;
   }
 };
 
@@ -109,6 +140,8 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   Demands demands = demands_of(detector, problem, flow, slice);
   demands.navigator = options.navigator;
   demands.precision = options.precision;
+  auto const dose = problem.dose ? std::make_unique<DoseTally>(detector, *problem.dose) : nullptr;
+  if (dose) demands.dose = dose->view();
   Setup const setup(detector, problem, available_cores(), demands);
   std::unique_ptr<Gpu> const gpu = opening.get();
   if (gpu) gpu->upload(setup);
@@ -118,8 +151,8 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   RankShare share(flow.ranks);
   fill_defaults(chosen, share.part_of(slice), gpu.get());
   World const world = setup.world();
-  Workers const workers{chosen, setup,
-                        gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{}};
+  Workers const workers{chosen, setup, gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{},
+                        gpu.get(), dose.get()};
   Intake intake = flow.events ? Intake() : Intake(problem.beam);
   Totals totals(world.cell_count);
   share.wait_for_all();
@@ -141,8 +174,11 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   report.transport_seconds = clock.seconds();
 
   stage.emplace("scores");
-  share.reduce(totals, report);
+  share.reduce(totals, report, dose.get());
   report.scores = totals.score(detector, intake);
+  if (dose && (flow.ranks == nullptr || flow.ranks->own() == 0)) {
+    score_dose(*dose, detector, *problem.dose, available_cores(), report.scores);
+  }
   report.reduction_seconds = clock.seconds() - report.transport_seconds;
   if (gpu) {
     report.action_seconds = gpu->action_seconds();

@@ -37,6 +37,10 @@ class TrackService {
   [[nodiscard]] Gpu const* gpu() const { return gpu_.get(); }
   /// Of all the tracks whose deposits have come back. Read it while no more are on their way.
   [[nodiscard]] Totals const& totals() const { return totals_; }
+  /// As `Gpu::take_dose`, and under the same condition.
+  std::span<std::uint64_t const> take_dose() {
+    return gpu_ ? gpu_->take_dose() : std::span<std::uint64_t const>();
+  }
 
  private:
   struct Job {

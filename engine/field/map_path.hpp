@@ -95,8 +95,8 @@ HOST_DEVICE_CALL Arc fit_arc(MapPath const& path, Ray ray, double wanted) {
 }
 
 /// `clearance` is the safety at the start. Arcs are fitted in double, in the world's frame.
-template<class Real = double>
-HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Volume const& volume,
+template<class Real = double, class Region = Volume>
+HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Region const& volume,
                                       MapPath const& path, RayIn<Real>& ray, Same<Real> length,
                                       Same<Real> clearance) {
   auto const momentum = static_cast<Real>(path.momentum);

@@ -3,7 +3,8 @@
 #include "field/helix.hpp"
 #include "geometry/single_location.hpp"
 
-/// Moves a track along a line or a helix, up to the first boundary.
+/// Moves a track along a line or a helix, up to the first boundary. A `Region` is a `Volume` or a
+/// `VoxelVolume`.
 namespace shower {
 
 /// The helix is tested by chords that stray no farther than this, so it may miss what it enters by
@@ -26,8 +27,8 @@ struct BasicMove {
 };
 using Move = BasicMove<double>;
 
-template<class Real = double>
-HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Volume const& volume,
+template<class Real = double, class Region = Volume>
+HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Region const& volume,
                                       RayIn<Real>& ray, Same<Real> length) {
   Ray const line = exact_ray(geometry, ray.position, ray.direction);
   double reach = length;
@@ -39,8 +40,8 @@ HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Volume const
 }
 
 /// `safety`, rounded.
-template<class Real>
-HOST_DEVICE Real clearance_at(GeometryView const& geometry, Volume const& volume, Vec3d point,
+template<class Real, class Region = Volume>
+HOST_DEVICE Real clearance_at(GeometryView const& geometry, Region const& volume, Vec3d point,
                               Real enough) {
   return static_cast<Real>(safety(geometry, volume, point, enough));
 }
@@ -77,8 +78,8 @@ HOST_DEVICE Real shorten_arc(BasicHelix<Real> const& helix, Vec3<Real> direction
 }
 
 /// `clearance` is the safety at the start.
-template<class Real = double>
-HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Volume const& volume,
+template<class Real = double, class Region = Volume>
+HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Region const& volume,
                                       BasicHelix<Real> const& helix, RayIn<Real>& ray,
                                       Same<Real> length, Same<Real> clearance) {
   Real const pitch = helix.pitch(ray.direction);
@@ -134,8 +135,8 @@ HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Volume const
 }
 
 /// In a field that may be zero. `momentum` is negative for a negative charge.
-template<class Real = double>
-HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Volume const& volume,
+template<class Real = double, class Region = Volume>
+HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Region const& volume,
                                       BasicField<Real> const& field, Same<Real> momentum,
                                       RayIn<Real>& ray, Same<Real> length, Same<Real> clearance) {
   if (field.strength == 0) return propagate<Real>(geometry, volume, ray, length);

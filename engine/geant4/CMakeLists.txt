@@ -34,6 +34,7 @@ add_executable(shower-g4
   app/feed.cpp
   app/field.cpp
   app/main.cpp
+  app/phantom.cpp
   app/physics_list.cpp
   app/readout.cpp
   app/run.cpp

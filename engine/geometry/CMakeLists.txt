@@ -12,7 +12,8 @@ add_library(shower_geometry STATIC
   surfaces/region_store.cpp
   surfaces/shapes.cpp
   surfaces/surface_table.cpp
-  trace.cpp)
+  trace.cpp
+  voxel_store.cpp)
 target_link_libraries(shower_geometry PUBLIC shower_core shower_materials)
 
 if(SHOWERBENCH_TESTS)

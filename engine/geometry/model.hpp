@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "core/vec3.hpp"
+#include "geometry/voxel_grid.hpp"
 #include "materials/material.hpp"
 
 /// A detector as a file describes it: the input from which the navigator's arrays are built.
@@ -190,11 +192,42 @@ struct Volume {
   bool sensitive = false;
 };
 
+/// A grid counts as filling its box if their lengths differ by less than this fraction.
+inline constexpr double phantom_fit = 1e-5;
+
+struct Voxels {
+  VoxelGrid grid;  ///< Centred on the origin.
+  std::vector<std::uint8_t> labels;
+  std::vector<float> densities;  ///< In g/cm^3. Empty if each voxel has its material's.
+  std::string placing;           ///< The lines of its file that place it in a viewer.
+};
+
+/// The voxels that fill a box with no daughters.
+struct Phantom {
+  std::size_t volume = 0;
+  std::vector<Material> materials;  ///< By label. None is a vacuum.
+  std::uint8_t surrounding = 0;     ///< The label of the box's own material.
+  std::shared_ptr<Voxels const> voxels;
+  double copies = 1;           ///< Of the box, in the world.
+  std::vector<double> masses;  ///< By label, in grams, over all copies.
+
+  [[nodiscard]] double density(std::size_t voxel) const {
+    return voxels->densities.empty() ? materials[voxels->labels[voxel]].density
+                                     : voxels->densities[voxel];
+  }
+};
+
 /// Holds only the volumes and materials that can be reached from the world.
 struct Detector {
   std::vector<Material> materials;
   std::vector<Solid> solids;
   std::vector<Volume> volumes;  ///< The world is last.
+  std::optional<Phantom> phantom{};
+
+  /// Deposits are tallied for each volume, and then for each label of the phantom.
+  [[nodiscard]] std::size_t tally_count() const {
+    return volumes.size() + (phantom ? phantom->materials.size() : 0);
+  }
 };
 
 }  // namespace shower::model

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/index.hpp"
 #include "core/vec3.hpp"
 #include "geometry/navigator_choice.hpp"
 #include "geometry/surfaces/regions.hpp"
@@ -14,7 +15,6 @@
 /// may be given as any other beyond it, though a signed distance stays a bound.
 namespace shower {
 
-inline constexpr std::uint32_t no_index = 0xffffffff;
 inline constexpr double never = math::infinity<double>;
 /// Stands for 0 where the sign must survive.
 inline constexpr double least_distance = 1e-300;

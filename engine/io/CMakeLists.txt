@@ -16,6 +16,8 @@ add_custom_target(shower_build_info
 add_library(shower_io STATIC
   check_report.cpp
   deposit_file.cpp
+  detector.cpp
+  dose_files.cpp
   event_file.cpp
   field_map_file.cpp
   gdml.cpp
@@ -49,8 +51,11 @@ add_library(shower_io STATIC
   input.cpp
   json_field.cpp
   line_reader.cpp
+  meta_image.cpp
+  output_file.cpp
   rays.cpp
   result.cpp
+  spectrum_file.cpp
   spelling.cpp
   text_file.cpp
   ${build_info})

@@ -1,16 +1,11 @@
 #include "io/deposit_file.hpp"
 
 #include <fmt/compile.h>
-#include <unistd.h>
-#include <zlib.h>
 
-#include <cerrno>
 #include <cmath>
 #include <cstring>
-#include <system_error>
 #include <utility>
 
-#include "core/error.hpp"
 #include "io/text_file.hpp"
 
 namespace shower {
@@ -31,23 +26,9 @@ double to_nanometres(double length) { return std::round(length * 1e7) / 1e7 + 0.
 }  // namespace
 
 DepositFile::DepositFile(std::filesystem::path path, model::Detector const& detector)
-    : path_(std::move(path)),
-      partial_(fmt::format("{}.{}.partial", path_.string(), getpid())),
+    : file_(std::move(path), "deposits"),
       rows_("event,event_number,volume,copy,copies,touchable,x,y,z,deposit\n") {
-  if (std::filesystem::exists(path_) && !std::filesystem::is_regular_file(path_)) {
-    throw InputError("deposits: {} is not a file", path_.string());
-  }
   for (model::Volume const& volume : detector.volumes) names_.push_back(csv_text(volume.name));
-  file_ = gzopen(partial_.c_str(), path_.extension() == ".gz" ? "wb1" : "wbT");
-  if (file_ == nullptr) {
-    throw InputError("deposits: cannot write {}: {}", path_.string(), std::strerror(errno));
-  }
-}
-
-DepositFile::~DepositFile() {
-  if (file_ != nullptr) gzclose(file_);
-  std::error_code ignored;
-  std::filesystem::remove(partial_, ignored);
 }
 
 void DepositFile::write(EventDeposit const& deposit) {
@@ -63,18 +44,13 @@ void DepositFile::write(EventDeposit const& deposit) {
 }
 
 void DepositFile::flush() {
-  if (gzfwrite(rows_.data(), 1, rows_.size(), file_) != rows_.size()) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
-  }
+  file_.write(rows_);
   rows_.clear();
 }
 
 void DepositFile::finish() {
   flush();
-  if (gzclose(std::exchange(file_, nullptr)) != Z_OK) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
-  }
-  std::filesystem::rename(partial_, path_);
+  file_.finish();
 }
 
 }  // namespace shower

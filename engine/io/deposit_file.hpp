@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "backend/run.hpp"
-
-struct gzFile_s;
+#include "io/output_file.hpp"
 
 namespace shower {
 
@@ -16,9 +15,6 @@ class DepositFile {
  public:
   /// Throws `InputError` if the file cannot be made.
   DepositFile(std::filesystem::path path, model::Detector const& detector);
-  DepositFile(DepositFile const&) = delete;
-  DepositFile& operator=(DepositFile const&) = delete;
-  ~DepositFile();
 
   void write(EventDeposit const& deposit);
   void finish();
@@ -26,11 +22,9 @@ class DepositFile {
  private:
   void flush();
 
-  std::filesystem::path path_;
-  std::filesystem::path partial_;
+  OutputFile file_;
   std::vector<std::string> names_;  ///< By volume, as CSV fields.
   std::string rows_;
-  gzFile_s* file_;
 };
 
 }  // namespace shower

@@ -39,6 +39,9 @@ class GeometryReader {
     return assemble(find_world(read_file(path_)), materials_, solids_, structure_, regions_);
   }
 
+  /// After `read`.
+  [[nodiscard]] Materials const& materials() const { return materials_; }
+
  private:
   struct Module {
     std::optional<Element> root;  ///< None until it has been read.
@@ -141,6 +144,19 @@ namespace shower {
 
 model::Detector read_gdml(std::filesystem::path const& path) {
   return gdml::GeometryReader(path).read();
+}
+
+std::pair<model::Detector, std::vector<Material>> read_gdml_and_materials(
+    std::filesystem::path const& path, std::vector<std::string> const& names,
+    std::string const& asker) {
+  gdml::GeometryReader reader(path);
+  model::Detector detector = reader.read();
+  std::vector<Material> materials;
+  for (std::string const& name : names) {
+    materials.push_back(
+        reader.materials().make(name, fmt::format("{}[{}]", asker, materials.size())));
+  }
+  return {std::move(detector), std::move(materials)};
 }
 
 }  // namespace shower

@@ -10,4 +10,10 @@ namespace shower {
 /// wrong or unsupported in the part that the world uses. Warnings go to standard error.
 model::Detector read_gdml(std::filesystem::path const& path);
 
+/// The same, with materials that the file defines or that are NIST's, whether or not it uses them.
+/// `asker` begins the message about a name that is neither.
+std::pair<model::Detector, std::vector<Material>> read_gdml_and_materials(
+    std::filesystem::path const& path, std::vector<std::string> const& names,
+    std::string const& asker);
+
 }  // namespace shower

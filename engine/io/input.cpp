@@ -2,9 +2,14 @@
 
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "io/dose_files.hpp"
 #include "io/field_map_file.hpp"
 #include "io/json_field.hpp"
+#include "io/line_reader.hpp"
+#include "io/meta_image.hpp"
+#include "io/spectrum_file.hpp"
 #include "io/text_file.hpp"
 
 namespace shower {
@@ -18,7 +23,6 @@ constexpr double max_position = 1e12;
   field.fail(fmt::format("this version does not support {}", feature));
 }
 
-/// A key of the format of which only one value is implemented.
 std::filesystem::path read_path(JsonField const& field, std::filesystem::path const& folder) {
   return std::filesystem::absolute(folder / field.text());
 }
@@ -35,7 +39,8 @@ std::vector<std::string> read_volume_names(JsonField const& parent) {
 }
 
 EventRequest read_event_request(JsonField const& primaries, std::filesystem::path const& folder) {
-  for (char const* const key : {"particle", "energy", "position", "direction", "per_event"}) {
+  for (char const* const key :
+       {"particle", "energy", "position", "direction", "cone", "rotation", "per_event"}) {
     if (auto const field = primaries.find(key)) field->fail(R"(this key cannot go with "file")");
   }
   EventRequest request{read_path(primaries.required("file"), folder), std::nullopt, 1};
@@ -70,7 +75,105 @@ DepositRequest read_deposit_request(JsonField const& deposits,
   return {read_path(deposits.required("file"), folder), read_volume_names(deposits)};
 }
 
-Beam read_beam(JsonField const& primaries, bool any_particle) {
+PhantomRequest read_phantom_request(JsonField const& phantom, std::filesystem::path const& input) {
+  constexpr std::size_t max_materials = 255;
+  constexpr std::size_t max_labels = 1 << 16;
+  phantom.expect_keys({"volume", "labels", "materials", "densities"});
+  PhantomRequest request{display_name(input),
+                         phantom.required("volume").text(),
+                         read_path(phantom.required("labels"), input.parent_path()),
+                         {}};
+  JsonField const materials = phantom.required("materials");
+  for (JsonField const& name : materials.items()) request.materials.push_back(name.text());
+  auto const& names = request.materials;
+  if (names.size() > max_labels || std::set(names.begin(), names.end()).size() > max_materials) {
+    materials.fail(
+        fmt::format("the limit is {} entries, and {} that differ", max_labels, max_materials));
+  }
+  if (auto const field = phantom.find("densities"))
+    request.densities = read_path(*field, input.parent_path());
+  return request;
+}
+
+DoseRequest::Box read_dose_box(JsonField const& dose) {
+  constexpr double min_size = 1e-6;
+  auto const three = [&](char const* key, auto const& read) {
+    JsonField const field = dose.required(key);
+    if (!field.is_list() || field.items().size() != 3) field.reject("a list of three numbers");
+    return Vec3d{read(field.items()[0]), read(field.items()[1]), read(field.items()[2])};
+  };
+  Vec3d const size =
+      three("size", [](auto const& part) { return part.number(min_size, max_position, "cm"); });
+  Vec3d const cells = three(
+      "cells", [](auto const& part) { return static_cast<double>(part.whole_number(1, 1 << 16)); });
+  if (cells.x * cells.y * cells.z > max_voxels) {
+    dose.required("cells").fail(fmt::format("their product is above the limit of {}", max_voxels));
+  }
+  auto const centre = dose.find("centre");
+  return {vec3_cast<int>(cells), size,
+          centre ? centre->vector(max_position, "cm") : Vec3d{0, 0, 0}};
+}
+
+DoseRequest read_dose_request(JsonField const& dose, std::filesystem::path const& folder) {
+  DoseRequest request;
+  std::optional<JsonField> file = dose;
+  if (dose.is_object()) {
+    dose.expect_keys({"file", "size", "cells", "centre", "curve"});
+    file = dose.find("file");
+    if (dose.find("size") || dose.find("cells") || dose.find("centre"))
+      request.box = read_dose_box(dose);
+    if (auto const field = dose.find("curve"))
+      request.curve_axis = static_cast<int>(field->choice(axis_names));
+  }
+  if (file) {
+    request.file = read_path(*file, folder);
+    std::string const type = lower_case(request.file->extension().string());
+    if (type != ".mha" && type != ".mhd") file->reject("a name that ends in .mha or .mhd");
+  }
+  return request;
+}
+
+void read_energy(JsonField const& energy, std::filesystem::path const& folder, Beam& beam) {
+  if (!energy.is_object()) {
+    beam.energy = energy.number(min_primary_energy, max_primary_energy, "MeV");
+    return;
+  }
+  energy.expect_keys({"spectrum", "unit", "interpolate"});
+  auto const unit = energy.find("unit");
+  auto const interpolate = energy.find("interpolate");
+  beam.spectrum = std::make_shared<Spectrum>(
+      read_spectrum(read_path(energy.required("spectrum"), folder),
+                    unit ? std::optional(unit->choice(spectrum_units)) : std::nullopt,
+                    interpolate && interpolate->boolean()));
+  beam.energy = beam.spectrum->rows.back().energy;
+}
+
+BeamCone read_cone(JsonField const& field) {
+  field.expect_keys({"half_angle", "up"});
+  JsonField const angle = field.required("half_angle");
+  BeamCone cone;
+  if (angle.is_list()) {
+    std::vector<JsonField> const angles = angle.items();
+    if (angles.size() != 2) angle.reject("a number or a list of two");
+    cone = {angles[0].number(0, 89, "degrees"), angles[1].number(0, 89, "degrees")};
+  } else {
+    cone.half_angle = angle.number(0, 180, "degrees");
+  }
+  if (auto const up = field.find("up")) cone.up = up->direction();
+  return cone;
+}
+
+BeamRotation read_rotation(JsonField const& field) {
+  field.expect_keys({"axis", "centre", "arc", "views"});
+  BeamRotation rotation{field.required("axis").direction()};
+  if (auto const centre = field.find("centre"))
+    rotation.centre = centre->vector(max_position, "cm");
+  if (auto const arc = field.find("arc")) rotation.arc = arc->number(-360, 360, "degrees");
+  if (auto const views = field.find("views")) rotation.views = views->whole_number(1, 1'000'000);
+  return rotation;
+}
+
+Beam read_beam(JsonField const& primaries, std::filesystem::path const& folder, bool any_particle) {
   if (auto const field = primaries.find("passes")) field->fail(R"(this key goes with "file")");
   Beam beam;
   JsonField const particle = primaries.required("particle");
@@ -81,7 +184,7 @@ Beam read_beam(JsonField const& primaries, bool any_particle) {
       beam.particles.push_back(static_cast<Particle>(name.choice(particle_names)));
     }
   }
-  beam.energy = primaries.required("energy").number(min_primary_energy, max_primary_energy, "MeV");
+  read_energy(primaries.required("energy"), folder, beam);
   if (auto const field = primaries.find("position")) {
     beam.position = field->vector(max_position, "cm");
   }
@@ -92,6 +195,11 @@ Beam read_beam(JsonField const& primaries, bool any_particle) {
   } else if (!field->is_text("isotropic")) {
     field->reject("a list of three numbers or \"isotropic\"");
   }
+  if (auto const field = primaries.find("cone")) {
+    if (!beam.direction) field->fail(R"(a cone needs a direction, not "isotropic")");
+    beam.cone = read_cone(*field);
+  }
+  if (auto const field = primaries.find("rotation")) beam.rotation = read_rotation(*field);
   if (auto const field = primaries.find("per_event")) {
     beam.per_event = field->whole_number(1, max_primaries);
   }
@@ -134,9 +242,7 @@ PhysicsOptions read_physics(JsonField const& physics, Program program) {
   if (auto const field = physics.find("range_cut")) {
     options.range_cut = field->number(min_range_cut, max_range_cut, "cm");
   }
-  if (auto const field = physics.find("rayleigh"); field && field->boolean()) {
-    refuse(*field, "Rayleigh scattering");
-  }
+  if (auto const field = physics.find("rayleigh")) options.rayleigh = field->boolean();
   return options;
 }
 
@@ -190,6 +296,27 @@ void read_options(JsonField const& run, Program program, RunOptions& options) {
   }
 }
 
+/// Fails if one of the files that `field` asks for is among those that the run reads.
+void protect_sources(JsonField const& field, std::vector<std::filesystem::path> const& files,
+                     std::filesystem::path const& path, Input const& input) {
+  Problem const& problem = input.problem;
+  std::vector sources = {path, input.geometry, problem.field_map_file};
+  if (problem.events) sources.push_back(problem.events->file);
+  if (problem.beam.spectrum) sources.push_back(problem.beam.spectrum->file);
+  if (auto const& phantom = problem.phantom) {
+    for (auto const& image : {phantom->labels, phantom->densities.value_or(phantom->labels)}) {
+      sources.insert(sources.end(), {image, meta_image_data_file(image)});
+    }
+  }
+  for (auto const& file : files) {
+    for (auto const& source : sources) {
+      std::error_code absent;
+      if (std::filesystem::equivalent(file, source, absent))
+        field.fail("it would replace a file that the run reads");
+    }
+  }
+}
+
 }  // namespace
 
 Input read_input(std::filesystem::path const& path) {
@@ -211,8 +338,7 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
     if (auto const field = root.find(key)) field->fail(R"(this key belongs inside "run")");
   }
   root.expect_keys(
-      {"geometry", "primaries", "field", "physics", "seed", "run", "deposits", "phantom"});
-  if (auto const field = root.find("phantom")) refuse(*field, "voxel phantoms");
+      {"geometry", "primaries", "field", "physics", "seed", "run", "deposits", "phantom", "dose"});
 
   Input input;
   std::filesystem::path const folder = path.parent_path();
@@ -220,12 +346,12 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
   if (auto const field = root.find("physics"))
     input.problem.physics = read_physics(*field, program);
   JsonField const primaries = root.required("primaries");
-  primaries.expect_keys(
-      {"particle", "energy", "position", "direction", "per_event", "events", "file", "passes"});
+  primaries.expect_keys({"particle", "energy", "position", "direction", "cone", "rotation",
+                         "per_event", "events", "file", "passes"});
   if (primaries.find("file")) {
     input.problem.events = read_event_request(primaries, folder);
   } else {
-    input.problem.beam = read_beam(primaries, input.problem.physics.hadronic);
+    input.problem.beam = read_beam(primaries, folder, input.problem.physics.hadronic);
   }
   if (auto const field = root.find("field")) read_field(*field, folder, input.problem);
   if (auto const field = root.find("seed")) {
@@ -233,15 +359,15 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
   }
   if (program == Program::shower_g4) input.options.geant4 = Geant4Part::all;
   if (auto const field = root.find("run")) read_options(*field, program, input.options);
+  if (auto const field = root.find("phantom"))
+    input.problem.phantom = read_phantom_request(*field, path);
   if (auto const field = root.find("deposits")) {
     input.problem.deposits = read_deposit_request(*field, folder);
-    for (auto const& source : {path, input.geometry, input.problem.field_map_file,
-                               input.problem.events.value_or(EventRequest{}).file}) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(input.problem.deposits->file, source, absent)) {
-        field->fail("it would replace a file that the run reads");
-      }
-    }
+    protect_sources(*field, {input.problem.deposits->file}, path, input);
+  }
+  if (auto const field = root.find("dose")) {
+    auto const& file = input.problem.dose.emplace(read_dose_request(*field, folder)).file;
+    if (file) protect_sources(*field, dose_files(*file), path, input);
   }
   if (!input.problem.field_map_file.empty()) {
     input.problem.field_map =

@@ -21,8 +21,8 @@ struct Input {
 /// Each takes the modes and the physics that it has.
 enum class Program { shower_sim, shower_g4 };
 
-/// Reads a JSON input and its field map; `-` is standard input. Throws `InputError`, naming the
-/// file and the key.
+/// Reads a JSON input with its field map and spectrum; `-` is standard input. Throws `InputError`,
+/// naming the file and the key.
 Input read_input(std::filesystem::path const& path);
 Input read_input(std::filesystem::path const& path, Program program);
 

@@ -77,6 +77,7 @@ bool LineReader::next() {
 
 void LineReader::split(std::string_view text) {
   auto const separates = [&](unsigned char c) { return is_separator_[c] != 0; };
+  text_ = text;
   words_.clear();
   for (auto end = text.begin(); end != text.end();) {
     auto const start = std::find_if_not(end, text.end(), separates);

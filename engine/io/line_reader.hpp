@@ -27,6 +27,7 @@ class LineReader {
   bool next();
 
   [[nodiscard]] std::vector<std::string_view> const& words() const { return words_; }
+  [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] std::size_t line() const { return line_; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }  ///< Read so far, unzipped.
 
@@ -62,6 +63,7 @@ class LineReader {
   bool after_return_ = false;
   std::size_t line_ = 0;
   std::size_t bytes_ = 0;
+  std::string_view text_;
   std::vector<std::string_view> words_;
 };
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/build_info.hpp"
+#include "io/dose_files.hpp"
 #include "io/host.hpp"
 #include "io/json_field.hpp"
 
@@ -35,12 +36,47 @@ Json describe(Beam const& beam) {
   for (Particle const particle : beam.particles) {
     particles.push_back(particle_names[static_cast<std::size_t>(particle)]);
   }
-  return {{"particle", particles.size() == 1 ? particles.front() : particles},
-          {"energy", beam.energy},
-          {"position", describe(beam.position)},
-          {"direction", beam.direction ? describe(*beam.direction) : Json("isotropic")},
-          {"per_event", beam.per_event},
-          {"events", beam.events}};
+  Json gun = {{"particle", particles.size() == 1 ? particles.front() : particles},
+              {"energy", beam.energy},
+              {"position", describe(beam.position)},
+              {"direction", beam.direction ? describe(*beam.direction) : Json("isotropic")},
+              {"per_event", beam.per_event},
+              {"events", beam.events}};
+  if (auto const& spectrum = beam.spectrum) {
+    gun["energy"] = {{"spectrum", spectrum->file.string()},
+                     {"unit", spectrum->unit},
+                     {"interpolate", spectrum->interpolated}};
+  }
+  if (auto const& cone = beam.cone) {
+    gun["cone"] = {{"half_angle", cone->half_angle_up ? Json{cone->half_angle, *cone->half_angle_up}
+                                                      : Json(cone->half_angle)},
+                   {"up", cone->up ? describe(*cone->up) : Json()}};
+  }
+  if (auto const& rotation = beam.rotation) {
+    gun["rotation"] = {{"axis", describe(rotation->axis)},
+                       {"centre", describe(rotation->centre)},
+                       {"arc", rotation->arc},
+                       {"views", or_null(rotation->views)}};
+  }
+  return gun;
+}
+
+Json describe(PhantomRequest const& request) {
+  return {{"volume", request.volume},
+          {"labels", request.labels.string()},
+          {"materials", request.materials},
+          {"densities", or_null(request.densities)}};
+}
+
+Json describe(DoseRequest const& request) {
+  Json dose = {{"file", or_null(request.file)},
+               {"curve", request.curve_axis ? Json(axis_names[*request.curve_axis]) : Json()}};
+  if (auto const& box = request.box) {
+    dose.update({{"size", describe(box->size)},
+                 {"cells", {box->cells.x, box->cells.y, box->cells.z}},
+                 {"centre", describe(box->centre)}});
+  }
+  return dose;
 }
 
 Json describe(EventRequest const& request) {
@@ -102,7 +138,7 @@ Json echo_input(Input const& input, model::Detector const& detector, RunOptions 
                {"physics",
                 {{"msc", physics.msc},
                  {"fluctuations", physics.fluctuations},
-                 {"rayleigh", false},
+                 {"rayleigh", physics.rayleigh},
                  {"range_cut", or_null(range_cut)}}},
                {"seed", input.problem.seed},
                {"run", describe(options)}};
@@ -115,6 +151,8 @@ Json echo_input(Input const& input, model::Detector const& detector, RunOptions 
     echo["deposits"] = {{"file", input.problem.deposits->file.string()},
                         {"volumes", names_or_null(input.problem.deposits->volumes)}};
   }
+  if (input.problem.phantom) echo["phantom"] = describe(*input.problem.phantom);
+  if (input.problem.dose) echo["dose"] = describe(*input.problem.dose);
   return echo;
 }
 
@@ -137,13 +175,25 @@ Json describe_per_primary(Scores const& scores) {
   for (std::size_t particle = 0; particle < particle_names.size(); ++particle) {
     secondaries[std::string(particle_names[particle])] = describe(scores.secondaries[particle]);
   }
-  return {{"total_deposit", describe(scores.total_deposit)},
-          {"escaped_energy", describe(scores.escaped_energy)},
-          {"escaped_positrons", describe(scores.escaped_positrons)},
-          {"deposit_by_material", describe(scores.deposit_by_material)},
-          {"deposit_by_volume", describe(scores.deposit_by_volume)},
-          {"secondaries", secondaries},
-          {"secondaries_by_process", describe(scores.secondaries_by_process)}};
+  Json tallies = {{"total_deposit", describe(scores.total_deposit)},
+                  {"escaped_energy", describe(scores.escaped_energy)},
+                  {"escaped_positrons", describe(scores.escaped_positrons)},
+                  {"deposit_by_material", describe(scores.deposit_by_material)},
+                  {"deposit_by_volume", describe(scores.deposit_by_volume)},
+                  {"secondaries", secondaries},
+                  {"secondaries_by_process", describe(scores.secondaries_by_process)}};
+  if (!scores.dose_by_material.empty())
+    tallies["dose_by_material"] = describe(scores.dose_by_material);
+  for (Estimate const& plane : scores.depth_dose) tallies["depth_dose"].push_back(describe(plane));
+  return tallies;
+}
+
+Json describe_dose(Problem const& problem, Scores const& scores) {
+  if (!problem.dose) return nullptr;
+  auto const& file = problem.dose->file;
+  return {{"file", or_null(file)},
+          {"uncertainty_file", file ? Json(uncertainty_file(*file)) : Json()},
+          {"batches", scores.dose_batches}};
 }
 
 Json describe(BuildInfo const& build) {
@@ -226,6 +276,7 @@ std::string format_result(Input const& input, model::Detector const& detector,
        {"outside_world", describe(report.outside_world)},
        {"digest", scores.digest},
        {"per_primary", describe_per_primary(scores)},
+       {"dose", describe_dose(input.problem, scores)},
        {"lost", {{"tracks", scores.lost_tracks}, {"energy", scores.lost_energy}}},
        {"loopers", {{"tracks", scores.looper_tracks}, {"energy", scores.looper_energy}}},
        {"recoveries", scores.recoveries},

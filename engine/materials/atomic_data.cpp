@@ -26,11 +26,11 @@ struct PackHead {
   double energies[energy_count];
   double fractions[fraction_count];
   float chi[max_atomic_number][energy_count * fraction_count];
-  std::uint32_t photoelectric_offsets[max_atomic_number];
+  std::uint32_t photon_offsets[max_atomic_number];
 };
 
 PackHead const& pack_head() {
-  EXPECT(embedded::atomic_data().starts_with("SHOWER01"));
+  EXPECT(embedded::atomic_data().starts_with("SHOWER02"));
   return *reinterpret_cast<PackHead const*>(embedded::atomic_data().data());
 }
 
@@ -50,18 +50,56 @@ std::vector<double> take_logarithms(std::string_view& bytes, std::uint32_t count
   return logarithms;
 }
 
-std::vector<Subshell> decode_subshells(int z) {
-  auto bytes = embedded::atomic_data().substr(pack_head().photoelectric_offsets[z - 1]);
+/// `y` against `x`, both as logarithms. Above the table the value falls by the `power`.
+double interpolate(std::vector<double> const& x, std::vector<double> const& y, double argument,
+                   double power) {
+  double const at = math::max(math::log(argument), x.front());
+  if (at >= x.back()) return math::exp(y.back() - power * (at - x.back()));
+  auto const high = std::upper_bound(x.begin() + 1, x.end(), at) - x.begin();
+  auto const low = high - 1;
+  return math::exp(math::lerp(y[low], y[high], (at - x[low]) / (x[high] - x[low])));
+}
+
+struct LogTable {
+  std::vector<double> arguments;
+  std::vector<double> values;
+};
+
+LogTable take_table(std::string_view& bytes, double argument_unit, double value_unit) {
+  auto const count = take<std::uint32_t>(bytes);
+  return {take_logarithms(bytes, count, argument_unit), take_logarithms(bytes, count, value_unit)};
+}
+
+struct PhotonData {
+  std::vector<Subshell> subshells;
+  LogTable rayleigh;
+  LogTable form_factor;
+};
+
+PhotonData decode_photon_data(int z) {
+  auto bytes = embedded::atomic_data().substr(pack_head().photon_offsets[z - 1]);
   std::vector<Subshell> subshells(take<std::uint32_t>(bytes));
   for (Subshell& subshell : subshells) {
-    subshell.binding_energy = take<double>(bytes);
-    auto const count = take<std::uint32_t>(bytes);
-    subshell.log_energies = take_logarithms(bytes, count, units::MeV);
-    subshell.log_cross_sections = take_logarithms(bytes, count, units::barn);
+    auto const binding_energy = take<double>(bytes);
+    auto [energies, cross_sections] = take_table(bytes, units::MeV, units::barn);
     // The table starts at the edge exactly, not at its rounding to single precision.
-    subshell.log_energies.front() = math::log(subshell.binding_energy);
+    energies.front() = math::log(binding_energy);
+    subshell = {binding_energy, std::move(energies), std::move(cross_sections)};
   }
-  return subshells;
+  return {std::move(subshells), take_table(bytes, units::MeV, units::barn),
+          take_table(bytes, 2 * pi<> * hbar_c, 1)};
+}
+
+PhotonData const& photon_data(int z) {
+  EXPECT(z >= 1 && z <= max_atomic_number);
+  struct Entry {
+    std::once_flag decoded;
+    PhotonData data;
+  };
+  static std::array<Entry, max_atomic_number> entries;
+  Entry& entry = entries[z - 1];
+  std::call_once(entry.decoded, [&] { entry.data = decode_photon_data(z); });
+  return entry.data;
 }
 
 }  // namespace
@@ -73,28 +111,19 @@ BremsstrahlungData bremsstrahlung_data(int z) {
 }
 
 double Subshell::cross_section(double energy) const {
-  if (energy < binding_energy) return 0;
-  double const x = math::log(energy);
-  if (x >= log_energies.back()) {
-    return math::exp(log_cross_sections.back() - (x - log_energies.back()));
-  }
-  auto const above = std::upper_bound(log_energies.begin() + 1, log_energies.end(), x);
-  auto const high = above - log_energies.begin();
-  auto const low = high - 1;
-  double const t = (x - log_energies[low]) / (log_energies[high] - log_energies[low]);
-  return math::exp(math::lerp(log_cross_sections[low], log_cross_sections[high], t));
+  return energy < binding_energy ? 0 : interpolate(log_energies, log_cross_sections, energy, 1);
 }
 
-std::vector<Subshell> const& photoelectric_subshells(int z) {
-  EXPECT(z >= 1 && z <= max_atomic_number);
-  struct Entry {
-    std::once_flag decoded;
-    std::vector<Subshell> subshells;
-  };
-  static std::array<Entry, max_atomic_number> entries;
-  Entry& entry = entries[z - 1];
-  std::call_once(entry.decoded, [&] { entry.subshells = decode_subshells(z); });
-  return entry.subshells;
+std::vector<Subshell> const& photoelectric_subshells(int z) { return photon_data(z).subshells; }
+
+double rayleigh_cross_section(int z, double energy) {
+  auto const& [energies, cross_sections] = photon_data(z).rayleigh;
+  return interpolate(energies, cross_sections, energy, 2);
+}
+
+double form_factor(int z, double transfer) {
+  auto const& [transfers, factors] = photon_data(z).form_factor;
+  return interpolate(transfers, factors, transfer, 3);
 }
 
 }  // namespace shower

@@ -31,4 +31,11 @@ struct Subshell {
 /// An element's subshells, the most tightly bound first. Valid for photons of 50 eV and more.
 std::vector<Subshell> const& photoelectric_subshells(int z);
 
+/// Rayleigh's cross section per atom, in cm^2, from EPDL97. Above the table it falls as 1/k^2.
+double rayleigh_cross_section(int z, double energy);
+
+/// EPDL97's atomic form factor, for a photon of energy k that turns by theta. `transfer` is
+/// k sin(theta / 2).
+double form_factor(int z, double transfer);
+
 }  // namespace shower

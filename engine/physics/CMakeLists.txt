@@ -1,8 +1,8 @@
 add_library(shower_physics STATIC
   bremsstrahlung.cpp compton.cpp deviates.cpp element.cpp ionisation.cpp lepton_rows.cpp
   medium_model.cpp pair_production.cpp photoelectric.cpp photon_rows.cpp physics.cpp
-  production_cuts.cpp seltzer_berger.cpp single_tables.cpp urban_mean_free_path.cpp
-  urban_parameters.cpp)
+  production_cuts.cpp rayleigh.cpp seltzer_berger.cpp single_tables.cpp
+  urban_mean_free_path.cpp urban_parameters.cpp)
 target_link_libraries(shower_physics PUBLIC shower_core shower_materials)
 
 showerbench_add_test(physics_test

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "materials/atomic_data.hpp"
 #include "physics/annihilation.hpp"
 #include "physics/compton.hpp"
 #include "physics/ionisation.hpp"
@@ -100,6 +101,17 @@ double MediumModel::pair_production(double energy) const {
     total += element_part(i, Particle::photon, energy);
   }
   return total * scales_[Process::conversion];
+}
+
+double MediumModel::rayleigh(double energy) const {
+  double total = 0;
+  for (std::size_t i = 0; i < elements_.size(); ++i) total += rayleigh_part(i, energy);
+  return total;
+}
+
+double MediumModel::rayleigh_part(std::size_t element, double energy) const {
+  auto const& [z, atoms] = material_.elements[element];
+  return atoms * rayleigh_cross_section(z, energy);
 }
 
 double MediumModel::element_part(std::size_t element, Particle particle, double energy) const {

@@ -30,9 +30,11 @@ class MediumModel {
   [[nodiscard]] double photoelectric(double energy) const;
   [[nodiscard]] double compton(double energy) const;
   [[nodiscard]] double pair_production(double energy) const;
+  [[nodiscard]] double rayleigh(double energy) const;
 
   /// One element's part of a lepton's bremsstrahlung, or of a photon's pair production.
   [[nodiscard]] double element_part(std::size_t element, Particle particle, double energy) const;
+  [[nodiscard]] double rayleigh_part(std::size_t element, double energy) const;
 
  private:
   using PerAtom = double (*)(RadiatingAtom const&, Particle, double);

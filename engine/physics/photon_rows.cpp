@@ -15,12 +15,14 @@ struct Node {
   double photoelectric;
   double compton;
   double total;
+  double rayleigh;  ///< Alone. It is a part of `compton`.
 };
 
-Node evaluate(MediumModel const& model, double energy) {
+Node evaluate(MediumModel const& model, bool with_rayleigh, double energy) {
+  double const rayleigh = with_rayleigh ? model.rayleigh(energy) : 0;
   double const photoelectric = model.photoelectric(energy);
-  double const compton = photoelectric + model.compton(energy);
-  return {energy, photoelectric, compton, compton + model.pair_production(energy)};
+  double const compton = photoelectric + model.compton(energy) + rayleigh;
+  return {energy, photoelectric, compton, compton + model.pair_production(energy), rayleigh};
 }
 
 Line between(Node const& low, Node const& high, double Node::*value) {
@@ -74,13 +76,13 @@ double shares_end(double energy, std::set<double> const& edges) {
 
 }  // namespace
 
-PhotonRows make_photon_rows(MediumModel const& model, int end_octave) {
+PhotonRows make_photon_rows(MediumModel const& model, int end_octave, bool with_rayleigh) {
   constexpr int first_cell = PhotonGrid::octave(first_octave);
   std::set<double> const edges = find_edges(model.material());
   PhotonRows result;
   result.rows.resize(PhotonGrid::octave(end_octave) - first_cell);
   auto const cells = static_cast<int>(result.rows.size());
-  Node low = evaluate(model, lowest_table_energy);
+  Node low = evaluate(model, with_rayleigh, lowest_table_energy);
   double renewal = 0;
   std::uint32_t shells = 0;
   for (int cell = 0; cell < cells; ++cell) {
@@ -93,7 +95,7 @@ PhotonRows make_photon_rows(MediumModel const& model, int end_octave) {
       auto const edge = edges.upper_bound(low.energy);
       bool const jumps = edge != edges.end() && *edge <= cell_end * (1 + hair);
       double const end = jumps ? *edge : cell_end;
-      Node const high = evaluate(model, jumps ? end * (1 - hair / 2) : end);
+      Node const high = evaluate(model, with_rayleigh, jumps ? end * (1 - hair / 2) : end);
       bool const last = end >= cell_end * (1 - hair);
       int const next = last ? row : static_cast<int>(result.rows.size());
       result.rows[row] = {between(low, high, &Node::total),
@@ -102,7 +104,11 @@ PhotonRows make_photon_rows(MediumModel const& model, int end_octave) {
                           shells,
                           between(low, high, &Node::compton),
                           between(low, high, &Node::photoelectric)};
-      low = jumps ? evaluate(model, end * (1 + hair)) : high;
+      if (with_rayleigh) {
+        result.rayleigh.resize(result.rows.size());
+        result.rayleigh[row] = between(low, high, &Node::rayleigh);
+      }
+      low = jumps ? evaluate(model, with_rayleigh, end * (1 + hair)) : high;
       if (last) break;
       result.rows.emplace_back();
       row = next;

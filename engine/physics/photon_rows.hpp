@@ -11,9 +11,10 @@ namespace shower {
 struct PhotonRows {
   std::vector<PhotonRow> rows;  ///< One for each cell from `first_octave`, then the chained ones.
   std::vector<ShellShare> shells;
+  std::vector<Line> rayleigh;  ///< One for each row, if it is asked for.
 };
 
 /// For energies below 2^`end_octave`.
-PhotonRows make_photon_rows(MediumModel const& model, int end_octave);
+PhotonRows make_photon_rows(MediumModel const& model, int end_octave, bool with_rayleigh = false);
 
 }  // namespace shower

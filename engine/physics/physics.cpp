@@ -1,11 +1,10 @@
 #include "physics/physics.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <future>
 #include <optional>
 
+#include "core/parallel.hpp"
 #include "physics/lepton_rows.hpp"
 #include "physics/photon_rows.hpp"
 
@@ -13,7 +12,8 @@ namespace shower {
 namespace {
 
 /// The elements' cumulative shares at each node. Below a threshold they are those just above it.
-std::vector<float> make_shares(MediumModel const& model, Particle particle, int end_octave) {
+/// `part(element, energy)` is a cross section.
+std::vector<float> make_shares(MediumModel const& model, int end_octave, auto const& part) {
   std::size_t const count = model.material().elements.size();
   if (count == 1) return {};
   constexpr int first_cell = ShareGrid::octave(first_octave);
@@ -23,7 +23,7 @@ std::vector<float> make_shares(MediumModel const& model, Particle particle, int 
     std::vector<double> here;
     double sum = 0;
     for (std::size_t i = 0; i < count; ++i) {
-      here.push_back(sum += model.element_part(i, particle, ShareGrid::node(cell)));
+      here.push_back(sum += part(i, ShareGrid::node(cell)));
     }
     if (sum > 0) sums = here;
     for (std::size_t i = 0; i + 1 < count; ++i) {
@@ -49,42 +49,44 @@ struct Physics::Parts {
   std::array<LeptonRows, 2> leptons;
   PhotonRows photons;
   std::array<std::vector<float>, 3> shares;
+  std::vector<float> rayleigh_shares;
 
-  void build(MediumRequest const& request, int end_octave) {
+  void build(MediumRequest const& request, int end_octave, bool with_rayleigh) {
     if (request.material->density < vacuum_density) return;
     MediumModel const& made = model.emplace(*request.material, request.electron_range_cut,
                                             request.photon_range_cut, request.scales);
     for (std::size_t i = 0; i < leptons.size(); ++i) {
       leptons[i] = make_lepton_rows(made, static_cast<Particle>(i), end_octave);
     }
-    photons = make_photon_rows(made, end_octave);
+    photons = make_photon_rows(made, end_octave, with_rayleigh);
     for (std::size_t i = 0; i < shares.size(); ++i) {
-      shares[i] = make_shares(made, static_cast<Particle>(i), end_octave);
+      shares[i] = make_shares(made, end_octave, [&](std::size_t element, double energy) {
+        return made.element_part(element, static_cast<Particle>(i), energy);
+      });
     }
+    if (!with_rayleigh) return;
+    rayleigh_shares = make_shares(made, end_octave, [&](std::size_t element, double energy) {
+      return made.rayleigh_part(element, energy);
+    });
   }
 };
 
-Physics::Physics(std::span<MediumRequest const> media, double highest_energy, int threads) {
+Physics::Physics(std::span<MediumRequest const> media, double highest_energy, int threads,
+                 bool with_rayleigh)
+    : with_rayleigh_(with_rayleigh) {
   arrays_.normal.emplace_back();
   // Annihilation can give a photon more than the positron's kinetic energy, and floats round.
-  int const end_octave = std::ilogb((highest_energy + 2 * electron_mass<>)*(1 + 1e-6)) + 1;
+  end_octave_ = std::ilogb((highest_energy + 2 * electron_mass<>)*(1 + 1e-6)) + 1;
   std::vector<Parts> parts(media.size());
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> workers(std::min<std::size_t>(threads, media.size()));
-  for (auto& worker : workers) {
-    worker = std::async(std::launch::async, [&] {
-      for (std::size_t i = next++; i < media.size(); i = next++) {
-        parts[i].build(media[i], end_octave);
-      }
-    });
-  }
-  for (auto& worker : workers) worker.get();
+  for_each_index(media.size(), threads,
+                 [&](std::size_t i) { parts[i].build(media[i], end_octave_, with_rayleigh); });
   for (Parts const& medium : parts) add_medium(medium);
 }
 
 void Physics::add_medium(Parts const& parts) {
   MediumTables& medium = arrays_.media.emplace_back();
   medium.vacuum = !parts.model;
+  arrays_.rayleigh_shares.push_back(append(arrays_.shares, parts.rayleigh_shares));
   if (!parts.model) return;
   Material const& material = parts.model->material();
   for (std::size_t i = 0; i < parts.leptons.size(); ++i) {
@@ -103,6 +105,7 @@ void Physics::add_medium(Parts const& parts) {
   std::int32_t const first_shell = append(arrays_.shells, parts.photons.shells);
   for (PhotonRow& row : std::span(arrays_.photon_rows).subspan(first_row))
     row.shells += first_shell;
+  append(arrays_.rayleigh_rows, parts.photons.rayleigh);
   medium.photon_rows = first_row - PhotonGrid::octave(first_octave);
 
   medium.first_constituent = static_cast<std::uint32_t>(arrays_.constituents.size());
@@ -115,11 +118,28 @@ void Physics::add_medium(Parts const& parts) {
   }
 }
 
+std::vector<double> Physics::photon_bounds(std::size_t medium) const {
+  std::vector<double> bounds;
+  for (int cell = PhotonGrid::octave(first_octave); cell < PhotonGrid::octave(end_octave_);
+       ++cell) {
+    double& bound = bounds.emplace_back();
+    double const end = PhotonGrid::node(cell + 1);
+    for (double low = PhotonGrid::node(cell); low < end;) {
+      PhotonRow const& row = photon_row(view(), arrays_.media[medium], low);
+      double const high = math::min(row.end, end);
+      bound = std::max({bound, row.pair_production(low), row.pair_production(high)});
+      low = high;
+    }
+  }
+  return bounds;
+}
+
 std::uint32_t Physics::element_index(int z) {
   auto const [entry, added] = element_indices_.emplace(z, arrays_.elements.size());
   if (added) {
     arrays_.elements.push_back(make_element(z));
     arrays_.seltzer_berger.push_back(make_seltzer_berger_table(z));
+    if (with_rayleigh_) arrays_.form_factors.push_back(make_form_factor_table(z));
   }
   return entry->second;
 }

@@ -35,12 +35,19 @@ struct PhysicsArrays {
   std::vector<BasicElement<Real>> elements;
   std::vector<BasicSeltzerBergerTable<Real>> seltzer_berger;
   std::vector<BasicNormalTable<Real>> normal;
+  std::vector<BasicLine<Real>> rayleigh_rows{};
+  std::vector<std::uint32_t> rayleigh_shares{};
+  std::vector<FormFactorTable> form_factors{};
 
   template<class Place>
   [[nodiscard]] BasicPhysicsView<Real> view(Place&& place) const {
-    return {place(media),       place(step_rows),      place(rate_rows),    place(inverse_rows),
-            place(photon_rows), place(shells),         place(constituents), place(shares),
-            place(elements),    place(seltzer_berger), place(normal)};
+    return {place(media),           place(step_rows),
+            place(rate_rows),       place(inverse_rows),
+            place(photon_rows),     place(shells),
+            place(constituents),    place(shares),
+            place(elements),        place(seltzer_berger),
+            place(normal),          rayleigh_rows.empty() ? nullptr : place(rayleigh_rows),
+            place(rayleigh_shares), place(form_factors)};
   }
 };
 
@@ -49,7 +56,8 @@ class Physics {
  public:
   /// For particles that begin with at most `highest_energy`. No value depends on that or on
   /// `threads`.
-  Physics(std::span<MediumRequest const> media, double highest_energy, int threads);
+  Physics(std::span<MediumRequest const> media, double highest_energy, int threads,
+          bool with_rayleigh = false);
 
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
@@ -59,12 +67,17 @@ class Physics {
 
   [[nodiscard]] PhysicsArrays<double> const& arrays() const { return arrays_; }
 
+  /// The highest total cross section of a photon in each cell of `PhotonGrid`. Not for a vacuum.
+  [[nodiscard]] std::vector<double> photon_bounds(std::size_t medium) const;
+
  private:
   struct Parts;
 
   void add_medium(Parts const& parts);
   std::uint32_t element_index(int z);
 
+  bool with_rayleigh_;
+  int end_octave_;
   PhysicsArrays<double> arrays_;
   std::map<int, std::uint32_t> element_indices_;
 };

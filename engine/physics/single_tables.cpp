@@ -94,12 +94,13 @@ auto narrow(std::vector<Row> const& rows) {
 }  // namespace
 
 PhysicsArrays<float> rounded(PhysicsArrays<double> const& arrays) {
-  return {narrow(arrays.media),       narrow(arrays.step_rows),
-          narrow(arrays.rate_rows),   narrow(arrays.inverse_rows),
-          narrow(arrays.photon_rows), arrays.shells,
-          arrays.constituents,        arrays.shares,
-          narrow(arrays.elements),    narrow(arrays.seltzer_berger),
-          {BasicNormalTable<float>()}};
+  return {narrow(arrays.media),        narrow(arrays.step_rows),
+          narrow(arrays.rate_rows),    narrow(arrays.inverse_rows),
+          narrow(arrays.photon_rows),  arrays.shells,
+          arrays.constituents,         arrays.shares,
+          narrow(arrays.elements),     narrow(arrays.seltzer_berger),
+          {BasicNormalTable<float>()}, narrow(arrays.rayleigh_rows),
+          arrays.rayleigh_shares,      arrays.form_factors};
 }
 
 }  // namespace shower

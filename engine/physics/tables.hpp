@@ -6,6 +6,7 @@
 #include "physics/bremsstrahlung.hpp"
 #include "physics/deviates.hpp"
 #include "physics/photoelectric.hpp"
+#include "physics/rayleigh.hpp"
 #include "physics/urban_parameters.hpp"
 
 /// The tables that transport reads. A row holds all that one look-up needs, in one cache line.
@@ -65,8 +66,8 @@ struct alignas(8 * sizeof(Real)) BasicPhotonRow {
   BasicLine<Real> pair_production;  ///< So this is the total.
   Real end;                         ///< The energy from which `next` holds.
   std::int32_t next;
-  std::uint32_t shells;  ///< The first `ShellShare`.
-  BasicLine<Real> compton;
+  std::uint32_t shells;     ///< The first `ShellShare`.
+  BasicLine<Real> compton;  ///< With Rayleigh scattering, where that is on.
   BasicLine<Real> photoelectric;
 };
 using PhotonRow = BasicPhotonRow<double>;
@@ -110,6 +111,10 @@ struct BasicPhysicsView {
   BasicElement<Real> const* elements;
   BasicSeltzerBergerTable<Real> const* seltzer_berger;
   BasicNormalTable<Real> const* normal;
+  /// Rayleigh's cross section in each of the `photon_rows`. Null if it is off.
+  BasicLine<Real> const* rayleigh_rows = nullptr;
+  std::uint32_t const* rayleigh_shares = nullptr;  ///< By medium: where they begin in `shares`.
+  FormFactorTable const* form_factors = nullptr;   ///< Beside `elements`.
 };
 using PhysicsView = BasicPhysicsView<double>;
 
@@ -148,6 +153,9 @@ class BasicLeptonTables {
     return physics_.rate_rows[index(energy)];
   }
 
+  /// A cross section of `at`, as `rates` would give it.
+  [[nodiscard]] HOST_DEVICE static Real as_tabulated(Real rate) { return rate; }
+
   /// The inverse of the range. It levels off at about 100 eV.
   [[nodiscard]] HOST_DEVICE Real energy_at(Real range) const {
     range = math::max(range, medium_.shortest_range);
@@ -177,20 +185,27 @@ HOST_DEVICE BasicPhotonRow<Real> const& photon_row(BasicPhysicsView<Real> const&
   return *row;
 }
 
+/// An element of a medium, by the shares that begin at `first`.
+template<class Real = double>
+HOST_DEVICE std::uint32_t pick_by_shares(BasicPhysicsView<Real> const& physics,
+                                         BasicMediumTables<Real> const& medium, std::uint32_t first,
+                                         Same<Real> energy, Same<Real> u) {
+  std::uint32_t const last = medium.constituent_count - 1;
+  auto const node =
+      static_cast<std::uint32_t>(ShareGrid::cell(energy) - ShareGrid::octave(first_octave));
+  float const* const low = physics.shares + (first + node * last);
+  Real const f = ShareGrid::fraction(energy);
+  std::uint32_t i = 0;
+  while (i < last && u > math::lerp<Real>(low[i], low[last + i], f)) ++i;
+  return physics.constituents[medium.first_constituent + i];
+}
+
 /// The element that a lepton radiates at, or that a photon converts at.
 template<class Real = double>
 HOST_DEVICE std::uint32_t pick_element(BasicPhysicsView<Real> const& physics,
                                        BasicMediumTables<Real> const& medium, Particle particle,
                                        Same<Real> energy, Same<Real> u) {
-  std::uint32_t const last = medium.constituent_count - 1;
-  auto const node =
-      static_cast<std::uint32_t>(ShareGrid::cell(energy) - ShareGrid::octave(first_octave));
-  float const* const low =
-      physics.shares + (medium.shares[static_cast<int>(particle)] + node * last);
-  Real const f = ShareGrid::fraction(energy);
-  std::uint32_t i = 0;
-  while (i < last && u > math::lerp<Real>(low[i], low[last + i], f)) ++i;
-  return physics.constituents[medium.first_constituent + i];
+  return pick_by_shares(physics, medium, medium.shares[static_cast<int>(particle)], energy, u);
 }
 
 }  // namespace shower

@@ -28,7 +28,13 @@ HOST_DEVICE Action start_primary(BasicWorld<Real> const& world, std::uint64_t in
   track.stream = rng.branch();
   auto const [polar, azimuth, u, unused] = uniform4<Real>(rng);
   track.paths = exponential_deviate<Real>(u);
-  Primary const primary = primary_of(world.source, index, polar, azimuth);
+  Primary primary = primary_of(world.source, index, polar, azimuth);
+  if (world.source.list == nullptr) {
+    world.source.gun.vary(primary, rng);
+    if (world.source.gun.spectrum.count > 0) {
+      sink.add(track.group, spectrum_energy_cell, to_quanta(static_cast<Real>(primary.energy)));
+    }
+  }
   track.particle = primary.particle;
   track.energy = static_cast<Real>(primary.energy);
   Location location{};

@@ -22,23 +22,29 @@ HOST_DEVICE Real loss_limit(Same<Real> range) {
 
 /// Deposits what a lepton has left.
 template<class Sink, class Real>
-HOST_DEVICE Action stop(BasicTrack<Real>& track, std::uint32_t volume, Sink& sink) {
-  deposit(sink, track, volume, track.energy);
+HOST_DEVICE Action stop_at(BasicTrack<Real>& track, std::uint32_t volume, Vec3d spot, Sink& sink) {
+  deposit_at(sink, track, volume, track.energy, spot);
   track.energy = 0;
   return track.particle == Particle::positron ? Action::annihilation : Action::none;
 }
 
+template<class Sink, class Real>
+HOST_DEVICE Action stop(BasicTrack<Real>& track, std::uint32_t volume, Sink& sink) {
+  return stop_at(track, volume, track.position, sink);
+}
+
 /// The physics of one step in matter, around a move that the caller makes.
-template<class Real>
+template<class Real, class Where = BasicSite<Real>>
 class BasicChargedStep {
  public:
   /// Plans the step. The track is not changed.
-  HOST_DEVICE BasicChargedStep(BasicWorld<Real> const& world, BasicSite<Real> const& site,
+  HOST_DEVICE BasicChargedStep(BasicWorld<Real> const& world, Where const& site,
                                BasicTrack<Real> const& track)
       : world_(world),
         site_(site),
-        tables_(world.physics, site.medium, track.particle),
+        tables_(site.tables(world, track.particle)),
         start_(tables_.at(track.energy)),
+        origin_(track.position),
         stream_(track.stream),
         limits_(track.limits),
         path_(loss_limit<Real>(start_.range)),
@@ -81,7 +87,7 @@ class BasicChargedStep {
     if constexpr (MeasuringSink<Sink>) sink.travel(path_);
     track.stream = stream_;
     track.limits = limits_;
-    if (path_ >= start_.range) return stop(track, site_.index, sink);
+    if (path_ >= start_.range) return stop_at(track, site_.index, spot(track), sink);
     Real const linear_loss = path_ * start_.stopping_power;
     Real const slowed = tables_.energy_at(start_.range - path_);
     if (world_.msc && path_ > Real(shortest_scattering_path)) {
@@ -100,8 +106,9 @@ class BasicChargedStep {
       loss =
           sample_loss(*world_.physics.normal, loss, hardest, site_.medium.excitation_energy, rng);
     }
-    if (track.energy - loss <= Real(tracking_cut)) return stop(track, site_.index, sink);
-    deposit(sink, track, site_.index, loss);
+    if (track.energy - loss <= Real(tracking_cut))
+      return stop_at(track, site_.index, spot(track), sink);
+    deposit_at(sink, track, site_.index, loss, spot(track));
     track.energy -= loss;
     if (candidate_) return thin(track, rng);
     track.paths = math::max(math::fma(-path_, start_.bound, track.paths), Real(0));
@@ -109,6 +116,14 @@ class BasicChargedStep {
   }
 
  private:
+  /// Where a dose mesh takes the step's loss: anywhere along its chord. It uses up no random
+  /// number.
+  [[nodiscard]] HOST_DEVICE Vec3d spot(BasicTrack<Real> const& track) const {
+    std::uint64_t stream = stream_;
+    auto const bits = static_cast<std::uint32_t>(Rng(~world_.seed, 0, stream).branch());
+    return along(origin_, to_uniform(bits), track.position - origin_);
+  }
+
   HOST_DEVICE void plan_scattering(BasicTrack<Real> const& track) {
     Real const range = start_.range;
     Rng rng(world_.seed, track.group, stream_);
@@ -172,16 +187,17 @@ class BasicChargedStep {
     track.paths = exponential_deviate<Real>(next);
     auto const& rates = tables_.rates(track.energy);
     Real const f = LeptonGrid::fraction(track.energy);
-    Real const place = pick * start_.bound;
+    Real const place = pick * tables_.as_tabulated(start_.bound);
     if (place < rates.bremsstrahlung(f)) return Action::bremsstrahlung;
     if (place < rates.ionisation(f)) return Action::ionisation;
     return place < rates.annihilation(f) ? Action::annihilation : Action::charged_interior;
   }
 
   BasicWorld<Real> const& world_;
-  BasicSite<Real> site_;
-  BasicLeptonTables<Real> tables_;
+  Where site_;
+  decltype(site_.tables(world_, {})) tables_;
   typename BasicLeptonTables<Real>::Start start_;
+  Vec3d origin_;
   std::uint64_t stream_;
   ScatteringLimits limits_;
   Real path_;
@@ -195,9 +211,9 @@ class BasicChargedStep {
 using ChargedStep = BasicChargedStep<double>;
 
 /// Makes the move if the safeties at its two ends show that it meets no boundary.
-template<class Sink = void, class Real>
-HOST_DEVICE bool move_within(BasicWorld<Real> const& world, BasicSite<Real> const& site,
-                             BasicChargedStep<Real> const& step, BasicTrack<Real>& track,
+template<class Sink = void, class Real, class Where>
+HOST_DEVICE bool move_within(BasicWorld<Real> const& world, Where const& site,
+                             BasicChargedStep<Real, Where> const& step, BasicTrack<Real>& track,
                              Real& end_clearance) {
   auto const [end, sagitta, whole] = move_freely<Sink>(world, site, track, step.advance());
   if (!whole) return false;
@@ -216,11 +232,11 @@ HOST_DEVICE bool move_within(BasicWorld<Real> const& world, BasicSite<Real> cons
 template<class Sink, class Real>
 HOST_DEVICE Action step_in_interior(BasicWorld<Real> const& world, BasicTrack<Real>& track,
                                     Sink& sink) {
-  auto const site = site_of(world, track);
+  auto const site = site_for<Sink>(world, track);
   if (site.medium.vacuum) return Action::charged_boundary;
   if (track.energy <= Real(tracking_cut)) return stop(track, site.index, sink);
   Lanes const lanes;
-  BasicChargedStep<Real> const step(world, site, track);
+  BasicChargedStep<Real, SiteFor<Sink, Real>> const step(world, site, track);
   Real end_clearance = 0;
   bool const moved = move_within<Sink>(world, site, step, track, end_clearance);
   lanes.rejoin();
@@ -234,7 +250,7 @@ HOST_DEVICE Action step_in_interior(BasicWorld<Real> const& world, BasicTrack<Re
 template<class Sink, class Real>
 HOST_DEVICE Action step_to_boundary(BasicWorld<Real> const& world, BasicTrack<Real>& track,
                                     Sink& sink) {
-  auto const site = site_of(world, track);
+  auto const site = site_for<Sink>(world, track);
   FieldKind const field = field_kind<Sink>(world, track);
   BasicMove<Real> move{};
   Action next = Action::charged_boundary;
@@ -245,7 +261,7 @@ HOST_DEVICE Action step_to_boundary(BasicWorld<Real> const& world, BasicTrack<Re
     progress = field == FieldKind::none && move.length > Real(least_progress);
   } else {
     if (track.energy <= Real(tracking_cut)) return stop(track, site.index, sink);
-    BasicChargedStep<Real> step(world, site, track);
+    BasicChargedStep<Real, SiteFor<Sink, Real>> step(world, site, track);
     move = navigate(world, site, field, track, step.advance(), step.clearance());
     Real const end_clearance = move.hit ? 0 : step.end_clearance(track.position);
     bool const whole = !move.hit && move.length >= step.advance();

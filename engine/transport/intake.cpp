@@ -13,7 +13,7 @@ std::uint64_t count_congruent(std::uint64_t end, std::uint64_t remainder, std::u
 Intake::Intake(Beam const& beam) : primaries(beam.primaries()) {
   std::uint64_t const cycle = beam.particles.size();
   for (std::size_t group = 0; group < group_count; ++group) {
-    energy[group] = static_cast<double>(members(group)) * beam.energy;
+    energy[group] = static_cast<double>(members(group)) * (beam.spectrum ? 0 : beam.energy);
     for (std::uint64_t member = 0; member < cycle; ++member) {
       if (beam.particles[(group + member * group_count) % cycle] == Particle::positron) {
         positrons[group] += count_congruent(members(group), member, cycle);

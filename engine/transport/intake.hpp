@@ -12,7 +12,7 @@ namespace shower {
 /// What a run's primaries brought in, which its tallies must account for.
 struct Intake {
   std::uint64_t primaries = 0;
-  std::array<double, group_count> energy{};  ///< Kinetic, by group.
+  std::array<double, group_count> energy{};  ///< Kinetic, by group, less `spectrum_energy_cell`.
   std::array<std::uint64_t, group_count> positrons{};
 
   Intake() = default;

@@ -28,12 +28,12 @@ HOST_DEVICE BasicTrack<Real> offspring(BasicTrack<Real> const& parent, Particle 
 /// The first action of a new electron. One whose first step would certainly be its last, in this
 /// volume, is ended here with the same deposit.
 template<class Sink, class Real>
-HOST_DEVICE Action launch_electron(BasicWorld<Real> const& world, BasicSite<Real> const& site,
+HOST_DEVICE Action launch_electron(BasicWorld<Real> const& world, SiteFor<Sink, Real> const& site,
                                    BasicTrack<Real>& electron, Sink& sink) {
   if (electron.energy > Real(tracking_cut)) {
-    auto const start =
-        BasicLeptonTables<Real>(world.physics, site.medium, Particle::electron).at(electron.energy);
+    auto const start = site.tables(world, Particle::electron).at(electron.energy);
     if (start.range > Real(final_range) || electron.paths < start.range * start.bound ||
+        (DosimetrySink<Sink> && world.dose.resolves(start.range)) ||
         start.range >=
             clearance_at(world.geometry, site.volume, electron.position, 2 * start.range)) {
       return Action::charged_interior;
@@ -46,7 +46,7 @@ HOST_DEVICE Action launch_electron(BasicWorld<Real> const& world, BasicSite<Real
 template<class Sink, class Real>
 HOST_DEVICE Action radiate(BasicWorld<Real> const& world, BasicTrack<Real>& track, Sink& sink) {
   auto const& physics = world.physics;
-  auto const& medium = site_of(world, track).medium;
+  auto const& medium = site_for<Sink>(world, track).medium;
   Rng rng = rng_of(world, track);
   auto const [pick, azimuth, u, unused] = uniform4<Real>(rng);
   std::uint32_t const element = pick_element(physics, medium, track.particle, track.energy, pick);
@@ -67,7 +67,7 @@ HOST_DEVICE Action radiate(BasicWorld<Real> const& world, BasicTrack<Real>& trac
 
 template<class Sink, class Real>
 HOST_DEVICE Action knock_on(BasicWorld<Real> const& world, BasicTrack<Real>& track, Sink& sink) {
-  auto const site = site_of(world, track);
+  auto const site = site_for<Sink>(world, track);
   // The tables can select an interaction a little below its threshold.
   Real const cut = site.medium.electron_cut;
   if (max_transfer<Real>(track.particle, track.energy) <= cut) return Action::charged_interior;
@@ -108,11 +108,37 @@ HOST_DEVICE Action annihilate(BasicWorld<Real> const& world, BasicTrack<Real>& t
   return Action::photon_flight;
 }
 
+/// Makes a scattering Rayleigh's with that process's share of the chance, and says whether it did.
+template<class Real>
+HOST_DEVICE bool scatter_coherently(BasicPhysicsView<Real> const& physics,
+                                    BasicMediumTables<Real> const& medium, BasicTrack<Real>& track,
+                                    Rng& rng) {
+  Real const energy = track.energy;
+  auto const [kind, pick, azimuth, u] = uniform4<Real>(rng);
+  auto const& row = photon_row(physics, medium, energy);
+  Real const both = row.compton(energy) - row.photoelectric(energy);
+  if (kind * both >= physics.rayleigh_rows[&row - physics.photon_rows](energy)) return false;
+  std::uint32_t const element = pick_by_shares(
+      physics, medium, physics.rayleigh_shares[&medium - physics.media], energy, pick);
+  auto const angle =
+      polar_angle<Real>(sample_rayleigh<Real>(physics.form_factors[element], energy, rng));
+  track.direction =
+      turned(track.direction, BasicFrame<Real>(track.direction).across(azimuth), angle);
+  track.paths = exponential_deviate<Real>(u);
+  return true;
+}
+
 template<class Sink, class Real>
 HOST_DEVICE Action scatter_photon(BasicWorld<Real> const& world, BasicTrack<Real>& track,
                                   Sink& sink) {
-  auto const site = site_of(world, track);
+  auto const site = site_for<Sink>(world, track);
   Rng rng = rng_of(world, track);
+  if constexpr (DosimetrySink<Sink>) {
+    if (world.physics.rayleigh_rows != nullptr &&
+        scatter_coherently(world.physics, site.medium, track, rng)) {
+      return Action::photon_flight;
+    }
+  }
   auto const photon = sample_compton<Real>(track.energy, rng);
   auto const [azimuth, u_electron, u_photon, unused] = uniform4<Real>(rng);
   auto const angle = polar_angle<Real>(photon.one_minus_cos);
@@ -137,7 +163,7 @@ HOST_DEVICE Action scatter_photon(BasicWorld<Real> const& world, BasicTrack<Real
 /// The track goes on as the photoelectron. The binding energy stays on the spot.
 template<class Sink, class Real>
 HOST_DEVICE Action absorb(BasicWorld<Real> const& world, BasicTrack<Real>& track, Sink& sink) {
-  auto const site = site_of(world, track);
+  auto const site = site_for<Sink>(world, track);
   Rng rng = rng_of(world, track);
   auto const [pick, azimuth, u, unused] = uniform4<Real>(rng);
   Real const energy = track.energy;
@@ -158,7 +184,7 @@ HOST_DEVICE Action absorb(BasicWorld<Real> const& world, BasicTrack<Real>& track
 /// The track goes on as the positron.
 template<class Sink, class Real>
 HOST_DEVICE Action convert(BasicWorld<Real> const& world, BasicTrack<Real>& track, Sink& sink) {
-  auto const site = site_of(world, track);
+  auto const site = site_for<Sink>(world, track);
   Real const available = track.energy - Real(pair_threshold);
   Rng rng = rng_of(world, track);
   auto const [pick, azimuth, u_electron, u_positron] = uniform4<Real>(rng);

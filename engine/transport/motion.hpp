@@ -62,9 +62,8 @@ HOST_DEVICE BasicFreeMove<Real> move_freely(BasicHelix<Real> const& helix, Vec3<
   return {helix.follow(direction, length), helix.sagitta_bound(length), true};
 }
 
-template<class Sink, class Real>
-HOST_DEVICE BasicFreeMove<Real> move_freely(BasicWorld<Real> const& world,
-                                            BasicSite<Real> const& site,
+template<class Sink, class Real, class Where = BasicSite<Real>>
+HOST_DEVICE BasicFreeMove<Real> move_freely(BasicWorld<Real> const& world, Where const& site,
                                             BasicTrack<Real> const& track, Same<Real> length) {
   FieldKind const kind = field_kind<Sink>(world, track);
   if (kind == FieldKind::uniform) {
@@ -83,8 +82,8 @@ HOST_DEVICE BasicFreeMove<Real> move_freely(BasicWorld<Real> const& world,
 }
 
 /// Moves a track up to the first boundary. `clearance` is the safety at its start.
-template<class Real = double>
-HOST_DEVICE BasicMove<Real> navigate(BasicWorld<Real> const& world, BasicSite<Real> const& site,
+template<class Real = double, class Where = BasicSite<Real>>
+HOST_DEVICE BasicMove<Real> navigate(BasicWorld<Real> const& world, Where const& site,
                                      FieldKind kind, BasicTrack<Real>& track, Same<Real> length,
                                      Same<Real> clearance) {
   if (kind == FieldKind::none) return propagate<Real>(world.geometry, site.volume, track, length);

@@ -20,16 +20,45 @@ inline constexpr double max_primary_energy = 1 * units::TeV;
 
 inline constexpr std::string_view hadronic_list = "FTFP_BERT";
 
+struct Spectrum {
+  struct Row {
+    double energy;
+    double weight;
+  };
+  std::vector<Row> rows;  ///< By ascending energy.
+  /// Whether the weights are a density that is linear between the rows. If not, each is a line.
+  bool interpolated = false;
+  std::filesystem::path file{};
+  std::string unit{};  ///< Of the file's energies.
+};
+
+/// Angles are in degrees.
+struct BeamCone {
+  double half_angle = 0;
+  std::optional<double> half_angle_up{};  ///< If given, the cone is rectangular.
+  std::optional<Vec3d> up{};
+};
+
+struct BeamRotation {
+  Vec3d axis{0, 0, 1};
+  Vec3d centre{0, 0, 0};
+  double arc = 360;                      ///< In degrees, anticlockwise.
+  std::optional<std::uint64_t> views{};  ///< Equally spaced from the start. None for any angle.
+};
+
 /// A particle gun.
 struct Beam {
   std::vector<Particle> particles;  ///< Cycled from primary to primary.
-  double energy = 0;                ///< Kinetic.
+  double energy = 0;                ///< Kinetic. With a spectrum, its highest.
   Vec3d position{0, 0, 0};
   std::optional<Vec3d> direction;  ///< Of any length but 0. None for isotropic.
   std::uint64_t per_event = 1;
   std::uint64_t events = 1;
   /// For Geant4 with a hadronic list: the particles by its names. They replace `particles`.
   std::vector<std::string> names{};
+  std::shared_ptr<Spectrum const> spectrum{};
+  std::optional<BeamCone> cone{};
+  std::optional<BeamRotation> rotation{};
 
   [[nodiscard]] std::uint64_t primaries() const { return per_event * events; }
 };
@@ -40,6 +69,7 @@ struct PhysicsOptions {
   std::optional<double> range_cut;  ///< If given, it replaces the cuts of every volume.
   ProcessScales cross_section_scale{};
   bool hadronic = false;  ///< Whether Geant4 adds `hadronic_list`.
+  bool rayleigh = false;
 };
 
 /// Which events to run.
@@ -53,6 +83,28 @@ struct EventRequest {
 struct DepositRequest {
   std::filesystem::path file;
   std::vector<std::string> volumes;  ///< With none, those tagged as sensitive.
+};
+
+/// The voxels that `read_detector` is to fill a volume with.
+struct PhantomRequest {
+  std::string source;  ///< The input, as messages name it.
+  std::string volume;
+  std::filesystem::path labels;
+  std::vector<std::string> materials;
+  std::optional<std::filesystem::path> densities{};
+};
+
+inline constexpr std::array<std::string_view, 3> axis_names = {"x", "y", "z"};
+
+struct DoseRequest {
+  struct Box {
+    Vec3<int> cells;
+    Vec3d size;  ///< Of them all.
+    Vec3d centre;
+  };
+  std::optional<Box> box{};  ///< In the world's frame. None for the phantom's own voxels.
+  std::optional<std::filesystem::path> file{};
+  std::optional<int> curve_axis{};
 };
 
 class FieldMap;
@@ -70,6 +122,8 @@ struct Problem {
   std::filesystem::path field_map_file{};
   std::optional<EventRequest> events{};  ///< If given, they replace `beam`.
   std::optional<DepositRequest> deposits{};
+  std::optional<PhantomRequest> phantom{};
+  std::optional<DoseRequest> dose{};
 };
 
 }  // namespace shower

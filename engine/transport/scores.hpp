@@ -3,8 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
+
+#include "geometry/voxel_grid.hpp"
 
 namespace shower {
 
@@ -12,6 +16,19 @@ namespace shower {
 struct Estimate {
   double mean = 0;
   std::optional<double> sem;
+};
+
+/// MeV in so many grams, as a dose. Where there is no matter it is 0.
+inline Estimate in_gray(Estimate const& energy, double mass) {
+  double const factor = mass > 0 ? 1.602176634e-10 / mass : 0;
+  return {energy.mean * factor, energy.sem ? std::optional(*energy.sem * factor) : std::nullopt};
+}
+
+/// In gray per primary, for each cell.
+struct DoseMap {
+  VoxelGrid grid;
+  std::vector<float> dose;
+  std::vector<float> uncertainty;  ///< The standard error. NaN after a single batch.
 };
 
 /// The physics result of a run. Nothing here depends on how or where it ran.
@@ -45,6 +62,12 @@ struct Scores {
   /// Crossings that left a track well past the surface of some other volume.
   std::uint64_t overlap_crossings = 0;
   double primary_energy = 0;  ///< Kinetic, of all the primaries.
+
+  // In gray per primary.
+  std::map<std::string, Estimate> dose_by_material{};  ///< In the phantom.
+  std::vector<Estimate> depth_dose{};                  ///< In each plane of the mesh.
+  std::shared_ptr<DoseMap const> dose_map{};
+  std::uint64_t dose_batches = 0;
 };
 
 }  // namespace shower

@@ -7,33 +7,51 @@
 namespace shower {
 namespace {
 
-Geometry make_geometry(model::Detector detector, Problem const& problem, Demands const& demands) {
+Geometry make_geometry(model::Detector detector, Problem const& problem, Gun const& gun,
+                       Demands const& demands) {
   if (auto const cut = problem.physics.range_cut) {
     for (model::Volume& volume : detector.volumes) volume.cuts = {*cut, *cut};
   }
   Geometry geometry(detector, demands.navigator);
   GeometryView const view = geometry.view();
-  Vec3d const gun = problem.beam.position;
-  if (!demands.event_energy && distance_to(view, view.world, gun) > view.solids.push) {
-    throw InputError("primaries.position: ({}, {}, {}) cm is outside the world volume '{}'", gun.x,
-                     gun.y, gun.z, detector.volumes.back().name);
+  for (Vec3d const place : gun.places()) {
+    if (demands.event_energy || distance_to(view, view.world, place) <= view.solids.push) continue;
+    throw InputError("primaries.position: ({}, {}, {}) cm is outside the world volume '{}'",
+                     place.x, place.y, place.z, detector.volumes.back().name);
   }
   return geometry;
 }
 
 std::vector<MediumRequest> requests(model::Detector const& detector, Geometry const& geometry,
-                                    ProcessScales const& scales) {
+                                    PhysicsOptions const& options) {
+  ProcessScales const& scales = options.cross_section_scale;
   std::vector<MediumRequest> media;
   for (auto const& [material, cuts] : geometry.media()) {
     media.push_back({&detector.materials[material], cuts.electron, cuts.photon, scales});
   }
+  if (auto const& phantom = detector.phantom) {
+    auto const cuts = geometry.media()[geometry.view().volumes[phantom->volume].medium].cuts;
+    for (Material const& material : phantom->materials) {
+      media.push_back({&material, cuts.electron, cuts.photon, scales});
+    }
+  }
   return media;
 }
 
-/// Scaled first, so that its square can neither overflow nor vanish.
-Vec3d unit_direction(Vec3d d) {
-  double const size = max_component(abs(d));
-  return unit(Vec3d{d.x / size, d.y / size, d.z / size});
+/// The phantom's media begin at `first`.
+std::vector<float> make_majorants(Physics const& physics, std::size_t first,
+                                  std::vector<float> const& densest) {
+  constexpr double for_rounding = 1.0001;
+  std::vector<float> majorants;
+  for (std::size_t label = 0; label < densest.size(); ++label) {
+    std::vector<double> const bounds = physics.photon_bounds(first + label);
+    majorants.resize(bounds.size());
+    for (std::size_t i = 0; i < bounds.size(); ++i) {
+      majorants[i] =
+          math::max(majorants[i], static_cast<float>(for_rounding * densest[label] * bounds[i]));
+    }
+  }
+  return majorants;
 }
 
 }  // namespace
@@ -58,15 +76,23 @@ std::vector<Within> field_extent(model::Detector const& detector, Problem const&
 Setup::Setup(model::Detector const& detector, Problem const& problem, int threads,
              Demands const& demands)
     : problem_(problem),
-      geometry_(make_geometry(detector, problem, demands)),
+      gun_(problem.beam),
+      geometry_(make_geometry(detector, problem, gun_, demands)),
       field_within_(demands.field_within.empty() ? field_extent(detector, problem)
                                                  : demands.field_within),
       readout_(demands.sensitive.empty() ? std::nullopt
                                          : std::optional(Readout(geometry_, demands.sensitive))),
-      physics_(requests(detector, geometry_, problem.physics.cross_section_scale),
-               demands.event_energy.value_or(problem.beam.energy), threads),
-      direction_(unit_direction(problem.beam.direction.value_or(Vec3d{0, 0, 1}))),
-      cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.volumes.size())) {
+      physics_(requests(detector, geometry_, problem.physics),
+               demands.event_energy.value_or(problem.beam.energy), threads,
+               problem.physics.rayleigh),
+      voxels_(detector),
+      majorants_(make_majorants(physics_, geometry_.media().size(), voxels_.densest())),
+      dose_(demands.dose),
+      volume_count_(static_cast<std::uint32_t>(detector.volumes.size())),
+      cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.tally_count())) {
+  if (problem.phantom && !detector.phantom) {
+    throw std::invalid_argument("the problem's phantom is not in the detector; use read_detector");
+  }
   if (demands.precision == Precision::single_precision) {
     single_physics_ = rounded(physics_.arrays());
   }

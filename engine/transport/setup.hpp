@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "geometry/geometry.hpp"
+#include "geometry/voxel_store.hpp"
 #include "physics/physics.hpp"
 #include "transport/problem.hpp"
 #include "transport/world.hpp"
@@ -19,6 +20,7 @@ struct Demands {
   std::vector<Within> field_within{};
   Navigator navigator = Navigator::solids;
   Precision precision = Precision::double_precision;
+  DoseView dose{};  ///< The host's mesh. A GPU makes its own.
 };
 
 /// By volume, where the problem's field is. Empty if it fills the world.
@@ -56,7 +58,8 @@ class Setup {
     return {geometry_.view(place),
             physics.view(place),
             {place(beam.particles), static_cast<std::uint32_t>(beam.particles.size()), beam.energy,
-             beam.position, direction_, !beam.direction, beam.per_event},
+             beam.position, gun_.direction(), !beam.direction, beam.per_event, 0, nullptr,
+             gun_.view(place)},
             field_cast<Real>(make_field(problem_.field_scale * problem_.field)),
             problem_.seed,
             cell_count_,
@@ -64,16 +67,29 @@ class Setup {
             problem_.physics.fluctuations,
             {problem_.field_map ? problem_.field_map->view(place) : FieldMapView{},
              problem_.field_scale, field_within_.empty() ? nullptr : place(field_within_)},
-            readout_ ? readout_->view(place) : ReadoutView{}};
+            readout_ ? readout_->view(place) : ReadoutView{},
+            phantom_view(place),
+            dose_};
+  }
+
+  template<class Place>
+  [[nodiscard]] PhantomView phantom_view(Place& place) const {
+    if (majorants_.empty()) return {};
+    return {voxels_.view(place), static_cast<std::uint32_t>(geometry_.media().size()),
+            volume_count_, place(majorants_)};
   }
 
   Problem problem_;
+  Gun gun_;
   Geometry geometry_;
   std::vector<Within> field_within_;
   std::optional<Readout> readout_;
   Physics physics_;
   std::optional<PhysicsArrays<float>> single_physics_;
-  Vec3d direction_;
+  VoxelStore voxels_;
+  std::vector<float> majorants_;
+  DoseView dose_;
+  std::uint32_t volume_count_;
   std::uint32_t cell_count_;
 };
 

@@ -20,6 +20,13 @@ concept ExtendedSink = requires(Sink* sink, Track track) {
   sink->hit(track, 0, 0);
 };
 
+/// An `ExtendedSink` that also serves a world with a phantom, a dose mesh or Rayleigh scattering.
+/// `dose(location, amount)` is told where each deposit is.
+template<class Sink>
+concept DosimetrySink = requires(Sink* sink, Location location) {
+  sink->dose(location, 0);
+};
+
 /// A sink that is told the true length of each charged step in matter.
 template<class Sink>
 concept MeasuringSink = requires(Sink* sink) {
@@ -44,7 +51,7 @@ HOST_DEVICE std::uint64_t track_to_quanta(double energy) {
   return energy < 0x1p22 ? to_quanta(energy) : static_cast<std::uint64_t>(energy * quanta_per_mev);
 }
 
-/// A group's cells are these, then the deposit in each volume.
+/// A group's cells are these, then the deposit in each volume and each label of a phantom.
 enum Cell : std::uint32_t {
   escaped_energy_cell,
   escaped_positrons_cell,
@@ -60,6 +67,7 @@ enum Cell : std::uint32_t {
   looper_energy_cell,
   loopers_cell,
   overlaps_cell,
+  spectrum_energy_cell,  ///< Of the primaries, where each has its own.
   first_volume_cell
 };
 
@@ -67,11 +75,21 @@ enum class Counter { charged_steps, photon_steps, recoveries, lost_tracks };
 
 inline constexpr int counter_count = static_cast<int>(Counter::lost_tracks) + 1;
 
+/// `spot` is in the frame of the track's volume.
+template<class Sink, class Real>
+HOST_DEVICE void deposit_at(Sink& sink, BasicTrack<Real> const& track, std::uint32_t volume,
+                            Same<Real> energy, Vec3d spot) {
+  sink.add(track.group, first_volume_cell + volume, to_quanta(energy));
+  if constexpr (ExtendedSink<Sink>) sink.hit(track, volume, to_quanta(energy));
+  if constexpr (DosimetrySink<Sink>) {
+    sink.dose({{spot, {}}, track.ancestors, track.placement}, to_quanta(energy));
+  }
+}
+
 template<class Sink, class Real>
 HOST_DEVICE void deposit(Sink& sink, BasicTrack<Real> const& track, std::uint32_t volume,
                          Same<Real> energy) {
-  sink.add(track.group, first_volume_cell + volume, to_quanta(energy));
-  if constexpr (ExtendedSink<Sink>) sink.hit(track, volume, to_quanta(energy));
+  deposit_at(sink, track, volume, energy, track.position);
 }
 
 template<class Sink, class Real>

@@ -108,8 +108,11 @@ double Totals::worst_imbalance(Intake const& intake) const {
     }
     double const annihilated = static_cast<double>(intake.positrons[group]) -
                                static_cast<double>(cells_.at(group, escaped_positrons_cell));
-    worst = math::max(worst, math::abs(intake.energy[group] + 2 * electron_mass<> * annihilated -
-                                       static_cast<double>(found) / quanta_per_mev));
+    double const drawn =
+        static_cast<double>(cells_.at(group, spectrum_energy_cell)) / quanta_per_mev;
+    worst = math::max(worst,
+                      math::abs(intake.energy[group] + drawn + 2 * electron_mass<> * annihilated -
+                                static_cast<double>(found) / quanta_per_mev));
   }
   return worst;
 }
@@ -137,7 +140,8 @@ std::string Totals::digest() const {
 Scores Totals::score(model::Detector const& detector, Intake const& intake) const {
   Scores scores;
   scores.primaries = intake.primaries;
-  scores.primary_energy = std::accumulate(intake.energy.begin(), intake.energy.end(), 0.0);
+  scores.primary_energy =
+      std::accumulate(intake.energy.begin(), intake.energy.end(), energy(spectrum_energy_cell));
   scores.digest = digest();
   scores.worst_energy_imbalance = worst_imbalance(intake);
 
@@ -148,6 +152,16 @@ Scores Totals::score(model::Detector const& detector, Intake const& intake) cons
     std::size_t const cell = everywhere.emplace_back(first_volume_cell + everywhere.size());
     by_volume[volume.name].push_back(cell);
     by_material[detector.materials[volume.material].name].push_back(cell);
+  }
+  if (auto const& phantom = detector.phantom) {
+    for (std::size_t label = 0; label < phantom->materials.size(); ++label) {
+      std::size_t const cell = everywhere.emplace_back(first_volume_cell + everywhere.size());
+      std::string const& name = phantom->materials[label].name;
+      by_volume[detector.volumes[phantom->volume].name].push_back(cell);
+      by_material[name].push_back(cell);
+      double const mass = phantom->masses[label];
+      if (mass > 0) scores.dose_by_material[name] = in_gray(estimate({cell}, intake), mass);
+    }
   }
   scores.total_deposit = estimate(everywhere, intake);
   for (auto const& [name, cells] : by_volume) {

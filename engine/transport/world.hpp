@@ -3,8 +3,10 @@
 #include "field/field_map.hpp"
 #include "field/helix.hpp"
 #include "geometry/navigator.hpp"
-#include "physics/tables.hpp"
-#include "transport/events.hpp"
+#include "physics/scaled_tables.hpp"
+#include "transport/dose_mesh.hpp"
+#include "transport/gun.hpp"
+#include "transport/phantom.hpp"
 #include "transport/readout.hpp"
 #include "transport/tally.hpp"
 
@@ -21,6 +23,7 @@ struct Source {
   std::uint64_t per_event = 1;
   std::uint64_t first = 0;        ///< The first primary of the slice that is running.
   Primary const* list = nullptr;  ///< If not null, the slice's primaries, in place of the gun's.
+  GunView gun{};
 
   [[nodiscard]] HOST_DEVICE std::uint64_t number_of(std::uint64_t index) const {
     return list != nullptr ? list[index - first].number : index;
@@ -53,11 +56,14 @@ struct BasicWorld {
   bool fluctuations;
   LocalField local_field{};
   ReadoutView readout{};
+  PhantomView phantom{};
+  DoseView dose{};
 
   /// Whether it needs an `ExtendedSink`.
   [[nodiscard]] bool is_extended() const {
     return local_field.map.values != nullptr || local_field.within != nullptr ||
-           readout.sensitive != nullptr;
+           readout.sensitive != nullptr || phantom.majorants != nullptr || dose.cells != nullptr ||
+           physics.rayleigh_rows != nullptr;
   }
 };
 using World = BasicWorld<double>;
@@ -68,6 +74,11 @@ struct BasicSite {
   std::uint32_t index;
   Volume const& volume;
   BasicMediumTables<Real> const& medium;
+
+  [[nodiscard]] HOST_DEVICE BasicLeptonTables<Real> tables(BasicWorld<Real> const& world,
+                                                           Particle lepton) const {
+    return {world.physics, medium, lepton};
+  }
 };
 using Site = BasicSite<double>;
 
@@ -76,6 +87,39 @@ HOST_DEVICE BasicSite<Real> site_of(BasicWorld<Real> const& world, BasicTrack<Re
   std::uint32_t const index = volume_index(world.geometry, widened(track));
   Volume const& volume = world.geometry.volumes[index];
   return {index, volume, world.physics.media[volume.medium]};
+}
+
+/// The same in a world that may have a phantom.
+template<class Real>
+struct VoxelSite {
+  std::uint32_t index;  ///< Of its tally.
+  VoxelVolume volume;
+  BasicMediumTables<Real> const& medium;
+
+  [[nodiscard]] HOST_DEVICE ScaledLeptonTables<Real> tables(BasicWorld<Real> const& world,
+                                                            Particle lepton) const {
+    return {{world.physics, medium, lepton}, volume.content.density};
+  }
+};
+
+/// The kind of site that the worlds of a sink need.
+template<class Sink, class Real>
+using SiteFor = std::conditional_t<DosimetrySink<Sink>, VoxelSite<Real>, BasicSite<Real>>;
+
+template<class Sink, class Real>
+HOST_DEVICE SiteFor<Sink, Real> site_for(BasicWorld<Real> const& world,
+                                         BasicTrack<Real> const& track) {
+  if constexpr (DosimetrySink<Sink>) {
+    PhantomView const& phantom = world.phantom;
+    std::uint32_t const index = volume_index(world.geometry, widened(track));
+    VoxelVolume const volume = voxel_volume(world.geometry, phantom.voxels, index, track.position);
+    std::uint32_t const label = volume.content.label;
+    return {
+        volume.divided ? phantom.first_tally + label : index, volume,
+        world.physics.media[volume.divided ? phantom.first_medium + label : volume.whole.medium]};
+  } else {
+    return site_of(world, track);
+  }
 }
 
 template<class Real = double>
@@ -93,6 +137,9 @@ inline constexpr double least_progress = 10 * units::nm;
 template<class Sink, class Real>
 HOST_DEVICE bool enter_next(BasicWorld<Real> const& world, BasicTrack<Real>& track,
                             Boundary const& boundary, Sink& sink) {
+  if constexpr (DosimetrySink<Sink>) {
+    if (cross_voxels(world.geometry, track.position, boundary)) return true;
+  }
   Location next = widened(track);
   bool overlap = false;
   if (!cross(world.geometry, next, boundary, overlap)) return false;

@@ -63,7 +63,7 @@ class Validator {
   /// Bad input shows before anything has run.
   Validation run() {
     std::vector<Plan> plans;
-    for (Trial const& trial : trials_) plans.push_back(plan_for(trial));
+    for (Trial& trial : trials_) plans.push_back(plan_for(trial));
     Validation validation{key("", options_.mode), options_.fraction, scale_,
                           engine_->record().build};
     for (Plan const& plan : plans) {
@@ -77,7 +77,7 @@ class Validator {
   /// Runs Geant4 alone. Says whether every problem now has a stored result.
   bool store() {
     std::vector<Plan> plans;
-    for (Trial const& trial : trials_) plans.push_back(find_files(trial));
+    for (Trial& trial : trials_) plans.push_back(find_files(trial));
     make_writable_folder(references_);
     bool is_complete = true;
     for (Plan const& plan : plans) {
@@ -98,7 +98,7 @@ class Validator {
 
  private:
   struct Plan {
-    Trial const& trial;
+    Trial& trial;
     GeometryLookup geometry;
     std::optional<Reference> stored{};
     std::optional<std::string> obstacle{};
@@ -126,7 +126,7 @@ class Validator {
   }
 
   /// Only an outside file may be absent.
-  Plan find_files(Trial const& trial) const {
+  Plan find_files(Trial& trial) const {
     Plan plan{trial, find_geometry(trial.problem, data_folders(options_.catalog))};
     if (plan.geometry.file) return plan;
     if (!trial.problem.outside) {
@@ -137,7 +137,7 @@ class Validator {
     return plan;
   }
 
-  Plan plan_for(Trial const& trial) const {
+  Plan plan_for(Trial& trial) const {
     Plan plan = find_files(trial);
     if (auto const reason = engine_->limitation(job(plan, options_.mode))) {
       throw InputError("{} cannot run in --mode {}: {}", trial.problem.name, options_.mode,
@@ -182,10 +182,12 @@ class Validator {
   }
 
   Finding carry_out(Plan const& plan) {
-    Trial const& trial = plan.trial;
+    Trial& trial = plan.trial;
     if (plan.obstacle) return {&trial, Agreement::skipped, plan.obstacle};
     try {
       Reference const reference = plan.stored ? *plan.stored : run_geant4(plan);
+      if (trial.energy == 0)
+        trial.energy = reference.scores.total_deposit.mean + reference.scores.escaped_energy.mean;
       Scores const scores = simulate(
           {job(plan, options_.mode), trial.seed, trial.engine_primaries, options_.fraction, scale_},
           Seconds(options_.timeout));

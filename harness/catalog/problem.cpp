@@ -72,6 +72,9 @@ Problem read_problem_basics(Path const& file, JsonNode const& root) {
   JsonNode const input = root["input"];
   refuse_harness_key(input, "geometry");
   refuse_harness_key(input, "run");
+  if (auto const dose = input.find("dose"); dose && (dose->is_text() || dose->find("file"))) {
+    dose->fail("a problem's dose is tallied and not written; remove its file");
+  }
   std::optional<OutsideFile> outside;
   if (!geometry.is_text()) {
     geometry.allow_only({"file", "source", "sha256"});

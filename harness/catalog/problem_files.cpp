@@ -1,5 +1,7 @@
 // Finds the files that a problem names.
 
+#include <strings.h>
+
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -41,6 +43,19 @@ struct FileFinder {
     return std::filesystem::canonical(folder / name);
   }
 
+  /// A MetaImage's header names the file that holds its voxels.
+  void find_with_data(std::string const& name) {
+    Path const file = find(name, {}, "");
+    if (::strcasecmp(file.extension().c_str(), ".mhd") != 0) return;
+    std::string const header = read_file(file, max_named_file_bytes);
+    std::size_t const start = header.find_first_not_of("= \t", header.rfind('='));
+    std::size_t const end = header.find_last_not_of(" \t\r\n") + 1;
+    if (start >= end) return;
+    Path const data = Path(name).parent_path() / header.substr(start, end - start);
+    std::error_code absent;
+    if (std::filesystem::is_regular_file(folder / data, absent)) find(data, {}, "");
+  }
+
   Path find_outside(std::string const& name, OutsideFile const& outside, char const* shelf) {
     std::string cause = "was not found";
     for (Path const& data : data_folders) {
@@ -71,9 +86,11 @@ GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& da
     found.event_file = finder.find(events->file, events->outside, "events");
   }
   Json const& input = problem.input.value();
-  // The engine reports a field that is malformed.
-  if (Json const field = input.value("field", Json()); field.is_object()) {
-    if (Json const map = field.value("map", Json()); map.is_string()) finder.find(map, {}, "");
+  // The engine reports an input that is malformed.
+  for (char const* const key :
+       {"/field/map", "/primaries/energy/spectrum", "/phantom/labels", "/phantom/densities"}) {
+    Json::json_pointer const place(key);
+    if (input.contains(place) && input[place].is_string()) finder.find_with_data(input[place]);
   }
   found.input_sha256 = sha256(with_whole_numbers_as_integers(input).dump() + finder.checksums);
   return found;

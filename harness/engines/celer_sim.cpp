@@ -83,6 +83,7 @@ std::optional<std::string> CelerSim::limitation(Job const& job) const {
   try {
     JsonNode const& input = job.problem.input;
     input.allow_only({"primaries", "field", "physics", "seed"});
+    input["primaries"].allow_only({"particle", "energy", "position", "direction", "per_event"});
     if (auto const field = input.find("field")) field->elements();
     command(job, {1, 0});
   } catch (InputError const& error) {

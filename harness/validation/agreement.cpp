@@ -119,6 +119,22 @@ struct Comparer {
     }
   }
 
+  /// Each plane is held to a fraction of the curve's peak.
+  void add_depth_dose() {
+    if (engine.depth_dose.size() != geant4.depth_dose.size()) {
+      throw InputError("the two depth-dose curves differ in their number of planes");
+    }
+    double peak = 0;
+    for (Score const& plane : geant4.depth_dose) peak = std::max(peak, plane.mean);
+    for (std::size_t i = 0; i < geant4.depth_dose.size(); ++i) {
+      Comparison plane = of_means(Quantity::dose, fmt::format("plane {}", i), engine.depth_dose[i],
+                                  geant4.depth_dose[i], 0);
+      plane.tolerance = tolerance * peak;
+      plane.profile = "depth dose";
+      found.push_back(plane);
+    }
+  }
+
   void add_volume(std::string const& name) {
     Comparison const deposit = of_deposits(Quantity::volume, name, detail_factor * tolerance);
     if (counts(deposit)) found.push_back(deposit);
@@ -143,6 +159,7 @@ std::vector<Comparison> compare_scores(Trial const& trial, Scores const& engine,
   Comparer comparer{engine, geant4, tolerance_for(trial)};
   comparer.add_totals(trial.energy);
   comparer.add_materials();
+  comparer.add_depth_dose();
   Words const volumes = names_in_either(engine.by_volume, geant4.by_volume);
   std::set<std::string> in_profiles;
   for (std::string const& glob : trial.profiles) {

@@ -10,11 +10,11 @@
 
 namespace bench {
 
-enum class Quantity { total, escaped, material, resolution, volume, profile };
+enum class Quantity { total, escaped, material, resolution, volume, profile, dose };
 
 /// In the order of `Quantity`.
-inline constexpr std::array<std::string_view, 6> quantity_names = {
-    "total", "escaped", "material", "resolution", "volume", "profile"};
+inline constexpr std::array<std::string_view, 7> quantity_names = {
+    "total", "escaped", "material", "resolution", "volume", "profile", "dose"};
 
 /// One figure of the engine's beside Geant4's. All but `share` have that figure's unit.
 struct Comparison {

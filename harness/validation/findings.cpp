@@ -65,7 +65,8 @@ std::string difference_text(Comparison const& each) {
 std::string worst_cell(Finding const& finding, Quantity quantity, std::string const& name = "") {
   Comparison const* worst = nullptr;
   for (Comparison const& each : finding.comparisons) {
-    if (each.quantity != quantity || (!name.empty() && each.name != name)) continue;
+    Quantity const kind = each.quantity == Quantity::dose ? Quantity::profile : each.quantity;
+    if (kind != quantity || (!name.empty() && each.name != name)) continue;
     if (!worst || each.strain() > worst->strain()) worst = &each;
   }
   return worst ? (worst->agrees() ? "" : "! ") + difference_text(*worst) : "-";

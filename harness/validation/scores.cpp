@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace bench {
 namespace {
@@ -70,21 +71,35 @@ double Scores::rms(Score const& score) const { return score.sem * std::sqrt(prim
 
 Scores read_scores(JsonNode const& root) {
   JsonNode const tallies = root["per_primary"];
-  return {root["primaries"].integer(2), read_score(tallies["total_deposit"]),
-          read_score(tallies["escaped_energy"]), read_by_name(tallies["deposit_by_material"]),
-          read_by_name(tallies["deposit_by_volume"])};
+  std::vector<Score> depth_dose;
+  if (auto const planes = tallies.find("depth_dose")) {
+    for (JsonNode const& plane : planes->elements()) depth_dose.push_back(read_score(plane));
+  }
+  return {root["primaries"].integer(2),
+          read_score(tallies["total_deposit"]),
+          read_score(tallies["escaped_energy"]),
+          read_by_name(tallies["deposit_by_material"]),
+          read_by_name(tallies["deposit_by_volume"]),
+          depth_dose};
 }
 
 Scores pool(std::vector<Scores> const& batches) {
   std::int64_t const each = batches.front().primaries;
-  auto const pool_one = [&](Score Scores::*tally) {
+  auto const pool_one = [&](auto const& tally) {
     std::vector<Score> parts;
-    for (Scores const& batch : batches) parts.push_back(batch.*tally);
+    for (Scores const& batch : batches) parts.push_back(std::invoke(tally, batch));
     return pool_score(parts, each);
   };
-  return {each * std::ssize(batches), pool_one(&Scores::total_deposit),
-          pool_one(&Scores::escaped_energy), pool_by_name(batches, &Scores::by_material),
-          pool_by_name(batches, &Scores::by_volume)};
+  std::vector<Score> depth_dose(batches.front().depth_dose.size());
+  for (std::size_t i = 0; i < depth_dose.size(); ++i) {
+    depth_dose[i] = pool_one([i](Scores const& batch) { return batch.depth_dose.at(i); });
+  }
+  return {each * std::ssize(batches),
+          pool_one(&Scores::total_deposit),
+          pool_one(&Scores::escaped_energy),
+          pool_by_name(batches, &Scores::by_material),
+          pool_by_name(batches, &Scores::by_volume),
+          depth_dose};
 }
 
 }  // namespace bench

@@ -27,6 +27,7 @@ struct Scores {
   Score escaped_energy{};
   ScoresByName by_material{};
   ScoresByName by_volume{};
+  std::vector<Score> depth_dose{};  ///< In gray per primary.
 
   /// The standard deviation over primaries.
   double rms(Score const& score) const;

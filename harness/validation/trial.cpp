@@ -1,6 +1,7 @@
 #include "validation/trial.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "catalog/case.hpp"
 #include "support/error.hpp"
@@ -22,7 +23,7 @@ Trial load_trial(Path const& file) {
   JsonNode const sizes = root["primaries"];
   sizes.allow_only({"engine", "geant4"});
   return {.problem = problem,
-          .energy = gun["energy"].positive_number(),
+          .energy = gun["energy"].value().is_object() ? 0 : gun["energy"].positive_number(),
           .seed = problem.input.optional_count("seed").value_or(1),
           .profiles = root.texts("profiles"),
           .engine_primaries = sizes["engine"].integer(1, most_primaries),

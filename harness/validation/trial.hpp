@@ -10,7 +10,7 @@ namespace bench {
 /// A problem on which the engine is compared with Geant4.
 struct Trial {
   Problem problem;
-  double energy;  ///< Of a primary, in MeV.
+  double energy;  ///< Of a primary, in MeV. For a spectrum it is 0 until Geant4's mean is known.
   std::int64_t seed;
   Words profiles;  ///< Each is a glob on the names of volumes.
   std::int64_t engine_primaries;

@@ -86,6 +86,16 @@ def test_one_two_and_five_ranks_give_the_result_of_one_process(folder):
         assert [result[key] for key in EXACT] == [alone[key] for key in EXACT]
 
 
+def test_ranks_add_up_their_dose(folder):
+    dose = {"size": [40, 40, 40], "cells": [5, 1, 1], "curve": "x"}
+    alone, shared = (simulate(folder, ranks, {**INPUT, "dose": dose}) for ranks in (0, 3))
+    assert shared["digest"] == alone["digest"]
+    planes = [result["per_primary"]["depth_dose"] for result in (alone, shared)]
+    for one, other in zip(*planes, strict=True):
+        assert one["mean"] == other["mean"] > 0
+    assert 0.5 < planes[0][0]["sem"] / planes[1][0]["sem"] < 2
+
+
 @pytest.mark.parametrize(
     "primaries", [{**INPUT["primaries"], "events": 2}, {"file": "three.hepmc", "passes": 4}]
 )

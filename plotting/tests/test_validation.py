@@ -16,10 +16,6 @@ LEAD = "lead-sheet-photon-200keV"
 needs_geant4 = pytest.mark.skipif(
     not (PROGRAMS / "shower-g4").exists(), reason=f"shower-g4 is not built in {PROGRAMS}"
 )
-needs_a_reference = pytest.mark.skipif(
-    not any(file.exists() for file in (PROGRAMS / "shower-g4", FOLDER / f"geant4/{LEAD}.json")),
-    reason="there is neither shower-g4 nor a stored result",
-)
 
 
 def comparison(quantity, name, engine, geant4, profile=None):
@@ -87,7 +83,6 @@ def validate(folder, *arguments, status=0):
 
 
 @needs_programs
-@needs_a_reference
 def test_engine_agrees_until_a_cross_section_is_scaled(tmp_path):
     small = ["--filter", LEAD, "--fraction", "0.15"]
     validate(tmp_path, *small, "--output", "good.json", "--plots", "plots")

@@ -40,7 +40,10 @@ template<class Real>
 KernelSet<Real> kernels_for(BasicWorld<Real> const& world) {
   Repertoire const needed = world.geometry.solids.repertoire;
   if (needed == Repertoire::surfaces) return kernel_set<Real, Repertoire::surfaces, true>();
-  if (world.is_extended()) return kernel_set<Real, Repertoire::all_solids, true>();
+  if (world.is_extended()) {
+    return needed == Repertoire::aligned_boxes ? kernel_set<Real, Repertoire::aligned_boxes, true>()
+                                               : kernel_set<Real, Repertoire::all_solids, true>();
+  }
   if (needed == Repertoire::aligned_boxes)
     return kernel_set<Real, Repertoire::aligned_boxes, false>();
   if (needed == Repertoire::simple_solids)
@@ -81,6 +84,15 @@ class Card final : public Gpu {
         make_executor_(capacity, timed ? &seconds_.emplace_back() : nullptr));
   }
 
+  std::span<std::uint64_t const> take_dose() override {
+    if (dose_count_ == 0) return {};
+    check(cudaSetDevice(device_));
+    check(cudaMemcpy(host_dose_.get(), dose_.get(), dose_count_ * sizeof(std::uint64_t),
+                     cudaMemcpyDeviceToHost));
+    clear_dose();
+    return {host_dose_.get(), dose_count_};
+  }
+
   [[nodiscard]] std::map<std::string, double> action_seconds() const override {
     std::map<std::string, double> means;
     for (ActionSeconds const& stream : seconds_) {
@@ -103,7 +115,14 @@ class Card final : public Gpu {
 
  private:
   template<class Real>
-  void adopt(BasicWorld<Real> const& world) {
+  void adopt(BasicWorld<Real> world) {
+    if (world.dose.cells != nullptr) {
+      dose_count_ = world.dose.grid.count();
+      dose_ = device_array<std::uint64_t>(dose_count_);
+      host_dose_ = pinned_array<std::uint64_t>(dose_count_);
+      clear_dose();
+      world.dose.cells = dose_.get();
+    }
     KernelSet<Real> const kernels = kernels_for(world);
     prepare(action_count, kernels.start);
     Grids grids{};
@@ -112,6 +131,11 @@ class Card final : public Gpu {
       return std::make_unique<StreamExecutor<Real>>(device, world, kernels, grids, capacity,
                                                     seconds);
     };
+  }
+
+  void clear_dose() {
+    check(cudaMemset(dose_.get(), 0, dose_count_ * sizeof(std::uint64_t)));
+    check(cudaDeviceSynchronize());  // The streams do not wait for it.
   }
 
   static std::pair<std::size_t, std::size_t> memory() {
@@ -146,6 +170,9 @@ class Card final : public Gpu {
   DeviceReport report_;
 
   std::vector<DeviceArray<std::byte>> arrays_;
+  std::size_t dose_count_ = 0;
+  DeviceArray<std::uint64_t> dose_;  ///< All streams share it.
+  PinnedArray<std::uint64_t> host_dose_;
   std::function<std::unique_ptr<Executor>(std::uint32_t, ActionSeconds*)> make_executor_;
   std::deque<ActionSeconds> seconds_;  ///< Of each timed stream.
   std::vector<std::unique_ptr<Executor>> executors_;

@@ -91,11 +91,19 @@ class ExtendedDeviceSink : public DeviceSink<Real> {
 
   __device__ void hit(auto const& track, std::uint32_t volume, std::uint64_t amount) {
     auto const& world = space_.world;
-    if (!world.readout.keeps(volume) || amount == 0) return;
+    if (!world.readout.keeps(world.phantom.volume_of(volume)) || amount == 0) return;
     std::uint64_t const channel = channel_of(world.geometry, world.readout, widened(track));
     if (!space_.hits.add(ChannelHit::key_of(event_, channel), amount)) return;
     atomicAdd(&space_.queues.state->live_hits.size, 1);
     took_slot_ = true;
+  }
+
+  __device__ void dose(Location const& location, std::uint64_t amount) const {
+    DoseView const& mesh = space_.world.dose;
+    if (mesh.cells == nullptr || amount == 0) return;
+    std::uint32_t const cell = mesh.cell_of(space_.world.geometry, location);
+    if (cell != no_index)
+      atomicAdd(reinterpret_cast<unsigned long long*>(mesh.cells + cell), amount);
   }
 
   /// A track that has taken a slot of the hit table goes back to a queue, so that a kernel takes no

@@ -64,8 +64,27 @@ G4VPhysicalVolume* read_world(fs::path const& path) {
 G4VPhysicalVolume* Construction::Construct() {
   G4VPhysicalVolume* const world = read_world(input_.geometry);
   match_volumes(*world->GetLogicalVolume());
+  if (detector_.phantom) add_voxels(*detector_.phantom);
   set_cuts();
   return world;
+}
+
+void Construction::add_voxels(model::Phantom const& phantom) {
+  std::vector<G4LogicalVolume*> boxes = logical_;
+  std::erase_if(boxes, [&](auto* logical) { return index_of(*logical) != phantom.volume; });
+  if (boxes.size() != 1 || G4ReflectionFactory::Instance()->IsReflected(boxes.front())) {
+    throw InputError("phantom.volume: Geant4 cannot fill a reflected volume with voxels");
+  }
+  if (rows_ != nullptr &&
+      sensitive_volumes(detector_, input_.problem.deposits.value().volumes)[phantom.volume]) {
+    throw InputError("deposits: shower-g4 cannot keep those of the phantom's volume");
+  }
+  voxels_.emplace(phantom, *boxes.front());
+  for (G4LogicalVolume* const part : {&voxels_->grid(), &voxels_->voxel()}) {
+    indices_.resize(std::max<std::size_t>(indices_.size(), part->GetInstanceID() + 1),
+                    phantom.volume);
+    logical_.push_back(part);
+  }
 }
 
 void Construction::match_volumes(G4LogicalVolume& world) {

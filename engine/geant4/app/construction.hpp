@@ -1,9 +1,11 @@
 #pragma once
 
 #include <G4LogicalVolume.hh>
+#include <G4StepPoint.hh>
 #include <G4VUserDetectorConstruction.hh>
 #include <vector>
 
+#include "geant4/app/phantom.hpp"
 #include "geant4/app/readout.hpp"
 #include "io/input.hpp"
 
@@ -27,8 +29,19 @@ class Construction final : public G4VUserDetectorConstruction {
     return indices_[logical.GetInstanceID()];
   }
 
+  /// The same for a point of a step, which in the phantom adds to its label's.
+  [[nodiscard]] std::size_t tally_of(G4StepPoint const& point) const {
+    std::size_t const index = index_of(*point.GetPhysicalVolume()->GetLogicalVolume());
+    if (!voxels_ || index != detector_.phantom->volume) return index;
+    return detector_.volumes.size() + voxels_->label_of(*point.GetMaterial());
+  }
+
+  /// Null without a phantom.
+  [[nodiscard]] Voxels const* voxels() const { return voxels_ ? &*voxels_ : nullptr; }
+
  private:
   void match_volumes(G4LogicalVolume& world);
+  void add_voxels(model::Phantom const& phantom);
   void set_cuts() const;
   void set_field() const;
 
@@ -37,6 +50,7 @@ class Construction final : public G4VUserDetectorConstruction {
   DepositRows* rows_;
   std::vector<G4LogicalVolume*> logical_;  ///< Those in use; the world is first.
   std::vector<std::size_t> indices_;
+  std::optional<Voxels> voxels_;
 };
 
 }  // namespace shower::g4

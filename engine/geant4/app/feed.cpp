@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "geant4/offload/convert.hpp"
+#include "transport/dose_tally.hpp"
 
 namespace shower::g4 {
 namespace {
@@ -44,6 +45,7 @@ Shot const* current_shot() {
 Feed::Feed(Input const& input)
     : problem_(input.problem),
       per_shot_(primaries_per_shot(input)),
+      shape_(problem_.beam),
       progress_(problem_.events ? 0 : problem_.beam.primaries()) {
   if (problem_.events) file_.emplace(*problem_.events);
 }
@@ -59,16 +61,28 @@ void Feed::start(G4LogicalVolume const& world) {
       throw InputError("primaries.particle: Geant4 tracks no particle named '{}'", name);
     }
   }
-  if (Vec3d const gun = problem_.beam.position; is_outside(gun)) {
+  for (Vec3d const gun : shape_.places()) {
+    if (!is_outside(gun)) continue;
     throw InputError("primaries.position: ({}, {}, {}) cm is outside the world volume '{}'", gun.x,
                      gun.y, gun.z, plain_name(world.GetName()));
   }
+}
+
+void Feed::open_batch() {
+  constexpr std::uint64_t batches = DoseTally::usual_batches;
+  // A file's length is not known, so its batches grow.
+  std::uint64_t const size =
+      (file_ ? 4 * intake_.primaries : problem_.beam.primaries() - 1) / batches + 1;
+  batch_end_ = intake_.primaries + size;
+  batch_energy_ = 0;
 }
 
 std::unique_ptr<Shot> Feed::next() {
   auto shot = std::make_unique<Shot>();
   std::scoped_lock const lock(mutex_);
   if (shots_ == 0) clock_ = {};
+  if (problem_.dose && (intake_.primaries >= batch_end_ || batch_energy_ > energy_between_drains))
+    return nullptr;
   shot->index = shots_;
   // It stays set if the file throws.
   if (std::exchange(ended_, true) || !(file_ ? load_event(*shot) : load_gun(*shot))) return nullptr;
@@ -83,7 +97,13 @@ bool Feed::load_gun(Shot& shot) {
   std::uint64_t const count = std::min(per_shot_, beam.primaries() - intake_.primaries);
   shot.number = static_cast<std::int64_t>(shots_);
   for (std::uint64_t i = 0; i < count; ++i) {
-    add(shot, {gun_[intake_.primaries % gun_.size()], beam.position, beam.direction, beam.energy});
+    Primary start{beam.position, shape_.direction(), beam.energy, {}, 0};
+    std::uint64_t stream = intake_.primaries;
+    Rng numbers(~problem_.seed, 0, stream);
+    stream = numbers.branch();
+    shape_.view().vary(start, numbers);
+    add(shot, {gun_[intake_.primaries % gun_.size()], start.position,
+               beam.direction ? std::optional(start.direction) : std::nullopt, start.energy});
   }
   return count > 0;
 }
@@ -118,7 +138,8 @@ void Feed::add(Shot& shot, Shot::Start start) {
   start.group = intake_.primaries % group_count;
   intake_.add(
       {{}, {}, start.energy, engine_particle(*start.particle).value_or(Particle::photon), 0});
-  bool const outside = file_ && is_outside(start.position);
+  batch_energy_ += start.energy;
+  bool const outside = (file_ || problem_.beam.rotation) && is_outside(start.position);
   if (outside) outside_ += {1, start.energy};
   (outside ? shot.outside : shot.starts).push_back(start);
 }

@@ -10,6 +10,7 @@
 #include "core/stopwatch.hpp"
 #include "io/event_file.hpp"
 #include "io/input.hpp"
+#include "transport/gun.hpp"
 #include "transport/intake.hpp"
 
 namespace shower::g4 {
@@ -43,7 +44,10 @@ class Feed {
   /// Call it once Geant4 is initialised. Throws `InputError` if it cannot shoot the gun.
   void start(G4LogicalVolume const& world);
 
-  /// Null after the last. Throws `InputError` for a damaged event.
+  /// Begins a batch of a dose mesh, after which `next` waits for this call again.
+  void open_batch();
+
+  /// Null after the last of the run or the batch. Throws `InputError` for a damaged event.
   std::unique_ptr<Shot> next();
 
   [[nodiscard]] bool ended() const { return ended_; }
@@ -62,6 +66,9 @@ class Feed {
   Problem const& problem_;
   std::optional<EventFile> file_;
   std::uint64_t per_shot_;
+  Gun shape_;
+  std::uint64_t batch_end_ = std::numeric_limits<std::uint64_t>::max();  ///< In primaries.
+  double batch_energy_ = 0;
   G4VSolid const* world_ = nullptr;
   std::vector<G4ParticleDefinition const*> gun_;
   std::mutex mutex_;

@@ -11,7 +11,8 @@
 #include "geant4/app/run.hpp"
 #include "geant4/data.hpp"
 #include "io/build_info.hpp"
-#include "io/gdml.hpp"
+#include "io/detector.hpp"
+#include "io/dose_files.hpp"
 #include "io/result.hpp"
 
 namespace shower::g4 {
@@ -32,10 +33,12 @@ RunReport run_quietly(Input const& input, model::Detector const& detector) {
 void run_command(std::filesystem::path const& path) {
   Stopwatch const clock;
   Input const input = read_input(path, Program::shower_g4);
-  model::Detector const detector = read_gdml(input.geometry);
+  model::Detector const detector = read_detector(input);
+  check_dose_files(input.problem);
   double const reading = clock.seconds();
   find_data();
   RunReport const report = run_quietly(input, detector);
+  write_dose_files(input.problem, detector, report.scores);
   warn_of_losses(report);
   fmt::print("{}\n", format_result(input, detector, report, reading, available_cores()));
 }

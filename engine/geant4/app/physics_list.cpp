@@ -12,6 +12,7 @@
 #include <G4PairProductionRelModel.hh>
 #include <G4PhotoElectricEffect.hh>
 #include <G4PhysicsListHelper.hh>
+#include <G4RayleighScattering.hh>
 #include <G4TransportationParameters.hh>
 #include <G4UrbanMscModel.hh>
 #include <G4eBremsstrahlung.hh>
@@ -87,6 +88,7 @@ class ShowerPhysics final : public G4VPhysicsConstructor {
     add(photon, new G4PhotoElectricEffect, new G4LivermorePhotoElectricModel);
     add(photon, new G4ComptonScattering);
     add(photon, new G4GammaConversion, new G4PairProductionRelModel);
+    if (options_.rayleigh) add(photon, new G4RayleighScattering);
     for (G4ParticleDefinition* const lepton : {electron, positron}) {
       if (options_.msc) add(lepton, new G4eMultipleScattering, new G4UrbanMscModel);
       add(lepton, new G4eIonisation);

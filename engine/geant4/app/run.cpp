@@ -10,6 +10,7 @@
 #include "geant4/app/actions.hpp"
 #include "geant4/app/physics_list.hpp"
 #include "geant4/offload/tracking_manager.hpp"
+#include "transport/dose_scores.hpp"
 
 namespace shower::g4 {
 namespace {
@@ -42,12 +43,29 @@ void set_world_cuts(G4VUserPhysicsList& list, Problem const& problem, model::Ran
   list.SetCutValue(problem.physics.range_cut.value_or(of_file.photon) * CLHEP::cm, "gamma");
 }
 
-void add_engine_part(Engine const& engine, Construction const& construction, Totals& totals,
-                     RunReport& report) {
+/// Geant4's GDML cannot hold voxels, so the engine gets their box, and its own reading of them.
+ExportedDetector export_with_phantom(Construction const& construction,
+                                     model::Detector const& detector) {
+  Voxels const* const voxels = construction.voxels();
+  if (voxels == nullptr) return export_detector();
+  G4VPhysicalVolume* const grid = voxels->box().GetDaughter(0);
+  voxels->box().RemoveDaughter(grid);
+  ExportedDetector exported = export_detector();
+  voxels->box().AddDaughter(grid);
+  exported.detector.phantom = detector.phantom;
+  exported.detector.phantom->volume =
+      std::ranges::find(exported.logical, &voxels->box()) - exported.logical.begin();
+  return exported;
+}
+
+void add_engine_part(Engine const& engine, Construction const& construction,
+                     model::Detector const& detector, Totals& totals, RunReport& report) {
   std::vector<std::size_t> volumes;
   for (G4LogicalVolume const* const logical : engine.exported().logical) {
     volumes.push_back(construction.index_of(*logical));
   }
+  for (std::size_t label = detector.volumes.size(); label < detector.tally_count(); ++label)
+    volumes.push_back(label);
   totals.add(engine.service().totals(), volumes);
   report.options = engine.service().options();
   report.offloaded = engine.offloaded();
@@ -79,8 +97,10 @@ RunReport run(Input const& input, model::Detector const& detector) {
   Feed feed(input);
   std::optional<DepositRows> rows;
   if (problem.deposits) open_rows = &rows.emplace(problem.deposits->file, detector);
-  std::size_t const cell_count = first_volume_cell + detector.volumes.size();
+  std::size_t const cell_count = first_volume_cell + detector.tally_count();
   SharedTallies tallies{Totals(cell_count)};
+  std::optional<DoseTally> dose;
+  if (problem.dose) tallies.dose = dose.emplace(detector, *problem.dose).view();
   std::optional<Engine> engine;
   std::function<void()> offload;
   if (options.geant4 == Geant4Part::rest) {
@@ -114,11 +134,24 @@ RunReport run(Input const& input, model::Detector const& detector) {
     throw InputError("{}: {}", input.geometry.string(), error.what());
   }
   manager.Initialize();
-  if (offload) engine.emplace(export_detector(), problem, options);
+  if (offload) {
+    ExportedDetector exported = export_with_phantom(construction, detector);
+    DoseView mesh = tallies.dose;
+    if (mesh.volume != no_index) mesh.volume = exported.detector.phantom->volume;
+    engine.emplace(std::move(exported), problem, options, std::vector<Within>(), mesh);
+  }
   feed.start(construction.world());
 
-  while (!feed.ended()) manager.BeamOn(std::numeric_limits<int>::max() / 2);
-  if (engine) add_engine_part(*engine, construction, tallies.totals, report);
+  while (!feed.ended()) {
+    std::uint64_t const before = feed.intake().primaries;
+    feed.open_batch();
+    manager.BeamOn(std::numeric_limits<int>::max() / 2);
+    if (!dose) continue;
+    dose->end_batch(feed.intake().primaries - before,
+                    engine ? engine->take_dose() : std::span<std::uint64_t const>(),
+                    *options.threads);
+  }
+  if (engine) add_engine_part(*engine, construction, detector, tallies.totals, report);
   report.transport_seconds = feed.seconds();
   report.transport_start = unix_seconds() - report.transport_seconds;
   report.setup_seconds = setup_clock.seconds() - report.transport_seconds;
@@ -126,6 +159,7 @@ RunReport run(Input const& input, model::Detector const& detector) {
   if (rows) rows->finish();
   feed.fill(report);
   report.scores = score(tallies, detector, feed.intake(), problem.physics.hadronic);
+  if (dose) score_dose(*dose, detector, *problem.dose, available_cores(), report.scores);
   report.geant4_version = version();
   return report;
 }

@@ -1,7 +1,9 @@
 #include "geant4/app/scorer.hpp"
 
 #include <G4EmProcessSubType.hh>
+#include <G4NavigationHistory.hh>
 #include <G4VProcess.hh>
+#include <Randomize.hh>
 
 #include "geant4/offload/convert.hpp"
 
@@ -37,6 +39,21 @@ void Scorer::begin_event(Shot const& shot) {
     undrained_energy_ += start.energy;
     add_escape(start.group, *start.particle, start.energy);
   }
+}
+
+/// As in the engine, a charged track's loss lies anywhere along its step.
+std::uint32_t Scorer::dose_cell(G4Step const& step) const {
+  G4StepPoint const& start = *step.GetPreStepPoint();
+  G4ThreeVector spot = step.GetPostStepPoint()->GetPosition();
+  if (start.GetCharge() != 0) spot -= G4UniformRand() * step.GetDeltaPosition();
+  DoseView const& mesh = shared_.dose;
+  if (mesh.volume != no_index) {
+    if (start.GetPhysicalVolume()->GetLogicalVolume() != &construction_.voxels()->voxel())
+      return no_index;
+    G4NavigationHistory const& path = *start.GetTouchable()->GetHistory();
+    path.GetTransform(static_cast<int>(path.GetDepth()) - 1).ApplyPointTransform(spot);
+  }
+  return mesh.grid.find(from_geant4(spot, CLHEP::cm));
 }
 
 void Scorer::add_escape(std::size_t group, G4ParticleDefinition const& particle, double energy) {
@@ -81,6 +98,7 @@ void Scorer::end_track(G4Track const& track, G4TrackVector const& secondaries) {
 }
 
 void Scorer::drain() {
+  dose_.drain();
   tallies_.drain(shared_.totals);
   undrained_energy_ = 0;
 }

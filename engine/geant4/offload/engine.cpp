@@ -17,10 +17,13 @@ std::vector<bool> sensitive_if_any(model::Detector const& detector) {
 }  // namespace
 
 Engine::Engine(ExportedDetector exported, Problem const& problem, RunOptions const& options,
-               std::vector<Within> field_within)
+               std::vector<Within> field_within, DoseView const& dose)
     : exported_(std::move(exported)),
       service_(exported_.detector, problem, options,
-               {std::nullopt, sensitive_if_any(exported_.detector), std::move(field_within)}) {}
+               {.event_energy = std::nullopt,
+                .sensitive = sensitive_if_any(exported_.detector),
+                .field_within = std::move(field_within),
+                .dose = dose}) {}
 
 std::future<TrackService::Deposits> Engine::submit(std::vector<Primary> tracks) {
   double energy = 0;

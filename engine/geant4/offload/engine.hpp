@@ -10,11 +10,13 @@ namespace shower::g4 {
 /// The engine, set up for one run of Geant4 and shared by its workers.
 class Engine {
  public:
-  /// `field_within` is as in `Demands`.
+  /// `field_within` and `dose` are as in `Demands`.
   Engine(ExportedDetector exported, Problem const& problem, RunOptions const& options,
-         std::vector<Within> field_within = {});
+         std::vector<Within> field_within = {}, DoseView const& dose = {});
 
   std::future<TrackService::Deposits> submit(std::vector<Primary> tracks);
+
+  std::span<std::uint64_t const> take_dose() { return service_.take_dose(); }
 
   [[nodiscard]] ExportedDetector const& exported() const { return exported_; }
   [[nodiscard]] TrackService const& service() const { return service_; }

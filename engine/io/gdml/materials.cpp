@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "io/gdml/limits.hpp"
+#include "io/spelling.hpp"
 #include "materials/elements.hpp"
 #include "materials/nist.hpp"
 
@@ -110,6 +111,23 @@ Material Materials::make(std::size_t index) const {
   } catch (InputError const& error) {
     source.fail("{}", error.what());
   }
+}
+
+Material Materials::make(std::string_view name, std::string_view asker) const {
+  std::string const short_name = without_address(name);
+  if (auto const found = by_short_name_.find(short_name); found != by_short_name_.end()) {
+    return make(found->second);
+  }
+  if (auto const recipe = find_nist_material(short_name)) return make_material(*recipe);
+  std::vector<std::string_view> known;
+  for (auto const& [defined, index] : by_short_name_) known.push_back(defined);
+  std::ranges::sort(known);
+  for (MaterialRecipe const& recipe : nist_materials()) known.push_back(recipe.name);
+  constexpr std::size_t longest = 80;
+  throw InputError(
+      "{}: '{:.80}' is neither a material of the geometry nor one of Geant4's NIST names; did you "
+      "mean '{}'?",
+      asker, name, nearest_word(name.substr(0, longest), known));
 }
 
 /// An isotope, element or material that is given by `Z` and `<atom>`.

@@ -23,6 +23,8 @@ class Materials {
 
   /// Makes a material that is in use.
   [[nodiscard]] Material make(std::size_t index) const;
+  /// Makes one by its name, which may be NIST's. `asker` begins the message if there is none.
+  [[nodiscard]] Material make(std::string_view name, std::string_view asker) const;
 
  private:
   /// Where mass fractions do not add up to 1.

@@ -132,10 +132,8 @@ TEST_F(JsonInput, NamesTheKeyAndCauseOfABadValue) {
 }
 
 TEST_F(JsonInput, SaysWhichPartsOfTheFormatAreNotSupported) {
-  for (char const* const patch : {R"({"phantom": {}})", R"({"physics": {"rayleigh": true}})",
-                                  R"({"run": {"mode": "cpu+g4"}})"}) {
-    EXPECT_TRUE(says(error(patched(patch)), "this version does not support"));
-  }
+  EXPECT_TRUE(
+      says(error(patched(R"({"run": {"mode": "cpu+g4"}})")), "this version does not support"));
 }
 
 TEST_F(JsonInput, RefusesWhatIsNotOneJsonObject) {

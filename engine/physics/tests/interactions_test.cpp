@@ -55,6 +55,32 @@ TEST(Compton, FollowsKleinAndNishina) {
   }
 }
 
+TEST(Rayleigh, FollowsThomsonTimesTheSquaredFormFactor) {
+  for (int const z : {1, 8, 82}) {
+    FormFactorTable const table = make_form_factor_table(z);
+    for (double const energy : {0.1 * keV, 5 * keV, 60 * keV, 6 * MeV}) {
+      auto const density = [&](double w) {
+        return (1 + square(1 - w)) * square(form_factor(z, energy * std::sqrt(w / 2)));
+      };
+      EXPECT_TRUE(
+          follows([&](Rng& rng) { return sample_rayleigh(table, energy, rng); }, density, 0, 2))
+          << "Z = " << z << " at " << energy << " MeV";
+    }
+  }
+}
+
+TEST(Rayleigh, TheCrossSectionIsTheFormFactorsFarAboveTheEdges) {
+  for (int const z : {1, 8, 29}) {
+    double const energy = 200 * keV;
+    auto const density = [&](double w) {
+      return pi<> * square(electron_radius * form_factor(z, energy * std::sqrt(w / 2))) *
+             (1 + square(1 - w));
+    };
+    EXPECT_NEAR(form_factor(z, 0.01 * eV), z, 1e-3);
+    EXPECT_NEAR(rayleigh_cross_section(z, energy) / integral(density, 0, 2), 1, 0.02) << z;
+  }
+}
+
 TEST(Photoelectric, AngleFollowsSauter) {
   for (double const energy : {keV, 100 * keV, MeV, 90 * MeV}) {
     double const gamma = 1 + energy / m;

@@ -1,7 +1,9 @@
 """Figures and tables from showerbench runs."""
 
+from showerbench_plot.doses import Dose, depth_doses, load_dose
 from showerbench_plot.errors import InputError
 from showerbench_plot.figures.actions import actions_figure
+from showerbench_plot.figures.doses import dose_figure
 from showerbench_plot.figures.energy import energy_figure
 from showerbench_plot.figures.history import history_figure
 from showerbench_plot.figures.kernels import kernels_figure
@@ -47,6 +49,7 @@ __all__ = [
     "OVER_GEANT4",
     "OVER_SOLIDS",
     "Case",
+    "Dose",
     "History",
     "InputError",
     "KernelProfile",
@@ -59,10 +62,13 @@ __all__ = [
     "actions_frame",
     "benchmarks_figure",
     "changes_frame",
+    "depth_doses",
+    "dose_figure",
     "energy_figure",
     "energy_frame",
     "history_figure",
     "kernels_figure",
+    "load_dose",
     "load_history",
     "load_kernel_profiles",
     "load_profiles",

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from showerbench_plot import labels, slices
+from showerbench_plot.doses import AXES, depth_doses, load_dose
 from showerbench_plot.errors import InputError
+from showerbench_plot.figures.doses import dose_figure
 from showerbench_plot.figures.output import (
     FORMATS,
     save_figure,
@@ -33,7 +35,7 @@ from showerbench_plot.tuning import load_tuning
 from showerbench_plot.validation import load_validation
 
 PROGRAM = "showerbench-plot"
-_JOB_OPTIONS = ("history", "report", "slice", "profile", "validation", "tuning", "scaling")
+_JOB_OPTIONS = ("history", "report", "slice", "profile", "validation", "tuning", "scaling", "dose")
 _SLICE_OPTIONS = ("plane", "at", "window", "colour", "pixels", "engine")
 
 
@@ -81,6 +83,8 @@ def _write(options: argparse.Namespace) -> list[Path]:
             profiles = load_profiles(options.profile, options.along or ())
             figures = save_figure(profile_figure(profiles), output, "profile", formats)
             return figures + write_profile_table(profiles, output)
+        if options.dose is not None:
+            return _write_dose(options, output, formats)
         if options.validation is not None:
             return write_validation_figures(load_validation(options.validation), output, formats)
         runs = load_runs(options.paths)
@@ -90,6 +94,16 @@ def _write(options: argparse.Namespace) -> list[Path]:
         raise InputError(
             f"{error.filename or output}: cannot write the output: {error.strerror}"
         ) from error
+
+
+def _write_dose(options: argparse.Namespace, output: Path, formats: Sequence[str]) -> list[Path]:
+    doses = [load_dose(path) for path in options.dose]
+    curves = depth_doses(doses, options.along or (), options.through, options.width)
+    return [
+        *save_figure(dose_figure(doses[0], options.through), output, "dose", formats),
+        *save_figure(profile_figure(curves), output, "depth-dose", formats),
+        *write_profile_table(curves, output, "depth-dose"),
+    ]
 
 
 def _slice_options(options: argparse.Namespace) -> dict[str, Any]:
@@ -103,12 +117,18 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     if sum(job is not None for job in jobs) != 1:
         parser.error(
             "give one of PATH, --history and --report, or --slice, --profile, --validation,"
-            " --tuning or --scaling"
+            " --tuning, --scaling or --dose"
         )
     if options.slice is None and (given := _slice_options(options)):
         parser.error(f"--{next(iter(given))} goes with --slice")
-    if options.profile is None and options.along:
-        parser.error("--along goes with --profile")
+    if options.profile is None and options.dose is None and options.along:
+        parser.error("--along goes with --profile or --dose")
+    if options.dose is None and (options.through or options.width is not None):
+        parser.error("--through and --width go with --dose")
+    if options.dose is not None and not set(options.along or ()) <= set(AXES):
+        parser.error("with --dose, --along takes x, y and z")
+    if not 0 <= (options.width or 0) < 1e15:
+        parser.error("--width must be a length of 0 or more")
     if options.report is not None and options.format:
         parser.error("--format does not go with --report, which writes one HTML page")
     return options
@@ -123,10 +143,11 @@ def _parser() -> argparse.ArgumentParser:
         "       %(prog)s --validation JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --tuning JSON | --scaling JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --slice GDML [OPTION...]\n"
-        "       %(prog)s --profile FILE... [OPTION...]",
+        "       %(prog)s --profile FILE... [OPTION...]\n"
+        "       %(prog)s --dose IMAGE... [OPTION...]",
         description="Draws throughput, speedup and time by action, writes their tables as CSV and"
-        " Markdown, and prints the files' names. Also draws a slice of a geometry, and a shower's"
-        " profile.",
+        " Markdown, and prints the files' names. Also draws a slice of a geometry, a shower's"
+        " profile, and a dose.",
     )
     parser.add_argument(
         "paths",
@@ -177,6 +198,7 @@ def _parser() -> argparse.ArgumentParser:
         )
     _add_slice(parser)
     _add_profile(parser)
+    _add_dose(parser)
     return parser
 
 
@@ -212,5 +234,30 @@ def _add_profile(parser: argparse.ArgumentParser) -> None:
         choices=COORDINATES,
         nargs="+",
         action="extend",
-        help="the axes, for files of deposits (default: those of x, y and z that vary)",
+        help="the axes, for files of deposits and for --dose (default: those of x, y and z that vary)",
+    )
+
+
+def _add_dose(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("a dose").add_argument
+    add(
+        "--dose",
+        metavar="IMAGE",
+        type=Path,
+        nargs="+",
+        action="extend",
+        help="draw three slices of the first of these dose images, and depth-dose curves of all",
+    )
+    add(
+        "--through",
+        metavar=("X", "Y", "Z"),
+        type=float,
+        nargs=3,
+        help="where the slices and curves meet, in cm (default: the dose's centroid)",
+    )
+    add(
+        "--width",
+        metavar="CM",
+        type=float,
+        help="the side of the square that a curve averages over (default: a tenth of the image)",
     )

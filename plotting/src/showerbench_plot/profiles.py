@@ -32,7 +32,8 @@ class Profile:
     title: str
     axis: str
     per: str  # "primary" or "event".
-    deposits: pd.DataFrame  # The columns `mean` and `sem`, in MeV, by a number or by a name.
+    deposits: pd.DataFrame  # The columns `mean` and `sem`, by a number or by a name.
+    unit: str = "MeV"
 
 
 class _Estimate(Record):

@@ -40,9 +40,11 @@ def write_history_tables(history: History, folder: Path) -> list[Path]:
     return _write(frame, text, folder, "history")
 
 
-def write_profile_table(profiles: Sequence[Profile], folder: Path) -> list[Path]:
-    """Writes profile.csv, and returns the file."""
-    return [_write_csv(profile_frame(profiles), folder, "profile")]
+def write_profile_table(
+    profiles: Sequence[Profile], folder: Path, name: str = "profile"
+) -> list[Path]:
+    """Writes NAME.csv, and returns the file."""
+    return [_write_csv(profile_frame(profiles), folder, name)]
 
 
 def _write(frame: pd.DataFrame, text: str, folder: Path, name: str) -> list[Path]:

@@ -43,7 +43,7 @@ def profile_figure(profiles: Sequence[Profile]) -> Figure:
         for profile in group:
             handles[profile.source] = _draw(axes, profile.deposits, marks[profile.source])
         axes.set_title(labels.one_line(group[0].title), loc="left", fontweight="bold")
-        axes.set_ylabel(f"MeV per {group[0].per}")
+        axes.set_ylabel(f"{group[0].unit} per {group[0].per}")
         axes.set_ylim(bottom=0)
         if len(group) > 1:
             above, axes = axes, next(rows)

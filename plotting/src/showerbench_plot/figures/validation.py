@@ -108,7 +108,7 @@ def _draw_deposits(axes: Axes, panel: _Panel) -> None:
         axes.set_ylim(bottom=0)
     axes.grid(axis="y")
     axes.set_title(labels.shortened(panel.title, 2 * _LONGEST_NAME), loc="left")
-    axes.set_ylabel("MeV per primary")
+    axes.set_ylabel("Gy per primary" if panel.points[0].quantity == "dose" else "MeV per primary")
 
 
 def _draw_ratios(axes: Axes, panel: _Panel) -> None:

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "transport/dose_tally.hpp"
+
+namespace shower {
+
+/// Adds a finished mesh to `scores`: to the digest, and as the map and the curve that are asked
+/// for.
+void score_dose(DoseTally const& tally, model::Detector const& detector, DoseRequest const& request,
+                int threads, Scores& scores);
+
+}  // namespace shower

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "geometry/model.hpp"
+#include "transport/dose_mesh.hpp"
+#include "transport/problem.hpp"
+#include "transport/scores.hpp"
+
+namespace shower {
+
+/// The exact sums of a dose mesh. A mesh is too large to keep for each group of primaries, so the
+/// run goes in batches, one after the other, whose spread gives the errors.
+class DoseTally {
+ public:
+  /// How many batches a run should have.
+  static constexpr std::uint64_t usual_batches = 16;
+
+  /// Throws `InputError` if the request names no grid and the detector's phantom gives none.
+  DoseTally(model::Detector const& detector, DoseRequest const& request);
+
+  /// For the workers of the open batch, which must deposit under 2^34 MeV.
+  [[nodiscard]] DoseView view() { return {grid_, volume_, open_.data()}; }
+
+  /// Call it while no worker runs. `more` is a device's share of the batch, or empty.
+  void end_batch(std::uint64_t primaries, std::span<std::uint64_t const> more, int threads);
+
+  /// The ended batches in parts, for another process that has the same mesh.
+  [[nodiscard]] std::size_t part_count() const { return sums_.size() / part_size + 1; }
+  [[nodiscard]] std::vector<std::uint64_t> packed(std::size_t part) const;
+  void add_packed(std::size_t part, std::span<std::uint64_t const> words);
+
+  [[nodiscard]] VoxelGrid const& grid() const { return grid_; }
+  [[nodiscard]] bool is_on_phantom() const { return volume_ != no_index; }
+  [[nodiscard]] std::uint64_t batches() const { return batches_; }
+
+  /// In MeV per primary: of a cell, and of a plane of cells across the request's curve.
+  [[nodiscard]] Estimate cell(std::size_t index) const;
+  [[nodiscard]] Estimate plane(std::size_t index) const { return cell(grid_.count() + index); }
+
+  /// Goes on with `hash` over the cells' sums, which do not depend on the batches.
+  [[nodiscard]] std::uint64_t digest(std::uint64_t hash) const;
+
+ private:
+  static constexpr std::size_t part_size = 1 << 20;
+
+  struct Sum {
+    std::uint64_t quanta = 0;  ///< The low word.
+    double squares = 0;        ///< Of each batch's quanta, over its primaries.
+  };
+
+  void add(std::size_t index, Sum const& more);
+  [[nodiscard]] std::uint64_t high_word(std::size_t index) const;
+
+  VoxelGrid grid_;
+  std::uint32_t volume_ = no_index;
+  std::optional<int> curve_axis_;
+  std::vector<std::uint64_t> open_;
+  std::vector<Sum> sums_;  ///< The cells', then the planes'.
+  std::mutex mutex_;
+  std::map<std::size_t, std::uint64_t> high_words_;
+  std::uint64_t primaries_ = 0;
+  std::uint64_t batches_ = 0;
+};
+
+}  // namespace shower

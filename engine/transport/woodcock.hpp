@@ -1,0 +1,41 @@
+#pragma once
+
+#include "transport/world.hpp"
+
+namespace shower {
+
+/// `pick` is uniform below the row's total cross section.
+template<class Real>
+HOST_DEVICE Action photon_interaction(BasicPhotonRow<Real> const& row, Real energy, Real pick) {
+  if (pick < row.photoelectric(energy)) return Action::photoelectric;
+  return pick < row.compton(energy) ? Action::compton : Action::pair_production;
+}
+
+/// Takes a photon in the phantom up to two steps on, with no regard to the voxels' faces (Woodcock
+/// et al., 1965). The steps are drawn for the `majorant`, and each ends in an interaction with the
+/// chance of the voxel's cross section over that. Returns `none` if the next would leave the box.
+template<class Sink, class Real>
+HOST_DEVICE Action fly_through_voxels(BasicWorld<Real> const& world, BasicTrack<Real>& track,
+                                      Real majorant, Sink& sink) {
+  PhantomView const& phantom = world.phantom;
+  Real const mean_path = 1 / majorant;
+  Rng::Block const bits = rng_of(world, track).next();
+  for (int step = 0; step < 2; ++step) {
+    Vec3d const end =
+        along<double>(track.position, track.paths * mean_path, vec3_cast<double>(track.direction));
+    if (box_signed_distance(phantom.voxels.half, end) >= 0) return Action::none;
+    sink.count(Counter::photon_steps);
+    track.position = end;
+    VoxelContent const content = phantom.voxels.at(end);
+    auto const& row = photon_row(
+        world.physics, world.physics.media[phantom.first_medium + content.label], track.energy);
+    Real pick = to_uniform<Real>(step == 0 ? bits[0] : bits[2]) * majorant;
+    if (phantom.voxels.densities != nullptr) pick /= content.density;
+    if (pick < row.pair_production(track.energy))
+      return photon_interaction(row, track.energy, pick);
+    track.paths = exponential_deviate<Real>(to_uniform<Real>(step == 0 ? bits[1] : bits[3]));
+  }
+  return Action::photon_flight;
+}
+
+}  // namespace shower
