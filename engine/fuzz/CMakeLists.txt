@@ -1,4 +1,4 @@
-foreach(parser events expression field_map gdml rays)
+foreach(parser events expression field_map gdml meta_image rays spectrum)
   add_executable(fuzz-${parser} ${parser}.cpp)
   target_link_libraries(fuzz-${parser} PRIVATE shower_io shower_geometry)
   target_link_options(fuzz-${parser} PRIVATE -fsanitize=fuzzer)

@@ -234,7 +234,7 @@ def _add_profile(parser: argparse.ArgumentParser) -> None:
         choices=COORDINATES,
         nargs="+",
         action="extend",
-        help="the axes, for files of deposits and for --dose (default: those of x, y and z that vary)",
+        help="the axes, for files of deposits or a dose (default: those of x, y and z that vary)",
     )
 
 
