@@ -205,7 +205,7 @@ struct Voxels {
 /// The voxels that fill a box with no daughters.
 struct Phantom {
   std::size_t volume = 0;
-  std::vector<Material> materials;  ///< By label. None is a vacuum.
+  std::vector<Material> materials;  ///< By label. None is a vacuum, and names may repeat.
   std::uint8_t surrounding = 0;     ///< The label of the box's own material.
   std::shared_ptr<Voxels const> voxels;
   double copies = 1;           ///< Of the box, in the world.

@@ -15,6 +15,7 @@ add_custom_target(shower_build_info
 
 add_library(shower_io STATIC
   check_report.cpp
+  density_bins.cpp
   deposit_file.cpp
   detector.cpp
   dose_files.cpp

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "io/density_bins.hpp"
 #include "io/gdml.hpp"
 #include "io/gdml/catalog.hpp"
 #include "io/meta_image.hpp"
@@ -43,14 +44,9 @@ double count_copies(model::Detector const& detector, std::size_t volume) {
 }
 
 /// A vacuum becomes the thinnest gas that has tables, so that transport in voxels needs no test.
-Material with_tables(Material material) {
+Material with_tables(Material const& material) {
   double const factor = 2 * vacuum_density / material.density;
-  if (factor <= 1) return material;
-  material.density *= factor;
-  material.electron_density *= factor;
-  material.radiation_length /= factor;
-  for (Constituent& element : material.elements) element.atom_density *= factor;
-  return material;
+  return factor > 1 ? compressed(material, factor) : material;
 }
 
 /// Returns the material's label. Those of one name share it, so that no face lies between them.
@@ -149,8 +145,10 @@ model::Detector read_detector(Input const& input) {
 
   Vec3d const half = std::get<model::Box>(detector.solids[volume.solid].shape).half;
   model::Voxels voxels = read_labels(request, labels, half);
-  if (request.densities)
+  if (request.densities) {
     voxels.densities = read_densities(*request.densities, voxels, phantom.materials);
+    relabel_by_density(voxels, phantom.materials);
+  }
   phantom.voxels = std::make_shared<model::Voxels>(std::move(voxels));
   phantom.masses = masses_of(phantom, half);
   detector.phantom = std::move(phantom);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 
 #include "io/line_reader.hpp"
 #include "io/text_file.hpp"
@@ -10,7 +11,8 @@ namespace shower {
 namespace {
 
 constexpr std::size_t max_spectrum_bytes = 32 * mebibyte;
-constexpr std::array<double, 3> units_per_mev = {1e6, 1e3, 1};
+constexpr std::array<double, 4> units_per_mev = {1e6, 1e3, 1, 1e-3};
+constexpr std::size_t longest_header = 300;
 constexpr std::string_view digits = "0123456789";
 
 using Cells = std::vector<std::string>;
@@ -43,6 +45,10 @@ Cells cells_of(std::string_view line) {
 
 bool looks_numeric(std::string_view cell) { return cell.find_first_of("0123456789+-.,(") == 0; }
 
+bool is_voltage(std::string_view unit) {
+  return lower_case(unit).starts_with("kv") || lower_case(unit) == "mv";
+}
+
 /// Whether the mark at `place` could group thousands.
 bool may_group(std::string_view cell, std::size_t place) {
   std::size_t const after = std::min(cell.find_first_not_of(digits, place + 1), cell.size());
@@ -61,12 +67,19 @@ class SpectrumFile {
 
   /// The unit that the header names, or `given`, or MeV.
   [[nodiscard]] std::size_t unit(std::optional<std::size_t> given) const {
-    if (given && stated_unit_ && given != stated_unit_) {
-      lines_.fail_at(unit_line_,
+    if (stated_unit_ && given && *given != stated_unit_->index) {
+      lines_.fail_at(stated_unit_->line,
                      fmt::format("the header says {}, and the input's unit is {}",
-                                 spectrum_units[*stated_unit_], spectrum_units[*given]));
+                                 spectrum_units[stated_unit_->index], spectrum_units[*given]));
     }
-    return given.value_or(stated_unit_.value_or(spectrum_units.size() - 1));
+    if (stated_unit_ || given) return stated_unit_ ? stated_unit_->index : *given;
+    if (mentioned_unit_ && units_per_mev[mentioned_unit_->index] != 1) {
+      lines_.fail_at(
+          mentioned_unit_->line,
+          fmt::format("it is not clear whether the energies are in {}; give primaries.energy.unit",
+                      spectrum_units[mentioned_unit_->index]));
+    }
+    return std::ranges::find(units_per_mev, 1) - units_per_mev.begin();
   }
 
   [[nodiscard]] std::vector<Spectrum::Row> values(std::size_t unit) const {
@@ -90,6 +103,11 @@ class SpectrumFile {
     std::size_t line;
   };
 
+  struct NamedUnit {
+    std::size_t index;
+    std::size_t line;
+  };
+
   void take_line() {
     if (lines_.bytes() > max_spectrum_bytes) {
       lines_.fail(
@@ -99,10 +117,15 @@ class SpectrumFile {
     Cells cells = cells_of(text.substr(0, text.find('#')));
     // A title may begin with a number, as in "60 kV tube".
     bool const is_row = !cells.empty() && looks_numeric(cells[0]) &&
-                        (cells.size() == 2 || (cells.size() > 2 && looks_numeric(cells[1])) ||
+                        ((cells.size() == 2 && !is_voltage(cells[1])) ||
+                         (cells.size() > 2 && looks_numeric(cells[1])) ||
                          (cells.size() == 1 && cells[0].find(' ') == text.npos));
-    if (rows_.empty() && !is_row) return take_header(lower_case(text));
+    if (rows_.empty() && !is_row) return take_header(lower_case(text.substr(0, longest_header)));
     if (cells.empty()) return;
+    if (doubtful_line_ != 0) {
+      lines_.fail_at(doubtful_line_,
+                     "the energy is not a number; if this is no row, begin it with #");
+    }
     if (cells.size() != 2) {
       lines_.fail(
           fmt::format("expected two columns, an energy and a weight, and found {}", cells.size()));
@@ -120,20 +143,31 @@ class SpectrumFile {
   }
 
   void take_header(std::string const& text) {
-    Cells const words = split_cells(text, " \t,;#()[]_/");
-    for (std::size_t i = words.size(); i-- > 0;) {
-      // After a number, as in "up to 60 keV", it says nothing of the column.
-      if (i > 0 && looks_numeric(words[i - 1])) continue;
-      for (std::size_t unit = 0; unit < spectrum_units.size(); ++unit) {
-        if (words[i] != lower_case(spectrum_units[unit])) continue;
-        stated_unit_ = unit;
-        unit_line_ = lines_.line();
-      }
+    // As a column's, it follows a bracket or the name, or begins the line.
+    static std::regex const of_column(
+        R"((?:^[\s#"]*|energ[a-z]*?[\s_/]*|\b(?:e|k|in)[\s_/]+|[(\[]\s*)([kmg]?ev)\b)");
+    static std::regex const anywhere(R"(([kmg]ev|\bev)\b)");
+    auto const find_unit = [&](std::regex const& pattern, std::optional<NamedUnit>& unit) {
+      std::smatch match;
+      if (!std::regex_search(text, match, pattern)) return;
+      auto const place = std::ranges::find(spectrum_units, match.str(1), lower_case);
+      unit = {static_cast<std::size_t>(place - spectrum_units.begin()), lines_.line()};
+    };
+    find_unit(of_column, stated_unit_);
+    find_unit(anywhere, mentioned_unit_);
+    Cells names = split_cells(text, ",;\t");
+    if (names.size() == 1) names = split_cells(text, " ");
+    if (names.empty() || text.starts_with('#')) return;
+    auto const has = [&](std::size_t i, char const* word) {
+      return names[i].find(word) != text.npos;
+    };
+    if (names.size() == 2 && (has(0, "energ") || has(1, "energ"))) {
+      is_swapped_ = !has(0, "energ") && !has(0, "ev") && names[0] != "e";
     }
-    Cells const names = cells_of(text);
-    if (names.size() == 2 && !text.starts_with('#')) {
-      is_swapped_ = names[1].starts_with("energy") && names[0].starts_with("weight");
-    }
+    double weight = 0;
+    char const* const end = names.back().data() + names.back().size();
+    bool const ends_as_row = std::from_chars(names.back().data(), end, weight).ptr == end;
+    doubtful_line_ = names.size() == 2 && ends_as_row ? lines_.line() : 0;
   }
 
   [[nodiscard]] double number(std::string_view cell, std::size_t line, char const* what) const {
@@ -162,8 +196,9 @@ class SpectrumFile {
 
   LineReader lines_;
   std::vector<TextRow> rows_;
-  std::optional<std::size_t> stated_unit_;
-  std::size_t unit_line_ = 0;
+  std::optional<NamedUnit> stated_unit_;
+  std::optional<NamedUnit> mentioned_unit_;
+  std::size_t doubtful_line_ = 0;  ///< The last before the rows, if it is a word and a number.
   bool is_swapped_ = false;
   char decimal_mark_ = '.';
   bool has_points_ = false;

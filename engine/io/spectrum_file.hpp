@@ -9,7 +9,7 @@
 
 namespace shower {
 
-inline constexpr std::array<std::string_view, 3> spectrum_units = {"eV", "keV", "MeV"};
+inline constexpr std::array<std::string_view, 4> spectrum_units = {"eV", "keV", "MeV", "GeV"};
 
 /// Reads the two columns of docs/dose.md. `unit` is an index of `spectrum_units`; without it the
 /// file's header says, and else it is MeV. Throws `InputError`, naming the file and the line.

@@ -143,6 +143,15 @@ Ionisation derive_ionisation(MaterialRecipe const& recipe, Material const& mater
   return {energy, effect};
 }
 
+Material compressed(Material material, double factor) {
+  material.density *= factor;
+  material.electron_density *= factor;
+  material.radiation_length /= factor;
+  for (Constituent& element : material.elements) element.atom_density *= factor;
+  material.density_effect = shifted(material.density_effect, -math::log(factor));
+  return material;
+}
+
 double DensityEffect::correction(double beta_gamma) const {
   EXPECT(beta_gamma > 0);
   double const x = 2 * math::log(beta_gamma) / two_ln10;

@@ -59,6 +59,9 @@ struct Material {
 /// Derives a material's properties. Throws `InputError`, naming it, if the recipe is unphysical.
 Material make_material(MaterialRecipe const& recipe);
 
+/// The same matter, `factor` times as dense.
+Material compressed(Material material, double factor);
+
 /// The Coulomb correction of Davies, Bethe and Maximon (1954).
 double coulomb_correction(int z);
 

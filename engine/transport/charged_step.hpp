@@ -119,9 +119,14 @@ class BasicChargedStep {
   /// Where a dose mesh takes the step's loss: anywhere along its chord. It uses up no random
   /// number.
   [[nodiscard]] HOST_DEVICE Vec3d spot(BasicTrack<Real> const& track) const {
+    if (std::is_same_v<Where, BasicSite<Real>> || world_.dose.cells == nullptr) return origin_;
     std::uint64_t stream = stream_;
     auto const bits = static_cast<std::uint32_t>(Rng(~world_.seed, 0, stream).branch());
-    return along(origin_, to_uniform(bits), track.position - origin_);
+    Vec3d const way = to_uniform(bits) * (track.position - origin_);
+    // A chord may cut through other matter, where the track went round it or was displaced.
+    bool const is_inside = dot(way, way) < math::square<double>(clearance_) ||
+                           safety(world_.geometry, site_.volume, origin_ + way, least_progress) > 0;
+    return is_inside ? origin_ + way : origin_;
   }
 
   HOST_DEVICE void plan_scattering(BasicTrack<Real> const& track) {

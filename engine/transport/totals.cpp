@@ -154,13 +154,18 @@ Scores Totals::score(model::Detector const& detector, Intake const& intake) cons
     by_material[detector.materials[volume.material].name].push_back(cell);
   }
   if (auto const& phantom = detector.phantom) {
+    std::map<std::string, std::pair<std::vector<std::size_t>, double>> cells_and_mass;
     for (std::size_t label = 0; label < phantom->materials.size(); ++label) {
       std::size_t const cell = everywhere.emplace_back(first_volume_cell + everywhere.size());
       std::string const& name = phantom->materials[label].name;
       by_volume[detector.volumes[phantom->volume].name].push_back(cell);
       by_material[name].push_back(cell);
-      double const mass = phantom->masses[label];
-      if (mass > 0) scores.dose_by_material[name] = in_gray(estimate({cell}, intake), mass);
+      cells_and_mass[name].first.push_back(cell);
+      cells_and_mass[name].second += phantom->masses[label];
+    }
+    for (auto const& [name, each] : cells_and_mass) {
+      if (each.second > 0)
+        scores.dose_by_material[name] = in_gray(estimate(each.first, intake), each.second);
     }
   }
   scores.total_deposit = estimate(everywhere, intake);

@@ -112,6 +112,8 @@ def bench(tmp_path):
         '0.02,1\r0.045,2.5\r0.06,"1,250"',
         "# energy_eV\tweight\n6E+04\t1,25E+03\n45000\t2,5\n\n20000\t1 # the softest\n",
         "  0.02   100%\n  0.045  250%\n  0.06   +1250\n",
+        '"Energy (keV)","Weight"\n20,1\n45,2.5\n60,1250\n',
+        "60 kV\nkVp,60\nfluence,energyKeV\n1,20\n2.5,45\n1250,60\n",
         "Weight, Energy\n1, .02\n2.5, .045\n1250, .06\n",
         gzip.compress(SPECTRUM.encode(), mtime=0),
     ],
@@ -129,6 +131,8 @@ def test_a_spectrum_as_people_save_it_reads_like_the_clean_file(bench, text):
         ("0.02,1\n0.03,-2\n", "spectrum.csv:2: the weight '-2' is negative"),
         ("0.02,1\n0.03,n/a\n", "spectrum.csv:2: the weight 'n/a' is not a number"),
         ("0.O2,1\n0.03,1\n", "spectrum.csv:1: the energy '0.O2' is not a number"),
+        ("energy,weight\nn/a,1\n0.03,1\n", "spectrum.csv:2: the energy is not a number"),
+        ("# up to 60 keV\n0.03,1\n", "spectrum.csv:1: it is not clear whether the energies"),
         ("0.02,1\n0.03,\n", "spectrum.csv:2: expected two columns"),
         ("0.02,1,7\n", "spectrum.csv:1: expected two columns"),
         ("20;1,250\n", "may be a decimal mark or group thousands"),
@@ -219,6 +223,36 @@ def test_a_bad_image_is_refused_with_the_cause(bench, content, cause):
 def test_a_bad_request_is_refused_with_the_cause(bench, changes, cause):
     bench.write("hounsfield.mha", image(np.full(24, -1000, "<i2"), ElementType="MET_SHORT"))
     assert cause in bench.refusal(**changes)
+
+
+@pytest.mark.parametrize("program", ["shower-sim", pytest.param("shower-g4", marks=needs_geant4)])
+def test_water_at_a_lungs_density_stops_fast_electrons_as_lung_does(bench, program):
+    bench.write("densities.mha", image(np.full(24, 0.25), ElementType="MET_DOUBLE"))
+    beam = {"particle": "e-", "energy": 20, "cone": None, "events": 16}
+    named, scaled = (
+        bench.result(PROGRAMS / program, primaries=beam, phantom=phantom)["per_primary"]
+        for phantom in (
+            {"materials": ["lung"] * 3},
+            {"materials": ["G4_WATER"] * 3, "densities": "densities.mha"},
+        )
+    )
+    expected = named["dose_by_material"]["lung"]["mean"]
+    assert scaled["dose_by_material"]["G4_WATER"]["mean"] / expected == pytest.approx(1, abs=0.02)
+
+
+def test_many_materials_of_many_densities_share_the_labels(bench):
+    names = (ROOT / "engine/materials/data/nist_materials.txt").read_text().split()
+    materials = [name for name in names if name.startswith("G4_")][:20]
+    grid = {"DimSize": "20 30 1", "ElementSpacing": "1 1 40"}
+    densities = np.repeat(np.geomspace(0.01, 10, 30), 20)
+    bench.write("labels.mha", image(np.tile(np.arange(20, dtype=np.uint8), 30), **grid))
+    bench.write("densities.mha", image(densities, ElementType="MET_DOUBLE", **grid))
+    result = bench.result(phantom={"materials": materials, "densities": "densities.mha"})
+    tallies = result["per_primary"]
+    for name in materials:
+        gray = tallies["deposit_by_material"][name]["mean"] / (0.04 * densities[::20].sum())
+        expected = pytest.approx(gray * GRAY_GRAMS_PER_MEV, rel=1e-5, abs=0)
+        assert tallies["dose_by_material"][name]["mean"] == expected
 
 
 def test_a_vacuum_and_a_density_of_zero_take_no_energy(bench):

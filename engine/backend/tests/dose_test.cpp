@@ -211,6 +211,25 @@ TEST(DoseMesh, HoldsAllTheEnergyInGray) {
   EXPECT_EQ(std::ranges::max_element(dose) - dose.begin(), 1 + 3 * 2);  // Where the beam enters.
 }
 
+TEST(DoseMesh, GivesNoVoxelTheEnergyOfAnotherMaterial) {
+  std::mt19937 random(4);
+  model::Detector const detector = cube_with_voxels({nist("G4_WATER"), nist("G4_AIR")}, 10,
+                                                    [&](auto) { return random() % 20 == 0; });
+  Problem problem = beam(Particle::electron, 3 * MeV, 500);
+  problem.beam.position.z = -0.5;
+  problem.dose = {std::nullopt, "dose.mha", std::nullopt};
+  for (double const tesla : {0.0, 2.0}) {
+    problem.field = {tesla, 0, 0};
+    Scores const scores = run(detector, problem, {}).scores;
+    double in_air = 0;
+    for (std::size_t i = 0; i < 1000; ++i)
+      in_air += detector.phantom->voxels->labels[i] * scores.dose_map->dose[i];
+    double const mass = 0.008 * detector.phantom->materials[1].density;
+    EXPECT_NEAR(in_air * mass / gray_grams_per_mev / scores.deposit_by_material.at("G4_AIR").mean,
+                1, 1e-4);
+  }
+}
+
 TEST(DoseMesh, ItsErrorsAreTheScatterBetweenSeeds) {
   Problem problem = beam(Particle::electron, 3 * MeV, 3000);
   problem.beam.cone = {25};

@@ -23,6 +23,20 @@ G4Material* find_material(std::string const& name) {
   return material;
 }
 
+/// It has tables of its own. With those of a base material, an electron's loss is 12% too low at a
+/// quarter of the density.
+G4Material* at_density(G4Material& base, double density) {
+  auto* const material = new G4Material(
+      fmt::format("{} {}", plain_name(base.GetName()), G4Material::GetNumberOfMaterials()),
+      density * CLHEP::g / CLHEP::cm3, 1, base.GetState(), base.GetTemperature(),
+      base.GetPressure());
+  material->AddMaterial(&base, 1);
+  material->GetIonisation()->SetMeanExcitationEnergy(
+      base.GetIonisation()->GetMeanExcitationEnergy());
+  material->GetIonisation()->SetDensityEffectParameters(&base);
+  return material;
+}
+
 G4LogicalVolume* make_box(G4String const& name, G4ThreeVector const& half, G4Material* material) {
   return new G4LogicalVolume(new G4Box(name, half.x(), half.y(), half.z()), material, name);
 }
@@ -81,10 +95,7 @@ std::vector<G4Material*> Voxels::make_materials(model::Phantom const& phantom) {
   for (auto const& [label, sum, voxels] : bins) {
     G4Material* material = find_material(phantom.materials[label].name);
     if (!phantom.voxels->densities.empty()) {
-      material =
-          new G4Material(fmt::format("{} bin {}", phantom.materials[label].name, materials.size()),
-                         material->GetDensity() * sum / voxels, material, material->GetState(),
-                         material->GetTemperature(), material->GetPressure());
+      material = at_density(*material, phantom.materials[label].density * sum / voxels);
     }
     set_label(*materials.emplace_back(material), label);
   }
