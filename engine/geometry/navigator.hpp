@@ -61,7 +61,7 @@ struct Boundary : Hit {
 };
 
 HOST_DEVICE bool may_rotate(GeometryView const& geometry) {
-  return geometry.solids.repertoire != Repertoire::aligned_boxes;
+  return repertoire_of(geometry.solids) != Repertoire::aligned_boxes;
 }
 
 HOST_DEVICE Vec3d direction_in(GeometryView const& geometry, Placement const& daughter, Vec3d v) {

@@ -19,4 +19,9 @@ inline constexpr std::array<std::string_view, 2> navigator_names = {"solids", "s
 template<class = void>
 inline constexpr Navigator device_navigator = Navigator::solids;
 
+/// Likewise for a file of kernels that serve only boxes with no rotation. In a large kernel the
+/// compiler loses track of a constant that is only stored in the geometry's view.
+template<class = void>
+inline constexpr bool device_boxes_only = false;
+
 }  // namespace shower

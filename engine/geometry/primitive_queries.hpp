@@ -13,12 +13,12 @@
 namespace shower {
 
 HOST_DEVICE bool is_box(SolidsView const& solids, Solid const& solid) {
-  return solids.repertoire == Repertoire::aligned_boxes || solid.kind == SolidKind::box;
+  return repertoire_of(solids) == Repertoire::aligned_boxes || solid.kind == SolidKind::box;
 }
 
 HOST_DEVICE bool is_simple(SolidsView const& solids, Solid const& solid) {
   return has_solids_code &&
-         (solids.repertoire < Repertoire::all_solids || solid.kind <= SolidKind::cone);
+         (repertoire_of(solids) < Repertoire::all_solids || solid.kind <= SolidKind::cone);
 }
 
 HOST_DEVICE double simple_signed_distance(SolidsView const& solids, Solid const& solid,

@@ -42,7 +42,7 @@ HOST_DEVICE void set_location(LocationIn<Real>& place, Location const& location)
 template<class Real>
 HOST_DEVICE Ray exact_ray(GeometryView const& geometry, Vec3d position, Vec3<Real> direction) {
   Vec3d const wide = vec3_cast<double>(direction);
-  bool const mend = Single<Real> && geometry.solids.repertoire > Repertoire::simple_solids;
+  bool const mend = Single<Real> && repertoire_of(geometry.solids) > Repertoire::simple_solids;
   return {position, mend ? renormalized(wide) : wide};
 }
 

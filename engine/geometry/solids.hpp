@@ -249,4 +249,8 @@ HOST_DEVICE bool uses_surfaces(SolidsView const& solids) {
   return has_surfaces_code && (!has_solids_code || solids.repertoire == Repertoire::surfaces);
 }
 
+HOST_DEVICE Repertoire repertoire_of(SolidsView const& solids) {
+  return SHOWER_ON_DEVICE && device_boxes_only<> ? Repertoire::aligned_boxes : solids.repertoire;
+}
+
 }  // namespace shower

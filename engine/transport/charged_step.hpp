@@ -87,7 +87,8 @@ class BasicChargedStep {
     if constexpr (MeasuringSink<Sink>) sink.travel(path_);
     track.stream = stream_;
     track.limits = limits_;
-    if (path_ >= start_.range) return stop_at(track, site_.index, spot(track), sink);
+    Vec3d const spot = dose_spot(track);
+    if (path_ >= start_.range) return stop_at(track, site_.index, spot, sink);
     Real const linear_loss = path_ * start_.stopping_power;
     Real const slowed = tables_.energy_at(start_.range - path_);
     if (world_.msc && path_ > Real(shortest_scattering_path)) {
@@ -106,9 +107,8 @@ class BasicChargedStep {
       loss =
           sample_loss(*world_.physics.normal, loss, hardest, site_.medium.excitation_energy, rng);
     }
-    if (track.energy - loss <= Real(tracking_cut))
-      return stop_at(track, site_.index, spot(track), sink);
-    deposit_at(sink, track, site_.index, loss, spot(track));
+    if (track.energy - loss <= Real(tracking_cut)) return stop_at(track, site_.index, spot, sink);
+    deposit_at(sink, track, site_.index, loss, spot);
     track.energy -= loss;
     if (candidate_) return thin(track, rng);
     track.paths = math::max(math::fma(-path_, start_.bound, track.paths), Real(0));
@@ -118,12 +118,12 @@ class BasicChargedStep {
  private:
   /// Where a dose mesh takes the step's loss: anywhere along its chord. It uses up no random
   /// number.
-  [[nodiscard]] HOST_DEVICE Vec3d spot(BasicTrack<Real> const& track) const {
+  [[nodiscard]] HOST_DEVICE Vec3d dose_spot(BasicTrack<Real> const& track) const {
     if (std::is_same_v<Where, BasicSite<Real>> || world_.dose.cells == nullptr) return origin_;
     std::uint64_t stream = stream_;
     auto const bits = static_cast<std::uint32_t>(Rng(~world_.seed, 0, stream).branch());
     Vec3d const way = to_uniform(bits) * (track.position - origin_);
-    // A chord may cut through other matter, where the track went round it or was displaced.
+    // A chord may cut through other matter, where a field took the track round it.
     bool const is_inside = dot(way, way) < math::square<double>(clearance_) ||
                            safety(world_.geometry, site_.volume, origin_ + way, least_progress) > 0;
     return is_inside ? origin_ + way : origin_;

@@ -37,7 +37,7 @@ enum class FieldKind { none, uniform, map };
 /// The field in a track's volume.
 template<class Sink, class Real>
 HOST_DEVICE FieldKind field_kind(BasicWorld<Real> const& world, BasicTrack<Real> const& track) {
-  if constexpr (ExtendedSink<Sink>) {
+  if constexpr (ExtendedSink<Sink> && !UniformFieldSink<Sink>) {
     LocalField const& local = world.local_field;
     if (local.within != nullptr && !is_within(world.geometry, local.within, widened(track))) {
       return FieldKind::none;

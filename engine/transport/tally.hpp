@@ -27,6 +27,10 @@ concept DosimetrySink = requires(Sink* sink, Location location) {
   sink->dose(location, 0);
 };
 
+/// One whose world has no `LocalField`, so that the code for maps is left out.
+template<class Sink>
+concept UniformFieldSink = Sink::uniform_field;
+
 /// A sink that is told the true length of each charged step in matter.
 template<class Sink>
 concept MeasuringSink = requires(Sink* sink) {

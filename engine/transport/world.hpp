@@ -59,11 +59,14 @@ struct BasicWorld {
   PhantomView phantom{};
   DoseView dose{};
 
+  [[nodiscard]] bool has_local_field() const {
+    return local_field.map.values != nullptr || local_field.within != nullptr;
+  }
+
   /// Whether it needs an `ExtendedSink`.
   [[nodiscard]] bool is_extended() const {
-    return local_field.map.values != nullptr || local_field.within != nullptr ||
-           readout.sensitive != nullptr || phantom.majorants != nullptr || dose.cells != nullptr ||
-           physics.rayleigh_rows != nullptr;
+    return has_local_field() || readout.sensitive != nullptr || phantom.majorants != nullptr ||
+           dose.cells != nullptr || physics.rayleigh_rows != nullptr;
   }
 };
 using World = BasicWorld<double>;

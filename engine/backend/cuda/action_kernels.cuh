@@ -103,8 +103,10 @@ __device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world, std
   }
 }
 
-template<class Real, bool Extended>
-using SinkFor = std::conditional_t<Extended, ExtendedDeviceSink<Real>, DeviceSink<Real>>;
+template<class Real, Repertoire Needed, bool Extended>
+using SinkFor =
+    std::conditional_t<Extended, ExtendedDeviceSink<Real, Needed == Repertoire::aligned_boxes>,
+                       DeviceSink<Real>>;
 
 /// With the repertoire a constant, the compiler drops the code for all else, and its need for
 /// registers. The large ones are not copied: their functions take the world by its address.
@@ -115,15 +117,16 @@ __device__ __forceinline__ decltype(auto) world_for(BasicWorld<Real> const& worl
   } else {
     BasicWorld<Real> copy = world;
     copy.geometry.solids.repertoire = Needed;
+
     return copy;
   }
 }
 
-template<Action Kind, bool Extended, class Real>
+template<Action Kind, Repertoire Needed, bool Extended, class Real>
 __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
                                          Workspace<Real> const& space) {
   Queues<Real> const& queues = space.queues;
-  SinkFor<Real, Extended> sink(space);
+  SinkFor<Real, Needed, Extended> sink(space);
   std::uint32_t const count = sink.safe_count(Kind);
   if constexpr (yield(Kind, Kind) > 0) {
     work_off_repeating<Kind>(world, queues, count, sink);
@@ -138,7 +141,7 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
 template<class Real, Action Kind, Repertoire Needed, bool Extended>
 __global__ void LAUNCH_BOUNDS(block_size, resident_blocks(Kind, Needed))
     act(GRID_CONSTANT Workspace<Real> const space) {
-  work_off<Kind, Extended>(world_for<Needed>(space.world), space);
+  work_off<Kind, Needed, Extended>(world_for<Needed>(space.world), space);
 }
 
 template<class Real, Repertoire Needed, bool Extended>
@@ -146,7 +149,7 @@ __global__ void __launch_bounds__(block_size)
     start_primaries(GRID_CONSTANT Workspace<Real> const space, Batch batch) {
   std::uint32_t const index = thread_index();
   if (index < batch.count) {
-    SinkFor<Real, Extended> sink(space);
+    SinkFor<Real, Needed, Extended> sink(space);
     if constexpr (Extended) sink.begin_event(space.world.source.event_of(batch.first + index));
     BasicTrack<Real> track;
     sink.emit(track,

@@ -41,8 +41,9 @@ KernelSet<Real> kernels_for(BasicWorld<Real> const& world) {
   Repertoire const needed = world.geometry.solids.repertoire;
   if (needed == Repertoire::surfaces) return kernel_set<Real, Repertoire::surfaces, true>();
   if (world.is_extended()) {
-    return needed == Repertoire::aligned_boxes ? kernel_set<Real, Repertoire::aligned_boxes, true>()
-                                               : kernel_set<Real, Repertoire::all_solids, true>();
+    return needed == Repertoire::aligned_boxes && !world.has_local_field()
+               ? kernel_set<Real, Repertoire::aligned_boxes, true>()
+               : kernel_set<Real, Repertoire::all_solids, true>();
   }
   if (needed == Repertoire::aligned_boxes)
     return kernel_set<Real, Repertoire::aligned_boxes, false>();

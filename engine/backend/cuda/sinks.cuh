@@ -65,10 +65,11 @@ class DeviceSink {
 
 /// The same for a world that `is_extended`. It holds the event of the lane's track, which travels
 /// through the queues beside the track and its offspring.
-template<class Real>
+template<class Real, bool UniformField = false>
 class ExtendedDeviceSink : public DeviceSink<Real> {
  public:
   using Track = BasicTrack<Real>;
+  static constexpr bool uniform_field = UniformField;
 
   __device__ explicit ExtendedDeviceSink(Workspace<Real> const& space)
       : DeviceSink<Real>(space), space_(space) {}
