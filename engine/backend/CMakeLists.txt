@@ -1,6 +1,6 @@
 add_library(shower_backend STATIC
-  cpu_worker.cpp event_flow.cpp rank_share.cpp resources.cpp run.cpp scheduler.cpp slices.cpp
-  track_service.cpp)
+  cpu_dosimetry.cpp cpu_worker.cpp event_flow.cpp rank_share.cpp resources.cpp run.cpp
+  scheduler.cpp slices.cpp track_service.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
 
 target_sources(shower_backend PRIVATE markers.cpp ranges.cpp trace_file.cpp)

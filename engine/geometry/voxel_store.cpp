@@ -3,11 +3,20 @@
 #include <algorithm>
 #include <span>
 
+#include "core/parallel.hpp"
+
 namespace shower {
 namespace {
 
 using Gaps = std::vector<std::uint8_t>;
 constexpr std::uint8_t widest_gap = 255;
+
+/// Calls `visit` with the index of the first voxel of each row along x.
+void for_each_row(VoxelGrid const& grid, int threads, auto const& visit) {
+  for_each_index(grid.counts.z, threads, [&](int z) {
+    for (int y = 0; y < grid.counts.y; ++y) visit(grid.index({0, y, z}));
+  });
+}
 
 /// Calls `visit(first, offset, count)` for the stretch of a row of voxels that have another `steps`
 /// away along an axis, at `offset` from their own index.
@@ -21,7 +30,7 @@ void visit_shifted(VoxelGrid const& grid, std::size_t row, int axis, int steps, 
 
 /// Closes the gap of each voxel that has, next to it on this axis, other content or a closed gap.
 /// After all three axes, those are closed that touch other content at a face, an edge or a corner.
-void close_gaps(VoxelView const& voxels, int axis, Gaps& gaps) {
+void close_gaps(VoxelView const& voxels, int axis, int threads, Gaps& gaps) {
   Gaps const before = gaps;
   auto const close = [&](std::size_t first, std::ptrdiff_t offset, int count) {
     std::uint8_t* const own = gaps.data() + first;
@@ -33,16 +42,16 @@ void close_gaps(VoxelView const& voxels, int axis, Gaps& gaps) {
     compare(voxels.labels + first);
     if (voxels.densities != nullptr) compare(voxels.densities + first);
   };
-  for (std::size_t row = 0; row < gaps.size(); row += voxels.grid.counts.x) {
+  for_each_row(voxels.grid, threads, [&](std::size_t row) {
     for (int const steps : {-1, 1}) visit_shifted(voxels.grid, row, axis, steps, close);
-  }
+  });
 }
 
 /// One axis of the distance transform for the maximum norm, which is separable.
-void spread_gaps(VoxelView const& voxels, int axis, Gaps& gaps) {
+void spread_gaps(VoxelView const& voxels, int axis, int threads, Gaps& gaps) {
   VoxelGrid const& grid = voxels.grid;
   Gaps const before = gaps;
-  for (std::size_t row = 0; row < gaps.size(); row += grid.counts.x) {
+  for_each_row(grid, threads, [&](std::size_t row) {
     for (int steps = 1; steps < grid.counts[axis]; ++steps) {
       double const way = steps * (grid.size[axis] / voxels.gap_unit);
       std::uint8_t widest = 0;
@@ -57,20 +66,20 @@ void spread_gaps(VoxelView const& voxels, int axis, Gaps& gaps) {
       };
       for (int const sign : {-1, 1}) visit_shifted(grid, row, axis, sign * steps, narrow);
     }
-  }
+  });
 }
 
-Gaps find_gaps(VoxelView const& voxels) {
+Gaps find_gaps(VoxelView const& voxels, int threads) {
   Gaps gaps(voxels.grid.count(), widest_gap);
-  for (int axis = 0; axis < 3; ++axis) close_gaps(voxels, axis, gaps);
+  for (int axis = 0; axis < 3; ++axis) close_gaps(voxels, axis, threads, gaps);
   if (std::ranges::find(gaps, 0) == gaps.end()) return gaps;
-  for (int axis = 0; axis < 3; ++axis) spread_gaps(voxels, axis, gaps);
+  for (int axis = 0; axis < 3; ++axis) spread_gaps(voxels, axis, threads, gaps);
   return gaps;
 }
 
 }  // namespace
 
-VoxelStore::VoxelStore(model::Detector const& detector) {
+VoxelStore::VoxelStore(model::Detector const& detector, int threads) {
   if (!detector.phantom) return;
   model::Phantom const& phantom = *detector.phantom;
   model::Voxels const& voxels = *phantom.voxels;
@@ -102,7 +111,7 @@ VoxelStore::VoxelStore(model::Detector const& detector) {
   }
   // The unit is the voxels' shortest side, unless that would let the gaps end short of the middle.
   shape_.gap_unit = math::max(-max_component(-given.size), -max_component(-half) / widest_gap);
-  gaps_ = find_gaps(view());
+  gaps_ = find_gaps(view(), threads);
 }
 
 }  // namespace shower

@@ -12,7 +12,7 @@ namespace shower {
 /// box is longer than the grid, a layer of the box's own material is added at each end.
 class VoxelStore {
  public:
-  explicit VoxelStore(model::Detector const& detector);
+  explicit VoxelStore(model::Detector const& detector, int threads = 1);
 
   /// By label: the highest `VoxelContent::density` of its voxels, or 0 if it has none.
   [[nodiscard]] std::vector<float> const& densest() const { return densest_; }

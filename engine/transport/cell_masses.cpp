@@ -32,8 +32,8 @@ class Row {
 
 class Scales {
  public:
-  explicit Scales(model::Detector const& detector)
-      : detector_(detector), geometry_(detector), store_(detector) {}
+  Scales(model::Detector const& detector, int threads)
+      : detector_(detector), geometry_(detector), store_(detector, threads) {}
 
   /// Adds the matter along a ray, which may start outside the world.
   void weigh(Ray const& ray, Row& row) const {
@@ -87,7 +87,7 @@ Vec3<T> on_axis(int axis, T length) {
 
 std::vector<float> cell_masses(model::Detector const& detector, VoxelGrid const& grid,
                                int threads) {
-  Scales const scales(detector);
+  Scales const scales(detector, threads);
   int const most = max_component(grid.counts);
   int const axis = grid.counts.z == most ? 2 : grid.counts.y == most ? 1 : 0;
   int const first = (axis + 1) % 3;

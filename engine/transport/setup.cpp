@@ -85,7 +85,7 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
       physics_(requests(detector, geometry_, problem.physics),
                demands.event_energy.value_or(problem.beam.energy), threads,
                problem.physics.rayleigh),
-      voxels_(detector),
+      voxels_(detector, threads),
       majorants_(make_majorants(physics_, geometry_.media().size(), voxels_.densest())),
       dose_(demands.dose),
       volume_count_(static_cast<std::uint32_t>(detector.volumes.size())),

@@ -63,10 +63,15 @@ struct BasicWorld {
     return local_field.map.values != nullptr || local_field.within != nullptr;
   }
 
+  /// Whether it needs a `DosimetrySink`.
+  [[nodiscard]] bool has_dosimetry() const {
+    return phantom.majorants != nullptr || dose.cells != nullptr ||
+           physics.rayleigh_rows != nullptr;
+  }
+
   /// Whether it needs an `ExtendedSink`.
   [[nodiscard]] bool is_extended() const {
-    return has_local_field() || readout.sensitive != nullptr || phantom.majorants != nullptr ||
-           dose.cells != nullptr || physics.rayleigh_rows != nullptr;
+    return has_local_field() || readout.sensitive != nullptr || has_dosimetry();
   }
 };
 using World = BasicWorld<double>;

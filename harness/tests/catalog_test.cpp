@@ -27,6 +27,7 @@ TEST(Shipped, ProblemsDoWhatTheirNamesSay) {
       EXPECT_EQ(input.at("field"), Json({0, 0, is_named("+field") ? 1 : 0}));
     }
     EXPECT_EQ(problem.event_file.has_value(), is_named("+ttbar"));
+    EXPECT_EQ(input.contains("dose"), is_named("+dose"));
     EXPECT_EQ(input.at("physics").at("msc"), is_named("+msc"));
     EXPECT_EQ(input.at("physics").contains("hadronic"), is_named("+pions"));
     EXPECT_EQ(Path(problem.geometry).stem(), problem.name.substr(0, problem.name.find('+')));

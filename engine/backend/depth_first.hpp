@@ -1,0 +1,146 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "backend/action_clock.hpp"
+#include "backend/cpu_worker.hpp"
+#include "backend/host_tallies.hpp"
+#include "transport/actions.hpp"
+
+/// How a CPU thread follows its showers.
+namespace shower::depth_first {
+
+/// The tallies of a world that is not extended.
+class PlainTallies : public HostTallies {
+ public:
+  explicit PlainTallies(auto const& world) : HostTallies(world.cell_count) {}
+
+  void begin_primary(std::uint64_t /*index*/, Totals& /*totals*/) {}
+};
+
+/// Also sums each event's deposits in each sensitive touchable.
+class ExtendedTallies : public HostTallies {
+ public:
+  explicit ExtendedTallies(auto const& world)
+      : HostTallies(world.cell_count),
+        geometry_(world.geometry),
+        source_(world.source),
+        readout_(world.readout) {}
+
+  void begin_primary(std::uint64_t index, Totals& totals) {
+    if (sums_.size() > most_held) move_hits(totals);
+    event_ = source_.event_of(index);
+  }
+
+  void hit(auto const& track, std::uint32_t volume, std::uint64_t amount) {
+    if (!readout_.keeps(volume) || amount == 0) return;
+    sums_[ChannelHit::key_of(event_, channel_of(geometry_, readout_, widened(track)))] += amount;
+  }
+
+  void drain(Totals& totals) {
+    HostTallies::drain(totals);
+    move_hits(totals);
+  }
+
+ private:
+  static constexpr std::size_t most_held = 4096;
+
+  void move_hits(Totals& totals) {
+    std::vector<ChannelHit> hits;
+    hits.reserve(sums_.size());
+    for (auto const& [key, quanta] : sums_) hits.push_back({key, quanta});
+    totals.hits().add(hits);
+    sums_.clear();
+  }
+
+  GeometryView const& geometry_;
+  Source const& source_;
+  ReadoutView const& readout_;
+
+  std::uint32_t event_ = 0;
+  std::unordered_map<std::uint64_t, std::uint64_t> sums_;
+};
+
+template<class Tallies, class Real>
+class Worker : public Tallies {
+ public:
+  Worker(BasicWorld<Real> const& world, std::uint64_t first_event)
+      : Tallies(world), world_(world), first_event_(first_event) {
+    if (ranges_are_on()) clock_.emplace();
+  }
+
+  void emit(BasicTrack<Real> const& track, Action action) {
+    if (action != Action::none) stack_.push_back({track, action});
+  }
+
+  void shower(std::uint64_t index) {
+    BasicTrack<Real> track{};
+    Action const action = start_primary(world_, index, track, *this);
+    if (!clock_) return follow<false>(track, action);
+    NamedRange const range("event", first_event_ + world_.source.event_of(index));
+    clock_->restart();
+    follow<true>(track, action);
+  }
+
+ private:
+  struct Waiting {
+    BasicTrack<Real> track;
+    Action action;
+  };
+
+  /// Ends a track, and then those that wait.
+  template<bool Timed>
+  void follow(BasicTrack<Real>& track, Action action) {
+    while (true) {
+      while (action != Action::none) {
+        Action const now = action;
+        if constexpr (Timed) clock_->begin(now, stack_.size() + 1);
+        action = with_action(now, [&](auto kind) { return repeat<kind.value>(track); });
+        if constexpr (Timed) clock_->end(now);
+      }
+      if (stack_.empty()) return;
+      track = stack_.back().track;
+      action = stack_.back().action;
+      stack_.pop_back();
+    }
+  }
+
+  /// Performs an action until the track needs another.
+  template<Action Kind>
+  __attribute__((noinline)) Action repeat(BasicTrack<Real>& track) {
+    Action next = Kind;
+    while (next == Kind) next = perform<Kind>(world_, track, *this);
+    return next;
+  }
+
+  BasicWorld<Real> world_;
+  std::vector<Waiting> stack_;
+  std::uint64_t first_event_;  ///< Of the slice.
+  std::optional<ActionClock> clock_;
+};
+
+template<class Tallies, class Real>
+std::uint64_t work(BasicWorld<Real> const& world, CpuShare share, Primaries& primaries,
+                   Totals& totals) {
+  Worker<Tallies, Real> worker(world, primaries.first_event());
+  std::uint64_t const between_drains = primaries.between_drains();
+  std::uint64_t done = 0;
+  do {
+    Batch const batch = primaries.take(share.batch);
+    for (std::uint64_t i = 0; i < batch.count; ++i) {
+      worker.begin_primary(batch.first + i, totals);
+      worker.shower(batch.first + i);
+      if (++done % between_drains == 0) worker.drain(totals);
+    }
+  } while (primaries.remaining() > share.reserve);
+  worker.drain(totals);
+  return done;
+}
+
+/// For a world that `has_dosimetry`. It is compiled apart, and so costs other worlds nothing.
+template<class Real>
+std::uint64_t work_with_dosimetry(BasicWorld<Real> const& world, CpuShare share,
+                                  Primaries& primaries, Totals& totals);
+
+}  // namespace shower::depth_first
