@@ -114,7 +114,13 @@ class SpectrumFile {
           fmt::format("the spectrum is past the limit of {} MiB", max_spectrum_bytes / mebibyte));
     }
     std::string_view const text = lines_.text();
-    Cells cells = cells_of(text.substr(0, text.find('#')));
+    std::size_t const comment = std::min(text.find('#'), text.size());
+    for (std::string_view const error :
+         {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}) {
+      if (text.substr(comment).starts_with(error))
+        lines_.fail(fmt::format("a cell holds the spreadsheet's error {}", error));
+    }
+    Cells cells = cells_of(text.substr(0, comment));
     // A title may begin with a number, as in "60 kV tube".
     bool const is_row = !cells.empty() && looks_numeric(cells[0]) &&
                         ((cells.size() == 2 && !is_voltage(cells[1])) ||
