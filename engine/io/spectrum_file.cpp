@@ -79,6 +79,8 @@ class SpectrumFile {
           fmt::format("it is not clear whether the energies are in {}; give primaries.energy.unit",
                       spectrum_units[mentioned_unit_->index]));
     }
+    if (unit_line_ != 0)
+      lines_.fail_at(unit_line_, "the energy's unit is not known; give primaries.energy.unit");
     return std::ranges::find(units_per_mev, 1) - units_per_mev.begin();
   }
 
@@ -161,6 +163,8 @@ class SpectrumFile {
     };
     find_unit(of_column, stated_unit_);
     find_unit(anywhere, mentioned_unit_);
+    static std::regex const any_unit(R"(energ[a-z]*\s*[(\[])");
+    if (std::regex_search(text, any_unit)) unit_line_ = lines_.line();
     Cells names = split_cells(text, ",;\t");
     if (names.size() == 1) names = split_cells(text, " ");
     if (names.empty() || text.starts_with('#')) return;
@@ -204,6 +208,7 @@ class SpectrumFile {
   std::vector<TextRow> rows_;
   std::optional<NamedUnit> stated_unit_;
   std::optional<NamedUnit> mentioned_unit_;
+  std::size_t unit_line_ = 0;      ///< One with a bracket after "energy".
   std::size_t doubtful_line_ = 0;  ///< The last before the rows, if it is a word and a number.
   bool is_swapped_ = false;
   char decimal_mark_ = '.';

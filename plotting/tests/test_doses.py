@@ -134,6 +134,7 @@ def test_a_spectrum_as_people_save_it_reads_like_the_clean_file(bench, text):
         ("energy,weight\nn/a,1\n0.03,1\n", "spectrum.csv:2: the energy is not a number"),
         ("# up to 60 keV\n0.03,1\n", "spectrum.csv:1: it is not clear whether the energies"),
         ("0.02,1\n#DIV/0!,1\n", "spectrum.csv:2: a cell holds the spreadsheet's error #DIV/0!"),
+        ("Energy (kV),N\n20,1\n", "spectrum.csv:1: the energy's unit is not known"),
         ("0.02,1\n0.03,\n", "spectrum.csv:2: expected two columns"),
         ("0.02,1,7\n", "spectrum.csv:1: expected two columns"),
         ("20;1,250\n", "may be a decimal mark or group thousands"),
