@@ -89,7 +89,7 @@ class Card final : public Gpu {
     if (dose_count_ == 0) return {};
     check(cudaSetDevice(device_));
     check(cudaMemcpy(host_dose_.get(), dose_.get(), dose_count_ * sizeof(std::uint64_t),
-                     cudaMemcpyDeviceToHost));
+                     cudaMemcpyDefault));
     clear_dose();
     return {host_dose_.get(), dose_count_};
   }
@@ -135,7 +135,7 @@ class Card final : public Gpu {
   }
 
   void clear_dose() {
-    check(cudaMemset(dose_.get(), 0, dose_count_ * sizeof(std::uint64_t)));
+    check(cudaMemsetAsync(dose_.get(), 0, dose_count_ * sizeof(std::uint64_t), nullptr));
     check(cudaDeviceSynchronize());  // The streams do not wait for it.
   }
 
