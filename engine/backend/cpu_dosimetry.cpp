@@ -42,6 +42,11 @@ std::uint64_t work_with_dosimetry(BasicWorld<Real> const& world, CpuShare share,
   return work<DosimetryTallies>(world, share, primaries, totals);
 }
 
+void finish_with_dosimetry(World const& world, std::span<WaitingTrack const> tracks,
+                           Totals& totals) {
+  finish<DosimetryTallies>(world, tracks, totals);
+}
+
 template std::uint64_t work_with_dosimetry(BasicWorld<double> const&, CpuShare, Primaries&,
                                            Totals&);
 template std::uint64_t work_with_dosimetry(BasicWorld<float> const&, CpuShare, Primaries&, Totals&);

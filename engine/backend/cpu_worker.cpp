@@ -30,4 +30,11 @@ std::uint64_t transport_on_cpu(Setup const& setup, Slice const& slice, CpuShare 
   });
 }
 
+void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Totals& totals) {
+  using namespace depth_first;
+  if (world.has_dosimetry()) return finish_with_dosimetry(world, tracks, totals);
+  return world.is_extended() ? finish<ExtendedTallies>(world, tracks, totals)
+                             : finish<PlainTallies>(world, tracks, totals);
+}
+
 }  // namespace shower

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "backend/primaries.hpp"
 #include "transport/setup.hpp"
 #include "transport/totals.hpp"
@@ -21,5 +23,15 @@ std::uint64_t transport_on_cpu(World const& world, CpuShare share, Primaries& pr
 /// The same for the primaries of `slice`, in the set-up's precision.
 std::uint64_t transport_on_cpu(Setup const& setup, Slice const& slice, CpuShare share,
                                Primaries& primaries, Totals& totals);
+
+/// A track that another device began.
+struct WaitingTrack {
+  Track track;
+  Action action;
+  std::uint32_t event;  ///< Counted from the slice's first, as by `Source::event_of`.
+};
+
+/// Follows the tracks and all their offspring to the end, on the calling thread.
+void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Totals& totals);
 
 }  // namespace shower

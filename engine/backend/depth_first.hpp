@@ -16,21 +16,18 @@ class PlainTallies : public HostTallies {
  public:
   explicit PlainTallies(auto const& world) : HostTallies(world.cell_count) {}
 
-  void begin_primary(std::uint64_t /*index*/, Totals& /*totals*/) {}
+  void begin_event(std::uint32_t /*event*/, Totals& /*totals*/) {}
 };
 
 /// Also sums each event's deposits in each sensitive touchable.
 class ExtendedTallies : public HostTallies {
  public:
   explicit ExtendedTallies(auto const& world)
-      : HostTallies(world.cell_count),
-        geometry_(world.geometry),
-        source_(world.source),
-        readout_(world.readout) {}
+      : HostTallies(world.cell_count), geometry_(world.geometry), readout_(world.readout) {}
 
-  void begin_primary(std::uint64_t index, Totals& totals) {
+  void begin_event(std::uint32_t event, Totals& totals) {
     if (sums_.size() > most_held) move_hits(totals);
-    event_ = source_.event_of(index);
+    event_ = event;
   }
 
   void hit(auto const& track, std::uint32_t volume, std::uint64_t amount) {
@@ -55,7 +52,6 @@ class ExtendedTallies : public HostTallies {
   }
 
   GeometryView const& geometry_;
-  Source const& source_;
   ReadoutView const& readout_;
 
   std::uint32_t event_ = 0;
@@ -82,6 +78,8 @@ class Worker : public Tallies {
     clock_->restart();
     follow<true>(track, action);
   }
+
+  void resume(BasicTrack<Real> track, Action action) { follow<false>(track, action); }
 
  private:
   struct Waiting {
@@ -129,7 +127,7 @@ std::uint64_t work(BasicWorld<Real> const& world, CpuShare share, Primaries& pri
   do {
     Batch const batch = primaries.take(share.batch);
     for (std::uint64_t i = 0; i < batch.count; ++i) {
-      worker.begin_primary(batch.first + i, totals);
+      worker.begin_event(world.source.event_of(batch.first + i), totals);
       worker.shower(batch.first + i);
       if (++done % between_drains == 0) worker.drain(totals);
     }
@@ -138,9 +136,21 @@ std::uint64_t work(BasicWorld<Real> const& world, CpuShare share, Primaries& pri
   return done;
 }
 
+template<class Tallies>
+void finish(World const& world, std::span<WaitingTrack const> tracks, Totals& totals) {
+  Worker<Tallies, double> worker(world, 0);
+  for (auto const& [track, action, event] : tracks) {
+    worker.begin_event(event, totals);
+    worker.resume(track, action);
+  }
+  worker.drain(totals);
+}
+
 /// For a world that `has_dosimetry`. It is compiled apart, and so costs other worlds nothing.
 template<class Real>
 std::uint64_t work_with_dosimetry(BasicWorld<Real> const& world, CpuShare share,
                                   Primaries& primaries, Totals& totals);
+void finish_with_dosimetry(World const& world, std::span<WaitingTrack const> tracks,
+                           Totals& totals);
 
 }  // namespace shower::depth_first
