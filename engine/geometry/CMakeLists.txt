@@ -1,7 +1,9 @@
 add_library(shower_geometry STATIC
   boolean_compiler.cpp
   bvh_builder.cpp
+  bvh_grid_builder.cpp
   census.cpp
+  convex_body.cpp
   geometry.cpp
   outline.cpp
   overlaps.cpp

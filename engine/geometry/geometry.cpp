@@ -6,7 +6,7 @@
 #include <span>
 
 #include "core/error.hpp"
-#include "geometry/bvh_builder.hpp"
+#include "geometry/bvh_grid_builder.hpp"
 
 namespace shower {
 namespace {
@@ -115,6 +115,10 @@ void Geometry::add_placements(model::Detector const& detector) {
       }
     }
     volumes_[mother].daughters = build_bvh(items, nodes_);
+    if (auto const grid = build_grid(items, volumes_[mother].daughters, nodes_, cells_)) {
+      volumes_[mother].grid = static_cast<std::uint32_t>(grids_.size());
+      grids_.push_back(*grid);
+    }
   }
 }
 

@@ -48,7 +48,9 @@ class Geometry {
             place(placements_),
             place(rotations_),
             place(nodes_),
-            volumes_.back().first_placement};
+            volumes_.back().first_placement,
+            place(grids_),
+            place(cells_)};
   }
 
  private:
@@ -69,6 +71,8 @@ class Geometry {
   std::vector<std::vector<std::uint32_t>> daughters_;
   std::vector<Matrix3<double>> rotations_;
   std::vector<BvhNode> nodes_;
+  std::vector<BvhGrid> grids_;
+  std::vector<GridCell> cells_;
 };
 
 }  // namespace shower

@@ -4,6 +4,7 @@
 
 #include "core/units.hpp"
 #include "geometry/bvh.hpp"
+#include "geometry/bvh_grid.hpp"
 #include "geometry/solid_queries.hpp"
 
 /// Navigation in a tree of placed volumes, which is never expanded.
@@ -21,6 +22,7 @@ struct alignas(16) Volume {
   std::uint8_t placement_bits;    ///< Enough to tell them apart.
   bool convex;                    ///< And with no daughters.
   bool turned;                    ///< Some path from the world to it rotates or mirrors.
+  std::uint32_t grid = no_index;  ///< Over the BVH.
 };
 
 struct alignas(16) Placement {
@@ -45,6 +47,8 @@ struct GeometryView {
   Matrix3<double> const* rotations;
   BvhNode const* nodes;
   std::uint32_t world;  ///< Its placement.
+  BvhGrid const* grids = nullptr;
+  GridCell const* cells = nullptr;
 };
 
 /// A ray in one touchable.
@@ -119,6 +123,16 @@ HOST_DEVICE void go_up(GeometryView const& geometry, Location& location) {
 /// overlap.
 inline constexpr double least_overlap = 10 * units::nm;
 
+/// A link to a tree with every daughter whose box is within `reach` of a point, or `no_index`.
+HOST_DEVICE std::uint32_t daughters_near(GeometryView const& geometry, Volume const& volume,
+                                         Vec3d point, double reach) {
+  if (volume.grid == no_index) return volume.daughters;
+  BvhGrid const& grid = geometry.grids[volume.grid];
+  if (reach > grid.margin) return volume.daughters;
+  GridCell const& cell = geometry.cells[grid.cell(point)];
+  return reach > 0 ? cell.near : cell.within;
+}
+
 /// The daughter that holds a point, or `no_index`. Sets `deep` if the point is well within it.
 HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint32_t root,
                                         Vec3d point, bool& deep) {
@@ -145,7 +159,8 @@ HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint3
 /// Goes down to the deepest volume that holds the point. Sets `deep` as `find_daughter` does.
 HOST_DEVICE void descend(GeometryView const& geometry, Location& location, bool& deep) {
   while (true) {
-    std::uint32_t const root = geometry.volumes[volume_index(geometry, location)].daughters;
+    Volume const& volume = geometry.volumes[volume_index(geometry, location)];
+    std::uint32_t const root = daughters_near(geometry, volume, location.position, 0);
     if (root == no_index) return;
     std::uint32_t const daughter = find_daughter(geometry, root, location.position, deep);
     if (daughter == no_index) return;
@@ -188,7 +203,8 @@ HOST_DEVICE double safety(GeometryView const& geometry, Volume const& volume, Ve
                           double enough) {
   double const own = -signed_distance(geometry.solids, volume.solid, point, enough);
   if (volume.daughters == no_index || own <= 0) return own;
-  return daughter_safety(geometry, volume.daughters, point, math::min(own, enough));
+  double const limit = math::min(own, enough);
+  return daughter_safety(geometry, daughters_near(geometry, volume, point, limit), point, limit);
 }
 
 /// The first daughter that a ray enters within `limit`.
@@ -212,11 +228,12 @@ HOST_DEVICE Boundary daughter_hit(GeometryView const& geometry, std::uint32_t ro
 
 /// The next boundary along a ray. If it is beyond `limit`, it may be a later one.
 HOST_DEVICE Boundary next_boundary(GeometryView const& geometry, Volume const& volume,
-                                   Ray const& ray, double limit) {
+                                   Ray const& ray, double limit, bool with_daughters = true) {
   Boundary const exit{next_hit(geometry.solids, volume.solid, ray, true, limit)};
-  if (volume.daughters == no_index) return exit;
+  if (!with_daughters || volume.daughters == no_index) return exit;
+  limit = math::min(exit.distance, limit);
   Boundary const entry =
-      daughter_hit(geometry, volume.daughters, ray, math::min(exit.distance, limit));
+      daughter_hit(geometry, daughters_near(geometry, volume, ray.position, limit), ray, limit);
   return entry.daughter == no_index ? exit : entry;
 }
 
@@ -254,6 +271,25 @@ HOST_DEVICE bool cross(GeometryView const& geometry, Location& location, Boundar
 HOST_DEVICE bool cross(GeometryView const& geometry, Location& location, Boundary const& boundary) {
   bool overlap = false;
   return cross(geometry, location, boundary, overlap);
+}
+
+/// As `cross`, but leaves the track in the first volume that holds it, not the deepest.
+HOST_DEVICE bool pass(GeometryView const& geometry, Location& location, Boundary const& boundary,
+                      bool& overlap) {
+  location.position = along(location.position, geometry.solids.push, boundary.normal);
+  if (boundary.daughter != no_index) {
+    go_down(geometry, location, boundary.daughter);
+    return true;
+  }
+  while (location.placement != geometry.world) {
+    go_up(geometry, location);
+    Solid const& solid = geometry.volumes[volume_index(geometry, location)].solid;
+    double const beyond =
+        signed_distance(geometry.solids, solid, location.position, 2 * least_overlap);
+    if (beyond <= 0) return true;
+    overlap |= beyond > least_overlap;
+  }
+  return false;
 }
 
 /// An axial vector of the world, such as a magnetic field, in the frame of a touchable.

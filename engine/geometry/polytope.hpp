@@ -17,6 +17,10 @@ class NearestFace {
   }
   [[nodiscard]] HOST_DEVICE double distance() const { return math::max(gap_ / rate_, 0.0); }
   [[nodiscard]] HOST_DEVICE int face() const { return face_; }
+  /// Whether it is farther than gap / rate.
+  [[nodiscard]] HOST_DEVICE bool is_beyond(double gap, double rate) const {
+    return gap * rate_ < gap_ * rate;
+  }
 
  private:
   double gap_ = 1;
@@ -63,30 +67,60 @@ HOST_DEVICE double height_above(Plane const& plane, Vec3d point) {
   return dot(plane.normal, point) - plane.offset;
 }
 
-HOST_DEVICE double signed_distance(Polytope const& polytope, Vec3d point) {
-  double distance = -never;
-  for (Plane const& plane : polytope.planes) {
-    distance = math::max(height_above(plane, point), distance);
+/// Calls `visit(plane, face)` for each face. `more` is `SolidsView::planes`.
+template<class Visit>
+HOST_DEVICE void for_each_face(Polytope const& polytope, Plane const* more, Visit const& visit) {
+  for (int face = 0; face < face_count; ++face) visit(polytope.planes[face], face);
+#if SHOWER_ON_DEVICE
+#pragma unroll 1
+#endif
+  for (std::uint32_t i = 0; i < polytope.more.count; ++i) {
+    visit(more[polytope.more.first + i], face_count + static_cast<int>(i));
   }
+}
+
+HOST_DEVICE double signed_distance(Polytope const& polytope, Vec3d point,
+                                   Plane const* more = nullptr) {
+  double distance = -never;
+  for_each_face(polytope, more, [&](Plane const& plane, int /*face*/) {
+    distance = math::max(height_above(plane, point), distance);
+  });
   return distance;
 }
 
-HOST_DEVICE Hit next_hit(Polytope const& polytope, Ray const& ray, bool leaving) {
+HOST_DEVICE Hit next_hit(Polytope const& polytope, Ray const& ray, bool leaving,
+                         Plane const* more = nullptr) {
+  auto const plane_of = [&](int face) -> Plane const& {
+    return face < face_count ? polytope.planes[face]
+                             : more[polytope.more.first + face - face_count];
+  };
   if (leaving) {
     NearestFace nearest;
-    for (int face = 0; face < face_count; ++face) {
-      Plane const& plane = polytope.planes[face];
+    for_each_face(polytope, more, [&](Plane const& plane, int face) {
       nearest.consider(-height_above(plane, ray.position), dot(plane.normal, ray.direction), face);
+    });
+    return {nearest.distance(), plane_of(nearest.face()).normal,
+            math::min(nearest.face(), face_count - 1)};
+  }
+  // The latest entry is kept as a fraction too.
+  NearestFace exit;
+  double height = -1;
+  double fall = 0;
+  int entry = 0;
+  bool misses = false;
+  for_each_face(polytope, more, [&](Plane const& plane, int face) {
+    double const above = height_above(plane, ray.position);
+    double const rate = dot(plane.normal, ray.direction);
+    misses |= rate > 0 ? above >= 0 : rate == 0 && above > 0;
+    exit.consider(-above, rate, face);
+    if (rate < 0 && above * fall > height * -rate) {
+      height = above;
+      fall = -rate;
+      entry = face;
     }
-    return {nearest.distance(), polytope.planes[nearest.face()].normal, nearest.face()};
-  }
-  Span span;
-  for (int face = 0; face < face_count && !span.empty() && span.exit > 0; ++face) {
-    Plane const& plane = polytope.planes[face];
-    span.clip(height_above(plane, ray.position), dot(plane.normal, ray.direction), face);
-  }
-  if (span.empty() || span.exit <= 0) return {};
-  return {math::max(span.enter, 0.0), -polytope.planes[span.enter_face].normal, span.enter_face};
+  });
+  if (misses || !exit.is_beyond(height, fall)) return {};
+  return {math::max(height / fall, 0.0), -plane_of(entry).normal, math::min(entry, face_count - 1)};
 }
 
 }  // namespace shower

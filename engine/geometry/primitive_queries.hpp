@@ -25,7 +25,7 @@ HOST_DEVICE double simple_signed_distance(SolidsView const& solids, Solid const&
                                           Vec3d point) {
   if (is_box(solids, solid)) return box_signed_distance(solid.half, point);
   if (solid.kind == SolidKind::cone) return signed_distance(solids.cones[solid.index], point);
-  return signed_distance(solids.polytopes[solid.index], point);
+  return signed_distance(solids.polytopes[solid.index], point, solids.planes);
 }
 
 HOST_DEVICE Hit simple_hit(SolidsView const& solids, Solid const& solid, Ray const& ray,
@@ -34,7 +34,7 @@ HOST_DEVICE Hit simple_hit(SolidsView const& solids, Solid const& solid, Ray con
     return leaving ? box_exit(solid.half, ray) : box_entry(solid.half, ray);
   }
   if (solid.kind == SolidKind::cone) return next_hit(solids.cones[solid.index], ray, leaving);
-  return next_hit(solids.polytopes[solid.index], ray, leaving);
+  return next_hit(solids.polytopes[solid.index], ray, leaving, solids.planes);
 }
 
 HOST_DEVICE_CALL double primitive_signed_distance(SolidsView const& solids, Solid const& solid,

@@ -8,6 +8,7 @@
 #include "geometry/boolean_compiler.hpp"
 #include "geometry/bvh_builder.hpp"
 #include "geometry/outline.hpp"
+#include "geometry/polytope.hpp"
 
 namespace shower {
 namespace {
@@ -98,7 +99,11 @@ constexpr Solid uncompiled{{0, 0, 0}, SolidKind::boolean, no_index};
 SolidStore::SolidStore(model::Detector const& detector) {
   std::vector<std::size_t> primitives;
   for (model::Solid const& model : detector.solids) {
-    std::visit([this](auto const& shape) { add(shape); }, model.shape);
+    if (std::optional<ConvexBody> const body = convex_form(model.shape)) {
+      add_polytope(body->planes(), body->bounds());
+    } else {
+      std::visit([this](auto const& shape) { add(shape); }, model.shape);
+    }
     std::size_t count = 0;
     model::for_each_operand(model.shape,
                             [&](model::Operand const& part) { count += primitives[part.solid]; });
@@ -126,6 +131,44 @@ bool SolidStore::is_convex(Solid const& solid) const {
   return solid.kind == SolidKind::box || solid.kind == SolidKind::polytope;
 }
 
+std::optional<ConvexBody> SolidStore::convex_form(model::Shape const& shape) const {
+  if (auto const* polyhedra = std::get_if<model::Polyhedra>(&shape))
+    return ConvexBody::of(*polyhedra);
+  if (auto const* extrusion = std::get_if<model::Extrusion>(&shape))
+    return ConvexBody::of(*extrusion);
+  auto const* boolean = std::get_if<model::Boolean>(&shape);
+  if (boolean == nullptr || boolean->operation == model::Operation::unite) return std::nullopt;
+  std::optional<ConvexBody> const first = convex_form(boolean->first);
+  std::optional<ConvexBody> const second = convex_form(boolean->second);
+  return first && second ? ConvexBody::of(boolean->operation, *first, *second) : std::nullopt;
+}
+
+std::optional<ConvexBody> SolidStore::convex_form(model::Operand const& operand) const {
+  Solid const& solid = solids_[operand.solid];
+  std::vector<Plane> planes;
+  if (solid.kind == SolidKind::box) {
+    for (Vec3d const axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
+      planes.insert(planes.end(), {{-axis, dot(axis, solid.half)}, {axis, dot(axis, solid.half)}});
+    }
+  } else if (solid.kind == SolidKind::polytope) {
+    for_each_face(polytopes_[solid.index], planes_.data(),
+                  [&planes](Plane const& plane, int /*face*/) { planes.push_back(plane); });
+  } else {
+    return std::nullopt;
+  }
+  return ConvexBody::placed(planes, operand);
+}
+
+void SolidStore::add_polytope(std::vector<Plane> const& planes, Bounds const& bounds) {
+  Polytope polytope{};
+  for (std::size_t i = 0; i < face_count; ++i) polytope.planes[i] = planes[i % planes.size()];
+  std::size_t const first = planes_.size();
+  for (std::size_t i = face_count; i < planes.size(); ++i) planes_.push_back(planes[i]);
+  polytope.more = since(first, planes_);
+  solids_.push_back(append(SolidKind::polytope, polytopes_, polytope));
+  bounds_.push_back(bounds);
+}
+
 void SolidStore::add(model::Box const& box) {
   solids_.push_back({box.half, SolidKind::box, 0});
   bounds_.push_back({-box.half, box.half});
@@ -150,10 +193,7 @@ void SolidStore::add(model::Hexahedron const& hexahedron) {
     planes.push_back({normal, dot(normal, middle)});
   }
   EXPECT(planes.size() >= 4);
-  Polytope polytope{};
-  for (std::size_t i = 0; i < face_count; ++i) polytope.planes[i] = planes[i % planes.size()];
-  solids_.push_back(append(SolidKind::polytope, polytopes_, polytope));
-  bounds_.push_back(bounds);
+  add_polytope(planes, bounds);
 }
 
 void SolidStore::add(model::Cone const& cone) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "geometry/bounds.hpp"
+#include "geometry/convex_body.hpp"
 #include "geometry/model.hpp"
 #include "geometry/solids.hpp"
 
@@ -22,16 +24,24 @@ class SolidStore {
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place>
   [[nodiscard]] SolidsView view(Place&& place) const {
-    return {place(polytopes_),     place(cones_),          place(polycones_),
-            place(polyhedra_),     place(extrusions_),     place(edges_),
-            place(sides_),         place(storeys_),        place(spheres_),
-            place(tori_),          place(quadric_solids_), place(quadrics_),
-            place(mesh_nodes_),    place(triangles_),      place(booleans_),
-            place(boolean_steps_), place(operands_),       push_,
-            Repertoire::all_solids};
+    return {place(polytopes_),      place(cones_),
+            place(polycones_),      place(polyhedra_),
+            place(extrusions_),     place(edges_),
+            place(sides_),          place(storeys_),
+            place(spheres_),        place(tori_),
+            place(quadric_solids_), place(quadrics_),
+            place(mesh_nodes_),     place(triangles_),
+            place(booleans_),       place(boolean_steps_),
+            place(operands_),       push_,
+            Repertoire::all_solids, {},
+            place(planes_)};
   }
 
  private:
+  /// None unless the shape is convex, with flat faces, and not stored as such anyway.
+  [[nodiscard]] std::optional<ConvexBody> convex_form(model::Shape const& shape) const;
+  [[nodiscard]] std::optional<ConvexBody> convex_form(model::Operand const& operand) const;
+  void add_polytope(std::vector<Plane> const& planes, Bounds const& bounds);
   void add(model::Box const& box);
   void add(model::Hexahedron const& hexahedron);
   void add(model::Cone const& cone);
@@ -50,6 +60,7 @@ class SolidStore {
   std::vector<Bounds> bounds_;
 
   std::vector<Polytope> polytopes_;
+  std::vector<Plane> planes_;
   std::vector<Cone> cones_;
   std::vector<Polycone> polycones_;
   std::vector<Polyhedra> polyhedra_;

@@ -58,9 +58,15 @@ struct alignas(16) Plane {
   double offset;
 };
 
+struct Range {
+  std::uint32_t first;
+  std::uint32_t count;
+};
+
 /// A convex solid. One with fewer faces repeats a plane.
 struct Polytope {
   Plane planes[face_count];
+  Range more{};  ///< Its other faces, in `SolidsView::planes`.
 };
 
 /// A range of azimuth, between two planes through the z axis.
@@ -94,11 +100,6 @@ struct Edge {
   double tangent_r;
   double tangent_z;
   double length;
-};
-
-struct Range {
-  std::uint32_t first;
-  std::uint32_t count;
 };
 
 struct Polycone {
@@ -235,6 +236,7 @@ struct SolidsView {
   double push;
   Repertoire repertoire;
   surfaces::RegionsView regions{};
+  Plane const* planes = nullptr;
 };
 
 #if SHOWER_ON_DEVICE

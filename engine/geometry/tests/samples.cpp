@@ -177,6 +177,8 @@ std::vector<SampleSolid> sample_solids() {
   model::Hexahedron const block = frustum({4, 4, -4}, {4, 4, 4});
   model::Mesh const stack =
       mesh_of({frustum({4, 4, -4}, {4, 4, 0}), frustum({2, 4, 0}, {2, 4, 4})});
+  double const root = std::sqrt(0.5);
+  Matrix3<double> const eighth_turn{{root, -root, 0}, {root, root, 0}, {0, 0, 1}};
   Sphere const ball{0, 4, {}, {}, {}};
   return {
       sample("box", Box{{3, 4, 5}}),
@@ -229,6 +231,15 @@ std::vector<SampleSolid> sample_solids() {
       sample("extrusion", Extrusion{hook, {{-3, {0, 0}, 1}, {3, {0, 0}, 1}}}),
       sample("leaning_extrusion",
              Extrusion{hook, {{-4, {1, 0}, 1}, {0, {-1, 1}, 0.5}, {1, {0, 0}, 1}, {4, {0, 2}, 1}}}),
+      sample("convex_cut_box", Box{{4, 4, 2}},
+             {{subtract, Box{{9, 2, 9}}, {eighth_turn, {-4, 4, 0}}},
+              {subtract, Box{{2, 9, 2}}, shifted({5, 0, 0})}}),
+      sample("convex_intersection", frustum({5, 3, -4}, {3, 5, 4}),
+             {{intersect, Box{{4, 4, 4}}, {eighth_turn, {1, 0, 0}}}}),
+      sample("convex_polyhedra", Polyhedra{{{0, -4}, {3, -4}, {5, 0}, {0, 5}}, 5, full}),
+      sample("convex_extrusion", Extrusion{{{-4, -3}, {-4, 3}, {0, 5}, {4, 2}, {3, -3}},
+                                           {{-3, {1, 0}, 1}, {3, {0, 1}, 0.5}}}),
+      sample("notched_box", cube, {{subtract, cube, shifted({4, 4, 0})}}),
       sample("ball", Sphere{0, 5, {}, {}, {}}),
       sample("hemisphere", Sphere{3, 5, pi<> / 2, {}, {}}),
       sample("spherical_cone", Sphere{0, 6, {}, pi<> / 4, {}}),

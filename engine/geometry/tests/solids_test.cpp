@@ -175,6 +175,9 @@ TEST_P(EverySolid, IsCalledConvexOnlyIfItIs) {
                 !subject.contains(0.5 * (first + second));
   }
   EXPECT_FALSE(has_dent && subject.is_convex());
+  if (GetParam().name.starts_with("convex")) {
+    EXPECT_TRUE(subject.is_convex());
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Solids, EverySolid, testing::ValuesIn(sample_solids()),
