@@ -123,6 +123,7 @@ std::vector<double> Physics::photon_bounds(std::size_t medium) const {
   for (int cell = PhotonGrid::octave(first_octave); cell < PhotonGrid::octave(end_octave_);
        ++cell) {
     double& bound = bounds.emplace_back();
+    if (arrays_.media[medium].vacuum) continue;
     double const end = PhotonGrid::node(cell + 1);
     for (double low = PhotonGrid::node(cell); low < end;) {
       PhotonRow const& row = photon_row(view(), arrays_.media[medium], low);

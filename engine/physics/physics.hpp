@@ -67,7 +67,7 @@ class Physics {
 
   [[nodiscard]] PhysicsArrays<double> const& arrays() const { return arrays_; }
 
-  /// The highest total cross section of a photon in each cell of `PhotonGrid`. Not for a vacuum.
+  /// The highest total cross section of a photon in each cell of `PhotonGrid`.
   [[nodiscard]] std::vector<double> photon_bounds(std::size_t medium) const;
 
  private:

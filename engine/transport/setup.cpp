@@ -38,22 +38,6 @@ std::vector<MediumRequest> requests(model::Detector const& detector, Geometry co
   return media;
 }
 
-/// The phantom's media begin at `first`.
-std::vector<float> make_majorants(Physics const& physics, std::size_t first,
-                                  std::vector<float> const& densest) {
-  constexpr double for_rounding = 1.0001;
-  std::vector<float> majorants;
-  for (std::size_t label = 0; label < densest.size(); ++label) {
-    std::vector<double> const bounds = physics.photon_bounds(first + label);
-    majorants.resize(bounds.size());
-    for (std::size_t i = 0; i < bounds.size(); ++i) {
-      majorants[i] =
-          math::max(majorants[i], static_cast<float>(for_rounding * densest[label] * bounds[i]));
-    }
-  }
-  return majorants;
-}
-
 }  // namespace
 
 std::vector<Within> field_extent(model::Detector const& detector, Problem const& problem) {
@@ -86,7 +70,8 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
                demands.event_energy.value_or(problem.beam.energy), threads,
                problem.physics.rayleigh),
       voxels_(detector, threads),
-      majorants_(make_majorants(physics_, geometry_.media().size(), voxels_.densest())),
+      voxel_majorants_(highest_bounds(physics_, geometry_.media().size(), voxels_.densest())),
+      majorants_(detector, geometry_, physics_, voxel_majorants_),
       dose_(demands.dose),
       volume_count_(static_cast<std::uint32_t>(detector.volumes.size())),
       cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.tally_count())) {

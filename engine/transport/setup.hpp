@@ -5,6 +5,7 @@
 #include "geometry/geometry.hpp"
 #include "geometry/voxel_store.hpp"
 #include "physics/physics.hpp"
+#include "transport/majorants.hpp"
 #include "transport/problem.hpp"
 #include "transport/world.hpp"
 
@@ -69,14 +70,15 @@ class Setup {
              problem_.field_scale, field_within_.empty() ? nullptr : place(field_within_)},
             readout_ ? readout_->view(place) : ReadoutView{},
             phantom_view(place),
-            dose_};
+            dose_,
+            majorants_.view(place)};
   }
 
   template<class Place>
   [[nodiscard]] PhantomView phantom_view(Place& place) const {
-    if (majorants_.empty()) return {};
+    if (voxel_majorants_.empty()) return {};
     return {voxels_.view(place), static_cast<std::uint32_t>(geometry_.media().size()),
-            volume_count_, place(majorants_)};
+            volume_count_, place(voxel_majorants_)};
   }
 
   Problem problem_;
@@ -87,7 +89,8 @@ class Setup {
   Physics physics_;
   std::optional<PhysicsArrays<float>> single_physics_;
   VoxelStore voxels_;
-  std::vector<float> majorants_;
+  std::vector<float> voxel_majorants_;
+  Majorants majorants_;
   DoseView dose_;
   std::uint32_t volume_count_;
   std::uint32_t cell_count_;

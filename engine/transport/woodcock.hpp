@@ -38,4 +38,24 @@ HOST_DEVICE Action fly_through_voxels(BasicWorld<Real> const& world, BasicTrack<
   return Action::photon_flight;
 }
 
+/// The same for several such turns, so that a GPU's lanes then leave the box together. Also returns
+/// `none` for a photon that is elsewhere.
+template<class Sink, class Real>
+HOST_DEVICE Action fly_in_phantom(BasicWorld<Real> const& world, BasicTrack<Real>& track,
+                                  Sink& sink) {
+  constexpr int most_turns = 3;
+  if (volume_index(world.geometry, widened(track)) != world.phantom.voxels.volume) {
+    return Action::none;
+  }
+  Real const majorant = world.phantom.majorant(track.energy);
+  Action next = Action::photon_flight;
+#if SHOWER_ON_DEVICE
+#pragma unroll 1
+#endif
+  for (int turn = 0; turn < most_turns && next == Action::photon_flight; ++turn) {
+    next = fly_through_voxels(world, track, majorant, sink);
+  }
+  return next;
+}
+
 }  // namespace shower

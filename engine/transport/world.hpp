@@ -6,6 +6,7 @@
 #include "physics/scaled_tables.hpp"
 #include "transport/dose_mesh.hpp"
 #include "transport/gun.hpp"
+#include "transport/majorants_view.hpp"
 #include "transport/phantom.hpp"
 #include "transport/readout.hpp"
 #include "transport/tally.hpp"
@@ -58,6 +59,7 @@ struct BasicWorld {
   ReadoutView readout{};
   PhantomView phantom{};
   DoseView dose{};
+  MajorantsView majorants{};
 
   [[nodiscard]] bool has_local_field() const {
     return local_field.map.values != nullptr || local_field.within != nullptr;

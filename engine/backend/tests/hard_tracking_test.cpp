@@ -106,6 +106,31 @@ TEST(HardTracking, CrossesASharedFaceAtAGrazingAngle) {
   }
 }
 
+TEST(HardTracking, AddsUpTheAttenuationOfNestedLayersAndGaps) {
+  // Threads, which a scattered photon leaves at once.
+  auto const thread = [](double length) { return Vec3d{1e-5, 1e-5, length / 2}; };
+  auto const free_paths = [](Scene const& scene, double length) {
+    Problem const problem =
+        gun(Particle::photon, 0.2 * MeV, {0, 0, -length / 2}, {0, 0, 1}, 100'000);
+    auto const made = run(scene.detector, problem, {}).scores.secondaries_by_process;
+    return -std::log1p(-made.at("phot").mean - made.at("compt").mean);
+  };
+  double expected = 0;
+  for (auto const& [material, length] : {std::pair{"G4_Pb", 0.04}, {"G4_WATER", 3.96}}) {
+    Scene plain;
+    plain.box("all", material, thread(length));
+    expected += free_paths(plain, length);
+  }
+  Scene scene;
+  std::size_t const foil = scene.box("foil", "G4_Pb", thread(0.01));
+  std::size_t const gap = scene.box("gap", "G4_Galactic", thread(1), {placed(foil, {0, 0, 0.2})});
+  std::size_t const module = scene.box("module", "G4_WATER", thread(2.99),
+                                       {placed(gap, {0, 0, -0.5}), placed(foil, {0, 0, 1})});
+  scene.box("world", "G4_Galactic", thread(20),
+            {placed(module, {0, 0, -5}), placed(module, {0, 0, 3})});
+  EXPECT_NEAR(free_paths(scene, 20) / expected, 1, 0.025);
+}
+
 TEST(HardTracking, LosesNothingFromAGunOnAFaceAnEdgeOrACorner) {
   model::Detector const detector = two_slabs(0);
   for (Vec3d const position : {Vec3d{0, 0, 0}, Vec3d{-5, 0, 0}, Vec3d{-5, -5, 0}, Vec3d{0, 0, 1}}) {
