@@ -23,7 +23,7 @@ class Executor {
   /// Gives it the primaries that it is to start next. It must hold no tracks.
   virtual void begin_slice(Slice const& /*slice*/) {}
 
-  /// Starts the primaries, which must fit, then gives each action in turn its `safe_count`.
+  /// Starts the primaries, which must fit, then gives each action that `has_turn` its `safe_count`.
   virtual void run_round(Batch primaries) = 0;
 
   /// Moves tracks out of a queue, or into it.

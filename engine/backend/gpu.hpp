@@ -24,6 +24,9 @@ class Gpu {
 
   virtual void upload(Setup const& setup) = 0;
 
+  /// Keeps only as much stack as the kernels of `upload` need. That holds for the whole process.
+  virtual void fit_stack() {}
+
   [[nodiscard]] virtual std::uint64_t free_bytes() const = 0;
 
   /// Adds a stream, after `upload`. One that is `timed` waits for each action and times it.

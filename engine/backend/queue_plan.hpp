@@ -24,4 +24,18 @@ HOST_DEVICE std::uint32_t safe_count(Action action, QueueSizes const& sizes, std
   return count;
 }
 
+/// Whether a round should run an action. The leptons' or the photons' actions wait while they have
+/// few of the tracks: their kernels would take nearly as long as for many more.
+inline bool has_turn(Action action, QueueSizes const& sizes) {
+  std::uint64_t all = 0;
+  std::uint64_t own = 0;
+  for (int index = 0; index < action_count; ++index) {
+    all += sizes[index];
+    if ((static_cast<Action>(index) < Action::photon_flight) == (action < Action::photon_flight)) {
+      own += sizes[index];
+    }
+  }
+  return 12 * own >= all;
+}
+
 }  // namespace shower

@@ -74,9 +74,11 @@ std::vector<Executor*> add_executors(Gpu& gpu, RunOptions const& options) {
   return executors;
 }
 
-ExecutorShare executor_share(RunOptions const& options) {
+ExecutorShare executor_share(RunOptions const& options, World const* host_world) {
+  // Floats are rounded differently on a CPU.
+  bool const same_bits = options.precision == Precision::double_precision;
   return {std::max<std::uint64_t>(*options.track_slots / *options.streams, 1),
-          *options.primary_batch};
+          *options.primary_batch, same_bits ? host_world : nullptr};
 }
 
 }  // namespace shower

@@ -19,6 +19,6 @@ void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu);
 
 // These need the defaults filled in.
 std::vector<Executor*> add_executors(Gpu& gpu, RunOptions const& options);
-ExecutorShare executor_share(RunOptions const& options);
+ExecutorShare executor_share(RunOptions const& options, World const* host_world = nullptr);
 
 }  // namespace shower

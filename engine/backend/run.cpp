@@ -110,10 +110,11 @@ struct Workers {
                           ProgressCallback const& progress, Stopwatch const& clock) const {
     Primaries primaries(slice, batch);
     std::atomic<std::uint64_t> on_cpu = 0;
+    World const world = setup.world();
     Crew crew(primaries);
     for (Executor* const executor : executors) {
       crew.add([&, executor] {
-        transport_in_rounds(*executor, executor_share(options), primaries, totals);
+        transport_in_rounds(*executor, executor_share(options, &world), primaries, totals);
       });
     }
     if (auto const share = cpu_share(options, slice)) {
@@ -144,7 +145,10 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   if (dose) demands.dose = dose->view();
   Setup const setup(detector, problem, available_cores(), demands);
   std::unique_ptr<Gpu> const gpu = opening.get();
-  if (gpu) gpu->upload(setup);
+  if (gpu) {
+    gpu->upload(setup);
+    gpu->fit_stack();
+  }
 
   RunReport report;
   RunOptions& chosen = report.options = options;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backend/admission.hpp"
+#include "backend/cpu_worker.hpp"
 #include "backend/ranges.hpp"
 
 namespace shower {
@@ -55,6 +56,27 @@ std::uint64_t room_for_primaries(QueueSizes const& sizes, std::uint32_t capacity
   return (capacity - fullest) / 2;
 }
 
+/// A core ends this many tracks sooner than a GPU's rounds do. A track that circles in a field
+/// can take hundreds of rounds.
+constexpr std::uint64_t most_stragglers = 256;
+/// Tracks count as stragglers this many rounds after the last start, when showers have passed their
+/// widest.
+constexpr int rounds_to_straggle = 48;
+
+void finish_stragglers(Executor& executor, World const& world, Totals& totals) {
+  NamedRange const range("stragglers");
+  std::vector<WaitingTrack> waiting;
+  for (int index = 0; index < action_count; ++index) {
+    auto const action = static_cast<Action>(index);
+    std::vector<Track> tracks(executor.sizes()[index]);
+    std::vector<std::uint32_t> events(tracks.size());
+    executor.unload_with_events(action, tracks, events);
+    for (std::size_t i = 0; i < tracks.size(); ++i)
+      waiting.push_back({tracks[i], action, events[i]});
+  }
+  finish_on_cpu(world, waiting, totals);
+}
+
 }  // namespace
 
 void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& primaries,
@@ -65,6 +87,7 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
       primaries.energy());
   Overflow overflow;
   std::uint64_t undrained = 0;
+  int rounds_since_start = 0;
   TrackGauge gauge;
   while (true) {
     NamedRange const range("round");
@@ -76,6 +99,12 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
                   room_for_primaries(sizes, executor.capacity()), share.batch, between_drains});
     Batch const batch = overflow.size() == 0 ? primaries.take(wanted) : Batch{};
     if (population == 0 && batch.count == 0) break;
+    rounds_since_start = batch.count > 0 ? 0 : rounds_since_start + 1;
+    if (share.host_world != nullptr && population <= most_stragglers &&
+        rounds_since_start > rounds_to_straggle && primaries.remaining() == 0) {
+      finish_stragglers(executor, *share.host_world, totals);
+      continue;
+    }
     gauge.set(population + batch.count, 1);
     executor.run_round(batch);
     executor.relieve(totals.hits());

@@ -74,7 +74,8 @@ void TrackService::work_off(std::vector<Job> jobs, Executor* executor) {
     Totals totals(cell_count_);
     if (executor != nullptr) {
       executor->begin_slice(slice);
-      transport_in_rounds(*executor, executor_share(options_), primaries, totals);
+      World const world = setup_.world();
+      transport_in_rounds(*executor, executor_share(options_, &world), primaries, totals);
     } else {
       transport_on_cpu(setup_, slice, {slice.primaries}, primaries, totals);
     }

@@ -26,7 +26,15 @@ constexpr int resident_blocks(Action action, Repertoire needed) {
 /// Deals a queue to one warp, a tile at a time, so that a warp with slow tracks takes fewer.
 class Dealer {
  public:
-  __device__ Dealer(QueueState* state, std::uint32_t count) : state_(state), count_(count) {}
+  /// A short queue is spread over many warps. Each then has fewer branches to take in turn, and the
+  /// kernel ends sooner.
+  __device__ Dealer(QueueState* state, std::uint32_t count) : state_(state), count_(count) {
+    std::uint32_t const warps = gridDim.x * block_size / warp_size;
+    std::uint32_t width = warp_size;
+    while (width > 1 && count <= warps * width / 4) width /= 2;
+    next_ = thread_index() / warp_size * width;
+    if (width < warp_size) count_ = math::min(count, next_ + width);
+  }
 
   /// Whether this warp has had all its tracks.
   [[nodiscard]] __device__ bool exhausted() const { return next_ >= count_; }
@@ -37,7 +45,7 @@ class Dealer {
     std::uint32_t const end = (next_ | (warp_size - 1)) + 1;
     std::uint32_t mine = next_ + rank_in(idle);
     next_ += count_lanes(idle);
-    if (next_ >= end) {
+    if (next_ >= end && end < count_) {
       std::uint32_t tile = 0;
       if (lane_index() == 0) tile = atomicAdd(&state_->dealt.size, warp_size);
       std::uint32_t const jump = shuffle(all_lanes, tile, 0) + gridDim.x * block_size - end;
@@ -50,7 +58,7 @@ class Dealer {
  private:
   QueueState* state_;
   std::uint32_t count_;
-  std::uint32_t next_ = thread_index() - lane_index();
+  std::uint32_t next_ = 0;
 };
 
 /// Each lane keeps its track while that needs `Kind` again, and then takes another. With no more
@@ -117,7 +125,6 @@ __device__ __forceinline__ decltype(auto) world_for(BasicWorld<Real> const& worl
   } else {
     BasicWorld<Real> copy = world;
     copy.geometry.solids.repertoire = Needed;
-
     return copy;
   }
 }

@@ -78,6 +78,12 @@ class Card final : public Gpu {
     check(cudaDeviceSynchronize());
   }
 
+  void fit_stack() override {
+    int most = 0;
+    for (KernelReport const& kernel : report_.kernels) most = std::max(most, kernel.local_bytes);
+    check(reserve_stack(most));
+  }
+
   [[nodiscard]] std::uint64_t free_bytes() const override { return memory().first; }
 
   Executor& add_executor(std::uint32_t capacity, bool timed) override {

@@ -87,6 +87,9 @@ __device__ T load_coherent(T const* from) {
   return __atomic_load_n(from, __ATOMIC_RELAXED);
 }
 
+/// The runtime gives each kernel the stack that it needs.
+inline cudaError_t reserve_stack(std::size_t /*bytes*/) { return cudaSuccess; }
+
 /// Without the features that follow a colon.
 inline std::string architecture_of(cudaDeviceProp const& card) {
   std::string const name = card.gcnArchName;
@@ -143,6 +146,11 @@ __device__ void store_uncached(T* to, T value) {
 template<class T>
 __device__ T load_coherent(T const* from) {
   return __ldcg(from);
+}
+
+/// For each thread that the card can hold. The default is 1 KiB.
+inline cudaError_t reserve_stack(std::size_t bytes) {
+  return cudaDeviceSetLimit(cudaLimitStackSize, bytes);
 }
 
 inline std::string architecture_of(cudaDeviceProp const& card) {

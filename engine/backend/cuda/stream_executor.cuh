@@ -70,9 +70,13 @@ class StreamExecutor final : public Executor {
     // In a round, no queue grows beyond twice what is in flight. Small grids start sooner.
     std::uint64_t population = primaries.count;
     for (std::uint32_t const size : sizes()) population += size;
-    std::uint32_t const enough = blocks_for(std::min<std::uint64_t>(2 * population, capacity()));
-    for (int action = 0; action < action_count; ++action) {
-      launch(action, kernels_.actions[action], std::min(grids_[action], enough), space_);
+    std::uint64_t const most = std::min<std::uint64_t>(2 * population, capacity());
+    for (int index = 0; index < action_count; ++index) {
+      auto const action = static_cast<Action>(index);
+      if (!has_turn(action, sizes())) continue;
+      std::uint64_t const spread = yield(action, action) > 0 ? most_spread : 1;
+      launch(index, kernels_.actions[index], std::min(grids_[index], blocks_for(most * spread)),
+             space_);
     }
     copy(host_state_.get(), state_.get(), 1);
   }
@@ -121,6 +125,8 @@ class StreamExecutor final : public Executor {
 
  private:
   static constexpr std::size_t staging_size = 1 << 14;
+  /// The threads for each track that a `Dealer` may spread a short queue over.
+  static constexpr std::uint64_t most_spread = 16;
   /// Copies of the tallies take at most this many cells, a small part of the second-level cache.
   static constexpr std::size_t cached_cells = 1 << 18;
 

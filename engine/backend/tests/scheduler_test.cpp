@@ -29,12 +29,14 @@ class HostExecutor final : public Executor, public HostTallies {
   }
 
   void run_round(Batch primaries) override {
+    QueueSizes const at_start = sizes();
     for (std::uint64_t i = 0; i < primaries.count; ++i) {
       Track track{};
       emit(track, start_primary(world_, primaries.first + i, track, *this));
     }
     for (int index = 0; index < action_count; ++index) {
       auto const action = static_cast<Action>(index);
+      if (!has_turn(action, at_start)) continue;
       for (std::uint32_t left = safe_count(action, sizes(), capacity_, 1); left > 0; --left) {
         work_off_one(action);
       }
@@ -101,6 +103,19 @@ TEST(Scheduler, GivesTheCpusDigestWithQueuesOfAnySize) {
     EXPECT_EQ(totals.score(detector, problem.beam).digest, expected) << capacity;
     EXPECT_EQ(executor.unloaded() > 0, capacity < 1000) << capacity;
   }
+}
+
+TEST(Scheduler, LeavesTheLastTracksToTheHostWithTheSameDigest) {
+  model::Detector const detector = catalogue_detector("testem3-flat");
+  Problem const problem = mixed_beam(10 * units::GeV, 6);
+  shower::Setup const setup(detector, problem, 1);
+  World const world = setup.world();
+  HostExecutor executor(world, 100000);
+  Primaries primaries(problem.beam);
+  Totals totals(world.cell_count);
+  transport_in_rounds(executor, {100000, 100, &world}, primaries, totals);
+  EXPECT_EQ(totals.score(detector, problem.beam).digest, run(detector, problem, {}).scores.digest);
+  EXPECT_GT(executor.unloaded(), 0);
 }
 
 /// A shower's tracks in flight by its age in rounds: one until it starts, then a gamma
