@@ -1,6 +1,6 @@
 add_library(shower_backend STATIC
-  cpu_dosimetry.cpp cpu_worker.cpp event_flow.cpp rank_share.cpp resources.cpp run.cpp
-  scheduler.cpp slices.cpp track_service.cpp)
+  cpu_dosimetry.cpp cpu_worker.cpp event_flow.cpp pack_worker.cpp rank_share.cpp resources.cpp
+  run.cpp scheduler.cpp slices.cpp track_service.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
 
 target_sources(shower_backend PRIVATE markers.cpp ranges.cpp trace_file.cpp)
@@ -19,7 +19,7 @@ else()
 endif()
 
 showerbench_add_test(backend_test
-  SOURCES tests/dose_test.cpp
+  SOURCES tests/dose_test.cpp tests/pack_worker_test.cpp
     tests/event_flow_test.cpp tests/hard_tracking_test.cpp tests/reference_showers_test.cpp
     tests/run_test.cpp tests/scheduler_test.cpp tests/single_precision_test.cpp
     tests/track_service_test.cpp

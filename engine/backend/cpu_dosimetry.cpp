@@ -39,12 +39,12 @@ class DosimetryTallies : public ExtendedTallies {
 template<class Real>
 std::uint64_t work_with_dosimetry(BasicWorld<Real> const& world, CpuShare share,
                                   Primaries& primaries, Totals& totals) {
-  return work<DosimetryTallies>(world, share, primaries, totals);
+  return work<Worker<DosimetryTallies, Real>>(world, share, primaries, totals);
 }
 
 void finish_with_dosimetry(World const& world, std::span<WaitingTrack const> tracks,
                            Totals& totals) {
-  finish<DosimetryTallies>(world, tracks, totals);
+  finish<Worker<DosimetryTallies, double>>(world, tracks, totals);
 }
 
 template std::uint64_t work_with_dosimetry(BasicWorld<double> const&, CpuShare, Primaries&,

@@ -1,6 +1,7 @@
 #include "backend/cpu_worker.hpp"
 
 #include "backend/depth_first.hpp"
+#include "backend/pack_worker.hpp"
 
 namespace shower {
 namespace {
@@ -10,8 +11,11 @@ std::uint64_t transport(BasicWorld<Real> const& world, CpuShare share, Primaries
                         Totals& totals) {
   using namespace depth_first;
   if (world.has_dosimetry()) return work_with_dosimetry(world, share, primaries, totals);
-  return world.is_extended() ? work<ExtendedTallies>(world, share, primaries, totals)
-                             : work<PlainTallies>(world, share, primaries, totals);
+  if constexpr (Single<Real>) {
+    return work<Worker<ExtendedTallies, Real>>(world, share, primaries, totals);
+  } else {
+    return work_in_packs(world, usable_steppers().front(), share, primaries, totals);
+  }
 }
 
 }  // namespace
@@ -33,8 +37,7 @@ std::uint64_t transport_on_cpu(Setup const& setup, Slice const& slice, CpuShare 
 void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Totals& totals) {
   using namespace depth_first;
   if (world.has_dosimetry()) return finish_with_dosimetry(world, tracks, totals);
-  return world.is_extended() ? finish<ExtendedTallies>(world, tracks, totals)
-                             : finish<PlainTallies>(world, tracks, totals);
+  finish_in_packs(world, usable_steppers().front(), tracks, totals);
 }
 
 }  // namespace shower

@@ -15,8 +15,7 @@ struct CpuShare {
   std::uint64_t reserve = 0;
 };
 
-/// Transports primaries on the calling thread, each shower depth first, until its share is done.
-/// Returns how many it took.
+/// Transports primaries on the calling thread until its share is done. Returns how many it took.
 std::uint64_t transport_on_cpu(World const& world, CpuShare share, Primaries& primaries,
                                Totals& totals);
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "backend/action_clock.hpp"
@@ -8,55 +7,9 @@
 #include "backend/host_tallies.hpp"
 #include "transport/actions.hpp"
 
-/// How a CPU thread follows its showers.
+/// How a CPU thread follows its showers one track at a time. `work` and `finish` also drive the
+/// worker that steps packs.
 namespace shower::depth_first {
-
-/// The tallies of a world that is not extended.
-class PlainTallies : public HostTallies {
- public:
-  explicit PlainTallies(auto const& world) : HostTallies(world.cell_count) {}
-
-  void begin_event(std::uint32_t /*event*/, Totals& /*totals*/) {}
-};
-
-/// Also sums each event's deposits in each sensitive touchable.
-class ExtendedTallies : public HostTallies {
- public:
-  explicit ExtendedTallies(auto const& world)
-      : HostTallies(world.cell_count), geometry_(world.geometry), readout_(world.readout) {}
-
-  void begin_event(std::uint32_t event, Totals& totals) {
-    if (sums_.size() > most_held) move_hits(totals);
-    event_ = event;
-  }
-
-  void hit(auto const& track, std::uint32_t volume, std::uint64_t amount) {
-    if (!readout_.keeps(volume) || amount == 0) return;
-    sums_[ChannelHit::key_of(event_, channel_of(geometry_, readout_, widened(track)))] += amount;
-  }
-
-  void drain(Totals& totals) {
-    HostTallies::drain(totals);
-    move_hits(totals);
-  }
-
- private:
-  static constexpr std::size_t most_held = 4096;
-
-  void move_hits(Totals& totals) {
-    std::vector<ChannelHit> hits;
-    hits.reserve(sums_.size());
-    for (auto const& [key, quanta] : sums_) hits.push_back({key, quanta});
-    totals.hits().add(hits);
-    sums_.clear();
-  }
-
-  GeometryView const& geometry_;
-  ReadoutView const& readout_;
-
-  std::uint32_t event_ = 0;
-  std::unordered_map<std::uint64_t, std::uint64_t> sums_;
-};
 
 template<class Tallies, class Real>
 class Worker : public Tallies {
@@ -118,10 +71,10 @@ class Worker : public Tallies {
   std::optional<ActionClock> clock_;
 };
 
-template<class Tallies, class Real>
+template<class AnyWorker, class Real>
 std::uint64_t work(BasicWorld<Real> const& world, CpuShare share, Primaries& primaries,
-                   Totals& totals) {
-  Worker<Tallies, Real> worker(world, primaries.first_event());
+                   Totals& totals, auto... options) {
+  AnyWorker worker(world, primaries.first_event(), options...);
   std::uint64_t const between_drains = primaries.between_drains();
   std::uint64_t done = 0;
   do {
@@ -136,9 +89,10 @@ std::uint64_t work(BasicWorld<Real> const& world, CpuShare share, Primaries& pri
   return done;
 }
 
-template<class Tallies>
-void finish(World const& world, std::span<WaitingTrack const> tracks, Totals& totals) {
-  Worker<Tallies, double> worker(world, 0);
+template<class AnyWorker>
+void finish(World const& world, std::span<WaitingTrack const> tracks, Totals& totals,
+            auto... options) {
+  AnyWorker worker(world, 0, options...);
   for (auto const& [track, action, event] : tracks) {
     worker.begin_event(event, totals);
     worker.resume(track, action);

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <array>
+#include <unordered_map>
+#include <vector>
 
 #include "transport/totals.hpp"
+#include "transport/world.hpp"
 
 namespace shower {
 
@@ -29,6 +32,45 @@ class HostTallies {
  private:
   SparseCells<std::uint64_t> cells_;
   std::array<std::uint64_t, counter_count> counters_{};
+};
+
+/// Also sums each event's deposits in each sensitive touchable.
+class ExtendedTallies : public HostTallies {
+ public:
+  explicit ExtendedTallies(auto const& world)
+      : HostTallies(world.cell_count), geometry_(world.geometry), readout_(world.readout) {}
+
+  void begin_event(std::uint32_t event, Totals& totals) {
+    if (sums_.size() > most_held) move_hits(totals);
+    event_ = event;
+  }
+
+  void hit(auto const& track, std::uint32_t volume, std::uint64_t amount) {
+    if (!readout_.keeps(volume) || amount == 0) return;
+    sums_[ChannelHit::key_of(event_, channel_of(geometry_, readout_, widened(track)))] += amount;
+  }
+
+  void drain(Totals& totals) {
+    HostTallies::drain(totals);
+    move_hits(totals);
+  }
+
+ private:
+  static constexpr std::size_t most_held = 4096;
+
+  void move_hits(Totals& totals) {
+    std::vector<ChannelHit> hits;
+    hits.reserve(sums_.size());
+    for (auto const& [key, quanta] : sums_) hits.push_back({key, quanta});
+    totals.hits().add(hits);
+    sums_.clear();
+  }
+
+  GeometryView const& geometry_;
+  ReadoutView const& readout_;
+
+  std::uint32_t event_ = 0;
+  std::unordered_map<std::uint64_t, std::uint64_t> sums_;
 };
 
 }  // namespace shower

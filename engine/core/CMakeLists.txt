@@ -13,5 +13,5 @@ endif()
 target_compile_options(shower_core INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${SHOWERBENCH_CPU_FLAGS}>")
 
 showerbench_add_test(core_test
-  SOURCES tests/math_test.cpp tests/random_test.cpp tests/vec3_test.cpp
+  SOURCES tests/math_test.cpp tests/pack_test.cpp tests/random_test.cpp tests/vec3_test.cpp
   LIBRARIES shower_core)

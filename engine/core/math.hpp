@@ -5,8 +5,8 @@
 #include <cstring>
 #include <limits>
 
-#include "core/macros.hpp"
 #include "core/math_tables.hpp"
+#include "core/wide.hpp"
 
 /// Elementary functions that give the same bits on every CPU and GPU: they use only IEEE
 /// arithmetic, where the platforms' libraries differ in the last place. All are good to 1e-13.
@@ -35,6 +35,16 @@ HOST_DEVICE T max(T a, T b) {
   return a > b ? a : b;
 }
 
+template<Wide T>
+HOST_DEVICE T min(T a, T b) {
+  return T::min(a, b);
+}
+
+template<Wide T>
+HOST_DEVICE T max(T a, T b) {
+  return T::max(a, b);
+}
+
 template<class T>
 HOST_DEVICE T clamp(T x, T low, T high) {
   return min(max(x, low), high);
@@ -51,6 +61,36 @@ using std::copysign;
 using std::fma;
 using std::sqrt;
 
+template<Wide Real>
+HOST_DEVICE Real abs(Real x) {
+  return Real::from_bits(x.bits() & ~std::uint64_t{0} >> 1);
+}
+
+template<Wide Real>
+HOST_DEVICE Real copysign(Real size, Real sign) {
+  return Real::from_bits(abs(size).bits() | (sign.bits() & std::uint64_t{1} << 63));
+}
+
+template<Wide Real>
+HOST_DEVICE Real fma(Real a, Real b, Real c) {
+  return Real::fma(a, b, c);
+}
+
+template<Wide Real>
+HOST_DEVICE Real sqrt(Real x) {
+  return Real::sqrt(x);
+}
+
+/// The nearest float. A wide number holds it as a double.
+template<class Real>
+HOST_DEVICE FloatFor<Real> to_float(Real x) {
+  if constexpr (Wide<Real>) {
+    return Real::to_float(x);
+  } else {
+    return static_cast<float>(x);
+  }
+}
+
 /// a + t (b - a).
 template<class Real>
 HOST_DEVICE Real lerp(Real a, Real b, Real t) {
@@ -66,6 +106,12 @@ HOST_DEVICE Real polynomial(Real x, First c0, Rest... rest) {
     return fma(polynomial(x, rest...), x, Real(c0));
   }
 }
+
+template<class Real>
+struct SinCos {
+  Real sin;
+  Real cos;
+};
 
 namespace detail {
 
@@ -85,69 +131,161 @@ HOST_DEVICE double scale(double x, std::int32_t n) {
   return bit_cast<double>(bit_cast<std::uint64_t>(x) + (static_cast<std::uint64_t>(n) << 52));
 }
 
-/// e^x as first (1 + second), with |second| < 0.011.
-HOST_DEVICE Pair split_exp(double x) {
-  x = max(x, -700.0);
-  double const shifted = fma(x, exp_cells / ln2, round_shift);
+/// A number as 2^exponent mantissa, with 1/c and ln c for the centre c of the mantissa's cell.
+template<class Real>
+struct LogCell {
+  Real exponent;
+  Real mantissa;
+  Real inverse;
+  Real logarithm;
+};
+
+/// The high word of half a cell below 0.75, so that 1 is the centre of a cell.
+inline constexpr std::int32_t first_log_cell = 0x3fe7c000;
+
+HOST_DEVICE LogCell<double> log_cell(double x) {
+  std::int32_t const offset = high_word(x) - first_log_cell;
+  std::int32_t const exponent = offset >> 20;
+  auto const [inverse, logarithm] = tables().log[(offset >> 15) & (log_cells - 1)];
+  return {static_cast<double>(exponent), scale(x, -exponent), inverse, logarithm};
+}
+
+template<Wide Real>
+HOST_DEVICE LogCell<Real> log_cell(Real x) {
+  auto const offset = x.bits() - (std::uint64_t{first_log_cell} << 32);
+  auto const [inverse, logarithm] = Real::look_up_pairs(tables().log, offset >> 47);
+  // The top 12 bits, with 2048 added, as the low bits of 2^52.
+  Real const exponent = Real::from_bits((offset >> 52) ^ 0x4330000000000800) - (0x1p52 + 2048);
+  return {exponent, Real::from_bits(x.bits() - (offset & 0xfff0000000000000)), inverse, logarithm};
+}
+
+/// 2^(n/32), for the n that `shifted` holds.
+HOST_DEVICE double exp_cell(double shifted) {
   std::int32_t const n = low_word(shifted);
-  double const r = fma(shifted - round_shift, -ln2 / exp_cells, x);
-  return {scale(tables().exp[n & (exp_cells - 1)], n >> 5),
+  return scale(tables().exp[n & (exp_cells - 1)], n >> 5);
+}
+
+template<Wide Real>
+HOST_DEVICE Real exp_cell(Real shifted) {
+  Real const within = Real::look_up(tables().exp, shifted.bits());
+  return Real::from_bits(within.bits() + (shifted.bits() >> 5 << 52));
+}
+
+/// Of n/64 of a turn, for the n that `shifted` holds.
+HOST_DEVICE Pair turn_cell(double shifted) {
+  return tables().turn[low_word(shifted) & (turn_cells - 1)];
+}
+
+template<Wide Real>
+HOST_DEVICE auto turn_cell(Real shifted) {
+  return Real::look_up_pairs(tables().turn, shifted.bits());
+}
+
+/// e^x as power (1 + rest), with |rest| < 0.011.
+template<class Real>
+struct SplitExp {
+  Real power;
+  Real rest;
+};
+
+template<class Real>
+HOST_DEVICE SplitExp<Real> split_exp(Real x) {
+  x = max(x, Real(-700));
+  Real const shifted = fma(x, Real(exp_cells / ln2), Real(round_shift));
+  Real const r = fma(shifted - round_shift, Real(-ln2 / exp_cells), x);
+  return {exp_cell(shifted),
           fma(r * r, polynomial(r, 0.5, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720), r)};
+}
+
+template<class Real>
+HOST_DEVICE Real log(Real x) {
+  auto const [exponent, mantissa, inverse, logarithm] = log_cell(x);
+  Real const r = fma(mantissa, inverse, Real(-1));
+  Real const tail = polynomial(r, -0.5, 1.0 / 3, -0.25, 0.2, -1.0 / 6, 1.0 / 7);
+  return fma(exponent, Real(ln2), logarithm) + fma(r * r, tail, r);
+}
+
+template<class Real>
+HOST_DEVICE Real log1p(Real x) {
+  Real const sum = 1 + x;
+  return log(sum) + (x - (sum - 1)) / sum;
+}
+
+template<class Real>
+HOST_DEVICE Real exp(Real x) {
+  auto const [power, rest] = split_exp(x);
+  return fma(power, rest, power);
+}
+
+template<class Real>
+HOST_DEVICE Real expm1(Real x) {
+  auto const [power, rest] = split_exp(x);
+  return fma(power, rest, power - 1);
+}
+
+template<class Real>
+HOST_DEVICE SinCos<Real> sincos_turns(Real turns) {
+  Real const shifted = fma(turns, Real(turn_cells), Real(round_shift));
+  auto const [sine, cosine] = turn_cell(shifted);
+  Real const r = fma(shifted - round_shift, Real(-1.0 / turn_cells), turns) * two_pi;
+  Real const r2 = r * r;
+  Real const sin_r = fma(r * r2, polynomial(r2, -1.0 / 6, 1.0 / 120, -1.0 / 5040), r);
+  Real const cos_r = polynomial(r2, 1.0, -0.5, 1.0 / 24, -1.0 / 720);
+  return {fma(sine, cos_r, cosine * sin_r), fma(cosine, cos_r, -sine * sin_r)};
 }
 
 }  // namespace detail
 
 /// The natural logarithm of a positive, normal number.
-HOST_DEVICE double log(double x) {
-  // Half a cell below 0.75, so that 1 is the centre of a cell.
-  std::int32_t const offset = detail::high_word(x) - 0x3fe7c000;
-  std::int32_t const exponent = offset >> 20;
-  auto const [inverse, logarithm] = detail::tables().log[(offset >> 15) & (detail::log_cells - 1)];
-  double const r = fma(detail::scale(x, -exponent), inverse, -1.0);
-  double const tail = polynomial(r, -0.5, 1.0 / 3, -0.25, 0.2, -1.0 / 6, 1.0 / 7);
-  return fma(static_cast<double>(exponent), detail::ln2, logarithm) + fma(r * r, tail, r);
-}
+HOST_DEVICE double log(double x) { return detail::log(x); }
 
 /// ln(1 + x), accurate near 0.
-HOST_DEVICE double log1p(double x) {
-  double const sum = 1 + x;
-  return log(sum) + (x - (sum - 1)) / sum;
-}
+HOST_DEVICE double log1p(double x) { return detail::log1p(x); }
 
 /// e^x for x below 700. Arguments below -700 count as -700.
-HOST_DEVICE double exp(double x) {
-  auto const [power, rest] = detail::split_exp(x);
-  return fma(power, rest, power);
-}
+HOST_DEVICE double exp(double x) { return detail::exp(x); }
 
 /// e^x - 1, accurate near 0.
-HOST_DEVICE double expm1(double x) {
-  auto const [power, rest] = detail::split_exp(x);
-  return fma(power, rest, power - 1);
-}
+HOST_DEVICE double expm1(double x) { return detail::expm1(x); }
 
 /// x^y for x > 0.
 HOST_DEVICE double pow(double x, double y) { return exp(y * log(x)); }
 
-template<class Real>
-struct SinCos {
-  Real sin;
-  Real cos;
-};
-
 /// Sine and cosine of 2 pi `turns`, for |turns| < 2^40. Exact at multiples of a quarter turn.
-HOST_DEVICE SinCos<double> sincos_turns(double turns) {
-  double const shifted = fma(turns, double{detail::turn_cells}, detail::round_shift);
-  auto const [sine, cosine] =
-      detail::tables().turn[detail::low_word(shifted) & (detail::turn_cells - 1)];
-  double const r =
-      fma(shifted - detail::round_shift, -1.0 / detail::turn_cells, turns) * detail::two_pi;
-  double const r2 = r * r;
-  double const sin_r = fma(r * r2, polynomial(r2, -1.0 / 6, 1.0 / 120, -1.0 / 5040), r);
-  double const cos_r = polynomial(r2, 1.0, -0.5, 1.0 / 24, -1.0 / 720);
-  return {fma(sine, cos_r, cosine * sin_r), fma(cosine, cos_r, -sine * sin_r)};
-}
+HOST_DEVICE SinCos<double> sincos_turns(double turns) { return detail::sincos_turns(turns); }
 
 HOST_DEVICE SinCos<double> sincos(double radians) { return sincos_turns(radians / detail::two_pi); }
+
+// The same for each lane. An argument out of range gives a useless result, and does no harm.
+
+template<Wide Real>
+HOST_DEVICE Real log(Real x) {
+  return detail::log(x);
+}
+
+template<Wide Real>
+HOST_DEVICE Real log1p(Real x) {
+  return detail::log1p(x);
+}
+
+template<Wide Real>
+HOST_DEVICE Real exp(Real x) {
+  return detail::exp(x);
+}
+
+template<Wide Real>
+HOST_DEVICE Real expm1(Real x) {
+  return detail::expm1(x);
+}
+
+template<Wide Real>
+HOST_DEVICE Real pow(Real x, Real y) {
+  return exp(y * log(x));
+}
+
+template<Wide Real>
+HOST_DEVICE SinCos<Real> sincos_turns(Real turns) {
+  return detail::sincos_turns(turns);
+}
 
 }  // namespace shower::math

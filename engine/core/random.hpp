@@ -17,8 +17,10 @@ class Rng {
   HOST_DEVICE Rng(std::uint64_t seed, std::uint32_t family, std::uint64_t& stream)
       : seed_(seed), family_(family), stream_(stream) {}
 
-  HOST_DEVICE Block next() {
-    std::uint64_t const count = stream_++;
+  /// The stream stays where it is if the numbers are not `wanted`.
+  HOST_DEVICE Block next(bool wanted = true) {
+    std::uint64_t const count = stream_;
+    stream_ += wanted ? 1 : 0;
     return philox({low(count), low(count >> 32), family_, 0}, seed_);
   }
 
@@ -40,14 +42,24 @@ class Rng {
   std::uint64_t& stream_;
 };
 
+template<class Real>
+class WideRng;
+
+template<class Real>
+using RngFor = std::conditional_t<Wide<Real>, WideRng<Real>, Rng>;
+
 /// (bits + 1/2) / 2^32, in the open interval (0, 1). Near 0 a float keeps all the bits too.
 template<class Real = double>
-HOST_DEVICE Real to_uniform(std::uint32_t bits) {
+HOST_DEVICE Real to_uniform(WholeFor<Real, std::uint32_t> bits) {
+  // As the low word of 2^20, the bits count in units of 2^-32.
+  constexpr std::uint64_t high = 0x4130000000000000;
+  constexpr double shift = 0x1p20 - 0x1p-33;
   if constexpr (Single<Real>) {
     return math::min(math::fma(static_cast<float>(bits), 0x1p-32F, 0x1p-33F), 1 - 0x1p-24F);
+  } else if constexpr (Wide<Real>) {
+    return Real::from_bits(join_halves(high, bits)) - shift;
   } else {
-    // As the low word of 2^20, the bits count in units of 2^-32.
-    return math::bit_cast<double>(0x4130000000000000 | std::uint64_t{bits}) - (0x1p20 - 0x1p-33);
+    return math::bit_cast<double>(high | std::uint64_t{bits}) - shift;
   }
 }
 
@@ -61,8 +73,8 @@ struct Uniform4 {
 
 /// Numbers come four at a time, at fixed places in the code, so that GPU lanes draw together.
 template<class Real>
-HOST_DEVICE Uniform4<Real> uniform4(Rng& rng) {
-  Rng::Block const bits = rng.next();
+HOST_DEVICE Uniform4<Real> uniform4(RngFor<Real>& rng, MaskFor<Real> wanted = true) {
+  auto const bits = rng.next(wanted);
   return {to_uniform<Real>(bits[0]), to_uniform<Real>(bits[1]), to_uniform<Real>(bits[2]),
           to_uniform<Real>(bits[3])};
 }

@@ -28,6 +28,11 @@ HOST_DEVICE Vec3<To> vec3_cast(Vec3<From> a) {
   return {static_cast<To>(a.x), static_cast<To>(a.y), static_cast<To>(a.z)};
 }
 
+template<Wide Real>
+HOST_DEVICE Vec3<Real> select(MaskFor<Real> mask, Vec3<Real> a, Vec3<Real> b) {
+  return {select(mask, a.x, b.x), select(mask, a.y, b.y), select(mask, a.z, b.z)};
+}
+
 /// origin + s direction.
 template<class Real>
 HOST_DEVICE Vec3<Real> along(Vec3<Real> origin, Real s, Vec3<Real> direction) {

@@ -24,11 +24,18 @@ class BasicNormalTable {
   HOST_DEVICE Real operator()(Real u) const {
     Real const tail = math::min(u, 1 - u);
     Row const& row = rows_[Grid::cell(tail) - first_cell];
-    return math::copysign(math::polynomial(Grid::fraction(tail), row.c0, row.c1, row.c2),
-                          u - Real(0.5));
+    return interpolate(u, tail, row.c0, row.c1, row.c2);
   }
 
  private:
+  template<class>
+  friend class BasicNormalTable;
+
+  template<class T>
+  HOST_DEVICE static T interpolate(T u, T tail, T c0, T c1, T c2) {
+    return math::copysign(math::polynomial(Grid::fraction(tail), c0, c1, c2), u - T(0.5));
+  }
+
   using Grid = OctaveGrid<3>;
   static constexpr int first_cell = Grid::octave(-33);
   static constexpr int row_count = Grid::octave(-1) - first_cell;
@@ -44,15 +51,15 @@ using NormalTable = BasicNormalTable<double>;
 
 /// For a mean of up to about 16.
 template<class Real = double>
-HOST_DEVICE int poisson_deviate(Same<Real> mean, Same<Real> u) {
+HOST_DEVICE CountFor<Real> poisson_deviate(Same<Real> mean, Same<Real> u) {
   // Both sides of the comparison are multiplied by count! e^mean, which leaves no division.
   Real rest = u * math::exp(mean);
   Real term = 1;
   Real factor = 0;
-  int count = 0;
-  // Rounding may leave a float above all the terms.
-  while (rest > term && (!Single<Real> || count < 48)) {
-    ++count;
+  CountFor<Real> count = 0;
+  // Rounding may leave a float above all the terms. A lane that is done stays below them.
+  while (any(rest > term) && (!Single<Real> || all(count < 48))) {
+    count += select(rest > term, CountFor<Real>(1), CountFor<Real>(0));
     factor += 1;
     rest = (rest - term) * factor;
     term *= mean;

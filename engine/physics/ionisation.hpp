@@ -12,8 +12,8 @@ struct Material;
 
 /// Of two electrons, the faster counts as the one that came in.
 template<class Real = double>
-HOST_DEVICE Real max_transfer(Particle lepton, Same<Real> energy) {
-  return lepton == Particle::electron ? energy / 2 : energy;
+HOST_DEVICE Real max_transfer(WholeFor<Real, Particle> lepton, Same<Real> energy) {
+  return select(lepton == Particle::electron, energy / 2, energy);
 }
 
 double collision_stopping_power(Material const& material, Particle lepton, double energy,

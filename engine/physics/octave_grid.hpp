@@ -19,12 +19,17 @@ struct OctaveGrid {
     return (math::bit_cast<std::int32_t>(x) >> (23 - Bits)) + octave(-127);
   }
 
+  /// For positive numbers.
+  template<Wide Real>
+  HOST_DEVICE static auto cell(Real x) {
+    return x.bits() >> (52 - Bits);
+  }
+
   /// The cell that begins at 2^exponent.
   HOST_DEVICE static constexpr int octave(int exponent) { return (1023 + exponent) << Bits; }
 
   /// How far through its cell `x` lies, in [0, 1).
   HOST_DEVICE static double fraction(double x) {
-    constexpr std::uint64_t mantissa = (std::uint64_t{1} << 52) - 1;
     std::uint64_t const within = (math::bit_cast<std::uint64_t>(x) << Bits) & mantissa;
     return math::bit_cast<double>(within | 0x3ff0000000000000) - 1;
   }
@@ -35,10 +40,18 @@ struct OctaveGrid {
     return math::bit_cast<Real>(within | 0x3f800000) - 1;
   }
 
+  template<Wide Real>
+  HOST_DEVICE static Real fraction(Real x) {
+    return Real::from_bits(((x.bits() << Bits) & mantissa) | 0x3ff0000000000000) - 1;
+  }
+
   /// Where a cell begins.
   static double node(int cell) {
     return math::bit_cast<double>(static_cast<std::uint64_t>(cell) << (52 - Bits));
   }
+
+ private:
+  static constexpr std::uint64_t mantissa = (std::uint64_t{1} << 52) - 1;
 };
 
 /// The interval of `nodes`, which ascend, that holds `x`: the first or last if none does.

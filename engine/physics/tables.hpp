@@ -118,16 +118,27 @@ struct BasicPhysicsView {
 };
 using PhysicsView = BasicPhysicsView<double>;
 
+/// A `BasicStepRow` at one energy.
+template<class Real>
+struct LeptonStart {
+  Real lambda;
+  Real stopping_power;
+  Real range;
+  Real bound;
+};
+
+template<class Real>
+HOST_DEVICE LeptonStart<Real> start_in(BasicStepRow<Real> const& row, Real energy) {
+  Real const f = LeptonGrid::fraction(energy);
+  return {row.lambda(f), row.stopping_power(f),
+          math::polynomial(f, row.range[0], row.range[1], row.range[2]), row.bound};
+}
+
 /// The tables of one kind of lepton in one medium.
 template<class Real>
 class BasicLeptonTables {
  public:
-  struct Start {
-    Real lambda;
-    Real stopping_power;
-    Real range;
-    Real bound;
-  };
+  using Start = LeptonStart<Real>;
 
   HOST_DEVICE BasicLeptonTables(BasicPhysicsView<Real> const& physics,
                                 BasicMediumTables<Real> const& medium, Particle lepton)
@@ -139,9 +150,7 @@ class BasicLeptonTables {
 
   [[nodiscard]] HOST_DEVICE Start at(Real energy) const {
     auto const row = physics_.step_rows[index(energy)];
-    Real const f = LeptonGrid::fraction(energy);
-    return {row.lambda(f), row.stopping_power(f),
-            math::polynomial(f, row.range[0], row.range[1], row.range[2]), row.bound};
+    return start_in(row, energy);
   }
 
   [[nodiscard]] HOST_DEVICE Real lambda(Real energy) const {

@@ -1,4 +1,25 @@
 add_library(shower_transport STATIC
   cell_masses.cpp dose_scores.cpp dose_tally.cpp gun.cpp hits.cpp intake.cpp majorants.cpp
-  readout.cpp setup.cpp totals.cpp volume_names.cpp)
+  readout.cpp setup.cpp totals.cpp track_lanes.cpp volume_names.cpp)
 target_link_libraries(shower_transport PUBLIC shower_field shower_geometry shower_physics)
+
+# The step of a pack, for one instruction set. It is always optimised: pack_step.cpp says why.
+function(add_pack_step name)
+  add_library(${name} OBJECT pack_step.cpp)
+  target_link_libraries(${name} PRIVATE shower_core)
+  target_compile_options(${name} PRIVATE -O2 ${ARGN})
+  target_sources(shower_transport PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+add_pack_step(shower_pack_step)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_pack_step(shower_pack_step_avx512 -mavx512dq -mavx512vl -mfma)
+  target_compile_definitions(shower_pack_step_avx512 PRIVATE SHOWERBENCH_STEP_WITH_AVX512)
+  set_source_files_properties(track_lanes.cpp PROPERTIES COMPILE_DEFINITIONS SHOWERBENCH_AVX512)
+  if(SHOWERBENCH_TESTS)
+    add_test(NAME PackStep.SharesNoAvx512CodeWithOtherFiles
+      COMMAND ${CMAKE_NM} --defined-only $<TARGET_OBJECTS:shower_pack_step_avx512>)
+    set_tests_properties(PackStep.SharesNoAvx512CodeWithOtherFiles PROPERTIES
+      FAIL_REGULAR_EXPRESSION " [WT] ")
+  endif()
+endif()

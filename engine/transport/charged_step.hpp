@@ -16,8 +16,10 @@ inline constexpr double final_range = 1 * units::mm;
 /// The most that energy loss allows a step.
 template<class Real = double>
 HOST_DEVICE Real loss_limit(Same<Real> range) {
-  if (range <= Real(final_range)) return range;
-  return math::fma(Real(0.2), range, Real(0.8 * final_range) * (2 - Real(final_range) / range));
+  auto const last = range <= Real(final_range);
+  if (all(last)) return range;
+  Real const tail = Real(0.8 * final_range) * (2 - Real(final_range) / range);
+  return select(last, range, math::fma(Real(0.2), range, tail));
 }
 
 /// Deposits what a lepton has left.
@@ -33,10 +35,21 @@ HOST_DEVICE Action stop(BasicTrack<Real>& track, std::uint32_t volume, Sink& sin
   return stop_at(track, volume, track.position, sink);
 }
 
-/// The physics of one step in matter, around a move that the caller makes.
+/// The safety in a site's volume. A pack asks only for the lanes that want it.
+template<class Real, class Where>
+HOST_DEVICE Real clearance_in(BasicWorld<Real> const& world, Where const& site, Vec3d point,
+                              Real enough, bool /*wanted*/) {
+  return clearance_at(world.geometry, site.volume, point, enough);
+}
+
+/// The physics of one step in matter, around a move that the caller makes. `Real` may be a `Pack`.
 template<class Real, class Where = BasicSite<Real>>
 class BasicChargedStep {
  public:
+  using Mask = MaskFor<Real>;
+  using Point = Vec3<DoubleFor<Real>>;
+  using Next = WholeFor<Real, Action>;
+
   /// Plans the step. The track is not changed.
   HOST_DEVICE BasicChargedStep(BasicWorld<Real> const& world, Where const& site,
                                BasicTrack<Real> const& track)
@@ -49,9 +62,9 @@ class BasicChargedStep {
         limits_(track.limits),
         path_(loss_limit<Real>(start_.range)),
         candidate_(track.paths < path_ * start_.bound) {
-    if (candidate_) path_ = track.paths / start_.bound;
-    clearance_ = clearance_at(world.geometry, site.volume, track.position,
-                              Real(1.001) * (world.msc ? start_.range : path_));
+    if (any(candidate_)) path_ = select(candidate_, track.paths / start_.bound, path_);
+    clearance_ = clearance_in(world, site, track.position,
+                              Real(1.001) * (world.msc ? start_.range : path_), true);
     advance_ = path_;
     if (world.msc) plan_scattering(track);
   }
@@ -61,58 +74,85 @@ class BasicChargedStep {
   [[nodiscard]] HOST_DEVICE Real clearance() const { return clearance_; }
 
   /// The safety at the end of a move, or as much of it as matters.
-  [[nodiscard]] HOST_DEVICE Real end_clearance(Vec3d end) const {
+  [[nodiscard]] HOST_DEVICE Real end_clearance(Point end, Mask wanted = true) const {
     Real const left = clearance_ - advance_;
-    if (left > (displaced_ ? Real(0.75) * path_ : 0)) return left;
-    return clearance_at(world_.geometry, site_.volume, end, Real(1.001) * path_);
+    Mask const known = !wanted || left > select(displaced_, Real(0.75) * path_, Real(0));
+    if (all(known)) return left;
+    return select(known, left, clearance_in(world_, site_, end, Real(1.001) * path_, !known));
+  }
+
+  /// Whether the safeties at the two ends of a free move show that it meets no boundary.
+  [[nodiscard]] HOST_DEVICE Mask is_clear(Real end_clearance, Real sagitta) const {
+    Real const least = math::min(clearance_, end_clearance);
+    // The two balls cover the path; or the volume is convex, and holds the chord with room to
+    // spare.
+    Mask const covered = advance_ < clearance_ + end_clearance;
+    return !(least <= 0) && (covered || (site_.volume.convex && least > sagitta));
   }
 
   /// Tells that the move ended early.
-  HOST_DEVICE void cut_short(Real advance) {
-    path_ = world_.msc ? BasicPathConversion<Real>(start_.lambda, slope_).path(advance, path_)
-                       : advance;
-    advance_ = advance;
-    candidate_ = false;
+  HOST_DEVICE void cut_short(Real advance, Mask where = true) {
+    Real const path = world_.msc
+                          ? BasicPathConversion<Real>(start_.lambda, slope_).path(advance, path_)
+                          : advance;
+    path_ = select(where, path, path_);
+    advance_ = select(where, advance, advance_);
+    candidate_ = candidate_ && !where;
   }
 
   [[nodiscard]] HOST_DEVICE Real path() const { return path_; }
 
   /// Whether such steps would ever stop the track. In a very thin gas they would not.
-  [[nodiscard]] HOST_DEVICE bool uses_range() const { return path_ > Real(1e-6) * start_.range; }
+  [[nodiscard]] HOST_DEVICE Mask uses_range() const { return path_ > Real(1e-6) * start_.range; }
 
   /// All that follows the move but a crossing. `end_clearance` is 0 on a boundary.
   template<class Sink>
   HOST_DEVICE Action finish(BasicTrack<Real>& track, Real end_clearance, Sink& sink) const {
     sink.count(Counter::charged_steps);
     if constexpr (MeasuringSink<Sink>) sink.travel(path_);
+    Vec3d const spot = dose_spot(track);
+    Real const loss = slow_down(track, end_clearance);
+    deposit_at(sink, track, site_.index, loss, spot);
+    return next_action(track);
+  }
+
+  /// Scatters the track and takes its loss, which it returns. One that stops has no energy left.
+  HOST_DEVICE Real slow_down(BasicTrack<Real>& track, Real end_clearance) const {
     track.stream = stream_;
     track.limits = limits_;
-    Vec3d const spot = dose_spot(track);
-    if (path_ >= start_.range) return stop_at(track, site_.index, spot, sink);
-    Real const linear_loss = path_ * start_.stopping_power;
-    Real const slowed = tables_.energy_at(start_.range - path_);
-    if (world_.msc && path_ > Real(shortest_scattering_path)) {
-      Real const energy = path_ > Real(0.05) * start_.range   ? slowed
-                          : path_ > Real(0.01) * start_.range ? track.energy - linear_loss
-                                                              : track.energy;
-      scatter(track, energy, end_clearance);
+    Mask const goes_on = !(path_ >= start_.range);
+    Real loss = track.energy;
+    if (any(goes_on)) {
+      Real const linear_loss = path_ * start_.stopping_power;
+      Real const slowed = tables_.energy_at(start_.range - path_);
+      Mask const scatters = goes_on && path_ > Real(shortest_scattering_path);
+      if (world_.msc && any(scatters)) {
+        Real const energy = select(
+            path_ > Real(0.05) * start_.range, slowed,
+            select(path_ > Real(0.01) * start_.range, track.energy - linear_loss, track.energy));
+        scatter(track, energy, end_clearance, scatters);
+      }
+      Real const mean = select(linear_loss > Real(0.01) * track.energy && slowed < track.energy,
+                               track.energy - slowed, linear_loss);
+      Real const drawn = fluctuate(track, select(goes_on, mean, Real(0)));
+      loss = select(!goes_on || track.energy - drawn <= Real(tracking_cut), loss, drawn);
     }
-    Rng rng = rng_of(world_, track);
-    Real loss = linear_loss > Real(0.01) * track.energy && slowed < track.energy
-                    ? track.energy - slowed
-                    : linear_loss;
-    if (world_.fluctuations) {
-      Real const hardest =
-          math::min(site_.medium.electron_cut, max_transfer<Real>(track.particle, track.energy));
-      loss =
-          sample_loss(*world_.physics.normal, loss, hardest, site_.medium.excitation_energy, rng);
-    }
-    if (track.energy - loss <= Real(tracking_cut)) return stop_at(track, site_.index, spot, sink);
-    deposit_at(sink, track, site_.index, loss, spot);
     track.energy -= loss;
-    if (candidate_) return thin(track, rng);
-    track.paths = math::max(math::fma(-path_, start_.bound, track.paths), Real(0));
-    return Action::charged_interior;
+    return loss;
+  }
+
+  /// What the track needs after `slow_down`.
+  HOST_DEVICE Next next_action(BasicTrack<Real>& track) const {
+    FirstResult<Real, Next> next;
+    Mask const stopped = track.energy == 0;
+    Next const at_rest =
+        select(track.particle == Particle::positron, Action::annihilation, Action::none);
+    if (next.settle(stopped, at_rest)) return next.value();
+    Mask const thinned = candidate_ && !stopped;
+    if (any(thinned) && next.settle(thinned, thin(track, thinned))) return next.value();
+    track.paths = select(stopped || thinned, track.paths,
+                         math::max(math::fma(-path_, start_.bound, track.paths), Real(0)));
+    return next.otherwise(Action::charged_interior);
   }
 
  private:
@@ -131,25 +171,31 @@ class BasicChargedStep {
 
   HOST_DEVICE void plan_scattering(BasicTrack<Real> const& track) {
     Real const range = start_.range;
-    Rng rng(world_.seed, track.group, stream_);
+    RngFor<Real> rng(world_.seed, track.group, stream_);
     bits_ = rng.next();
     displaced_ = !deep_inside(tables_.urban(), path_, range, clearance_);
-    if (displaced_) {
-      if (limits_.cap == 0) {
-        limits_ = make_scattering_limits(tables_.urban(), track.energy, range, start_.lambda);
+    if (any(displaced_)) {
+      Mask const unset = displaced_ && limits_.cap == 0;
+      if (any(unset)) {
+        auto const made =
+            make_scattering_limits(tables_.urban(), track.energy, range, start_.lambda);
+        limits_ = {select(unset, made.cap, limits_.cap), select(unset, made.least, limits_.least)};
       }
       Real const limited = limit_path(*world_.physics.normal, limits_, path_, range, clearance_,
                                       to_uniform<Real>(bits_[0]));
-      candidate_ = candidate_ && limited == path_;
-      path_ = limited;
+      candidate_ = candidate_ && (!displaced_ || limited == path_);
+      path_ = select(displaced_, limited, path_);
     }
-    if (path_ >= Real(0.05) * range) {
+    Mask const slows = path_ >= Real(0.05) * range;
+    if (any(slows)) {
       Real fall = 1;  // Of lambda, as a fraction, over `span`.
       Real span = range;
-      if (track.energy >= electron_mass<Real> && path_ != range) {
-        Real const energy = tables_.energy_at(math::max(range - path_, Real(0.01) * range));
-        fall = start_.lambda - tables_.lambda(energy);
-        span = start_.lambda * path_;
+      Mask const fast = slows && track.energy >= electron_mass<Real> && path_ != range;
+      if (any(fast)) {
+        Real const left = math::max(range - path_, Real(0.01) * range);
+        Real const energy = select(fast, tables_.energy_at(left), track.energy);
+        fall = select(fast, start_.lambda - tables_.lambda(energy), fall);
+        span = select(fast, start_.lambda * path_, span);
         // In a thin gas that product overflows a float.
         if constexpr (Single<Real>) {
           fall /= start_.lambda;
@@ -157,16 +203,20 @@ class BasicChargedStep {
         }
       }
       slope_ = fall / span;
-      if (math::abs(slope_ * path_) < Real(1e-6)) slope_ = 0;
+      slope_ = select(!slows || math::abs(slope_ * path_) < Real(1e-6), Real(0), slope_);
     }
     advance_ = BasicPathConversion<Real>(start_.lambda, slope_).advance(path_);
   }
 
-  HOST_DEVICE void scatter(BasicTrack<Real>& track, Real end_energy, Real end_clearance) const {
+  HOST_DEVICE void scatter(BasicTrack<Real>& track, Real end_energy, Real end_clearance,
+                           Mask where) const {
     Real thickness = 1;
-    if (track.particle == Particle::positron) {
+    Mask const positron = track.particle == Particle::positron;
+    if (any(positron)) {
       Real const middle = math::sqrt(track.energy * end_energy);
-      thickness = tables_.rates(middle).thickness_factor(LeptonGrid::fraction(middle));
+      thickness =
+          select(positron, tables_.rates(middle).thickness_factor(LeptonGrid::fraction(middle)),
+                 thickness);
     }
     BasicScatteringStep<Real> const step{
         path_,         track.energy, end_energy, start_.lambda, tables_.lambda(end_energy),
@@ -176,42 +226,60 @@ class BasicChargedStep {
     // The two azimuths take 16 bits each.
     Real const azimuth = to_uniform<Real>(bits_[3]);
     BasicFrame<Real> const frame(track.direction);
-    track.direction = turned(track.direction, frame.across(azimuth), angle);
+    track.direction =
+        select(where, turned(track.direction, frame.across(azimuth), angle), track.direction);
     Real const length =
         math::min(displacement_length(path_, advance_, start_.lambda), Real(0.99) * end_clearance);
-    if (displaced_ && length > Real(shortest_displacement)) {
+    Mask const shifts = where && displaced_ && length > Real(shortest_displacement);
+    if (any(shifts)) {
       Real const offset = displacement_azimuth<Real>(to_uniform<Real>((bits_[3] << 16) | 0x8000));
+      Point const way = vec3_cast<DoubleFor<Real>>(frame.across(azimuth + offset));
       track.position =
-          along<double>(track.position, length, vec3_cast<double>(frame.across(azimuth + offset)));
+          select(shifts, along<DoubleFor<Real>>(track.position, length, way), track.position);
     }
   }
 
+  HOST_DEVICE Real fluctuate(BasicTrack<Real>& track, Real mean) const {
+    if (!world_.fluctuations) return mean;
+    RngFor<Real> rng(world_.seed, track.group, track.stream);
+    Real const hardest =
+        math::min(site_.medium.electron_cut, max_transfer<Real>(track.particle, track.energy));
+    return sample_loss(*world_.physics.normal, mean, hardest, site_.medium.excitation_energy, rng);
+  }
+
   /// Accepts a candidate with the cross sections at the end of the step, over their bound.
-  HOST_DEVICE Action thin(BasicTrack<Real>& track, Rng& rng) const {
-    auto const [pick, next, unused1, unused2] = uniform4<Real>(rng);
-    track.paths = exponential_deviate<Real>(next);
-    auto const& rates = tables_.rates(track.energy);
-    Real const f = LeptonGrid::fraction(track.energy);
+  HOST_DEVICE Next thin(BasicTrack<Real>& track, Mask where) const {
+    RngFor<Real> rng(world_.seed, track.group, track.stream);
+    auto const [pick, next, unused1, unused2] = uniform4<Real>(rng, where);
+    track.paths = select(where, exponential_deviate<Real>(next), track.paths);
+    // A lane that has stopped must still read within the tables.
+    Real const energy = select(where, track.energy, Real(tracking_cut));
+    auto const& rates = tables_.rates(energy);
+    Real const f = LeptonGrid::fraction(energy);
     Real const place = pick * tables_.as_tabulated(start_.bound);
-    if (place < rates.bremsstrahlung(f)) return Action::bremsstrahlung;
-    if (place < rates.ionisation(f)) return Action::ionisation;
-    return place < rates.annihilation(f) ? Action::annihilation : Action::charged_interior;
+    FirstResult<Real, Next> action;
+    if (action.settle(place < rates.bremsstrahlung(f), Action::bremsstrahlung) ||
+        action.settle(place < rates.ionisation(f), Action::ionisation) ||
+        action.settle(place < rates.annihilation(f), Action::annihilation)) {
+      return action.value();
+    }
+    return action.otherwise(Action::charged_interior);
   }
 
   BasicWorld<Real> const& world_;
   Where site_;
   decltype(site_.tables(world_, {})) tables_;
-  typename BasicLeptonTables<Real>::Start start_;
-  Vec3d origin_;
-  std::uint64_t stream_;
-  ScatteringLimits limits_;
+  LeptonStart<Real> start_;
+  Point origin_;
+  WholeFor<Real, std::uint64_t> stream_;
+  LimitsFor<Real> limits_;
   Real path_;
-  bool candidate_;  ///< The step ends at a candidate for an interaction.
-  bool displaced_ = false;
+  Mask candidate_;  ///< The step ends at a candidate for an interaction.
+  Mask displaced_ = false;
   Real clearance_;
   Real advance_;
   Real slope_ = 0;
-  Rng::Block bits_{};
+  typename RngFor<Real>::Block bits_{};
 };
 using ChargedStep = BasicChargedStep<double>;
 
@@ -224,10 +292,7 @@ HOST_DEVICE bool move_within(BasicWorld<Real> const& world, Where const& site,
   if (!whole) return false;
   Vec3d const position = track.position + vec3_cast<double>(end.displacement);
   end_clearance = step.end_clearance(position);
-  Real const least = math::min(step.clearance(), end_clearance);
-  // The two balls cover the path; or the volume is convex, and holds the chord with room to spare.
-  bool const covered = step.advance() < step.clearance() + end_clearance;
-  if (least <= 0 || !(covered || (site.volume.convex && least > sagitta))) return false;
+  if (!step.is_clear(end_clearance, sagitta)) return false;
   track.position = position;
   track.direction = end.direction;
   return true;
@@ -248,6 +313,21 @@ HOST_DEVICE Action step_in_interior(BasicWorld<Real> const& world, BasicTrack<Re
   if (!moved) return Action::charged_boundary;
   if (step.path() > Real(least_progress)) track.stalls = 0;
   return step.finish(track, end_clearance, sink);
+}
+
+/// Takes a track across the boundary that its move has hit, if any, and gives up on one that has
+/// long made no `progress`. `next` is what it needs otherwise.
+template<class Sink, class Real>
+HOST_DEVICE Action end_move(BasicWorld<Real> const& world, BasicTrack<Real>& track, FieldKind field,
+                            BasicMove<Real> const& move, bool progress, Action next, Sink& sink) {
+  if (move.hit) {
+    if (!enter_next(world, track, move.boundary, sink)) return escape(sink, track);
+    track.limits.cap = 0;
+    next = Action::charged_boundary;
+  }
+  track.stalls = progress ? 0 : track.stalls + move.chords;
+  if (track.stalls < max_stalls) return next;
+  return abandon(sink, track, field != FieldKind::none && move.length > Real(least_progress));
 }
 
 /// Takes any step. A track comes here when `step_in_interior` could not move it, and when it stands
@@ -275,14 +355,7 @@ HOST_DEVICE Action step_to_boundary(BasicWorld<Real> const& world, BasicTrack<Re
     next = step.finish(track, end_clearance, sink);
     if (track.energy == 0) return next;
   }
-  if (move.hit) {
-    if (!enter_next(world, track, move.boundary, sink)) return escape(sink, track);
-    track.limits.cap = 0;
-    next = Action::charged_boundary;
-  }
-  track.stalls = progress ? 0 : track.stalls + move.chords;
-  if (track.stalls < max_stalls) return next;
-  return abandon(sink, track, field != FieldKind::none && move.length > Real(least_progress));
+  return end_move(world, track, field, move, progress, next, sink);
 }
 
 }  // namespace shower

@@ -12,18 +12,25 @@ namespace shower {
 template<class Real = double>
 HOST_DEVICE Real signed_momentum(BasicTrack<Real> const& track) {
   Real const size = momentum<Real>(track.energy);
-  return track.particle == Particle::electron ? -size : size;
+  return select(track.particle == Particle::electron, -size, size);
 }
 
-template<class Real = double>
-HOST_DEVICE BasicHelix<Real> helix_of(BasicWorld<Real> const& world, Volume const& volume,
+/// The uniform field in the frame of a track's volume.
+template<class Real>
+HOST_DEVICE BasicField<Real> field_in(BasicWorld<Real> const& world, Volume const& volume,
                                       BasicTrack<Real> const& track) {
   BasicField<Real> field = world.field;
   if (may_rotate(world.geometry) && volume.turned) {
     field.axis = vec3_cast<Real>(axial_vector_in(world.geometry, track.placement, track.ancestors,
                                                  vec3_cast<double>(field.axis)));
   }
-  return {field, signed_momentum(track)};
+  return field;
+}
+
+template<class Real = double>
+HOST_DEVICE BasicHelix<Real> helix_of(BasicWorld<Real> const& world, Volume const& volume,
+                                      BasicTrack<Real> const& track) {
+  return {field_in(world, volume, track), signed_momentum(track)};
 }
 
 template<class Real = double>
@@ -51,10 +58,15 @@ HOST_DEVICE FieldKind field_kind(BasicWorld<Real> const& world, BasicTrack<Real>
 template<class Real>
 struct BasicFreeMove {
   BasicAdvance<Real> end;
-  Real sagitta;  ///< No point of it is farther than this from its chord.
-  bool whole;    ///< False, with nothing else set, if one arc of a map does not cover it.
+  Real sagitta;         ///< No point of it is farther than this from its chord.
+  MaskFor<Real> whole;  ///< False, with nothing else set, if one arc of a map does not cover it.
 };
 using FreeMove = BasicFreeMove<double>;
+
+template<class Real>
+HOST_DEVICE BasicFreeMove<Real> move_straight(Vec3<Real> direction, Real length) {
+  return {{length * direction, direction}, 0, true};
+}
 
 template<class Real = double>
 HOST_DEVICE BasicFreeMove<Real> move_freely(BasicHelix<Real> const& helix, Vec3<Real> direction,
@@ -78,7 +90,7 @@ HOST_DEVICE BasicFreeMove<Real> move_freely(BasicWorld<Real> const& world, Where
       return move_freely(helix, track.direction, length);
     }
   }
-  return {{length * track.direction, track.direction}, 0, true};
+  return move_straight(track.direction, length);
 }
 
 /// Moves a track up to the first boundary. `clearance` is the safety at its start.

@@ -12,7 +12,7 @@ constexpr double promised = 1e-13;
 
 /// The largest relative error of `ours` over arguments from `low` to `high`. If these have one
 /// sign, the arguments are uniform in their logarithm.
-template<class Ours, class Exact>
+template<class Ours = double (*)(double), class Exact>
 double worst_error(double low, double high, Ours ours, Exact exact) {
   constexpr int count = 50'001;
   long double worst = 0;
