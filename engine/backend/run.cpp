@@ -82,13 +82,15 @@ struct Workers {
     std::uint64_t const end = slice.first + slice.primaries;
     std::uint64_t const most = batch_size(slice);
     std::uint64_t on_gpu = 0;
+    std::future<void> summing;
     for (std::uint64_t first = slice.first; first < end; first += most) {
       Batch const batch{first, std::min(most, end - first)};
       on_gpu += transport(slice, batch, totals, progress, clock);
-      if (dose != nullptr) end_dose_batch(batch.count);
+      if (dose != nullptr) end_dose_batch(batch.count, summing);
       if (progress && (!slice.last || first + most < end))
         progress(first + batch.count, clock.seconds());
     }
+    if (summing.valid()) summing.get();
     return on_gpu;
   }
 
@@ -100,10 +102,15 @@ struct Workers {
     return std::min((slice.primaries + batches - 1) / batches, Primaries(slice).between_drains());
   }
 
-  void end_dose_batch(std::uint64_t primaries) const {
+  /// Unless CPU threads add to the mesh too, `summing` goes on beside the next batch.
+  void end_dose_batch(std::uint64_t primaries, std::future<void>& summing) const {
     NamedRange const range("dose batch");
     if (gpu == nullptr) return dose->end_batch(primaries, {}, *options.threads);
-    dose->end_batch(primaries, gpu->take_dose(), available_cores());
+    if (summing.valid()) summing.get();
+    int const threads = std::max(available_cores() - *options.streams, 1);
+    summing = std::async(std::launch::async, &DoseTally::end_batch, dose, primaries,
+                         gpu->take_dose(), threads);
+    if (options.mode == Mode::mixed) summing.get();
   }
 
   std::uint64_t transport(Slice const& slice, Batch batch, Totals& totals,

@@ -25,7 +25,7 @@ class DoseTally {
   /// For the workers of the open batch, which must deposit under 2^34 MeV.
   [[nodiscard]] DoseView view() { return {grid_, volume_, open_.data()}; }
 
-  /// Call it while no worker runs. `more` is a device's share of the batch, or empty.
+  /// Call it while no worker adds to `view`. `more` is a device's share of the batch, or empty.
   void end_batch(std::uint64_t primaries, std::span<std::uint64_t const> more, int threads);
 
   /// The ended batches in parts, for another process that has the same mesh.
