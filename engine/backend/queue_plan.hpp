@@ -24,6 +24,15 @@ HOST_DEVICE std::uint32_t safe_count(Action action, QueueSizes const& sizes, std
   return count;
 }
 
+/// The least room in a queue that a photon may need.
+HOST_DEVICE std::uint32_t room_for_photons(QueueSizes const& sizes, std::uint32_t capacity) {
+  std::uint32_t fullest = 0;
+  for (auto index = static_cast<int>(Action::photon_flight); index < action_count; ++index) {
+    fullest = math::max(fullest, sizes[index]);
+  }
+  return capacity - fullest;
+}
+
 /// Whether a round should run an action. The leptons' or the photons' actions wait while they have
 /// few of the tracks: their kernels would take nearly as long as for many more.
 inline bool has_turn(Action action, QueueSizes const& sizes) {
@@ -35,7 +44,7 @@ inline bool has_turn(Action action, QueueSizes const& sizes) {
       own += sizes[index];
     }
   }
-  return 12 * own >= all;
+  return 8 * own >= all;
 }
 
 }  // namespace shower

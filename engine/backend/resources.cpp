@@ -38,7 +38,7 @@ void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
   // Smaller tracks get more slots, in a little less memory.
   bool const single = options.precision == Precision::single_precision;
   std::uint64_t slots = single ? default_single_track_slots : default_track_slots;
-  if (slice.highest_energy > 0 && slice.highest_energy < least_showering) slots = slots * 2 / 5;
+  if (slice.highest_energy > 0 && slice.highest_energy < least_showering) slots /= 2;
   int threads = available_cores();
   if (gpu != nullptr) {
     double const fitting =

@@ -53,7 +53,7 @@ class Overflow {
 std::uint64_t room_for_primaries(QueueSizes const& sizes, std::uint32_t capacity) {
   std::uint32_t const fullest = std::max(sizes[static_cast<int>(Action::charged_interior)],
                                          sizes[static_cast<int>(Action::photon_flight)]);
-  return (capacity - fullest) / 2;
+  return std::uint64_t{capacity - fullest} * 2 / 3;
 }
 
 /// A core ends this many tracks sooner than a GPU's rounds do. A track that circles in a field

@@ -69,6 +69,14 @@ class BasicChargedStep {
     if (world.msc) plan_scattering(track);
   }
 
+  /// A step in vacuum: a move without limit, and nothing to `finish`.
+  HOST_DEVICE BasicChargedStep(BasicWorld<Real> const& world, Where const& site, Particle lepton)
+      : world_(world),
+        site_(site),
+        tables_(site.tables(world, lepton)),
+        clearance_(0),
+        advance_(Real(1e30)) {}
+
   /// The length of the move.
   [[nodiscard]] HOST_DEVICE Real advance() const { return advance_; }
   [[nodiscard]] HOST_DEVICE Real clearance() const { return clearance_; }
@@ -269,12 +277,12 @@ class BasicChargedStep {
   BasicWorld<Real> const& world_;
   Where site_;
   decltype(site_.tables(world_, {})) tables_;
-  LeptonStart<Real> start_;
-  Point origin_;
-  WholeFor<Real, std::uint64_t> stream_;
-  LimitsFor<Real> limits_;
-  Real path_;
-  Mask candidate_;  ///< The step ends at a candidate for an interaction.
+  LeptonStart<Real> start_{};
+  Point origin_{};
+  WholeFor<Real, std::uint64_t> stream_{};
+  LimitsFor<Real> limits_{};
+  Real path_ = 0;
+  Mask candidate_ = false;  ///< The step ends at a candidate for an interaction.
   Mask displaced_ = false;
   Real clearance_;
   Real advance_;
@@ -337,17 +345,18 @@ HOST_DEVICE Action step_to_boundary(BasicWorld<Real> const& world, BasicTrack<Re
                                     Sink& sink) {
   auto const site = site_for<Sink>(world, track);
   FieldKind const field = field_kind<Sink>(world, track);
-  BasicMove<Real> move{};
+  bool const vacuum = site.medium.vacuum;
+  if (!vacuum && track.energy <= Real(tracking_cut)) return stop(track, site.index, sink);
+  using Step = BasicChargedStep<Real, SiteFor<Sink, Real>>;
+  Step step = vacuum ? Step(world, site, track.particle) : Step(world, site, track);
+  Lanes const lanes;
+  auto const move = navigate(world, site, field, track, step.advance(), step.clearance());
+  lanes.rejoin();
   Action next = Action::charged_boundary;
-  bool progress = false;
-  if (site.medium.vacuum) {
+  bool progress = field == FieldKind::none && move.length > Real(least_progress);
+  if (vacuum) {
     sink.count(Counter::charged_steps);
-    move = navigate(world, site, field, track, Real(1e30), 0);
-    progress = field == FieldKind::none && move.length > Real(least_progress);
   } else {
-    if (track.energy <= Real(tracking_cut)) return stop(track, site.index, sink);
-    BasicChargedStep<Real, SiteFor<Sink, Real>> step(world, site, track);
-    move = navigate(world, site, field, track, step.advance(), step.clearance());
     Real const end_clearance = move.hit ? 0 : step.end_clearance(track.position);
     bool const whole = !move.hit && move.length >= step.advance();
     if (!whole) step.cut_short(move.length);

@@ -7,8 +7,8 @@
 /// The kernels that perform actions.
 namespace shower::cuda {
 
-/// The blocks that should fit on a multiprocessor, which caps a kernel's registers. Floats gain
-/// nothing from more: spills and misses of the cache cost more than the added warps hide.
+/// The blocks that should fit on a multiprocessor, which caps a kernel's registers. With more,
+/// spills and misses of the cache cost more than the added warps hide.
 constexpr int resident_blocks(Action action, Repertoire needed) {
   bool const boxes = needed == Repertoire::aligned_boxes;
   switch (action) {
@@ -62,49 +62,57 @@ class Dealer {
 };
 
 /// Each lane keeps its track while that needs `Kind` again, and then takes another. With no more
-/// to take, a warp that is mostly idle puts its tracks back for the next round.
+/// to take, a warp that is a quarter idle puts its tracks back for the next round.
 template<Action Kind, class Real, class Sink>
 __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world,
                                                    Queues<Real> const& queues, std::uint32_t count,
                                                    Sink& sink) {
   // A photon's flight is short against the wait for a new track.
-  constexpr int repeats = Kind != Action::photon_flight ? 1 : Single<Real> ? 3 : 2;
+  constexpr int repeats = Kind == Action::photon_flight ? 2 : 1;
   // When the card is not full, idle lanes cost nothing, and going on saves rounds.
-  int patience = count < gridDim.x * block_size ? 4 : 0;
+  int patience = count < gridDim.x * block_size ? 2 : 0;
   Dealer dealer(queues.state, count);
-  BasicTrack<Real> track;
-  bool busy = false;
+  BasicTrack<Real> track{};
+  Action next = Action::none;
   LaneMask idle = all_lanes;
-  while (idle != all_lanes || !dealer.exhausted()) {
+  while (true) {
     std::uint32_t const place = dealer.deal(idle);
-    if (!busy && place != no_index) {
-      track = sink.take(Kind, place);
-      busy = true;
+    if ((idle >> lane_index() & 1) != 0) {
+      // The new track is on its way while the old one waits for a place in its queue.
+      BasicTrack<Real> arriving{};  // Left undefined, it would hold registers all round the loop.
+      if (place != no_index) arriving = queues.read(Kind, place);
+      sink.emit(track, next);
+      track = arriving;
+      next = place != no_index ? Kind : Action::none;
+      if (next == Kind) sink.begin_track(Kind, place);
     }
-    Action next = busy ? Kind : Action::none;
+    if (ballot(next == Kind) == 0) return;
 #pragma unroll 1
     for (int i = 0; i < repeats; ++i) {
       sync_warp();
       if (next == Kind) next = perform<Kind>(world, track, sink);
     }
     idle = ballot(next != Kind || sink.must_release());
-    if (dealer.exhausted() && count_lanes(idle) > warp_size / 2 && --patience < 0) idle = all_lanes;
-    busy = (idle >> lane_index() & 1) == 0;
-    if (!busy) sink.emit(track, next);
+    if (dealer.exhausted() && count_lanes(idle) > warp_size / 4 && --patience < 0) idle = all_lanes;
   }
 }
 
-template<Action Kind, class Real, class Sink>
-__device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world, std::uint32_t count,
+/// With `AndFly`, a track that goes on as a photon also takes its first flight.
+template<Action Kind, bool AndFly, class Real, class Sink>
+__device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world,
+                                              Queues<Real> const& queues, std::uint32_t count,
                                               Sink& sink) {
   for (std::uint32_t place = thread_index(); place - lane_index() < count;
        place += gridDim.x * block_size) {
-    BasicTrack<Real> track;
+    BasicTrack<Real> track{};
     Action next = Action::none;
     if (place < count) {
-      track = sink.take(Kind, place);
+      track = queues.read(Kind, place);
+      sink.begin_track(Kind, place);
       next = perform<Kind>(world, track, sink);
     }
+    sync_warp();
+    if (AndFly && next == Action::photon_flight) next = fly_photon(world, track, sink);
     sync_warp();
     sink.emit(track, next);
     sync_warp();
@@ -134,11 +142,14 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
                                          Workspace<Real> const& space) {
   Queues<Real> const& queues = space.queues;
   SinkFor<Real, Needed, Extended> sink(space);
-  std::uint32_t const count = sink.safe_count(Kind);
+  std::uint32_t count = sink.safe_count(Kind);
   if constexpr (yield(Kind, Kind) > 0) {
     work_off_repeating<Kind>(world, queues, count, sink);
   } else {
-    work_off_once<Kind>(world, count, sink);
+    // Among boxes a flight costs less than its turn in a queue.
+    constexpr bool and_fly = Kind == Action::compton && Needed == Repertoire::aligned_boxes;
+    if (and_fly) count = math::min(count, room_for_photons(queues.state->sizes, queues.capacity));
+    work_off_once<Kind, and_fly>(world, queues, count, sink);
   }
   sink.flush();
   queues.settle(Kind, count);

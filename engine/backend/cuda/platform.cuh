@@ -64,9 +64,11 @@ __device__ inline std::uint32_t shuffle(LaneMask /*lanes*/, std::uint32_t value,
   return __shfl(value, lane);
 }
 
+__device__ inline LaneMask lanes_together() { return __ballot(true); }
+
 /// `value` is below 16.
-__device__ inline LaneMask lanes_with_same(unsigned value) {
-  LaneMask same = __ballot(true);
+__device__ inline LaneMask lanes_with_same(LaneMask together, unsigned value) {
+  LaneMask same = together;
   for (int bit = 0; bit < 4; ++bit) {
     LaneMask const set = __ballot(value >> bit & 1);
     same &= value >> bit & 1 ? set : ~set;
@@ -85,6 +87,10 @@ __device__ void store_uncached(T* to, T value) {
 template<class T>
 __device__ T load_coherent(T const* from) {
   return __atomic_load_n(from, __ATOMIC_RELAXED);
+}
+
+__device__ inline void add_to_sum(unsigned long long* sum, std::uint64_t amount) {
+  atomicAdd(sum, amount);
 }
 
 /// The runtime gives each kernel the stack that it needs.
@@ -128,9 +134,11 @@ __device__ inline std::uint32_t shuffle(LaneMask lanes, std::uint32_t value, int
   return __shfl_sync(lanes, value, lane);
 }
 
-/// Of the lanes that are here together.
-__device__ inline LaneMask lanes_with_same(unsigned value) {
-  return __match_any_sync(__activemask(), value);
+__device__ inline LaneMask lanes_together() { return __activemask(); }
+
+/// Of the lanes that are here `together`.
+__device__ inline LaneMask lanes_with_same(LaneMask together, unsigned value) {
+  return __match_any_sync(together, value);
 }
 
 /// These two leave the first-level cache to the tables.
@@ -146,6 +154,11 @@ __device__ void store_uncached(T* to, T value) {
 template<class T>
 __device__ T load_coherent(T const* from) {
   return __ldcg(from);
+}
+
+/// An atomic addition that sends no answer back.
+__device__ inline void add_to_sum(unsigned long long* sum, std::uint64_t amount) {
+  asm volatile("red.global.add.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(sum)), "l"(amount));
 }
 
 /// For each thread that the card can hold. The default is 1 KiB.

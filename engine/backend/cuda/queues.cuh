@@ -76,12 +76,13 @@ struct Queues {
 
   /// Lanes that push to one queue together share one atomic operation. Returns the track's place.
   __device__ std::uint32_t push(Action action, Track const& track) const {
-    LaneMask const peers = lanes_with_same(static_cast<unsigned>(action));
+    LaneMask const together = lanes_together();
+    LaneMask const peers = lanes_with_same(together, static_cast<unsigned>(action));
     unsigned const rank = rank_in(peers);
     std::uint32_t first = 0;
     if (rank == 0)
       first = atomicAdd(&state->live[static_cast<int>(action)].size, count_lanes(peers));
-    std::uint32_t const place = shuffle(peers, first, first_lane(peers)) + rank;
+    std::uint32_t const place = shuffle(together, first, first_lane(peers)) + rank;
     EXPECT(place < capacity);
     write(action, place, track);
     return place;

@@ -19,15 +19,14 @@ class DeviceSink {
                               gridDim.x * block_size);
   }
 
-  [[nodiscard]] __device__ Track take(Action action, std::uint32_t place) const {
-    return queues_.read(action, place);
-  }
+  /// The lane turns to the track at a place in a queue.
+  __device__ static void begin_track(Action /*action*/, std::uint32_t /*place*/) {}
 
   [[nodiscard]] __device__ static bool must_release() { return false; }
 
   __device__ void add(std::uint32_t group, std::uint32_t cell, std::uint64_t amount) const {
     std::uint32_t const row = (blockIdx.x & (tallies_.copies - 1)) * group_count + group;
-    atomicAdd(tallies_.cells + (row * tallies_.cell_count + cell), amount);
+    add_to_sum(tallies_.cells + (row * tallies_.cell_count + cell), amount);
   }
 
   __device__ void count(Counter counter) {
@@ -76,11 +75,10 @@ class ExtendedDeviceSink : public DeviceSink<Real> {
 
   __device__ void begin_event(std::uint32_t event) { event_ = event; }
 
-  __device__ Track take(Action action, std::uint32_t place) {
+  __device__ void begin_track(Action action, std::uint32_t place) {
     if (space_.queues.events != nullptr)
       event_ = load_uncached(&space_.queues.event(action, place));
     took_slot_ = false;
-    return DeviceSink<Real>::take(action, place);
   }
 
   __device__ void emit(Track const& track, Action action) const {
@@ -104,7 +102,7 @@ class ExtendedDeviceSink : public DeviceSink<Real> {
     if (mesh.cells == nullptr || amount == 0) return;
     std::uint32_t const cell = mesh.cell_of(space_.world.geometry, location);
     if (cell != no_index)
-      atomicAdd(reinterpret_cast<unsigned long long*>(mesh.cells + cell), amount);
+      add_to_sum(reinterpret_cast<unsigned long long*>(mesh.cells + cell), amount);
   }
 
   /// A track that has taken a slot of the hit table goes back to a queue, so that a kernel takes no
