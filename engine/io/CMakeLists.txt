@@ -54,6 +54,7 @@ add_library(shower_io STATIC
   line_reader.cpp
   meta_image.cpp
   output_file.cpp
+  primaries_input.cpp
   rays.cpp
   result.cpp
   spectrum_file.cpp

@@ -9,22 +9,16 @@
 #include "io/json_field.hpp"
 #include "io/line_reader.hpp"
 #include "io/meta_image.hpp"
-#include "io/spectrum_file.hpp"
+#include "io/primaries_input.hpp"
 #include "io/text_file.hpp"
 
 namespace shower {
 namespace {
 
 constexpr std::size_t max_input_bytes = 1 * mebibyte;
-constexpr std::uint64_t max_primaries = 1'000'000'000'000;
-constexpr double max_position = 1e12;
 
 [[noreturn]] void refuse(JsonField const& field, std::string_view feature) {
   field.fail(fmt::format("this version does not support {}", feature));
-}
-
-std::filesystem::path read_path(JsonField const& field, std::filesystem::path const& folder) {
-  return std::filesystem::absolute(folder / field.text());
 }
 
 /// One name, or a list of them.
@@ -36,21 +30,6 @@ std::vector<std::string> read_volume_names(JsonField const& parent) {
     }
   }
   return names;
-}
-
-EventRequest read_event_request(JsonField const& primaries, std::filesystem::path const& folder) {
-  for (char const* const key :
-       {"particle", "energy", "position", "direction", "cone", "rotation", "per_event"}) {
-    if (auto const field = primaries.find(key)) field->fail(R"(this key cannot go with "file")");
-  }
-  EventRequest request{read_path(primaries.required("file"), folder), std::nullopt, 1};
-  if (auto const field = primaries.find("events")) {
-    request.events = field->whole_number(1, max_primaries);
-  }
-  if (auto const field = primaries.find("passes")) {
-    request.passes = field->whole_number(1, max_primaries);
-  }
-  return request;
 }
 
 void read_field(JsonField const& field, std::filesystem::path const& folder, Problem& problem) {
@@ -65,14 +44,14 @@ void read_field(JsonField const& field, std::filesystem::path const& folder, Pro
   if (auto const scale = field.find("scale")) problem.field_scale = scale->number(-1000, 1000);
   problem.field_volumes = read_volume_names(field);
   if (uniform) problem.field = uniform->vector(max_field, "T");
-  if (map) problem.field_map_file = read_path(*map, folder);
+  if (map) problem.field_map_file = map->path(folder);
 }
 
 DepositRequest read_deposit_request(JsonField const& deposits,
                                     std::filesystem::path const& folder) {
-  if (!deposits.is_object()) return {read_path(deposits, folder), {}};
+  if (!deposits.is_object()) return {deposits.path(folder), {}};
   deposits.expect_keys({"file", "volumes"});
-  return {read_path(deposits.required("file"), folder), read_volume_names(deposits)};
+  return {deposits.required("file").path(folder), read_volume_names(deposits)};
 }
 
 PhantomRequest read_phantom_request(JsonField const& phantom, std::filesystem::path const& input) {
@@ -81,7 +60,7 @@ PhantomRequest read_phantom_request(JsonField const& phantom, std::filesystem::p
   phantom.expect_keys({"volume", "labels", "materials", "densities"});
   PhantomRequest request{display_name(input),
                          phantom.required("volume").text(),
-                         read_path(phantom.required("labels"), input.parent_path()),
+                         phantom.required("labels").path(input.parent_path()),
                          {}};
   JsonField const materials = phantom.required("materials");
   for (JsonField const& name : materials.items()) request.materials.push_back(name.text());
@@ -91,7 +70,7 @@ PhantomRequest read_phantom_request(JsonField const& phantom, std::filesystem::p
         fmt::format("the limit is {} entries, and {} that differ", max_labels, max_materials));
   }
   if (auto const field = phantom.find("densities"))
-    request.densities = read_path(*field, input.parent_path());
+    request.densities = field->path(input.parent_path());
   return request;
 }
 
@@ -126,90 +105,11 @@ DoseRequest read_dose_request(JsonField const& dose, std::filesystem::path const
       request.curve_axis = static_cast<int>(field->choice(axis_names));
   }
   if (file) {
-    request.file = read_path(*file, folder);
+    request.file = file->path(folder);
     std::string const type = lower_case(request.file->extension().string());
     if (type != ".mha" && type != ".mhd") file->reject("a name that ends in .mha or .mhd");
   }
   return request;
-}
-
-void read_energy(JsonField const& energy, std::filesystem::path const& folder, Beam& beam) {
-  if (!energy.is_object()) {
-    beam.energy = energy.number(min_primary_energy, max_primary_energy, "MeV");
-    return;
-  }
-  energy.expect_keys({"spectrum", "unit", "interpolate"});
-  auto const unit = energy.find("unit");
-  auto const interpolate = energy.find("interpolate");
-  beam.spectrum = std::make_shared<Spectrum>(
-      read_spectrum(read_path(energy.required("spectrum"), folder),
-                    unit ? std::optional(unit->choice(spectrum_units)) : std::nullopt,
-                    interpolate && interpolate->boolean()));
-  beam.energy = beam.spectrum->rows.back().energy;
-}
-
-BeamCone read_cone(JsonField const& field) {
-  field.expect_keys({"half_angle", "up"});
-  JsonField const angle = field.required("half_angle");
-  BeamCone cone;
-  if (angle.is_list()) {
-    std::vector<JsonField> const angles = angle.items();
-    if (angles.size() != 2) angle.reject("a number or a list of two");
-    cone = {angles[0].number(0, 89, "degrees"), angles[1].number(0, 89, "degrees")};
-  } else {
-    cone.half_angle = angle.number(0, 180, "degrees");
-  }
-  if (auto const up = field.find("up")) cone.up = up->direction();
-  return cone;
-}
-
-BeamRotation read_rotation(JsonField const& field) {
-  field.expect_keys({"axis", "centre", "arc", "views"});
-  BeamRotation rotation{field.required("axis").direction()};
-  if (auto const centre = field.find("centre"))
-    rotation.centre = centre->vector(max_position, "cm");
-  if (auto const arc = field.find("arc")) rotation.arc = arc->number(-360, 360, "degrees");
-  if (auto const views = field.find("views")) rotation.views = views->whole_number(1, 1'000'000);
-  return rotation;
-}
-
-Beam read_beam(JsonField const& primaries, std::filesystem::path const& folder, bool any_particle) {
-  if (auto const field = primaries.find("passes")) field->fail(R"(this key goes with "file")");
-  Beam beam;
-  JsonField const particle = primaries.required("particle");
-  for (JsonField const& name : particle.is_list() ? particle.items() : std::vector{particle}) {
-    if (any_particle) {
-      beam.names.push_back(name.text());
-    } else {
-      beam.particles.push_back(static_cast<Particle>(name.choice(particle_names)));
-    }
-  }
-  read_energy(primaries.required("energy"), folder, beam);
-  if (auto const field = primaries.find("position")) {
-    beam.position = field->vector(max_position, "cm");
-  }
-  if (auto const field = primaries.find("direction"); !field) {
-    beam.direction = Vec3d{0, 0, 1};
-  } else if (field->is_list()) {
-    beam.direction = field->direction();
-  } else if (!field->is_text("isotropic")) {
-    field->reject("a list of three numbers or \"isotropic\"");
-  }
-  if (auto const field = primaries.find("cone")) {
-    if (!beam.direction) field->fail(R"(a cone needs a direction, not "isotropic")");
-    beam.cone = read_cone(*field);
-  }
-  if (auto const field = primaries.find("rotation")) beam.rotation = read_rotation(*field);
-  if (auto const field = primaries.find("per_event")) {
-    beam.per_event = field->whole_number(1, max_primaries);
-  }
-  if (auto const field = primaries.find("events")) {
-    beam.events = field->whole_number(1, max_primaries);
-  }
-  if (beam.events > max_primaries / beam.per_event) {
-    primaries.fail(fmt::format("per_event times events is above the limit of {}", max_primaries));
-  }
-  return beam;
 }
 
 ProcessScales read_scales(JsonField const& scale) {
@@ -342,17 +242,10 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
 
   Input input;
   std::filesystem::path const folder = path.parent_path();
-  input.geometry = read_path(root.required("geometry"), folder);
+  input.geometry = root.required("geometry").path(folder);
   if (auto const field = root.find("physics"))
     input.problem.physics = read_physics(*field, program);
-  JsonField const primaries = root.required("primaries");
-  primaries.expect_keys({"particle", "energy", "position", "direction", "cone", "rotation",
-                         "per_event", "events", "file", "passes"});
-  if (primaries.find("file")) {
-    input.problem.events = read_event_request(primaries, folder);
-  } else {
-    input.problem.beam = read_beam(primaries, folder, input.problem.physics.hadronic);
-  }
+  read_primaries(root.required("primaries"), folder, input.problem);
   if (auto const field = root.find("field")) read_field(*field, folder, input.problem);
   if (auto const field = root.find("seed")) {
     input.problem.seed = field->whole_number(0, std::numeric_limits<std::uint64_t>::max());

@@ -105,6 +105,10 @@ std::string JsonField::text() const {
   return value_->get<std::string>();
 }
 
+std::filesystem::path JsonField::path(std::filesystem::path const& folder) const {
+  return std::filesystem::absolute(folder / text());
+}
+
 double JsonField::number(double low, double high, std::string_view unit) const {
   if (!value_->is_number() || value_->get<double>() < low || value_->get<double>() > high) {
     reject(fmt::format("a number from {:g} to {:g}{}{}", low, high, unit.empty() ? "" : " ", unit));

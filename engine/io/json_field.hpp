@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <filesystem>
 #include <initializer_list>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -43,6 +44,8 @@ class JsonField {
   [[nodiscard]] std::vector<JsonField> items() const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
+  /// An absolute path. A relative one is taken from `folder`.
+  [[nodiscard]] std::filesystem::path path(std::filesystem::path const& folder) const;
   [[nodiscard]] double number(double low, double high, std::string_view unit = {}) const;
   [[nodiscard]] std::uint64_t whole_number(std::uint64_t low, std::uint64_t high) const;
 
