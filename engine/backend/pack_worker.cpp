@@ -13,6 +13,9 @@ constexpr std::size_t fewest_in_pack = 4;
 constexpr int packs_per_turn = 32;
 /// Another shower starts when no more tracks than this are left, so that the packs stay full.
 constexpr std::size_t fewest_alive = 64;
+/// Those few must also have no more energy than this, or one thread would take many showers at once
+/// and leave the others none.
+constexpr double most_energy_held = 2 * units::GeV;
 
 /// The newest tracks go first, which keeps the stacks short.
 class PackWorker : public ExtendedTallies {
@@ -44,7 +47,14 @@ class PackWorker : public ExtendedTallies {
 
   void resume(Track const& track, Action action) {
     emit(track, action);
+    energy_bound_ += track.energy;
     run_until(fewest_alive);
+    while (energy_bound_ > most_energy_held) {
+      energy_bound_ = stacks_.energy();
+      if (energy_bound_ <= most_energy_held) break;
+      take_turn();
+      run_until(fewest_alive);
+    }
   }
 
   void drain(Totals& totals) {
@@ -53,13 +63,15 @@ class PackWorker : public ExtendedTallies {
   }
 
  private:
-  __attribute__((noinline)) void run_until(std::size_t alive) {
+  void run_until(std::size_t alive) {
     if (clock_) clock_->restart();
-    while (stacks_.alive() > alive) {
-      step_charged();
-      for (int i = static_cast<int>(Action::bremsstrahlung); i < action_count; ++i) {
-        perform_all(static_cast<Action>(i));
-      }
+    while (stacks_.alive() > alive) take_turn();
+  }
+
+  __attribute__((noinline)) void take_turn() {
+    step_charged();
+    for (int i = static_cast<int>(Action::bremsstrahlung); i < action_count; ++i) {
+      perform_all(static_cast<Action>(i));
     }
   }
 
@@ -124,6 +136,8 @@ class PackWorker : public ExtendedTallies {
   TrackStacks stacks_;
   std::uint64_t first_event_;  ///< Of the slice.
   std::uint32_t event_ = 0;
+  double energy_bound_ =
+      0;  ///< On that of the tracks. It saves summing them for each soft primary.
   std::optional<ActionClock> clock_;
 };
 

@@ -16,6 +16,15 @@ class TrackStacks {
   /// How many tracks have not ended.
   [[nodiscard]] std::size_t alive() const { return capacity_ - size(Action::none); }
 
+  /// The kinetic energy of the tracks that wait.
+  [[nodiscard]] double energy() const {
+    double sum = 0;
+    for (int action = 0; action < action_count; ++action) {
+      for (std::uint32_t i = 0; i < sizes_[action]; ++i) sum += stacks_[action][i]->energy;
+    }
+    return sum;
+  }
+
   void add(Track const& track, Action action) {
     if (size(Action::none) == 0) [[unlikely]] {
       grow();

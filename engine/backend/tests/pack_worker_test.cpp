@@ -69,5 +69,20 @@ TEST(PackWorker, GivesEachEventItsScalarDepositsInAFieldMap) {
   expect_scalar_tallies(detector, problem, {{}, std::vector(detector.volumes.size(), true)});
 }
 
+TEST(PackWorker, LeavesTheOtherShowersToOtherThreadsUntilItHasStepped) {
+  Problem problem = mixed_beam(10 * units::GeV, 100);
+  problem.beam.direction = Vec3d{1, 0, 0};
+  shower::Setup const setup(catalogue_detector("testem3-flat"), problem, 1);
+  static std::optional<Primaries> primaries;
+  primaries.emplace(problem.beam);
+  PackStepper stepper = usable_steppers().front();
+  stepper.step = [](TrackLanes& lanes, Action action) {
+    primaries->cancel();
+    usable_steppers().front().step(lanes, action);
+  };
+  Totals totals(setup.world().cell_count);
+  EXPECT_EQ(work_in_packs(setup.world(), stepper, {}, *primaries, totals), 1);
+}
+
 }  // namespace
 }  // namespace shower
