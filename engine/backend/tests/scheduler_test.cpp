@@ -17,8 +17,9 @@ namespace {
 /// Works off queues as a GPU with one lane would, and checks what its kernels take on trust.
 class HostExecutor final : public Executor, public HostTallies {
  public:
-  HostExecutor(World const& world, std::uint32_t capacity)
-      : HostTallies(world.cell_count), world_(world), capacity_(capacity) {}
+  /// In the first `delay` rounds the primaries do not shower, as if they crossed a tracker.
+  HostExecutor(World const& world, std::uint32_t capacity, int delay = 0)
+      : HostTallies(world.cell_count), world_(world), capacity_(capacity), delay_(delay) {}
 
   [[nodiscard]] std::uint32_t capacity() const override { return capacity_; }
 
@@ -34,6 +35,7 @@ class HostExecutor final : public Executor, public HostTallies {
       Track track{};
       emit(track, start_primary(world_, primaries.first + i, track, *this));
     }
+    if (delay_-- > 0) return;
     for (int index = 0; index < action_count; ++index) {
       auto const action = static_cast<Action>(index);
       if (!has_turn(action, at_start)) continue;
@@ -64,6 +66,7 @@ class HostExecutor final : public Executor, public HostTallies {
   }
 
   [[nodiscard]] std::size_t unloaded() const { return unloaded_; }
+  [[nodiscard]] std::size_t worked() const { return worked_; }
 
  private:
   std::deque<Track>& queue(Action action) { return queues_[static_cast<int>(action)]; }
@@ -71,6 +74,7 @@ class HostExecutor final : public Executor, public HostTallies {
   void work_off_one(Action action) {
     Track track = queue(action).front();
     queue(action).pop_front();
+    ++worked_;
     QueueSizes const before = sizes();
     Action next = action;
     while (next == action) {
@@ -85,8 +89,10 @@ class HostExecutor final : public Executor, public HostTallies {
 
   World world_;
   std::uint32_t capacity_;
+  int delay_;
   std::array<std::deque<Track>, action_count> queues_;
   std::size_t unloaded_ = 0;
+  std::size_t worked_ = 0;
 };
 
 TEST(Scheduler, GivesTheCpusDigestWithQueuesOfAnySize) {
@@ -116,6 +122,24 @@ TEST(Scheduler, LeavesTheLastTracksToTheHostWithTheSameDigest) {
   transport_in_rounds(executor, {100000, 100, &world}, primaries, totals);
   EXPECT_EQ(totals.score(detector, problem.beam).digest, run(detector, problem, {}).scores.digest);
   EXPECT_GT(executor.unloaded(), 0);
+}
+
+TEST(Scheduler, KeepsPrimariesThatAreSlowToShowerFromTheHost) {
+  model::Detector const detector = catalogue_detector("testem3-flat");
+  Problem const problem = mixed_beam(10 * units::GeV, 6);
+  shower::Setup const setup(detector, problem, 1);
+  World const world = setup.world();
+  auto const work_of = [&](int delay) {
+    HostExecutor executor(world, 100000, delay);
+    Primaries primaries(problem.beam);
+    Totals totals(world.cell_count);
+    transport_in_rounds(executor, {100000, 100, &world}, primaries, totals);
+    return std::pair(executor.worked(), totals.packed());
+  };
+  auto const [prompt_work, prompt_tallies] = work_of(0);
+  auto const [late_work, late_tallies] = work_of(200);
+  EXPECT_GT(late_work, 0.9 * static_cast<double>(prompt_work));
+  EXPECT_TRUE(late_tallies == prompt_tallies);
 }
 
 /// A shower's tracks in flight by its age in rounds: one until it starts, then a gamma
