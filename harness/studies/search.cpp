@@ -12,7 +12,7 @@ namespace {
 constexpr double least_gain = 1.01;
 constexpr int most_passes = 8;
 constexpr int least_pairs = 3;
-constexpr double most_trial_primaries = 1e9;
+constexpr double most_trial_primaries = 1e11;
 
 bool gains(TuningTrial const& trial, TuningTrial const& over) {
   return trial.rate() > least_gain * over.rate();
