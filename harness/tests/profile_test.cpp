@@ -16,8 +16,8 @@ using testing::Not;
 using testing::StartsWith;
 using testing::ThrowsMessage;
 
-/// What Nsight Compute 2025.3 printed on an H100, less the columns that describe the card and the
-/// launch, and the minima and maxima.
+/// What Nsight Compute 2025.3 printed on an H100, for `showerbench profile` in double precision,
+/// less the columns that describe the card and the launch, and the minima and maxima.
 Path recording(std::string const& name) {
   return fmt::format(SHOWERBENCH_SOURCE_DIR "/harness/tests/data/ncu-h100-{}.csv", name);
 }
@@ -41,24 +41,24 @@ std::string recording_with(std::string const& from, std::string const& to) {
 TEST(NsightCompute, RecordedLaunchesGiveAKernelsCounters) {
   Counters const step = recorded("testem3", "6ActionE0E");
   EXPECT_EQ(step.launches, 2);
-  EXPECT_DOUBLE_EQ(step.seconds, (984640 + 989664) / 2e9);
-  EXPECT_EQ(step.registers, 117);
+  EXPECT_DOUBLE_EQ(step.seconds, (1100672 + 1091584) / 2e9);
+  EXPECT_EQ(step.registers, 115);
   EXPECT_NEAR(step.theoretical_occupancy.value(), 0.25, 1e-9);
-  EXPECT_NEAR(step.achieved_occupancy.value(), 0.2473, 1e-4);
-  EXPECT_NEAR(step.active_lanes.value(), 19.68, 1e-9);
-  EXPECT_NEAR(step.fp64_use.value(), 0.3437, 1e-4);
+  EXPECT_NEAR(step.achieved_occupancy.value(), 0.24795, 1e-4);
+  EXPECT_NEAR(step.active_lanes.value(), 19.875, 1e-4);
+  EXPECT_NEAR(step.fp64_use.value(), 0.34325, 1e-4);
   EXPECT_EQ(step.local_instructions, 0);
-  // Of the 7.61 cycles that it gives for a warp's latency.
-  EXPECT_NEAR(step.stalls.at("long_scoreboard"), 1.27 / 7.61, 0.002);
+  // Of the 7.68 cycles that it gives for a warp's latency.
+  EXPECT_NEAR(step.stalls.at("long_scoreboard"), 1.385 / 7.68, 0.002);
 
   Roofline const roof = step.roofline.value();
   EXPECT_EQ(roof.precision, "double");
-  EXPECT_NEAR(roof.flops_per_s, 4.564e12, 1e9);
-  EXPECT_NEAR(roof.flops_per_byte, 15.87, 0.01);
+  EXPECT_NEAR(roof.flops_per_s, 4.572e12, 1e9);
+  EXPECT_NEAR(roof.flops_per_byte, 16.12, 0.01);
   // The card's data sheet has 34 TFLOP/s and 3.35 TB/s.
   EXPECT_NEAR(roof.peak_flops_per_s, 34e12, 1e12);
   EXPECT_NEAR(roof.peak_bytes_per_s, 3.35e12, 0.01e12);
-  EXPECT_NEAR(step.memory_use.value(), 0.0858, 0.001);
+  EXPECT_NEAR(step.memory_use.value(), 0.0846, 0.001);
 }
 
 TEST(NsightCompute, SentenceNamesWhatBoundsAKernel) {
@@ -69,22 +69,22 @@ TEST(NsightCompute, SentenceNamesWhatBoundsAKernel) {
   EXPECT_THAT(describe_bound(recorded("testem3", "6ActionE5E")).value(),
               AllOf(StartsWith("Bound by latency"), HasSubstr("waiting for loads from memory")));
   EXPECT_THAT(describe_bound(recorded("tilecal", "6ActionE5E")).value(),
-              HasSubstr("; only 9 of 32 lanes are active; 128 registers hold occupancy to 25%; "
-                        "spills and the stack take 9% of its instructions."));
+              HasSubstr("; only 7 of 32 lanes are active; 128 registers hold occupancy to 25%; "
+                        "spills and the stack take 11% of its instructions."));
 }
 
 TEST(NsightCompute, MissingMetricIsNullAndDamagedTableIsRefused) {
-  Counters const partial = counters_in(recording_with(R"("282779136")", R"("n/a")"), "6ActionE0E");
+  Counters const partial = counters_in(recording_with(R"("312415744")", R"("n/a")"), "6ActionE0E");
   EXPECT_EQ(partial.memory_use, std::nullopt);
   EXPECT_FALSE(partial.roofline);
   EXPECT_EQ(describe_bound(partial), std::nullopt);
-  EXPECT_EQ(partial.registers, 117);
-  Counters const grouped = counters_in(recording_with("282779136", "282,779,136"), "6ActionE0E");
-  EXPECT_NEAR(grouped.roofline.value().flops_per_byte, 15.87, 0.01);
+  EXPECT_EQ(partial.registers, 115);
+  Counters const grouped = counters_in(recording_with("312415744", "312,415,744"), "6ActionE0E");
+  EXPECT_NEAR(grouped.roofline.value().flops_per_byte, 16.12, 0.01);
 
   EXPECT_THAT(read_counters("==WARNING== No kernels were profiled.\n"), IsEmpty());
-  EXPECT_THAT([] { read_counters(recording_with(R"("282779136",)", "")); },
-              ThrowsMessage<InputError>(HasSubstr("line 6 of Nsight Compute's output: expected")));
+  EXPECT_THAT([] { read_counters(recording_with(R"("312415744",)", "")); },
+              ThrowsMessage<InputError>(HasSubstr("line 8 of Nsight Compute's output: expected")));
   EXPECT_THAT([] { read_counters(recording_with(R"("ns","ns")", R"("ms","ms")")); },
               ThrowsMessage<InputError>(HasSubstr("expected times in ns, found ms")));
 }
@@ -138,7 +138,7 @@ TEST_F(Profiling, GpuCaseGetsKernelsPopulationAndTheTopKernelsCounters) {
   Json const& kernels = found["kernels"];
   EXPECT_EQ(kernels[0]["name"], "step");
   EXPECT_NEAR(kernels[0]["share"], 5.0 / 9, 1e-9);
-  EXPECT_EQ(kernels[0]["counters"]["registers"], 117);
+  EXPECT_EQ(kernels[0]["counters"]["registers"], 115);
   EXPECT_EQ(kernels[1]["local_bytes"], 8);
   EXPECT_EQ(kernels[2]["counters"], nullptr);
   EXPECT_THAT(read_file(root / "ncu.log", mebibyte),
