@@ -38,7 +38,8 @@ add_executable(shower-g4
   app/physics_list.cpp
   app/readout.cpp
   app/run.cpp
-  app/scorer.cpp)
+  app/scorer.cpp
+  app/split_regions.cpp)
 target_link_libraries(shower-g4 PRIVATE shower_console shower_offload CLI11::CLI11)
 list(JOIN geant4_data "\",\n\"" data_entries)
 file(CONFIGURE OUTPUT geant4_data.inc CONTENT "\"${data_entries}\"\n")

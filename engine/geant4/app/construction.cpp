@@ -17,6 +17,7 @@
 #include "backend/event_flow.hpp"
 #include "core/error.hpp"
 #include "geant4/app/field.hpp"
+#include "geant4/app/split_regions.hpp"
 #include "geant4/offload/convert.hpp"
 #include "geant4/offload/temporary_folder.hpp"
 #include "io/gdml/limits.hpp"
@@ -66,6 +67,7 @@ G4VPhysicalVolume* Construction::Construct() {
   match_volumes(*world->GetLogicalVolume());
   if (detector_.phantom) add_voxels(*detector_.phantom);
   set_cuts();
+  split_regions(*world->GetLogicalVolume());
   return world;
 }
 

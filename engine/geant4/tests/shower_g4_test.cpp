@@ -66,6 +66,39 @@ TEST_F(ShowerG4, AbandonsATrackThatCirclesThroughABoundary) {
   EXPECT_NEAR(lost.at("energy").get<double>(), 0.5, 1e-3);
 }
 
+TEST_F(ShowerG4, VolumeWithManyDaughtersKeepsItsMothersCuts) {
+  auto const knock_ons = [&](int grains, std::string_view region) {
+    write("slab.gdml", fmt::format(R"(<gdml>
+<solids>
+  <box name="hall" x="100" y="100" z="100" lunit="cm"/><box name="room" x="30" y="30" z="30" lunit="cm"/>
+  <box name="slab" x="20" y="20" z="2" lunit="cm"/><box name="grain" x="0.1" y="0.1" z="0.1"/>
+</solids>
+<define><variable name="i" value="0"/></define>
+<structure>
+  <volume name="grain"><materialref ref="G4_Pb"/><solidref ref="grain"/></volume>
+  <volume name="slab"><materialref ref="G4_Pb"/><solidref ref="slab"/>
+    <loop for="i" from="1" to="{}" step="1">
+      <physvol><volumeref ref="grain"/><position name="at" x="95" y="i/5"/></physvol>
+    </loop>
+  </volume>
+  <volume name="room"><materialref ref="G4_Galactic"/><solidref ref="room"/>
+    <physvol><volumeref ref="slab"/></physvol></volume>
+  <volume name="world"><materialref ref="G4_Galactic"/><solidref ref="hall"/>
+    <physvol><volumeref ref="room"/></physvol></volume>
+</structure>
+<userinfo><auxiliary auxtype="Region" auxvalue="fine"><auxiliary auxtype="volume" auxvalue="{}"/>
+  <auxiliary auxtype="ecut" auxvalue="0.05" auxunit="mm"/></auxiliary></userinfo>
+<setup name="Default" version="1.0"><world ref="world"/></setup>
+</gdml>)",
+                                   grains, region));
+    return result_of(run("{}")).at("per_primary").at("secondaries_by_process").at("eIoni");
+  };
+  json const fine = knock_ons(1, "room");
+  EXPECT_TRUE(agree(knock_ons(400, "room"), fine));
+  EXPECT_TRUE(agree(knock_ons(400, "world"), fine));
+  EXPECT_LT(knock_ons(400, "grain").at("mean"), 0.5 * fine.at("mean").get<double>());
+}
+
 TEST_F(ShowerG4, KeepsTheOldDepositsWhenAWorkerFails) {
   write("events.hepmc3", replaced(std::string(events), "0 0 30 30", "0 0 x 30"));
   write("deposits.csv", "old");
