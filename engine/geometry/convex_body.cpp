@@ -1,6 +1,7 @@
 #include "geometry/convex_body.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/units.hpp"
 #include "geometry/outline.hpp"
@@ -14,12 +15,26 @@ Plane plane_through(Vec3d point, Vec3d outwards) {
   return {normal, dot(normal, point)};
 }
 
-std::optional<Vec3d> meeting_point(Plane const& a, Plane const& b, Plane const& c) {
-  Vec3d const bc = cross(b.normal, c.normal);
-  double const determinant = dot(a.normal, bc);
-  if (math::abs(determinant) < 1e-12) return std::nullopt;
-  return (1 / determinant) * (a.offset * bc + b.offset * cross(c.normal, a.normal) +
-                              c.offset * cross(a.normal, b.normal));
+/// Elimination with pivoting leaves the point on its planes even if two are nearly parallel.
+std::optional<Vec3d> meeting_point(std::array<Plane, 3> rows) {
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int row = axis + 1; row < 3; ++row) {
+      if (math::abs(rows[row].normal[axis]) > math::abs(rows[axis].normal[axis])) {
+        std::swap(rows[row], rows[axis]);
+      }
+    }
+    Plane const& pivot = rows[axis];
+    if (math::abs(pivot.normal[axis]) < 1e-15) return std::nullopt;
+    for (int row = axis + 1; row < 3; ++row) {
+      double const factor = rows[row].normal[axis] / pivot.normal[axis];
+      rows[row] = {rows[row].normal - factor * pivot.normal,
+                   rows[row].offset - factor * pivot.offset};
+    }
+  }
+  auto const& [a, b, c] = rows;
+  double const z = c.offset / c.normal.z;
+  double const y = (b.offset - b.normal.z * z) / b.normal.y;
+  return Vec3d{(a.offset - a.normal.y * y - a.normal.z * z) / a.normal.x, y, z};
 }
 
 /// Twice the area of a triangle that spans most of the convex polygon with these corners.
@@ -55,9 +70,9 @@ ConvexBody::ConvexBody(std::vector<Plane> const& planes) {
   for (std::size_t i = 0; i < planes.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       for (std::size_t k = 0; k < j; ++k) {
-        std::optional<Vec3d> const point = meeting_point(planes[i], planes[j], planes[k]);
+        std::optional<Vec3d> const point = meeting_point({planes[i], planes[j], planes[k]});
         if (!point || std::any_of(planes.begin(), planes.end(), [&](Plane const& plane) {
-              return height_above(plane, *point) > tolerance_;
+              return height_above(plane, *point) > tolerance_ + 1e-15 * norm(*point);
             })) {
           continue;
         }
@@ -88,7 +103,20 @@ std::optional<ConvexBody> ConvexBody::if_solid(std::vector<Plane> const& planes)
     return body.lies_below({-plane.normal, -plane.offset}, 1000 * body.tolerance_);
   });
   if (flat || body.planes_.size() < 4 || body.planes_.size() > most_planes) return std::nullopt;
+  if (body.planes_.size() < planes.size() && !body.can_do_without(planes)) return std::nullopt;
   return body;
+}
+
+bool ConvexBody::can_do_without(std::vector<Plane> const& planes) const {
+  // The cage gives corners to a side that was left open.
+  std::vector<Plane> caged = planes_;
+  for (Vec3d const axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
+    caged.insert(caged.end(), {{axis, 2 * bounds_.reach()}, {-axis, 2 * bounds_.reach()}});
+  }
+  ConvexBody const kept(caged);
+  return std::all_of(planes.begin(), planes.end(), [&](Plane const& plane) {
+    return kept.lies_below(plane, 100 * kept.tolerance_);
+  });
 }
 
 bool ConvexBody::lies_below(Plane const& plane, double tolerance) const {

@@ -36,6 +36,8 @@ class ConvexBody {
   explicit ConvexBody(std::vector<Plane> const& planes);
 
   static std::optional<ConvexBody> if_solid(std::vector<Plane> const& planes);
+  /// Whether its own planes keep it below all of these. Rounding may have dropped a true face.
+  [[nodiscard]] bool can_do_without(std::vector<Plane> const& planes) const;
   [[nodiscard]] bool lies_below(Plane const& plane, double tolerance) const;
 
   std::vector<Plane> planes_;

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/host_memory.hpp"
+#include "core/units.hpp"
 #include "geometry/solid_queries.hpp"
 #include "geometry/solid_store.hpp"
 #include "geometry/surfaces/region_store.hpp"
@@ -184,6 +185,27 @@ INSTANTIATE_TEST_SUITE_P(Solids, EverySolid, testing::ValuesIn(sample_solids()),
                          testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Surfaces, EverySolid, testing::ValuesIn(sample_regions()),
                          testing::PrintToStringParamName());
+
+TEST(Solids, FacesThatAreNearlyInOnePlaneAreKept) {
+  Dice dice;
+  for (int i = 0; i < 480; ++i) {
+    // A corner just off a slope, as rounded coordinates leave it.
+    auto const [low, high, where] = dice.point(1) + Vec3d{3, 3, 0};
+    double const middle = std::lerp(low, high, (where + 3) / 6) + std::pow(10, -(1 + i / 30));
+    Subject const subject =
+        i % 2 == 0
+            ? subject_of(model::Polyhedra{{{0, -3}, {low, -3}, {middle, where}, {high, 3}, {0, 3}},
+                                          4 + i % 3,
+                                          {0, 2 * pi<>}})
+            : subject_of(
+                  model::Extrusion{{{-low, -3}, {-high, 3}, {high, 3}, {middle, where}, {low, -3}},
+                                   {{-2, {0, 0}, 1}, {2, {0, 0}, 1}}});
+    for (int j = 0; j < 200; ++j) {
+      Vec3d const point = dice.point(5);
+      ASSERT_EQ(subject.distance(point) <= 0, subject.contains(point)) << i;
+    }
+  }
+}
 
 TEST(Solids, TheDistanceIsExactInsideABoxAndATube) {
   Subject const box = subject_of(model::Box{{3, 4, 5}});
