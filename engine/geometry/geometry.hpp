@@ -37,6 +37,8 @@ class Geometry {
     return daughters_[volume];
   }
 
+  [[nodiscard]] Bounds const& bounds(std::size_t solid) const { return solids_.bounds(solid); }
+
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
   [[nodiscard]] GeometryView view(Place&& place = {}) const {

@@ -9,6 +9,10 @@ namespace {
 /// A volume is sparse if its bound is this many times that of its own matter, at this energy.
 constexpr float sparse_contrast = 4;
 constexpr double typical_energy = 0.5 * units::MeV;
+/// It is also sparse if, for softer photons, its bound is this many times the mean over its space.
+/// A speck of heavy matter would then make them stop many times for nothing.
+constexpr double speck_contrast = 32;
+constexpr std::array soft_energies = {15 * units::keV, 40 * units::keV, 100 * units::keV};
 
 using Table = std::vector<float>;
 
@@ -39,6 +43,43 @@ class Tables {
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> highest_;
 };
 
+double value_at(Table const& table, double energy) {
+  return table[PhotonGrid::cell(energy) - PhotonGrid::octave(first_octave)];
+}
+
+/// Each volume's mean cross section at the `soft_energies`, with bounding boxes for its solids.
+class Means {
+ public:
+  Means(model::Detector const& detector, Geometry const& geometry)
+      : detector_(detector), geometry_(geometry) {}
+
+  /// Takes the next volume, and says whether a small part of it sets its bound.
+  bool add(Table const& own, Table const& all) {
+    model::Volume const& volume = detector_.volumes[means_.size()];
+    auto& means = means_.emplace_back();
+    bool has_speck = false;
+    for (std::size_t i = 0; i < soft_energies.size(); ++i) {
+      double const plain = means[i] = value_at(own, soft_energies[i]);
+      for (model::Placement const& daughter : volume.daughters) {
+        means[i] += std::max(means_[daughter.volume][i] - plain, 0.0) *
+                    space_of(detector_.volumes[daughter.volume]) / space_of(volume);
+      }
+      has_speck |= value_at(all, soft_energies[i]) > speck_contrast * means[i];
+    }
+    return has_speck;
+  }
+
+ private:
+  [[nodiscard]] double space_of(model::Volume const& volume) const {
+    Vec3d const size = geometry_.bounds(volume.solid).size();
+    return size.x * size.y * size.z;
+  }
+
+  model::Detector const& detector_;
+  Geometry const& geometry_;
+  std::vector<std::array<double, soft_energies.size()>> means_;
+};
+
 }  // namespace
 
 std::vector<float> highest_bounds(Physics const& physics, std::size_t first,
@@ -64,7 +105,7 @@ Majorants::Majorants(model::Detector const& detector, Geometry const& geometry,
     of_medium.push_back(tables.add(highest_bounds(physics, medium, std::array{1.0F})));
   }
   int const first_cell = PhotonGrid::octave(first_octave);
-  auto const typical = static_cast<std::size_t>(PhotonGrid::cell(typical_energy) - first_cell);
+  Means means(detector, geometry);
   GeometryView const view = geometry.view();
   std::vector<std::size_t> of_volume;
   std::map<std::size_t, std::int32_t> rows;
@@ -82,8 +123,10 @@ Majorants::Majorants(model::Detector const& detector, Geometry const& geometry,
       all = tables.highest(all, of_volume[daughter.volume]);
     }
     of_volume.push_back(all);
-    volumes_.push_back(
-        {store(all), store(own), tables[all][typical] > sparse_contrast * tables[own][typical]});
+    bool const has_speck = means.add(tables[own], tables[all]);
+    bool const is_thin = value_at(tables[all], typical_energy) >
+                         sparse_contrast * value_at(tables[own], typical_energy);
+    volumes_.push_back({store(all), store(own), is_thin || has_speck});
   }
 }
 

@@ -131,6 +131,17 @@ TEST(HardTracking, AddsUpTheAttenuationOfNestedLayersAndGaps) {
   EXPECT_NEAR(free_paths(scene, 20) / expected, 1, 0.025);
 }
 
+TEST(HardTracking, ASpeckOfHeavyMatterDoesNotShortenTheFlightsOfSoftPhotons) {
+  auto const flights = [](char const* material) {
+    Scene scene;
+    std::size_t const speck = scene.box("speck", material, {0.25, 0.25, 0.25});
+    scene.box("tank", "G4_WATER", {200, 200, 200}, {placed(speck, {100, 0, 0})});
+    Problem const problem = gun(Particle::photon, 0.04 * MeV, {0, 0, 0}, {0, 0, 1}, 1000);
+    return run(scene.detector, problem, {}).scores.photon_steps;
+  };
+  EXPECT_LT(flights("G4_SODIUM_IODIDE"), 2 * flights("G4_WATER"));
+}
+
 TEST(HardTracking, LosesNothingFromAGunOnAFaceAnEdgeOrACorner) {
   model::Detector const detector = two_slabs(0);
   for (Vec3d const position : {Vec3d{0, 0, 0}, Vec3d{-5, 0, 0}, Vec3d{-5, -5, 0}, Vec3d{0, 0, 1}}) {
