@@ -13,6 +13,7 @@ from validators import SCHEMAS, load, validator
 
 GEOMETRY = str(ROOT / "problems/geometry/testem15.gdml")
 ABSENT = object()
+KIND_OF_FOLDER = {"cases": "case", "profiles": "profile", "scaling": "scaling", "tuning": "tuning"}
 
 
 def save(file, document):
@@ -25,7 +26,7 @@ def validate_results(folder):
     """Returns the kinds of file that it found."""
     kinds = set()
     for file in folder.rglob("*.json"):
-        kind = {"cases": "case", "profiles": "profile"}.get(file.parents[1].name, file.stem)
+        kind = KIND_OF_FOLDER.get(file.parents[1].name, file.stem)
         validator(kind).validate(load(file))
         kinds.add(kind)
     return kinds
@@ -111,7 +112,7 @@ def test_shipped_files_are_valid(kind):
 
 
 def test_shipped_results_are_valid():
-    assert validate_results(ROOT / "results") >= {"summary", "case", "sizes"}
+    assert validate_results(ROOT / "results") >= {"summary", "sizes", *KIND_OF_FOLDER.values()}
 
 
 def test_stored_digests_are_valid():
