@@ -45,7 +45,8 @@ TEST(NsightCompute, RecordedLaunchesGiveAKernelsCounters) {
   EXPECT_EQ(step.registers, 115);
   EXPECT_NEAR(step.theoretical_occupancy.value(), 0.25, 1e-9);
   EXPECT_NEAR(step.achieved_occupancy.value(), 0.24795, 1e-4);
-  EXPECT_NEAR(step.active_lanes.value(), 19.875, 1e-4);
+  EXPECT_NEAR(step.active_lanes.value(), (19.88 * 1100672 + 19.87 * 1091584) / (1100672 + 1091584),
+              1e-9);
   EXPECT_NEAR(step.fp64_use.value(), 0.34325, 1e-4);
   EXPECT_EQ(step.local_instructions, 0);
   // Of the 7.68 cycles that it gives for a warp's latency.
