@@ -49,9 +49,7 @@ class PackWorker : public ExtendedTallies {
     emit(track, action);
     energy_bound_ += track.energy;
     run_until(fewest_alive);
-    while (energy_bound_ > most_energy_held) {
-      energy_bound_ = stacks_.energy();
-      if (energy_bound_ <= most_energy_held) break;
+    while (holds_a_shower()) {
       take_turn();
       run_until(fewest_alive);
     }
@@ -63,6 +61,12 @@ class PackWorker : public ExtendedTallies {
   }
 
  private:
+  /// It sums the tracks only when their bound is too high, and so not for each soft primary.
+  bool holds_a_shower() {
+    if (energy_bound_ > most_energy_held) energy_bound_ = stacks_.energy();
+    return energy_bound_ > most_energy_held;
+  }
+
   void run_until(std::size_t alive) {
     if (clock_) clock_->restart();
     while (stacks_.alive() > alive) take_turn();
@@ -136,8 +140,7 @@ class PackWorker : public ExtendedTallies {
   TrackStacks stacks_;
   std::uint64_t first_event_;  ///< Of the slice.
   std::uint32_t event_ = 0;
-  double energy_bound_ =
-      0;  ///< On that of the tracks. It saves summing them for each soft primary.
+  double energy_bound_ = 0;  ///< On that of the tracks.
   std::optional<ActionClock> clock_;
 };
 

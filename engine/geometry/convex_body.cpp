@@ -71,9 +71,10 @@ ConvexBody::ConvexBody(std::vector<Plane> const& planes) {
     for (std::size_t j = 0; j < i; ++j) {
       for (std::size_t k = 0; k < j; ++k) {
         std::optional<Vec3d> const point = meeting_point({planes[i], planes[j], planes[k]});
-        if (!point || std::any_of(planes.begin(), planes.end(), [&](Plane const& plane) {
-              return height_above(plane, *point) > tolerance_ + 1e-15 * norm(*point);
-            })) {
+        if (!point) continue;
+        double const slack = tolerance_ + 1e-15 * norm(*point);
+        if (std::any_of(planes.begin(), planes.end(),
+                        [&](Plane const& plane) { return height_above(plane, *point) > slack; })) {
           continue;
         }
         corners_.push_back(*point);

@@ -7,7 +7,6 @@ namespace bench {
 namespace {
 
 constexpr int max_probes = 5;
-constexpr double max_primaries = 1e11;
 
 /// Two timings that differ by less than this share may differ by chance.
 constexpr double timing_noise = 0.2;

@@ -5,6 +5,9 @@
 
 namespace bench {
 
+/// The most that a case or a trial is sized to.
+inline constexpr double max_primaries = 1e11;
+
 struct Timing {
   std::int64_t primaries = 0;
   double seconds = 0;

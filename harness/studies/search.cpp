@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runner/sizing.hpp"
 #include "verdicts/timing.hpp"
 
 namespace bench {
@@ -12,7 +13,6 @@ namespace {
 constexpr double least_gain = 1.01;
 constexpr int most_passes = 8;
 constexpr int least_pairs = 3;
-constexpr double most_trial_primaries = 1e11;
 
 bool gains(TuningTrial const& trial, TuningTrial const& over) {
   return trial.rate() > least_gain * over.rate();
@@ -37,7 +37,7 @@ TuningTrial Search::settled(TrialKey key, Seconds patience) {
     TuningTrial trial = book_.measure(key, "search", patience);
     if (!trial.is_ok() || *trial.transport_seconds >= 0.7 * aim) return trial;
     double const primaries = key.primaries * std::min(aim / *trial.transport_seconds, 32.0);
-    if (primaries > most_trial_primaries) return trial;
+    if (primaries > max_primaries) return trial;
     // The defaults' size lets earlier trials serve again.
     std::int64_t const usual = defaults_.is_ok() ? defaults_.key.primaries : 0;
     bool const is_near = key.primaries < usual && primaries > usual / 1.5;
