@@ -52,8 +52,9 @@ if(SHOWERBENCH_TESTS)
   include(GoogleTest)
 endif()
 
-# Most of the time of a build, and of clang-tidy, goes into reading the libraries' headers. Folders
-# that hold no transport code therefore set CMAKE_UNITY_BUILD, and compile this many files as one.
+# Most of the time of a build, and of clang-tidy, goes into reading headers, so a target's files are
+# compiled as one. Those with a loop over tracks stay apart, and keep the optimiser to themselves.
+set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 # A GoogleTest program: showerbench_add_test(NAME SOURCES ... LIBRARIES ...).
@@ -64,6 +65,8 @@ function(showerbench_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  # More would cost the build more time than it saves the tests.
+  target_compile_options(${name} PRIVATE -O1)
   target_compile_definitions(${name} PRIVATE SHOWERBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

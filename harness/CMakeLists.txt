@@ -1,4 +1,5 @@
-set(CMAKE_UNITY_BUILD ON)
+# The harness spends its time waiting for the engine.
+add_compile_options(-O1)
 
 find_package(Boost 1.71 REQUIRED)
 find_package(ZLIB REQUIRED)

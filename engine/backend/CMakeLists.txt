@@ -2,6 +2,8 @@ add_library(shower_backend STATIC
   cpu_dosimetry.cpp cpu_worker.cpp event_flow.cpp pack_worker.cpp rank_share.cpp resources.cpp
   run.cpp scheduler.cpp slices.cpp track_service.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
+set_source_files_properties(cpu_dosimetry.cpp cpu_worker.cpp pack_worker.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_sources(shower_backend PRIVATE markers.cpp ranges.cpp trace_file.cpp)
 target_link_libraries(shower_backend PRIVATE ${CMAKE_DL_LIBS})

@@ -4,7 +4,6 @@ endif()
 if(NOT TARGET shower_geant4)
   return()
 endif()
-set(CMAKE_UNITY_BUILD ON)
 # Geant4's headers hold static data, of which a process must have one copy.
 set(CMAKE_CXX_VISIBILITY_PRESET default)
 
@@ -60,7 +59,6 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/showerbenchConfigVersion.cmake
 if(NOT SHOWERBENCH_TESTS)
   return()
 endif()
-set(CMAKE_UNITY_BUILD OFF)
 showerbench_add_test(shower_g4_test
   SOURCES tests/shower_g4_test.cpp
   LIBRARIES shower_core nlohmann_json::nlohmann_json)

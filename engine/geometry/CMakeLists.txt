@@ -21,6 +21,8 @@ target_link_libraries(shower_geometry PUBLIC shower_core shower_materials)
 if(SHOWERBENCH_TESTS)
   add_library(geometry_samples STATIC tests/oracle.cpp tests/samples.cpp)
   target_link_libraries(geometry_samples PUBLIC shower_geometry)
+  set_target_properties(geometry_samples PROPERTIES UNITY_BUILD OFF)
+  target_compile_options(geometry_samples PRIVATE -O1)
 endif()
 
 showerbench_add_test(geometry_test

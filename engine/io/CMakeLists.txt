@@ -1,5 +1,3 @@
-set(CMAKE_UNITY_BUILD ON)
-
 find_package(EXPAT 2.4 REQUIRED)
 find_package(HepMC3 REQUIRED)
 find_package(Iconv REQUIRED)

@@ -1,5 +1,3 @@
-set(CMAKE_UNITY_BUILD ON)
-
 add_library(shower_materials STATIC
   atomic_data.cpp density_effect.cpp elements.cpp embedded.cpp material.cpp nist.cpp text_table.cpp)
 target_link_libraries(shower_materials PUBLIC shower_core)

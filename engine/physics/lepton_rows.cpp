@@ -8,7 +8,7 @@
 namespace shower {
 namespace {
 
-constexpr int first_cell = LeptonGrid::octave(first_octave);
+constexpr int first_lepton_cell = LeptonGrid::octave(first_octave);
 
 /// The models at one node of the grid.
 struct Node {
@@ -38,7 +38,7 @@ Node evaluate(MediumModel const& model, Particle lepton, double energy) {
 /// The mean free path has a kink at the tracking cut. No step begins below that, so the cell that
 /// holds it follows the part above.
 void straighten_first_cell(MediumModel const& model, Particle lepton, std::vector<Node>& nodes) {
-  std::size_t const cell = LeptonGrid::cell(tracking_cut) - first_cell;
+  std::size_t const cell = LeptonGrid::cell(tracking_cut) - first_lepton_cell;
   Node& low = nodes[cell];
   Node const& high = nodes[cell + 1];
   low.lambda = math::lerp(transport_mean_free_path(model.material(), lepton, tracking_cut),
@@ -102,7 +102,7 @@ void invert_ranges(std::vector<Node> const& nodes, LeptonRows& rows) {
 LeptonRows make_lepton_rows(MediumModel const& model, Particle lepton, int end_octave) {
   // One more octave, so that the inverse table covers the longest range.
   std::vector<Node> nodes;
-  for (int cell = first_cell; cell <= LeptonGrid::octave(end_octave + 1); ++cell) {
+  for (int cell = first_lepton_cell; cell <= LeptonGrid::octave(end_octave + 1); ++cell) {
     nodes.push_back(evaluate(model, lepton, LeptonGrid::node(cell)));
     if (nodes.back().stopping_power <= nodes.back().radiative_loss) {
       throw InputError(

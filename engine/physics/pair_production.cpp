@@ -5,7 +5,7 @@
 namespace shower {
 namespace {
 
-double fit(double z, double energy) {
+double fitted_cross_section(double z, double energy) {
   constexpr double lowest = 1.5 * units::MeV;
   double const x = math::log(math::max(energy, lowest) / electron_mass<>);
   double const f1 = math::polynomial(x, 878.42, -1962.5, 1294.9, -200.28, 12.575, -0.28333);
@@ -20,7 +20,7 @@ double fit(double z, double energy) {
 
 double pair_cross_section(Element const& element, double energy, double lpm_energy) {
   if (energy <= pair_threshold) return 0;
-  if (energy < pair_fit_limit) return fit(element.z, energy);
+  if (energy < pair_fit_limit) return fitted_cross_section(element.z, energy);
   PairSharing const sharing(element, energy, lpm_energy);
   auto const density = [&](double e) {
     auto const [h1, h2] = sharing.screened(e);

@@ -10,7 +10,7 @@ namespace shower {
 namespace {
 
 /// The cumulative cross sections at one energy.
-struct Node {
+struct PhotonNode {
   double energy;
   double photoelectric;
   double compton;
@@ -18,14 +18,14 @@ struct Node {
   double rayleigh;  ///< Alone. It is a part of `compton`.
 };
 
-Node evaluate(MediumModel const& model, bool with_rayleigh, double energy) {
+PhotonNode evaluate(MediumModel const& model, bool with_rayleigh, double energy) {
   double const rayleigh = with_rayleigh ? model.rayleigh(energy) : 0;
   double const photoelectric = model.photoelectric(energy);
   double const compton = photoelectric + model.compton(energy) + rayleigh;
   return {energy, photoelectric, compton, compton + model.pair_production(energy), rayleigh};
 }
 
-Line between(Node const& low, Node const& high, double Node::*value) {
+Line between(PhotonNode const& low, PhotonNode const& high, double PhotonNode::*value) {
   double const slope = (high.*value - low.*value) / (high.energy - low.energy);
   return {low.*value - slope * low.energy, slope};
 }
@@ -82,7 +82,7 @@ PhotonRows make_photon_rows(MediumModel const& model, int end_octave, bool with_
   PhotonRows result;
   result.rows.resize(PhotonGrid::octave(end_octave) - first_cell);
   auto const cells = static_cast<int>(result.rows.size());
-  Node low = evaluate(model, with_rayleigh, lowest_table_energy);
+  PhotonNode low = evaluate(model, with_rayleigh, lowest_table_energy);
   double renewal = 0;
   std::uint32_t shells = 0;
   for (int cell = 0; cell < cells; ++cell) {
@@ -95,18 +95,18 @@ PhotonRows make_photon_rows(MediumModel const& model, int end_octave, bool with_
       auto const edge = edges.upper_bound(low.energy);
       bool const jumps = edge != edges.end() && *edge <= cell_end * (1 + hair);
       double const end = jumps ? *edge : cell_end;
-      Node const high = evaluate(model, with_rayleigh, jumps ? end * (1 - hair / 2) : end);
+      PhotonNode const high = evaluate(model, with_rayleigh, jumps ? end * (1 - hair / 2) : end);
       bool const last = end >= cell_end * (1 - hair);
       int const next = last ? row : static_cast<int>(result.rows.size());
-      result.rows[row] = {between(low, high, &Node::total),
+      result.rows[row] = {between(low, high, &PhotonNode::total),
                           last ? math::infinity<double> : end,
                           next - row,
                           shells,
-                          between(low, high, &Node::compton),
-                          between(low, high, &Node::photoelectric)};
+                          between(low, high, &PhotonNode::compton),
+                          between(low, high, &PhotonNode::photoelectric)};
       if (with_rayleigh) {
         result.rayleigh.resize(result.rows.size());
-        result.rayleigh[row] = between(low, high, &Node::rayleigh);
+        result.rayleigh[row] = between(low, high, &PhotonNode::rayleigh);
       }
       low = jumps ? evaluate(model, with_rayleigh, end * (1 + hair)) : high;
       if (last) break;

@@ -2,6 +2,7 @@ add_library(shower_transport STATIC
   cell_masses.cpp dose_scores.cpp dose_tally.cpp gun.cpp hits.cpp intake.cpp majorants.cpp
   readout.cpp setup.cpp totals.cpp track_lanes.cpp volume_names.cpp)
 target_link_libraries(shower_transport PUBLIC shower_field shower_geometry shower_physics)
+set_source_files_properties(pack_step.cpp track_lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The step of a pack, for one instruction set. It is always optimised: pack_step.cpp says why.
 function(add_pack_step name)

@@ -17,7 +17,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int primaries = 300;
+constexpr int reference_events = 300;
 
 /// Within `tolerance` of the reference, beyond three standard errors of the difference.
 void expect_close(std::string const& name, double mean, double sem, json const& reference,
@@ -51,7 +51,7 @@ TEST_P(ReferenceShowers, DepositAndMultiplyAlike) {
   json reference = json::parse(std::ifstream(showers / (problem + ".json")));
   json& request = reference.at("input");
   request["geometry"] = showers / request.at("geometry").get<std::string>();
-  request["primaries"].update({{"events", primaries}, {"per_event", 1}});
+  request["primaries"].update({{"events", reference_events}, {"per_event", 1}});
   request["run"]["navigator"] = navigator;
   Input const input = read_input(write("input.json", request.dump()));
   Scores const scores = run(read_gdml(input.geometry), input.problem, input.options).scores;

@@ -16,6 +16,14 @@ constexpr double max_scale = 1e30;
 constexpr Vec3d z_axis{0, 0, 1};
 constexpr Vec3d zero{0, 0, 0};
 
+[[noreturn]] void refuse(model::Solid const& solid, std::string_view reason) {
+  throw InputError(
+      R"(this version does not support solid '{}' with navigator "surfaces": {}; use "solids")",
+      solid.name, reason);
+}
+
+}  // namespace
+
 /// Takes a part to the frame of the whole solid.
 struct Frame {
   model::Transform points{};  ///< It may also scale.
@@ -36,14 +44,6 @@ struct Frame {
     return inner;
   }
 };
-
-[[noreturn]] void refuse(model::Solid const& solid, std::string_view reason) {
-  throw InputError(
-      R"(this version does not support solid '{}' with navigator "surfaces": {}; use "solids")",
-      solid.name, reason);
-}
-
-}  // namespace
 
 /// One solid, where it stands within the whole.
 class Translator::Part {

@@ -19,8 +19,6 @@ namespace {
 using namespace units;
 using math::square;
 
-constexpr double m = electron_mass<>;
-
 double normal_density(double x) { return std::exp(-x * x / 2) / std::sqrt(2 * pi<>); }
 
 TEST(Deviates, NormalInvertsItsDistribution) {

@@ -20,7 +20,6 @@ namespace {
 using namespace units;
 using math::square;
 
-constexpr double m = electron_mass<>;
 constexpr double alpha = fine_structure<>;
 
 double momentum_of(double energy) { return std::sqrt(energy * (energy + 2 * m)); }

@@ -7,7 +7,7 @@
 namespace shower {
 namespace {
 
-constexpr int draws = 200000;
+constexpr int sample_size = 200000;
 constexpr double most_deviations = 4.5;
 
 struct Point {
@@ -57,7 +57,7 @@ testing::AssertionResult follows(Sampler const& sampler, Density const& density,
   std::vector<double> counts(ends.size());
   double const rounding = 1e-12 * (high - low);
   int strays = 0;
-  repeat(draws, [&](Rng& rng) {
+  repeat(sample_size, [&](Rng& rng) {
     double const x = sampler(rng);
     if (x >= low - rounding && x <= high + rounding) {
       ++counts[std::ranges::lower_bound(ends, x, {}, &Point::x) - ends.begin()];
@@ -68,7 +68,8 @@ testing::AssertionResult follows(Sampler const& sampler, Density const& density,
   if (strays > 0) return testing::AssertionFailure() << strays << " draws are out of bounds";
   double chi2 = 0;
   for (std::size_t i = 0; i < ends.size(); ++i) {
-    double const expected = draws * (ends[i].cumulative - (i == 0 ? 0 : ends[i - 1].cumulative));
+    double const expected =
+        sample_size * (ends[i].cumulative - (i == 0 ? 0 : ends[i - 1].cumulative));
     chi2 += math::square(counts[i] - expected) / expected;
   }
   // Wilson and Hilferty's approximation: the cube root of chi-square is normal.
@@ -82,8 +83,8 @@ testing::AssertionResult follows(Sampler const& sampler, Density const& density,
 
 std::vector<double> draw(Sampler const& sampler) {
   std::vector<double> values;
-  values.reserve(draws);
-  repeat(draws, [&](Rng& rng) { values.push_back(sampler(rng)); });
+  values.reserve(sample_size);
+  repeat(sample_size, [&](Rng& rng) { values.push_back(sampler(rng)); });
   return values;
 }
 

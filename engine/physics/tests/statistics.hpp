@@ -7,8 +7,12 @@
 #include <vector>
 
 #include "core/random.hpp"
+#include "core/units.hpp"
 
 namespace shower {
+
+/// As the formulas write it.
+inline constexpr double m = electron_mass<>;
 
 using Density = std::function<double(double)>;
 using Sampler = std::function<double(Rng&)>;
