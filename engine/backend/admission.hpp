@@ -8,45 +8,60 @@
 
 namespace shower {
 
-/// Decides how many primaries start in each round, to hold the tracks in flight near a target.
-/// A shower is at its widest some tens of rounds after its start, so this steers by where the
-/// population is heading. It affects speed alone.
+/// Decides how many primaries start in each round, to hold the tracks in flight near a target. It
+/// affects speed alone.
+///
+/// A shower is at its widest tens of rounds after its start, or hundreds if it first crosses a
+/// tracker. So the rate stays at a guess until the first showers are over, and the rounds that this
+/// took set how slowly it is steered from then on.
 class Admission {
  public:
   Admission(double target, double primary_energy)
       : target_(target),
+        primary_energy_(primary_energy),
         rate_(target / (4 + rounds_per_mev * primary_energy / units::MeV)),
         credit_(target / (4 + tracks_per_mev * primary_energy / units::MeV)) {}
 
+  /// Whether `next` has a use for the energy in flight in the coming round.
+  [[nodiscard]] bool needs_energy() const { return lag_ == 0 && rounds_ > 0 && rounds_ % 4 == 0; }
+
   /// Call once a round. The result is at least 1 when nothing is in flight.
-  std::uint64_t next(double population) {
-    growth_ += (population - population_ - growth_) / 8;
-    population_ = population;
-    double const expected = population + horizon * std::max(growth_, 0.0);
-    double const ratio = std::clamp(target_ / (expected + 1), 0.25, 2.0);
-    // While the population climbs steeply, it does not yet show what the present rate leads to.
-    if (ratio < 1 || expected <= 1.5 * population) {
-      rate_ = std::clamp(rate_ * std::pow(ratio, 1 / horizon), 1e-4, target_);
+  std::uint64_t next(double population, double energy = 0) {
+    if (needs_energy() && (energy <= started_ * primary_energy_ / 2 || population > target_)) {
+      lag_ = std::max(static_cast<double>(rounds_), least_lag);
     }
-    if (population < 1.25 * target_) credit_ += rate_ * std::min(ratio, 1.25);
+    ++rounds_;
+    // The recent peak, and not the trough that follows a pause, shows what the rate leads to.
+    peak_ = std::max(population, peak_ * (1 - 1 / std::max(lag_, least_lag)));
+    if (lag_ > 0) {
+      double const ratio = std::min(target_ / (peak_ + 1), 4.0);
+      rate_ = std::clamp(rate_ * std::pow(ratio, gain / lag_), 1e-4, target_);
+    }
+    if (population < 1.25 * target_) credit_ += rate_;
     if (population == 0) credit_ = std::max(credit_, 1.0);
     double const whole = std::floor(credit_);
     credit_ -= whole;
+    started_ += whole;
     return static_cast<std::uint64_t>(whole);
   }
 
  private:
   /// A first guess at the rounds that all the tracks of a shower spend in flight.
-  static constexpr double rounds_per_mev = 4;
+  static constexpr double rounds_per_mev = 3.5;
   /// More than a shower has in flight at its widest. It sets how many start in the first round.
   static constexpr double tracks_per_mev = 0.15;
-  static constexpr double horizon = 48;  ///< In rounds.
+  static constexpr double least_lag = 16;
+  /// The part of the rate's error that is corrected in one lag. More would overshoot.
+  static constexpr double gain = 0.6;
 
   double target_;
+  double primary_energy_;
   double rate_;    ///< Primaries per round that would hold the target.
   double credit_;  ///< Primaries that may start now.
-  double population_ = 0;
-  double growth_ = 0;  ///< Per round, smoothed.
+  double started_ = 0;
+  double peak_ = 0;
+  double lag_ = 0;  ///< In rounds; 0 until it is known.
+  std::uint64_t rounds_ = 0;
 };
 
 }  // namespace shower

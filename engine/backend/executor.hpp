@@ -20,6 +20,9 @@ class Executor {
   [[nodiscard]] virtual std::uint32_t capacity() const = 0;
   [[nodiscard]] virtual QueueSizes sizes() const = 0;
 
+  /// The kinetic energy of its tracks, roughly; 0 if it cannot tell.
+  virtual double energy() { return 0; }
+
   /// Gives it the primaries that it is to start next. It must hold no tracks.
   virtual void begin_slice(Slice const& /*slice*/) {}
 

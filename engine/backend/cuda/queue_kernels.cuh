@@ -20,6 +20,19 @@ __global__ void copy_tracks(Queues<Real> queues, Action action, std::uint32_t fi
   }
 }
 
+/// Adds the tracks' kinetic energy to `sum`.
+template<class Real>
+__global__ void sum_energy(Queues<Real> queues, float* sum) {
+  float own = 0;
+  for (int queue = 0; queue < action_count; ++queue) {
+    for (std::uint32_t place = thread_index(); place < queues.state->sizes[queue];
+         place += gridDim.x * block_size) {
+      own += static_cast<float>(queues.peek(static_cast<Action>(queue), place).energy);
+    }
+  }
+  if (own > 0) atomicAdd(sum, own);
+}
+
 /// Moves the table's hits to the start of `outside`, and counts `used` down to 0.
 static __global__ void empty_hit_table(HitTable table, std::uint32_t* used, ChannelHit* outside) {
   ChannelHit const hit = table.slots[thread_index()];

@@ -67,6 +67,14 @@ struct Queues {
     return math::bit_cast<Track>(track);
   }
 
+  /// As `read`, but only the pieces that the caller uses are loaded.
+  [[nodiscard]] __device__ Track peek(Action action, std::uint32_t place) const {
+    uint4 const* const source = address(action, place);
+    Pieces track;
+    for (int i = 0; i < piece_count; ++i) track[i] = source[std::size_t{capacity} * i];
+    return math::bit_cast<Track>(track);
+  }
+
   __device__ void write(Action action, std::uint32_t place, Track const& track) const {
     uint4* const target = address(action, place);
     auto const bits = math::bit_cast<Pieces>(track);

@@ -50,6 +50,15 @@ class StreamExecutor final : public Executor {
   [[nodiscard]] std::uint32_t capacity() const override { return space_.queues.capacity; }
   [[nodiscard]] QueueSizes sizes() const override { return host_state_[0].sizes; }
 
+  double energy() override {
+    check(cudaMemsetAsync(energy_.get(), 0, sizeof(float), stream_.get()));
+    sum_energy<<<128, block_size, 0, stream_.get()>>>(space_.queues, energy_.get());
+    check(cudaGetLastError());
+    float sum = 0;
+    copy(&sum, energy_.get(), 1);
+    return sum;
+  }
+
   void begin_slice(Slice const& slice) override {
     check(cudaSetDevice(device_));
     if (slice.list.size() > list_room_) {
@@ -202,6 +211,7 @@ class StreamExecutor final : public Executor {
   PinnedArray<QueueState> host_state_ = pinned_array<QueueState>(1);
   PinnedArray<Track> staging_ = pinned_array<Track>(staging_size);
   PinnedArray<std::uint32_t> staged_events_ = pinned_array<std::uint32_t>(staging_size);
+  DeviceArray<float> energy_ = device_array<float>(1);
   DeviceArray<Primary> list_;
   std::size_t list_room_ = 0;
   DeviceArray<uint4> pieces_;

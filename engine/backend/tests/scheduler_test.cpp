@@ -154,24 +154,33 @@ struct Profile {
     double const x = (age - delay) / scale;
     return track_rounds * x * x * x * std::exp(-x) / (6 * scale);
   }
+
+  /// The part of its energy that they hold.
+  [[nodiscard]] double energy(int age) const {
+    double const x = std::max(age - delay, 0) / scale;
+    return (1 + x + x * x / 2) * std::exp(-x);
+  }
 };
 
 TEST(Admission, HoldsThePopulationNearItsTarget) {
   constexpr double target = 1.5e6;
-  constexpr int rounds = 2000;
-  // From a dense calorimeter at the gun to a light one far from it, and a thin foil.
+  constexpr double primary_energy = 10 * units::GeV;
+  constexpr int rounds = 4000;
+  // From a dense calorimeter at the gun to light ones behind air or a tracker, and a thin foil.
   for (Profile const profile :
-       {Profile{0, 6, 6e3}, Profile{2, 9, 13e3}, Profile{30, 16, 40e3}, Profile{0, 1, 20}}) {
-    Admission admission(target, 10 * units::GeV);
-    std::vector<double> started;
-    std::vector<double> populations{0};
+       {Profile{0, 6, 6e3}, Profile{2, 9, 13e3}, Profile{30, 16, 40e3}, Profile{130, 10, 14e3},
+        Profile{300, 20, 20e3}, Profile{0, 1, 20}}) {
+    Admission admission(target, primary_energy);
+    std::vector<double> populations(2 * rounds);
+    std::vector<double> energies(2 * rounds);
     for (int round = 0; round < rounds; ++round) {
-      started.push_back(static_cast<double>(admission.next(populations.back())));
-      double population = 0;
-      for (int age = 0; age <= round; ++age)
-        population += started[round - age] * profile.tracks(age);
-      populations.push_back(population);
+      auto const started = static_cast<double>(admission.next(populations[round], energies[round]));
+      for (int age = 0; age < profile.delay + 30 * profile.scale; ++age) {
+        populations[round + 1 + age] += started * profile.tracks(age);
+        energies[round + 1 + age] += started * profile.energy(age) * primary_energy;
+      }
     }
+    populations.resize(rounds);
     double const late_mean =
         std::accumulate(populations.end() - rounds / 2, populations.end(), 0.0) / (0.5 * rounds);
     EXPECT_LT(std::ranges::max(populations), 1.3 * target) << profile.track_rounds;
