@@ -120,7 +120,8 @@ def accuracy_figure(tuning: Tuning) -> Figure:
         axes.annotate(
             point.cut_text,
             place,
-            xytext=(-7 if is_single else 7, 3),
+            # The points fall to the right, so these two corners are free.
+            xytext=(-7, -6) if is_single else (7, 3),
             textcoords="offset points",
             horizontalalignment="right" if is_single else "left",
             fontsize=style.SMALL_FONT,
@@ -134,7 +135,7 @@ def accuracy_figure(tuning: Tuning) -> Figure:
     names = [*_PRECISIONS, f"limit of {100 * accuracy.max_error:g}%"]
     axes.legend([*handles, limit], names, loc="upper left", bbox_to_anchor=(1, 1))
     axes.margins(0.12)
-    axes.set_ylim(bottom=0)
+    axes.set_ylim(bottom=-0.06 * axes.get_ylim()[1])
     axes.set(xlabel="Time of a shower (ms)", ylabel="Error (%)")
     axes.grid()
     return figure
