@@ -5,7 +5,7 @@ find_library(SHOWERBENCH_HIP_RUNTIME amdhip64 HINTS $ENV{ROCM_PATH}/lib /opt/roc
 set(hip_options -std=c++20 -fPIC -fvisibility=hidden -ffp-contract=off -DNDEBUG
   -I${PROJECT_SOURCE_DIR}/engine)
 if(SHOWERBENCH_SLOW_KERNELS)
-  list(APPEND hip_options -O0)
+  list(APPEND hip_options -O0 -DSHOWER_FEW_KERNELS)
 else()
   list(APPEND hip_options -O3 -Rpass-analysis=kernel-resource-usage)
 endif()

@@ -4,6 +4,7 @@ target_link_libraries(shower_console PUBLIC shower_core)
 add_executable(shower-sim check.cpp commands.cpp main.cpp mpi.cpp)
 target_link_libraries(shower-sim PRIVATE shower_backend shower_console shower_io CLI11::CLI11
   ${CMAKE_DL_LIBS})
+target_compile_options(shower-sim PRIVATE -O1)  # Most of it is the parser of the command line.
 install(TARGETS shower-sim)
 
 file(RELATIVE_PATH modules_from_programs

@@ -35,21 +35,22 @@ void select_card(int device) {
   check(cudaSetDevice(device));
 }
 
-/// The least set that covers a world.
+/// The least set that covers a world, of those that `sources.cmake` builds.
 template<class Real>
 KernelSet<Real> kernels_for(BasicWorld<Real> const& world) {
   Repertoire const needed = world.geometry.solids.repertoire;
+  bool const boxes = needed == Repertoire::aligned_boxes;
   if (needed == Repertoire::surfaces) return kernel_set<Real, Repertoire::surfaces, true>();
-  if (world.is_extended()) {
-    return needed == Repertoire::aligned_boxes && !world.has_local_field()
-               ? kernel_set<Real, Repertoire::aligned_boxes, true>()
-               : kernel_set<Real, Repertoire::all_solids, true>();
+  if (boxes && !world.is_extended()) return kernel_set<Real, Repertoire::aligned_boxes, false>();
+#ifndef SHOWER_FEW_KERNELS
+  if (boxes && !world.has_local_field()) return kernel_set<Real, Repertoire::aligned_boxes, true>();
+  if (!world.is_extended()) {
+    return needed == Repertoire::simple_solids
+               ? kernel_set<Real, Repertoire::simple_solids, false>()
+               : kernel_set<Real, Repertoire::all_solids, false>();
   }
-  if (needed == Repertoire::aligned_boxes)
-    return kernel_set<Real, Repertoire::aligned_boxes, false>();
-  if (needed == Repertoire::simple_solids)
-    return kernel_set<Real, Repertoire::simple_solids, false>();
-  return kernel_set<Real, Repertoire::all_solids, false>();
+#endif
+  return kernel_set<Real, Repertoire::all_solids, true>();
 }
 
 class Card final : public Gpu {

@@ -1,7 +1,11 @@
 # Adds the GPU's code to `shower_backend`: the host's side, and a file for each set of kernels.
 add_gpu_source(${CMAKE_CURRENT_LIST_DIR}/gpu.cu)
+set(sets aligned_boxes extended surfaces)
+if(NOT SHOWERBENCH_SLOW_KERNELS)
+  list(APPEND sets simple_solids all_solids extended_boxes)
+endif()
 foreach(real double float)
-  foreach(set aligned_boxes simple_solids all_solids extended_boxes extended surfaces)
+  foreach(set ${sets})
     set(repertoire ${set})
     set(navigator solids)
     set(extended false)
