@@ -10,7 +10,14 @@ namespace shower {
 using PhiloxBlock = std::array<std::uint32_t, 4>;
 
 HOST_DEVICE std::uint64_t multiply_low(std::uint32_t a, std::uint32_t b) {
+#ifdef __CUDA_ARCH__
+  // Left to itself, nvcc multiplies in 64 bits, and adds a zero to each high word.
+  std::uint64_t product = 0;
+  asm("mul.wide.u32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+  return product;
+#else
   return std::uint64_t{a} * b;
+#endif
 }
 
 /// `philox` for any `Word` whose low 32 bits count.

@@ -24,6 +24,17 @@ class Rng {
     return philox({low(count), low(count >> 32), family_, 0}, seed_);
   }
 
+  /// Returns `draw(rng)`, for a function that is not inlined. Given this generator, it would know
+  /// the address of the track, and a GPU would then keep all of that in memory.
+  template<class Draw>
+  HOST_DEVICE auto lend(Draw const& draw) {
+    std::uint64_t stream = stream_;
+    Rng lent(seed_, family_, stream);
+    auto const result = draw(lent);
+    stream_ = stream;
+    return result;
+  }
+
   /// A start for a new stream, far from this and every other (the SplitMix64 finaliser).
   HOST_DEVICE std::uint64_t branch() {
     std::uint64_t bits = (stream_++ ^ seed_) + 0x9e3779b97f4a7c15;
@@ -55,7 +66,7 @@ HOST_DEVICE Real to_uniform(WholeFor<Real, std::uint32_t> bits) {
   constexpr std::uint64_t high = 0x4130000000000000;
   constexpr double shift = 0x1p20 - 0x1p-33;
   if constexpr (Single<Real>) {
-    return math::min(math::fma(static_cast<float>(bits), 0x1p-32F, 0x1p-33F), 1 - 0x1p-24F);
+    return math::fma(static_cast<float>(bits), 0x1p-32F - 0x1p-56F, 0x1p-33F);
   } else if constexpr (Wide<Real>) {
     return Real::from_bits(join_halves(high, bits)) - shift;
   } else {

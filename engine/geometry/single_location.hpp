@@ -11,6 +11,7 @@ namespace shower {
 struct SingleRay {
   Vec3d position;
   Vec3<float> direction;
+  std::uint32_t padding = 0;  ///< Unnamed, it would be copied byte by byte on a GPU.
 };
 
 struct SingleLocation : SingleRay {

@@ -55,16 +55,16 @@ HOST_DEVICE CountFor<Real> poisson_deviate(Same<Real> mean, Same<Real> u) {
   // Both sides of the comparison are multiplied by count! e^mean, which leaves no division.
   Real rest = u * math::exp(mean);
   Real term = 1;
-  Real factor = 0;
-  CountFor<Real> count = 0;
+  Real count = 0;
   // Rounding may leave a float above all the terms. A lane that is done stays below them.
   while (any(rest > term) && (!Single<Real> || all(count < 48))) {
-    count += select(rest > term, CountFor<Real>(1), CountFor<Real>(0));
-    factor += 1;
-    rest = (rest - term) * factor;
-    term *= mean;
+    for (int i = 0; i < 4; ++i) {  // A branch costs as much as a term.
+      count += select(rest > term, Real(1), Real(0));
+      rest = (rest - term) * count;
+      term *= mean;
+    }
   }
-  return count;
+  return static_cast<CountFor<Real>>(count);
 }
 
 }  // namespace shower

@@ -55,14 +55,12 @@ HOST_DEVICE Real sum_collisions(CountFor<Real> count, Same<Real> reach, RngFor<R
     auto const bits = rng.next(count > 0);
     for (int i = 0; i < 4; ++i) {
       auto const counts = i < count;
-      if (Wide<Real> || any(counts)) {
-        Real const inverse = math::fma(-reach, to_uniform<Real>(bits[i]), Real(1));
-        if constexpr (Single<Real>) {
-          numerator += 1 / inverse;
-        } else {
-          numerator = select(counts, math::fma(numerator, inverse, denominator), numerator);
-          denominator = select(counts, denominator * inverse, denominator);
-        }
+      Real const inverse = math::fma(-reach, to_uniform<Real>(bits[i]), Real(1));
+      if constexpr (Single<Real>) {
+        numerator = math::fma(select(counts, Real(1), Real(0)), 1 / inverse, numerator);
+      } else {
+        numerator = select(counts, math::fma(numerator, inverse, denominator), numerator);
+        denominator = select(counts, denominator * inverse, denominator);
       }
     }
   }
