@@ -65,28 +65,20 @@ constexpr int rounds_to_straggle = 48;
 /// With more energy than this they are showers still to come, which are for the GPU.
 constexpr double most_straggling_energy = 10 * units::GeV;
 
-/// Ends the tracks on this thread, or puts them back if they are too much work.
-void try_stragglers(Executor& executor, World const& world, Totals& totals) {
+/// Ends the executor's tracks on this thread.
+void finish_stragglers(Executor& executor, World const& world, Totals& totals) {
   NamedRange const range("stragglers");
   QueueSizes const sizes = executor.sizes();
-  std::array<std::vector<Track>, action_count> tracks;
-  std::array<std::vector<std::uint32_t>, action_count> events;
   std::vector<WaitingTrack> waiting;
-  double energy = 0;
   for (int queue = 0; queue < action_count; ++queue) {
     auto const action = static_cast<Action>(queue);
-    tracks[queue].resize(sizes[queue]);
-    events[queue].resize(sizes[queue]);
-    executor.unload_with_events(action, tracks[queue], events[queue]);
-    for (std::size_t i = 0; i < sizes[queue]; ++i) {
-      waiting.push_back({tracks[queue][i], action, events[queue][i]});
-      energy += tracks[queue][i].energy;
-    }
+    std::vector<Track> tracks(sizes[queue]);
+    std::vector<std::uint32_t> events(sizes[queue]);
+    executor.unload_with_events(action, tracks, events);
+    for (std::size_t i = 0; i < tracks.size(); ++i)
+      waiting.push_back({tracks[i], action, events[i]});
   }
-  if (energy <= most_straggling_energy) return finish_on_cpu(world, waiting, totals);
-  for (int queue = 0; queue < action_count; ++queue) {
-    executor.load_with_events(static_cast<Action>(queue), tracks[queue], events[queue]);
-  }
+  finish_on_cpu(world, waiting, totals);
 }
 
 }  // namespace
@@ -115,7 +107,9 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
     rounds_since_start = batch.count > 0 ? 0 : rounds_since_start + 1;
     if (share.host_world != nullptr && population <= most_stragglers &&
         rounds_since_start > rounds_to_straggle && primaries.remaining() == 0) {
-      try_stragglers(executor, *share.host_world, totals);
+      if (executor.energy() <= most_straggling_energy) {
+        finish_stragglers(executor, *share.host_world, totals);
+      }
       rounds_since_start = 0;
       continue;
     }

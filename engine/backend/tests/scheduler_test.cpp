@@ -29,6 +29,14 @@ class HostExecutor final : public Executor, public HostTallies {
     return sizes;
   }
 
+  double energy() override {
+    double sum = 0;
+    for (std::deque<Track> const& tracks : queues_) {
+      for (Track const& track : tracks) sum += track.energy;
+    }
+    return sum;
+  }
+
   void run_round(Batch primaries) override {
     QueueSizes const at_start = sizes();
     for (std::uint64_t i = 0; i < primaries.count; ++i) {
