@@ -61,9 +61,8 @@ HOST_DEVICE Real sample_bremsstrahlung(BasicRadiatingAtom<Real> const& atom, Par
   auto const& radiator = atom.radiator;
   if (energy <= radiator.cut * Real(Single<Real> ? 1 + 1e-5 : 1 + 1e-9)) return 0;
   if (energy > Real(bremsstrahlung_table_limit)) {
-    return rng.lend([&](Rng& lent) {
-      return sample_relativistic(atom.element, radiator, energy, lent);
-    });
+    return rng.lend(
+        [&](Rng& lent) { return sample_relativistic(atom.element, radiator, energy, lent); });
   }
   BasicSeltzerBergerSpectrum<Real> const spectrum(atom.table, energy);
   Real const scale = 1 / spectrum.bound();
