@@ -9,7 +9,7 @@
 namespace shower {
 namespace {
 
-using Kind = BooleanStep::Kind;
+using StepKind = BooleanStep::Kind;
 using Mode = BooleanStep::Mode;
 
 /// A solid as it occurs within the boolean.
@@ -135,7 +135,7 @@ class Compiler {
     if (common) list.bounds = *common;
   }
 
-  std::size_t add_step(Kind kind, Mode mode, BvhNode const& box, bool complement,
+  std::size_t add_step(StepKind kind, Mode mode, BvhNode const& box, bool complement,
                        std::uint32_t link = 0) {
     steps_.push_back({box.low, link, box.high, kind, mode, complement});
     return steps_.size() - 1;
@@ -148,14 +148,14 @@ class Compiler {
   void emit(Term const& term, Mode mode) {
     BvhNode const box = rounded_outwards(term.bounds);
     if (term.terms.empty()) {
-      add_step(Kind::operand, mode, box, term.complement, term.operand);
+      add_step(StepKind::operand, mode, box, term.complement, term.operand);
       return;
     }
     bool const saves = mode != Mode::assign;
     std::size_t const guard =
-        add_step(saves ? Kind::open : Kind::guard, mode, box, term.complement);
+        add_step(saves ? StepKind::open : StepKind::guard, mode, box, term.complement);
     emit_terms(term);
-    if (saves) add_step(Kind::close, mode, box, term.complement);
+    if (saves) add_step(StepKind::close, mode, box, term.complement);
     skip_to_here(guard);
   }
 
@@ -182,7 +182,7 @@ class Compiler {
       bool const few = (node.link & bvh_leaf) != 0 ||
                        (nodes[node.link].link & nodes[node.link + 1].link & bvh_leaf) != 0;
       std::size_t const guard =
-          few ? 0 : add_step(Kind::guard, list.mode, node, list.mode == Mode::intersect);
+          few ? 0 : add_step(StepKind::guard, list.mode, node, list.mode == Mode::intersect);
       emit_tree(list, nodes, node.link);
       if (!few) skip_to_here(guard);
     }
