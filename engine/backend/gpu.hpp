@@ -13,6 +13,8 @@ namespace shower {
 
 /// The bytes that one track of queue capacity takes, over all actions, in double precision.
 inline constexpr std::uint64_t bytes_per_slot = action_count * sizeof(Track);
+/// What it takes besides, where queues are sorted.
+inline constexpr std::uint64_t sort_bytes_per_slot = 20;
 
 /// One card, and what a run keeps on it.
 class Gpu {

@@ -14,7 +14,7 @@ constexpr double most_capacity = 0x1p30;
 
 double slot_bytes(RunOptions const& options) {
   bool const single = options.precision == Precision::single_precision;
-  return single ? action_count * sizeof(BasicTrack<float>) : bytes_per_slot;
+  return (single ? action_count * sizeof(BasicTrack<float>) : bytes_per_slot) + sort_bytes_per_slot;
 }
 
 }  // namespace

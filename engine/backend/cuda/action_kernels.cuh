@@ -23,15 +23,17 @@ constexpr int resident_blocks(Action action, Repertoire needed) {
   }
 }
 
+/// Whether an action's queue is worth sorting into `Tiles`. Among boxes, volumes differ too little,
+/// and the other actions' steps are too short.
+constexpr bool is_sorted(Action action, Repertoire needed) {
+  return action == Action::charged_boundary && needed != Repertoire::aligned_boxes;
+}
+
 /// Deals a queue to one warp, a tile at a time, so that a warp with slow tracks takes fewer.
 class Dealer {
  public:
-  /// A short queue is spread over many warps. Each then has fewer branches to take in turn, and the
-  /// kernel ends sooner.
   __device__ Dealer(QueueState* state, std::uint32_t count) : state_(state), count_(count) {
-    std::uint32_t const warps = gridDim.x * block_size / warp_size;
-    std::uint32_t width = warp_size;
-    while (width > 1 && count <= warps * width / 4) width /= 2;
+    std::uint32_t const width = spread_width(count, warp_count());
     next_ = thread_index() / warp_size * width;
     if (width < warp_size) count_ = math::min(count, next_ + width);
   }
@@ -97,6 +99,47 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
   }
 }
 
+/// A warp takes a tile at a time. Its tracks go on for a while, if nearly all need `Kind` again.
+template<Action Kind, class Real, class Sink>
+__device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
+                                               Queues<Real> const& queues, Tiles const& tiles,
+                                               Sink& sink) {
+  constexpr std::uint32_t most_cycles = 50'000;
+  std::uint32_t const count = tiles.counts->tiles;
+  // The slowest tiles come first, and go to different multiprocessors.
+  std::uint32_t index = blockIdx.x + gridDim.x * (threadIdx.x / warp_size);
+  while (index < count) {
+    Tile const tile = tiles.tiles[index];
+    // Timing every tile of a large bin would queue the warps up at its counts.
+    bool const timed = lane_index() == 0 && (tile.count < warp_size || index % 16 == 0);
+    if (lane_index() == 0) index = warp_count() + atomicAdd(&queues.state->dealt.size, 1);
+    BasicTrack<Real> track{};
+    Action next = Action::none;
+    if (lane_index() < tile.count) {
+      std::uint32_t const place = tiles.order[tile.first + lane_index()];
+      track = queues.read(Kind, place);
+      sink.begin_track(Kind, place);
+      next = Kind;
+    }
+    std::uint32_t bin = timed ? tiles.bin_of(world.geometry, track.placement) : no_index;
+    // When the card is not full, idle lanes cost nothing, and going on saves rounds.
+    int const too_few = count <= warp_count() ? 0 : tile.count * 7 / 8;
+    auto const goes_on = [&] { return next == Kind && !sink.must_release(); };
+    auto const start = static_cast<std::uint32_t>(clock());
+    std::uint32_t cycles = 0;
+    do {
+      sync_warp();
+      if (goes_on()) next = perform<Kind>(world, track, sink);
+      sync_warp();
+      cycles = shuffle(all_lanes, static_cast<std::uint32_t>(clock()) - start, 0);
+      if (bin != no_index) tiles.record_step(bin, cycles);
+      bin = no_index;
+    } while (count_lanes(ballot(goes_on())) > too_few && cycles < most_cycles);
+    sink.emit(track, next);
+    index = shuffle(all_lanes, index, 0);
+  }
+}
+
 /// With `AndFly`, a track that goes on as a photon also takes its first flight.
 template<Action Kind, bool AndFly, class Real, class Sink>
 __device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world,
@@ -142,8 +185,12 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
                                          Workspace<Real> const& space) {
   Queues<Real> const& queues = space.queues;
   SinkFor<Real, Needed, Extended> sink(space);
-  std::uint32_t count = sink.safe_count(Kind);
-  if constexpr (yield(Kind, Kind) > 0) {
+  constexpr bool sorted = is_sorted(Kind, Needed);
+  std::uint32_t count =
+      sorted ? space.tiles.counts->tracks : space.safe_count(Kind, gridDim.x * block_size);
+  if constexpr (sorted) {
+    work_off_tiles<Kind>(world, queues, space.tiles, sink);
+  } else if constexpr (yield(Kind, Kind) > 0) {
     work_off_repeating<Kind>(world, queues, count, sink);
   } else {
     // Among boxes a flight costs less than its turn in a queue.
@@ -180,6 +227,7 @@ template<class Real, Repertoire Needed, bool Extended>
 KernelSet<Real> kernel_set() {
   KernelSet<Real> set{{}, start_primaries<Real, Needed, Extended>};
   for (int index = 0; index < action_count; ++index) {
+    set.sorted[index] = is_sorted(static_cast<Action>(index), Needed);
     with_action(static_cast<Action>(index), [&](auto kind) {
       set.actions[index] = act<Real, decltype(kind)::value, Needed, Extended>;
     });

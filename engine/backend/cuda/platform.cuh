@@ -66,10 +66,10 @@ __device__ inline std::uint32_t shuffle(LaneMask /*lanes*/, std::uint32_t value,
 
 __device__ inline LaneMask lanes_together() { return __ballot(true); }
 
-/// `value` is below 16.
-__device__ inline LaneMask lanes_with_same(LaneMask together, unsigned value) {
+template<int Bits>
+__device__ LaneMask lanes_with_same(LaneMask together, unsigned value) {
   LaneMask same = together;
-  for (int bit = 0; bit < 4; ++bit) {
+  for (int bit = 0; bit < Bits; ++bit) {
     LaneMask const set = __ballot(value >> bit & 1);
     same &= value >> bit & 1 ? set : ~set;
   }
@@ -136,8 +136,9 @@ __device__ inline std::uint32_t shuffle(LaneMask lanes, std::uint32_t value, int
 
 __device__ inline LaneMask lanes_together() { return __activemask(); }
 
-/// Of the lanes that are here `together`.
-__device__ inline LaneMask lanes_with_same(LaneMask together, unsigned value) {
+/// Of the lanes that are here `together`. `value` has at most `Bits` bits.
+template<int Bits>
+__device__ LaneMask lanes_with_same(LaneMask together, unsigned value) {
   return __match_any_sync(together, value);
 }
 

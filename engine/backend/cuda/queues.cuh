@@ -10,10 +10,31 @@ inline constexpr LaneMask all_lanes = ~LaneMask{0} >> (8 * sizeof(LaneMask) - wa
 
 __device__ inline unsigned thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ inline unsigned lane_index() { return threadIdx.x % warp_size; }
+__device__ inline unsigned warp_count() { return gridDim.x * blockDim.x / warp_size; }
 
 /// How many lanes of `mask` come before this one.
 __device__ inline unsigned rank_in(LaneMask mask) {
   return count_lanes(mask & ((LaneMask{1} << lane_index()) - 1));
+}
+
+/// Adds 1 to a count, and returns what it was. Lanes that come together with one `key`, which tells
+/// the counts apart, share an atomic operation.
+template<int KeyBits = 32>
+__device__ std::uint32_t count_up(std::uint32_t* count, unsigned key) {
+  LaneMask const together = lanes_together();
+  LaneMask const peers = lanes_with_same<KeyBits>(together, key);
+  unsigned const rank = rank_in(peers);
+  std::uint32_t first = 0;
+  if (rank == 0) first = atomicAdd(count, count_lanes(peers));
+  return shuffle(together, first, first_lane(peers)) + rank;
+}
+
+/// The tracks that each warp should take at once. A short queue is spread over many warps. Each
+/// then has fewer branches to take in turn, and the kernel ends sooner.
+__device__ inline std::uint32_t spread_width(std::uint32_t count, std::uint32_t warps) {
+  std::uint32_t width = warp_size;
+  while (width > 1 && count <= warps * width / 4) width /= 2;
+  return width;
 }
 
 struct QueueState {
@@ -82,15 +103,10 @@ struct Queues {
       store_uncached(target + std::size_t{capacity} * i, bits[i]);
   }
 
-  /// Lanes that push to one queue together share one atomic operation. Returns the track's place.
+  /// Returns the track's place.
   __device__ std::uint32_t push(Action action, Track const& track) const {
-    LaneMask const together = lanes_together();
-    LaneMask const peers = lanes_with_same(together, static_cast<unsigned>(action));
-    unsigned const rank = rank_in(peers);
-    std::uint32_t first = 0;
-    if (rank == 0)
-      first = atomicAdd(&state->live[static_cast<int>(action)].size, count_lanes(peers));
-    std::uint32_t const place = shuffle(together, first, first_lane(peers)) + rank;
+    auto const queue = static_cast<unsigned>(action);
+    std::uint32_t const place = count_up<4>(&state->live[queue].size, queue);
     EXPECT(place < capacity);
     write(action, place, track);
     return place;

@@ -13,12 +13,6 @@ class DeviceSink {
   __device__ explicit DeviceSink(Workspace<Real> const& space)
       : queues_(space.queues), tallies_(space.tallies) {}
 
-  /// How many of the tracks that wait for an action the running kernel may take.
-  [[nodiscard]] __device__ std::uint32_t safe_count(Action action) const {
-    return shower::safe_count(action, queues_.state->sizes, queues_.capacity,
-                              gridDim.x * block_size);
-  }
-
   /// The lane turns to the track at a place in a queue.
   __device__ static void begin_track(Action /*action*/, std::uint32_t /*place*/) {}
 
@@ -108,13 +102,6 @@ class ExtendedDeviceSink : public DeviceSink<Real> {
   /// A track that has taken a slot of the hit table goes back to a queue, so that a kernel takes no
   /// more slots than tracks.
   [[nodiscard]] __device__ bool must_release() const { return took_slot_; }
-
-  [[nodiscard]] __device__ std::uint32_t safe_count(Action action) const {
-    if (space_.hits.slots == nullptr) return DeviceSink<Real>::safe_count(action);
-    Queues<Real> const& queues = space_.queues;
-    return math::min(shower::safe_count(action, queues.state->sizes, queues.capacity, no_index),
-                     space_.hits.limit() - queues.state->hits);
-  }
 
  private:
   Workspace<Real> const& space_;

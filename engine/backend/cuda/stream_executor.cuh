@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 #include <vector>
 
 #include "backend/cuda/queue_kernels.cuh"
-#include "backend/cuda/runtime.cuh"
+#include "backend/cuda/tile_sorter.cuh"
 #include "backend/executor.hpp"
 #include "backend/ranges.hpp"
 #include "core/stopwatch.hpp"
@@ -42,6 +43,9 @@ class StreamExecutor final : public Executor {
               {tallies_.get(), tallies_.get() + counter_count, world.cell_count, copies},
               {}};
     if (world.readout.sensitive != nullptr) add_hit_table();
+    if (kernels.sorted != decltype(kernels.sorted){}) {
+      sorter_.emplace(capacity, world.cell_count, stream_.get());
+    }
     host_state_[0] = {};
     copy(state_.get(), host_state_.get(), 1);
     clear_tallies();
@@ -74,7 +78,7 @@ class StreamExecutor final : public Executor {
     // The choice of card belongs to the calling thread.
     check(cudaSetDevice(device_));
     if (primaries.count > 0) {
-      launch(action_count, kernels_.start, blocks_for(primaries.count), space_, primaries);
+      timed(action_count, [&] { launch(kernels_.start, blocks_for(primaries.count), primaries); });
     }
     // In a round, no queue grows beyond twice what is in flight. Small grids start sooner.
     std::uint64_t population = primaries.count;
@@ -84,8 +88,11 @@ class StreamExecutor final : public Executor {
       auto const action = static_cast<Action>(index);
       if (!has_turn(action, sizes())) continue;
       std::uint64_t const spread = yield(action, action) > 0 ? most_spread : 1;
-      launch(index, kernels_.actions[index], std::min(grids_[index], blocks_for(most * spread)),
-             space_);
+      std::uint32_t const blocks = std::min(grids_[index], blocks_for(most * spread));
+      timed(index, [&] {
+        if (kernels_.sorted[index]) sorter_->sort(space_, action, blocks);
+        launch(kernels_.actions[index], blocks);
+      });
     }
     copy(host_state_.get(), state_.get(), 1);
   }
@@ -134,7 +141,7 @@ class StreamExecutor final : public Executor {
 
  private:
   static constexpr std::size_t staging_size = 1 << 14;
-  /// The threads for each track that a `Dealer` may spread a short queue over.
+  /// The threads for each track that a short queue may be spread over.
   static constexpr std::uint64_t most_spread = 16;
   /// Copies of the tallies take at most this many cells, a small part of the second-level cache.
   static constexpr std::size_t cached_cells = 1 << 18;
@@ -144,12 +151,18 @@ class StreamExecutor final : public Executor {
   }
 
   template<class... Arguments>
-  void launch(int action, void (*kernel)(Arguments...), std::uint32_t blocks,
+  void launch(void (*kernel)(Workspace<Real>, Arguments...), std::uint32_t blocks,
               Arguments... arguments) {
+    kernel<<<blocks, block_size, 0, stream_.get()>>>(space_, arguments...);
+    check(cudaGetLastError());
+  }
+
+  /// Counts the kernels of `launches` as an action's.
+  template<class Launches>
+  void timed(int action, Launches const& launches) {
     NamedRange const range(kernel_name(action));
     Stopwatch const clock;
-    kernel<<<blocks, block_size, 0, stream_.get()>>>(arguments...);
-    check(cudaGetLastError());
+    launches();
     if (seconds_ == nullptr) return;
     check(cudaStreamSynchronize(stream_.get()));
     (*seconds_)[action] += clock.seconds();
@@ -220,6 +233,7 @@ class StreamExecutor final : public Executor {
   DeviceArray<ChannelHit> packed_hits_;
   DeviceArray<unsigned long long> tallies_;  ///< The counters, then the cells.
   std::vector<std::uint64_t> host_tallies_;
+  std::optional<TileSorter> sorter_;
   Workspace<Real> space_{};
 };
 

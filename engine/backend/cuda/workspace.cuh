@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/cuda/hit_table.cuh"
-#include "backend/cuda/queues.cuh"
+#include "backend/cuda/tiles.cuh"
 #include "backend/primaries.hpp"
 
 namespace shower::cuda {
@@ -15,12 +15,24 @@ struct Workspace {
   Queues<Real> queues;
   Tallies tallies;
   HitTable hits;
+  Tiles tiles{};  ///< Of the running action, if its queue is sorted.
+
+  /// How many of the tracks that wait for an action a kernel may take, if at most `lanes` of them
+  /// come back to its queue.
+  [[nodiscard]] __device__ std::uint32_t safe_count(Action action, std::uint32_t lanes) const {
+    QueueState const& state = *queues.state;
+    if (hits.slots == nullptr)
+      return shower::safe_count(action, state.sizes, queues.capacity, lanes);
+    return math::min(shower::safe_count(action, state.sizes, queues.capacity, no_index),
+                     hits.limit() - state.hits);
+  }
 };
 
 template<class Real>
 struct KernelSet {
   std::array<void (*)(Workspace<Real>), action_count> actions;
   void (*start)(Workspace<Real>, Batch);
+  std::array<bool, action_count> sorted{};  ///< The actions that need `Workspace::tiles`.
 };
 
 /// `Extended` kernels serve a world that `is_extended`.
