@@ -33,6 +33,14 @@ HOST_DEVICE std::uint32_t room_for_photons(QueueSizes const& sizes, std::uint32_
   return capacity - fullest;
 }
 
+/// What the tracks in flight count for, besides their number. A photon that waits to scatter again
+/// shares its queue with those that the leptons make in the round. Without room for both, photons
+/// pile up until they must be parked on the host.
+inline std::uint32_t crowding(QueueSizes const& sizes) {
+  return math::min(sizes[static_cast<int>(Action::compton)],
+                   sizes[static_cast<int>(Action::charged_interior)]);
+}
+
 /// Whether a round should run an action. The leptons' or the photons' actions wait while they have
 /// few of the tracks: their kernels would take nearly as long as for many more.
 inline bool has_turn(Action action, QueueSizes const& sizes) {

@@ -100,7 +100,7 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
     std::uint64_t const population = std::accumulate(sizes.begin(), sizes.end(), overflow.size());
     double const energy = admission.needs_energy() ? executor.energy() : 0;
     std::uint64_t const wanted =
-        std::min({admission.next(static_cast<double>(population), energy),
+        std::min({admission.next(static_cast<double>(population + crowding(sizes)), energy),
                   room_for_primaries(sizes, executor.capacity()), share.batch, between_drains});
     Batch const batch = overflow.size() == 0 ? primaries.take(wanted) : Batch{};
     if (population == 0 && batch.count == 0) break;

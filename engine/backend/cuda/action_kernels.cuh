@@ -140,11 +140,11 @@ __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
   }
 }
 
-/// With `AndFly`, a track that goes on as a photon also takes its first flight.
-template<Action Kind, bool AndFly, class Real, class Sink>
+/// Of the first `fliers` tracks, one that goes on as a photon also takes its first flight.
+template<Action Kind, class Real, class Sink>
 __device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world,
                                               Queues<Real> const& queues, std::uint32_t count,
-                                              Sink& sink) {
+                                              std::uint32_t fliers, Sink& sink) {
   for (std::uint32_t place = thread_index(); place - lane_index() < count;
        place += gridDim.x * block_size) {
     BasicTrack<Real> track{};
@@ -155,7 +155,7 @@ __device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world,
       next = perform<Kind>(world, track, sink);
     }
     sync_warp();
-    if (AndFly && next == Action::photon_flight) next = fly_photon(world, track, sink);
+    if (place < fliers && next == Action::photon_flight) next = fly_photon(world, track, sink);
     sync_warp();
     sink.emit(track, next);
     sync_warp();
@@ -186,17 +186,19 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
   Queues<Real> const& queues = space.queues;
   SinkFor<Real, Needed, Extended> sink(space);
   constexpr bool sorted = is_sorted(Kind, Needed);
-  std::uint32_t count =
+  std::uint32_t const count =
       sorted ? space.tiles.counts->tracks : space.safe_count(Kind, gridDim.x * block_size);
   if constexpr (sorted) {
     work_off_tiles<Kind>(world, queues, space.tiles, sink);
   } else if constexpr (yield(Kind, Kind) > 0) {
     work_off_repeating<Kind>(world, queues, count, sink);
   } else {
-    // Among boxes a flight costs less than its turn in a queue.
+    // Among boxes a flight costs less than its turn in a queue. It may lead back to this queue, so
+    // only those fly for which that has room: to hold back the others would keep it full.
     constexpr bool and_fly = Kind == Action::compton && Needed == Repertoire::aligned_boxes;
-    if (and_fly) count = math::min(count, room_for_photons(queues.state->sizes, queues.capacity));
-    work_off_once<Kind, and_fly>(world, queues, count, sink);
+    std::uint32_t const fliers =
+        and_fly ? room_for_photons(queues.state->sizes, queues.capacity) : 0;
+    work_off_once<Kind>(world, queues, count, fliers, sink);
   }
   sink.flush();
   queues.settle(Kind, count);
