@@ -47,9 +47,10 @@ class HostExecutor final : public Executor, public HostTallies {
     for (int index = 0; index < action_count; ++index) {
       auto const action = static_cast<Action>(index);
       if (!has_turn(action, at_start)) continue;
-      for (std::uint32_t left = safe_count(action, sizes(), capacity_, 1); left > 0; --left) {
-        work_off_one(action);
-      }
+      std::uint32_t const count = safe_count(action, sizes(), capacity_, 1);
+      std::uint32_t const fliers =
+          action == Action::compton ? room_for_photons(sizes(), capacity_) : 0;
+      for (std::uint32_t place = 0; place < count; ++place) work_off_one(action, place < fliers);
     }
   }
 
@@ -79,7 +80,7 @@ class HostExecutor final : public Executor, public HostTallies {
  private:
   std::deque<Track>& queue(Action action) { return queues_[static_cast<int>(action)]; }
 
-  void work_off_one(Action action) {
+  void work_off_one(Action action, bool and_fly) {
     Track track = queue(action).front();
     queue(action).pop_front();
     ++worked_;
@@ -89,9 +90,13 @@ class HostExecutor final : public Executor, public HostTallies {
       next =
           with_action(action, [&](auto kind) { return perform<kind.value>(world_, track, *this); });
     }
+    if (and_fly && next == Action::photon_flight) next = fly_photon(world_, track, *this);
     emit(track, next);
     for (int index = 0; index < action_count; ++index) {
-      ASSERT_LE(queues_[index].size() - before[index], yield(action, static_cast<Action>(index)));
+      auto const output = static_cast<Action>(index);
+      ASSERT_LE(
+          queues_[index].size() - before[index],
+          std::max(yield(action, output), and_fly ? yield(Action::photon_flight, output) : 0));
     }
   }
 
@@ -117,6 +122,20 @@ TEST(Scheduler, GivesTheCpusDigestWithQueuesOfAnySize) {
     EXPECT_EQ(totals.score(detector, problem.beam).digest, expected) << capacity;
     EXPECT_EQ(executor.unloaded() > 0, capacity < 1000) << capacity;
   }
+}
+
+TEST(Scheduler, ParksNoTracksWherePhotonsScatterOften) {
+  model::Detector const detector = catalogue_detector("testem15");
+  Problem problem = mixed_beam(10 * units::GeV, 800);
+  problem.physics.msc = false;
+  shower::Setup const setup(detector, problem, 1);
+  World const world = setup.world();
+  constexpr std::uint32_t slots = 30000;
+  HostExecutor executor(world, slots);
+  Primaries primaries(problem.beam);
+  Totals totals(world.cell_count);
+  transport_in_rounds(executor, {slots, slots}, primaries, totals);
+  EXPECT_EQ(executor.unloaded(), 0);
 }
 
 TEST(Scheduler, LeavesTheLastTracksToTheHostWithTheSameDigest) {
