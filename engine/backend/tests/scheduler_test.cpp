@@ -90,14 +90,13 @@ class HostExecutor final : public Executor, public HostTallies {
       next =
           with_action(action, [&](auto kind) { return perform<kind.value>(world_, track, *this); });
     }
-    if (and_fly && next == Action::photon_flight) next = fly_photon(world_, track, *this);
-    emit(track, next);
     for (int index = 0; index < action_count; ++index) {
       auto const output = static_cast<Action>(index);
-      ASSERT_LE(
-          queues_[index].size() - before[index],
-          std::max(yield(action, output), and_fly ? yield(Action::photon_flight, output) : 0));
+      std::size_t const own = output == next ? 1 : 0;
+      ASSERT_LE(queues_[index].size() - before[index] + own, yield(action, output));
     }
+    if (and_fly && next == Action::photon_flight) next = fly_photon(world_, track, *this);
+    emit(track, next);
   }
 
   World world_;
