@@ -16,6 +16,13 @@ inline constexpr std::uint64_t bytes_per_slot = action_count * sizeof(Track);
 /// What it takes besides, where queues are sorted.
 inline constexpr std::uint64_t sort_bytes_per_slot = 20;
 
+/// The bytes that a run takes of a card, besides the runtime's own.
+struct MemoryNeeds {
+  std::uint64_t fixed = 0;  ///< The world, and the threads' stacks.
+  std::uint64_t per_stream = 0;
+  std::uint64_t per_slot = bytes_per_slot + sort_bytes_per_slot;
+};
+
 /// One card, and what a run keeps on it.
 class Gpu {
  public:
@@ -28,6 +35,9 @@ class Gpu {
 
   /// Keeps only as much stack as the kernels of `upload` need. That holds for the whole process.
   virtual void fit_stack() {}
+
+  /// After `upload`.
+  [[nodiscard]] virtual MemoryNeeds needs() const { return {}; }
 
   [[nodiscard]] virtual std::uint64_t free_bytes() const = 0;
 

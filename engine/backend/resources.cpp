@@ -5,16 +5,21 @@
 namespace shower {
 namespace {
 
-constexpr std::uint64_t default_track_slots = 3'000'000;
-constexpr std::uint64_t default_single_track_slots = 3'500'000;
-/// Softer primaries have few tracks each, and fill the card with fewer slots.
+/// The rate rises slowly with the slots. With the runtime's own memory, this stays under 6 GB.
+constexpr double default_bytes = 5.3e9;
+/// What the queues get however large the world is. Soft primaries have few tracks each, and need no
+/// more to fill the card.
+constexpr double least_queue_bytes = 1.3e9;
 constexpr double least_showering = 1 * units::MeV;
+constexpr std::uint64_t round_slots = 250'000;
 constexpr double least_capacity = 64;
 constexpr double most_capacity = 0x1p30;
 
-double slot_bytes(RunOptions const& options) {
-  bool const single = options.precision == Precision::single_precision;
-  return (single ? action_count * sizeof(BasicTrack<float>) : bytes_per_slot) + sort_bytes_per_slot;
+std::uint64_t default_slots(MemoryNeeds const& needs, int streams, Slice const& slice) {
+  bool const soft = slice.highest_energy > 0 && slice.highest_energy < least_showering;
+  double const left = default_bytes - static_cast<double>(needs.fixed + streams * needs.per_stream);
+  auto const bytes = static_cast<std::uint64_t>(std::max(soft ? 0 : left, least_queue_bytes));
+  return bytes / needs.per_slot / round_slots * round_slots;
 }
 
 }  // namespace
@@ -35,14 +40,12 @@ std::uint64_t cpu_batch(Slice const& slice, int threads) {
 void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
   int const streams = options.streams.value_or(options.mode == Mode::gpu_sync ? 1 : 2);
   double const factor = options.secondary_factor.value_or(1);
-  // Smaller tracks get more slots, in a little less memory.
-  bool const single = options.precision == Precision::single_precision;
-  std::uint64_t slots = single ? default_single_track_slots : default_track_slots;
-  if (slice.highest_energy > 0 && slice.highest_energy < least_showering) slots /= 2;
+  MemoryNeeds const needs = gpu != nullptr ? gpu->needs() : MemoryNeeds{};
+  std::uint64_t slots = default_slots(needs, streams, slice);
   int threads = available_cores();
   if (gpu != nullptr) {
-    double const fitting =
-        0.5 * static_cast<double>(gpu->free_bytes()) / (slot_bytes(options) * factor);
+    double const fitting = 0.5 * static_cast<double>(gpu->free_bytes()) /
+                           (static_cast<double>(needs.per_slot) * factor);
     slots = std::min(slots, static_cast<std::uint64_t>(fitting) + 1);
     // Each stream keeps a core busy.
     threads = options.mode == Mode::mixed ? std::max(threads - streams, 1) : 1;
@@ -58,7 +61,7 @@ void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
 std::vector<Executor*> add_executors(Gpu& gpu, RunOptions const& options) {
   double const slots = static_cast<double>(*options.track_slots) / *options.streams;
   double const capacity = std::max(slots * *options.secondary_factor, least_capacity);
-  double const needed = capacity * slot_bytes(options) * *options.streams;
+  double const needed = capacity * static_cast<double>(gpu.needs().per_slot) * *options.streams;
   auto const available = static_cast<double>(gpu.free_bytes());
   if (capacity > most_capacity || needed > available) {
     throw InputError(

@@ -7,29 +7,25 @@
 /// The kernels that perform actions.
 namespace shower::cuda {
 
-/// The blocks that should fit on a multiprocessor, which caps a kernel's registers. With more,
-/// spills and misses of the cache cost more than the added warps hide.
-constexpr int resident_blocks(Action action, Repertoire needed) {
+/// Sorting pays where volumes differ in the code that they need. Among boxes they do not, and among
+/// simple solids only at their boundaries.
+constexpr KernelShape shape_of(Action action, Repertoire needed) {
   bool const boxes = needed == Repertoire::aligned_boxes;
+  bool const general = needed >= Repertoire::all_solids;
   switch (action) {
     case Action::charged_interior:
-      return 4;
+      return {block_size, 4, general};
     case Action::charged_boundary:
-      return boxes ? 4 : 3;
+      return boxes ? KernelShape{block_size, 4, false} : KernelShape{3 * block_size, 1, true};
     case Action::photon_flight:
-      return boxes ? 5 : 4;
+      return {block_size, boxes ? 5 : 4, general};
     default:
-      return 5;
+      return {block_size, 5, false};
   }
 }
 
-/// Whether an action's queue is worth sorting into `Tiles`. Among boxes, volumes differ too little,
-/// and the other actions' steps are too short.
-constexpr bool is_sorted(Action action, Repertoire needed) {
-  return action == Action::charged_boundary && needed != Repertoire::aligned_boxes;
-}
-
-/// Deals a queue to one warp, a tile at a time, so that a warp with slow tracks takes fewer.
+/// Deals a queue to one warp, a warp's width at a time, so that a warp with slow tracks takes
+/// fewer.
 class Dealer {
  public:
   __device__ Dealer(QueueState* state, std::uint32_t count) : state_(state), count_(count) {
@@ -48,9 +44,9 @@ class Dealer {
     std::uint32_t mine = next_ + rank_in(idle);
     next_ += count_lanes(idle);
     if (next_ >= end && end < count_) {
-      std::uint32_t tile = 0;
-      if (lane_index() == 0) tile = atomicAdd(&state_->dealt.size, warp_size);
-      std::uint32_t const jump = shuffle(all_lanes, tile, 0) + gridDim.x * block_size - end;
+      std::uint32_t claimed = 0;
+      if (lane_index() == 0) claimed = atomicAdd(&state_->dealt.size, warp_size);
+      std::uint32_t const jump = shuffle(all_lanes, claimed, 0) + gridDim.x * block_size - end;
       if (mine >= end) mine += jump;
       next_ += jump;
     }
@@ -99,31 +95,40 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
   }
 }
 
-/// A warp takes a tile at a time. Its tracks go on for a while, if nearly all need `Kind` again.
+/// A block takes adjacent tiles, one for each warp, and its warps step together: they then fetch
+/// the same instructions, of which there are far more than a cache holds. The tracks go on for a
+/// while, if nearly all need `Kind` again.
 template<Action Kind, class Real, class Sink>
 __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
                                                Queues<Real> const& queues, Tiles const& tiles,
                                                Sink& sink) {
   constexpr std::uint32_t most_cycles = 50'000;
+  __shared__ std::uint32_t claimed[2];
   std::uint32_t const count = tiles.counts->tiles;
-  // The slowest tiles come first, and go to different multiprocessors.
-  std::uint32_t index = blockIdx.x + gridDim.x * (threadIdx.x / warp_size);
-  while (index < count) {
-    Tile const tile = tiles.tiles[index];
-    // Timing every tile of a large bin would queue the warps up at its counts.
-    bool const timed = lane_index() == 0 && (tile.count < warp_size || index % 16 == 0);
-    if (lane_index() == 0) index = warp_count() + atomicAdd(&queues.state->dealt.size, 1);
+  std::uint32_t const warps = blockDim.x / warp_size;
+  // When the card is not full, idle lanes cost nothing, and going on saves rounds.
+  int const too_few = count <= warp_count() ? 0 : blockDim.x * 7 / 8;
+  bool const all_fit = tiles.counts->tracks <= queues.room(Kind);
+  for (std::uint32_t first = blockIdx.x * warps, turn = 0; first < count;
+       first = claimed[turn], turn ^= 1) {
+    if (threadIdx.x == 0) {
+      claimed[turn] = warp_count() + atomicAdd(&queues.state->dealt.size, warps);
+    }
+    std::uint32_t const index = first + threadIdx.x / warp_size;
+    Tile const tile = index < count ? tiles.tiles[index] : Tile{};
     BasicTrack<Real> track{};
     Action next = Action::none;
+    std::uint32_t bin = no_index;
     if (lane_index() < tile.count) {
       std::uint32_t const place = tiles.order[tile.first + lane_index()];
       track = queues.read(Kind, place);
       sink.begin_track(Kind, place);
       next = Kind;
+      // Timing every tile of a large bin would queue the warps up at its counts.
+      if (lane_index() == 0 && (tile.count < warp_size || index % 16 == 0)) {
+        bin = tiles.bin_of(world.geometry, track.placement);
+      }
     }
-    std::uint32_t bin = timed ? tiles.bin_of(world.geometry, track.placement) : no_index;
-    // When the card is not full, idle lanes cost nothing, and going on saves rounds.
-    int const too_few = count <= warp_count() ? 0 : tile.count * 7 / 8;
     auto const goes_on = [&] { return next == Kind && !sink.must_release(); };
     auto const start = static_cast<std::uint32_t>(clock());
     std::uint32_t cycles = 0;
@@ -131,12 +136,13 @@ __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
       sync_warp();
       if (goes_on()) next = perform<Kind>(world, track, sink);
       sync_warp();
-      cycles = shuffle(all_lanes, static_cast<std::uint32_t>(clock()) - start, 0);
+      cycles = static_cast<std::uint32_t>(clock()) - start;
       if (bin != no_index) tiles.record_step(bin, cycles);
       bin = no_index;
-    } while (count_lanes(ballot(goes_on())) > too_few && cycles < most_cycles);
+      // Tracks that may not fit back into the queue go on until they need another action.
+    } while (__syncthreads_count(goes_on() && cycles < most_cycles) > too_few ||
+             (!all_fit && __syncthreads_or(goes_on() && !queues.has_room_for_grid(Kind))));
     sink.emit(track, next);
-    index = shuffle(all_lanes, index, 0);
   }
 }
 
@@ -185,7 +191,7 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
                                          Workspace<Real> const& space) {
   Queues<Real> const& queues = space.queues;
   SinkFor<Real, Needed, Extended> sink(space);
-  constexpr bool sorted = is_sorted(Kind, Needed);
+  constexpr bool sorted = shape_of(Kind, Needed).sorted;
   std::uint32_t const count =
       sorted ? space.tiles.counts->tracks : space.safe_count(Kind, gridDim.x * block_size);
   if constexpr (sorted) {
@@ -206,7 +212,8 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
 
 /// Performs one action on the tracks that wait for it.
 template<class Real, Action Kind, Repertoire Needed, bool Extended>
-__global__ void LAUNCH_BOUNDS(block_size, resident_blocks(Kind, Needed))
+__global__ void LAUNCH_BOUNDS(shape_of(Kind, Needed).threads,
+                              shape_of(Kind, Needed).resident_blocks)
     act(GRID_CONSTANT Workspace<Real> const space) {
   work_off<Kind, Needed, Extended>(world_for<Needed>(space.world), space);
 }
@@ -229,7 +236,7 @@ template<class Real, Repertoire Needed, bool Extended>
 KernelSet<Real> kernel_set() {
   KernelSet<Real> set{{}, start_primaries<Real, Needed, Extended>};
   for (int index = 0; index < action_count; ++index) {
-    set.sorted[index] = is_sorted(static_cast<Action>(index), Needed);
+    set.shapes[index] = shape_of(static_cast<Action>(index), Needed);
     with_action(static_cast<Action>(index), [&](auto kind) {
       set.actions[index] = act<Real, decltype(kind)::value, Needed, Extended>;
     });

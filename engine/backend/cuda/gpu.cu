@@ -71,6 +71,7 @@ class Card final : public Gpu {
     auto const place = [this]<class T>(std::vector<T> const& array) {
       std::size_t const bytes = array.size() * sizeof(T);
       void* const copy = arrays_.emplace_back(device_array<std::byte>(bytes)).get();
+      world_bytes_ += bytes;
       if (bytes > 0) check(cudaMemcpy(copy, array.data(), bytes, cudaMemcpyHostToDevice));
       return static_cast<T const*>(copy);
     };
@@ -80,9 +81,16 @@ class Card final : public Gpu {
   }
 
   void fit_stack() override {
-    int most = 0;
-    for (KernelReport const& kernel : report_.kernels) most = std::max(most, kernel.local_bytes);
-    check(reserve_stack(most));
+    check(reserve_stack(needed_stack()));
+    least_stack_ = 0;
+  }
+
+  [[nodiscard]] MemoryNeeds needs() const override {
+    MemoryNeeds needs = stream_needs_;
+    std::uint64_t const stack = std::max(needed_stack(), least_stack_);
+    needs.fixed = world_bytes_ +
+                  stack * properties_.multiProcessorCount * properties_.maxThreadsPerMultiProcessor;
+    return needs;
   }
 
   [[nodiscard]] std::uint64_t free_bytes() const override { return memory().first; }
@@ -128,17 +136,26 @@ class Card final : public Gpu {
       dose_count_ = world.dose.grid.count();
       dose_ = device_array<std::uint64_t>(dose_count_);
       host_dose_ = pinned_array<std::uint64_t>(dose_count_);
+      world_bytes_ += dose_count_ * sizeof(std::uint64_t);
       clear_dose();
       world.dose.cells = dose_.get();
     }
     KernelSet<Real> const kernels = kernels_for(world);
-    prepare(action_count, kernels.start);
+    prepare(action_count, kernels.start, block_size);
+    stream_needs_ = StreamExecutor<Real>::needs(world, kernels);
     Grids grids{};
-    for (int i = 0; i < action_count; ++i) grids[i] = prepare(i, kernels.actions[i]);
+    for (int i = 0; i < action_count; ++i)
+      grids[i] = prepare(i, kernels.actions[i], kernels.shapes[i].threads);
     make_executor_ = [=, device = device_](std::uint32_t capacity, ActionSeconds* seconds) {
       return std::make_unique<StreamExecutor<Real>>(device, world, kernels, grids, capacity,
                                                     seconds);
     };
+  }
+
+  [[nodiscard]] int needed_stack() const {
+    int most = 0;
+    for (KernelReport const& kernel : report_.kernels) most = std::max(most, kernel.local_bytes);
+    return most;
   }
 
   void clear_dose() {
@@ -154,7 +171,7 @@ class Card final : public Gpu {
 
   /// Loads a kernel and records its needs. Returns how many blocks of it the card holds at once.
   template<class Kernel>
-  std::uint32_t prepare(int index, Kernel* kernel) {
+  std::uint32_t prepare(int index, Kernel* kernel, int threads) {
     cudaFuncAttributes attributes{};
     cudaError_t const status =
         cudaFuncGetAttributes(&attributes, reinterpret_cast<void const*>(kernel));
@@ -164,11 +181,11 @@ class Card final : public Gpu {
     }
     check(status);
     int blocks = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, block_size, 0));
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, 0));
     report_.kernels.push_back(
         {std::string(kernel_name(index)), attributes.numRegs,
          static_cast<int>(attributes.localSizeBytes),
-         static_cast<double>(blocks) * block_size / properties_.maxThreadsPerMultiProcessor,
+         static_cast<double>(blocks) * threads / properties_.maxThreadsPerMultiProcessor,
          kernel_symbol(index)});
     return static_cast<std::uint32_t>(blocks * properties_.multiProcessorCount);
   }
@@ -176,6 +193,9 @@ class Card final : public Gpu {
   int device_;
   cudaDeviceProp properties_{};
   DeviceReport report_;
+  std::uint64_t world_bytes_ = 0;
+  int least_stack_ = 1024;  ///< Of a thread: the runtime's default.
+  MemoryNeeds stream_needs_;
 
   std::vector<DeviceArray<std::byte>> arrays_;
   std::size_t dose_count_ = 0;

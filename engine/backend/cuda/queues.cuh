@@ -69,6 +69,18 @@ struct Queues {
     return slot >= capacity ? slot - capacity : slot;
   }
 
+  /// In a queue, when the running kernel began.
+  [[nodiscard]] __device__ std::uint32_t room(Action action) const {
+    return capacity - state->sizes[static_cast<int>(action)];
+  }
+
+  /// Whether a queue could take a track from each thread now. It cannot overflow if each thread
+  /// asks before each push.
+  [[nodiscard]] __device__ bool has_room_for_grid(Action action) const {
+    std::uint32_t const size = load_coherent(&state->live[static_cast<int>(action)].size);
+    return capacity - size >= gridDim.x * blockDim.x;
+  }
+
   /// The first piece of the track at `place` from the head.
   [[nodiscard]] __device__ uint4* address(Action action, std::uint32_t place) const {
     auto const queue = static_cast<std::size_t>(action);

@@ -43,12 +43,23 @@ class StreamExecutor final : public Executor {
               {tallies_.get(), tallies_.get() + counter_count, world.cell_count, copies},
               {}};
     if (world.readout.sensitive != nullptr) add_hit_table();
-    if (kernels.sorted != decltype(kernels.sorted){}) {
-      sorter_.emplace(capacity, world.cell_count, stream_.get());
-    }
+    if (kernels.sorts()) sorter_.emplace(capacity, world.cell_count, stream_.get());
     host_state_[0] = {};
     copy(state_.get(), host_state_.get(), 1);
     clear_tallies();
+  }
+
+  /// Of the card, for a large capacity. Its `fixed` is 0.
+  static MemoryNeeds needs(BasicWorld<Real> const& world, KernelSet<Real> const& kernels) {
+    MemoryNeeds needs{0, 0, action_count * sizeof(BasicTrack<Real>)};
+    needs.per_stream =
+        sizeof(std::uint64_t) * std::max(std::size_t{group_count} * world.cell_count, cached_cells);
+    if (kernels.sorts()) needs.per_slot += sort_bytes_per_slot;
+    if (world.readout.sensitive != nullptr) {
+      needs.per_stream += 2 * sizeof(ChannelHit) << most_hit_bits;
+      needs.per_slot += action_count * sizeof(std::uint32_t);
+    }
+    return needs;
   }
 
   [[nodiscard]] std::uint32_t capacity() const override { return space_.queues.capacity; }
@@ -78,7 +89,8 @@ class StreamExecutor final : public Executor {
     // The choice of card belongs to the calling thread.
     check(cudaSetDevice(device_));
     if (primaries.count > 0) {
-      timed(action_count, [&] { launch(kernels_.start, blocks_for(primaries.count), primaries); });
+      timed(action_count,
+            [&] { launch(kernels_.start, blocks_for(primaries.count), block_size, primaries); });
     }
     // In a round, no queue grows beyond twice what is in flight. Small grids start sooner.
     std::uint64_t population = primaries.count;
@@ -88,10 +100,12 @@ class StreamExecutor final : public Executor {
       auto const action = static_cast<Action>(index);
       if (!has_turn(action, sizes())) continue;
       std::uint64_t const spread = yield(action, action) > 0 ? most_spread : 1;
-      std::uint32_t const blocks = std::min(grids_[index], blocks_for(most * spread));
+      KernelShape const shape = kernels_.shapes[index];
+      std::uint32_t const blocks =
+          std::min(grids_[index], blocks_for(most * spread, shape.threads));
       timed(index, [&] {
-        if (kernels_.sorted[index]) sorter_->sort(space_, action, blocks);
-        launch(kernels_.actions[index], blocks);
+        if (shape.sorted) sorter_->sort(space_, action, blocks * shape.threads);
+        launch(kernels_.actions[index], blocks, shape.threads);
       });
     }
     copy(host_state_.get(), state_.get(), 1);
@@ -141,19 +155,20 @@ class StreamExecutor final : public Executor {
 
  private:
   static constexpr std::size_t staging_size = 1 << 14;
+  static constexpr int most_hit_bits = 22;
   /// The threads for each track that a short queue may be spread over.
   static constexpr std::uint64_t most_spread = 16;
   /// Copies of the tallies take at most this many cells, a small part of the second-level cache.
   static constexpr std::size_t cached_cells = 1 << 18;
 
-  static std::uint32_t blocks_for(std::uint64_t threads) {
-    return static_cast<std::uint32_t>((threads + block_size - 1) / block_size);
+  static std::uint32_t blocks_for(std::uint64_t threads, int each = block_size) {
+    return static_cast<std::uint32_t>((threads + each - 1) / each);
   }
 
   template<class... Arguments>
-  void launch(void (*kernel)(Workspace<Real>, Arguments...), std::uint32_t blocks,
+  void launch(void (*kernel)(Workspace<Real>, Arguments...), std::uint32_t blocks, int threads,
               Arguments... arguments) {
-    kernel<<<blocks, block_size, 0, stream_.get()>>>(space_, arguments...);
+    kernel<<<blocks, threads, 0, stream_.get()>>>(space_, arguments...);
     check(cudaGetLastError());
   }
 
@@ -184,7 +199,7 @@ class StreamExecutor final : public Executor {
     events_ = device_array<std::uint32_t>(std::size_t{capacity()} * action_count);
     space_.queues.events = events_.get();
     HitTable& table = space_.hits;
-    table.bits = std::clamp<int>(std::bit_width(capacity()) + 1, 8, 22);
+    table.bits = std::clamp<int>(std::bit_width(capacity()) + 1, 8, most_hit_bits);
     hit_slots_ = device_array<ChannelHit>(table.size());
     table.slots = hit_slots_.get();
     check(cudaMemsetAsync(table.slots, 0, table.size() * sizeof(ChannelHit), stream_.get()));

@@ -19,7 +19,7 @@ template<class Real>
 __global__ void fill_bins(GRID_CONSTANT Workspace<Real> const space, Action action,
                           Ticket* tickets) {
   Tiles const& tiles = space.tiles;
-  std::uint32_t const count = space.safe_count(action, no_index);
+  std::uint32_t const count = space.safe_count(action, 0);
   if (thread_index() == 0) tiles.counts->tracks = count;
   for (std::uint32_t place = thread_index(); place < count; place += gridDim.x * block_size) {
     std::uint32_t const bin =
@@ -108,15 +108,16 @@ class TileSorter {
     check(cudaMemsetAsync(bins_.get(), 0, action_count * bin_count_ * sizeof(Bin), stream_));
   }
 
-  /// Sets `space.tiles`, for a kernel of so many `blocks`.
+  /// Sets `space.tiles`, for a kernel of so many `threads`.
   template<class Real>
-  void sort(Workspace<Real>& space, Action action, std::uint32_t blocks) {
+  void sort(Workspace<Real>& space, Action action, std::uint32_t threads) {
     Bin* const bins = bins_.get() + static_cast<std::size_t>(action) * bin_count_;
     space.tiles = {order_.get(), tiles_.get(), counts_.get(), bins, bin_count_};
-    // These kernels have few registers, so the card holds more of their blocks.
-    fill_bins<<<4 * blocks, block_size, 0, stream_>>>(space, action, tickets_.get());
-    lay_out_bins<<<1, layout_threads, 0, stream_>>>(space.tiles, blocks * block_size);
-    cut_tiles<<<4 * blocks, block_size, 0, stream_>>>(space.tiles, tickets_.get());
+    // These kernels have few registers, so the card holds more of their threads.
+    std::uint32_t const blocks = 4 * threads / block_size;
+    fill_bins<<<blocks, block_size, 0, stream_>>>(space, action, tickets_.get());
+    lay_out_bins<<<1, layout_threads, 0, stream_>>>(space.tiles, threads);
+    cut_tiles<<<blocks, block_size, 0, stream_>>>(space.tiles, tickets_.get());
     check(cudaGetLastError());
   }
 

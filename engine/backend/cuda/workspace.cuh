@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "backend/cuda/hit_table.cuh"
 #include "backend/cuda/tiles.cuh"
 #include "backend/primaries.hpp"
@@ -28,11 +30,25 @@ struct Workspace {
   }
 };
 
+/// How an action's kernel is built and launched.
+struct KernelShape {
+  int threads;  ///< In a block.
+  /// The blocks that should fit on a multiprocessor, which caps a kernel's registers. With more,
+  /// spills and misses of the cache cost more than the added warps hide.
+  int resident_blocks;
+  bool sorted;  ///< It needs `Workspace::tiles`.
+};
+
 template<class Real>
 struct KernelSet {
   std::array<void (*)(Workspace<Real>), action_count> actions;
   void (*start)(Workspace<Real>, Batch);
-  std::array<bool, action_count> sorted{};  ///< The actions that need `Workspace::tiles`.
+  std::array<KernelShape, action_count> shapes{};
+
+  [[nodiscard]] bool sorts() const {
+    return std::any_of(shapes.begin(), shapes.end(),
+                       [](KernelShape shape) { return shape.sorted; });
+  }
 };
 
 /// `Extended` kernels serve a world that `is_extended`.
