@@ -23,6 +23,6 @@ endif()
 showerbench_add_test(backend_test
   SOURCES tests/dose_test.cpp tests/pack_worker_test.cpp
     tests/event_flow_test.cpp tests/hard_tracking_test.cpp tests/reference_showers_test.cpp
-    tests/run_test.cpp tests/scheduler_test.cpp tests/single_precision_test.cpp
+    tests/resources_test.cpp tests/run_test.cpp tests/scheduler_test.cpp tests/single_precision_test.cpp
     tests/track_service_test.cpp
   LIBRARIES shower_backend shower_io nlohmann_json::nlohmann_json)

@@ -6,12 +6,12 @@ namespace shower {
 namespace {
 
 /// The rate rises slowly with the slots. With the runtime's own memory, this stays under 6 GB.
-constexpr double default_bytes = 5.3e9;
+constexpr double default_bytes = 5.45e9;
 /// What the queues get however large the world is. Soft primaries have few tracks each, and need no
 /// more to fill the card.
-constexpr double least_queue_bytes = 1.3e9;
+constexpr double least_queue_bytes = 1.28e9;
 constexpr double least_showering = 1 * units::MeV;
-constexpr std::uint64_t round_slots = 250'000;
+constexpr std::uint64_t round_slots = 50'000;
 constexpr double least_capacity = 64;
 constexpr double most_capacity = 0x1p30;
 

@@ -6,6 +6,7 @@
 #include "backend/admission.hpp"
 #include "backend/cpu_worker.hpp"
 #include "backend/ranges.hpp"
+#include "core/parallel.hpp"
 
 namespace shower {
 namespace {
@@ -64,21 +65,24 @@ constexpr std::uint64_t most_stragglers = 256;
 constexpr int rounds_to_straggle = 48;
 /// With more energy than this they are showers still to come, which are for the GPU.
 constexpr double most_straggling_energy = 10 * units::GeV;
+constexpr int straggler_threads = 4;
 
-/// Ends the executor's tracks on this thread.
+/// Ends the executor's tracks on the host.
 void finish_stragglers(Executor& executor, World const& world, Totals& totals) {
   NamedRange const range("stragglers");
   QueueSizes const sizes = executor.sizes();
-  std::vector<WaitingTrack> waiting;
+  std::array<std::vector<WaitingTrack>, straggler_threads> shares;
+  std::size_t dealt = 0;
   for (int queue = 0; queue < action_count; ++queue) {
     auto const action = static_cast<Action>(queue);
     std::vector<Track> tracks(sizes[queue]);
     std::vector<std::uint32_t> events(sizes[queue]);
     executor.unload_with_events(action, tracks, events);
     for (std::size_t i = 0; i < tracks.size(); ++i)
-      waiting.push_back({tracks[i], action, events[i]});
+      shares[dealt++ % shares.size()].push_back({tracks[i], action, events[i]});
   }
-  finish_on_cpu(world, waiting, totals);
+  for_each_index(std::min(dealt, shares.size()), straggler_threads,
+                 [&](std::size_t share) { finish_on_cpu(world, shares[share], totals); });
 }
 
 }  // namespace
@@ -98,7 +102,8 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
     overflow.balance(executor);
     QueueSizes const sizes = executor.sizes();
     std::uint64_t const population = std::accumulate(sizes.begin(), sizes.end(), overflow.size());
-    double const energy = admission.needs_energy() ? executor.energy() : 0;
+    bool const steering = admission.needs_energy() && primaries.remaining() > 0;
+    double const energy = steering ? executor.energy() : 0;
     std::uint64_t const wanted =
         std::min({admission.next(static_cast<double>(population + crowding(sizes)), energy),
                   room_for_primaries(sizes, executor.capacity()), share.batch, between_drains});

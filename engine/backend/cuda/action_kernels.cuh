@@ -8,7 +8,8 @@
 namespace shower::cuda {
 
 /// Sorting pays where volumes differ in the code that they need. Among boxes they do not, and among
-/// simple solids only at their boundaries.
+/// simple solids only at their boundaries. The more code a sorted kernel has, the more it gains
+/// from being one block, whose warps share their fetches.
 constexpr KernelShape shape_of(Action action, Repertoire needed) {
   bool const boxes = needed == Repertoire::aligned_boxes;
   bool const general = needed >= Repertoire::all_solids;
@@ -16,9 +17,11 @@ constexpr KernelShape shape_of(Action action, Repertoire needed) {
     case Action::charged_interior:
       return {block_size, 4, general};
     case Action::charged_boundary:
-      return boxes ? KernelShape{block_size, 4, false} : KernelShape{3 * block_size, 1, true};
+      if (boxes) return {block_size, 4, false};
+      return {(general ? 2 : 3) * block_size, 1, true};
     case Action::photon_flight:
-      return {block_size, boxes ? 5 : 4, general};
+      if (general) return {4 * block_size, 1, true};
+      return {block_size, boxes ? 5 : 4, false};
     default:
       return {block_size, 5, false};
   }

@@ -35,8 +35,9 @@ class StreamExecutor final : public Executor {
     std::size_t const cells = std::size_t{group_count} * world.cell_count;
     auto const copies = static_cast<std::uint32_t>(
         std::bit_floor(std::clamp<std::size_t>(cached_cells / cells, 1, 64)));
-    host_tallies_.resize(counter_count + copies * cells);
-    tallies_ = device_array<unsigned long long>(host_tallies_.size());
+    tally_count_ = counter_count + copies * cells;
+    tallies_ = device_array<unsigned long long>(tally_count_);
+    host_tallies_ = pinned_array<std::uint64_t>(tally_count_);
     pieces_ = device_array<uint4>(std::size_t{capacity} * action_count * Queues<Real>::piece_count);
     space_ = {world,
               {pieces_.get(), state_.get(), capacity, nullptr},
@@ -146,9 +147,9 @@ class StreamExecutor final : public Executor {
 
   void drain(Totals& totals) override {
     check(cudaSetDevice(device_));
-    copy(host_tallies_.data(), tallies_.get(), host_tallies_.size());
+    copy(host_tallies_.get(), tallies_.get(), tally_count_);
     clear_tallies();
-    std::span<std::uint64_t const> const all = host_tallies_;
+    std::span<std::uint64_t const> const all(host_tallies_.get(), tally_count_);
     totals.add(all.subspan(counter_count), all.first<counter_count>());
     if (host_state_[0].hits > 0) move_hits(totals.hits());
   }
@@ -191,8 +192,7 @@ class StreamExecutor final : public Executor {
   }
 
   void clear_tallies() {
-    check(cudaMemsetAsync(tallies_.get(), 0, host_tallies_.size() * sizeof(std::uint64_t),
-                          stream_.get()));
+    check(cudaMemsetAsync(tallies_.get(), 0, tally_count_ * sizeof(std::uint64_t), stream_.get()));
   }
 
   void add_hit_table() {
@@ -247,7 +247,8 @@ class StreamExecutor final : public Executor {
   DeviceArray<ChannelHit> hit_slots_;
   DeviceArray<ChannelHit> packed_hits_;
   DeviceArray<unsigned long long> tallies_;  ///< The counters, then the cells.
-  std::vector<std::uint64_t> host_tallies_;
+  PinnedArray<std::uint64_t> host_tallies_;
+  std::size_t tally_count_ = 0;
   std::optional<TileSorter> sorter_;
   Workspace<Real> space_{};
 };

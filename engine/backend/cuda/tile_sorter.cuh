@@ -31,7 +31,7 @@ __global__ void fill_bins(GRID_CONSTANT Workspace<Real> const space, Action acti
 /// Ranks a bin by the time of its latest steps, and narrows or widens its tiles.
 __device__ inline void review(Bin& bin) {
   // A narrower tile ends sooner, but the warps then need longer for all of them.
-  constexpr float slow_cycles = 0x1p20F;
+  constexpr float slow_cycles = 1.8e6F;
   if (bin.steps == 0) return;
   float const mean = bin.cycles / static_cast<float>(bin.steps);
   if (mean > slow_cycles && (warp_size >> bin.halvings) > 1) ++bin.halvings;
