@@ -12,6 +12,7 @@ constexpr double default_bytes = 5.45e9;
 constexpr double least_queue_bytes = 1.28e9;
 constexpr double least_showering = 1 * units::MeV;
 constexpr std::uint64_t round_slots = 50'000;
+constexpr int most_straggler_threads = 4;
 constexpr double least_capacity = 64;
 constexpr double most_capacity = 0x1p30;
 
@@ -81,7 +82,8 @@ ExecutorShare executor_share(RunOptions const& options, World const* host_world)
   // Floats are rounded differently on a CPU.
   bool const same_bits = options.precision == Precision::double_precision;
   return {std::max<std::uint64_t>(*options.track_slots / *options.streams, 1),
-          *options.primary_batch, same_bits ? host_world : nullptr};
+          *options.primary_batch, same_bits ? host_world : nullptr,
+          std::min(available_cores(), most_straggler_threads)};
 }
 
 }  // namespace shower

@@ -118,11 +118,12 @@ struct Workers {
     Primaries primaries(slice, batch);
     std::atomic<std::uint64_t> on_cpu = 0;
     World const world = setup.world();
+    // Stragglers would add to the host's mesh while the batch before is being summed.
+    bool const mesh_is_busy = dose != nullptr && options.mode != Mode::mixed;
+    ExecutorShare const each = executor_share(options, mesh_is_busy ? nullptr : &world);
     Crew crew(primaries);
     for (Executor* const executor : executors) {
-      crew.add([&, executor] {
-        transport_in_rounds(*executor, executor_share(options, &world), primaries, totals);
-      });
+      crew.add([&, executor] { transport_in_rounds(*executor, each, primaries, totals); });
     }
     if (auto const share = cpu_share(options, slice)) {
       for (int thread = 0; thread < *options.threads; ++thread) {

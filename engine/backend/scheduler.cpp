@@ -65,13 +65,12 @@ constexpr std::uint64_t most_stragglers = 256;
 constexpr int rounds_to_straggle = 48;
 /// With more energy than this they are showers still to come, which are for the GPU.
 constexpr double most_straggling_energy = 10 * units::GeV;
-constexpr int straggler_threads = 4;
 
 /// Ends the executor's tracks on the host.
-void finish_stragglers(Executor& executor, World const& world, Totals& totals) {
+void finish_stragglers(Executor& executor, ExecutorShare const& share, Totals& totals) {
   NamedRange const range("stragglers");
   QueueSizes const sizes = executor.sizes();
-  std::array<std::vector<WaitingTrack>, straggler_threads> shares;
+  std::vector<std::vector<WaitingTrack>> parts(share.host_threads);
   std::size_t dealt = 0;
   for (int queue = 0; queue < action_count; ++queue) {
     auto const action = static_cast<Action>(queue);
@@ -79,10 +78,10 @@ void finish_stragglers(Executor& executor, World const& world, Totals& totals) {
     std::vector<std::uint32_t> events(sizes[queue]);
     executor.unload_with_events(action, tracks, events);
     for (std::size_t i = 0; i < tracks.size(); ++i)
-      shares[dealt++ % shares.size()].push_back({tracks[i], action, events[i]});
+      parts[dealt++ % parts.size()].push_back({tracks[i], action, events[i]});
   }
-  for_each_index(std::min(dealt, shares.size()), straggler_threads,
-                 [&](std::size_t share) { finish_on_cpu(world, shares[share], totals); });
+  for_each_index(std::min(dealt, parts.size()), share.host_threads,
+                 [&](std::size_t part) { finish_on_cpu(*share.host_world, parts[part], totals); });
 }
 
 }  // namespace
@@ -113,7 +112,7 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
     if (share.host_world != nullptr && population <= most_stragglers &&
         rounds_since_start > rounds_to_straggle && primaries.remaining() == 0) {
       if (executor.energy() <= most_straggling_energy) {
-        finish_stragglers(executor, *share.host_world, totals);
+        finish_stragglers(executor, share, totals);
       }
       rounds_since_start = 0;
       continue;

@@ -8,9 +8,10 @@ namespace shower {
 struct ExecutorShare {
   std::uint64_t tracks;  ///< To keep in flight.
   std::uint64_t batch;   ///< The most primaries to start in one round.
-  /// If not null, the calling thread finishes the last few tracks in this world, which is the
-  /// executor's own in host memory.
+  /// If not null, `host_threads` finish the last few tracks in this world, which is the executor's
+  /// own in host memory.
   World const* host_world = nullptr;
+  int host_threads = 1;
 };
 
 /// Runs rounds until all primaries have started and the executor's showers have ended. A queue

@@ -143,8 +143,8 @@ __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
       if (bin != no_index) tiles.record_step(bin, cycles);
       bin = no_index;
       // Tracks that may not fit back into the queue go on until they need another action.
-    } while (__syncthreads_count(goes_on() && cycles < most_cycles) > too_few ||
-             (!all_fit && __syncthreads_or(goes_on() && !queues.has_room_for_grid(Kind))));
+    } while (count_in_block(goes_on() && cycles < most_cycles) > too_few ||
+             (!all_fit && count_in_block(goes_on() && !queues.has_room_for_grid(Kind)) > 0));
     sink.emit(track, next);
   }
 }

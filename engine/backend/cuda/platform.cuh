@@ -60,6 +60,17 @@ __device__ inline int first_lane(LaneMask lanes) {
 __device__ inline void sync_warp() { __builtin_amdgcn_wave_barrier(); }
 __device__ inline LaneMask ballot(bool vote) { return __ballot(vote); }
 
+/// HIP 5 cannot compile `__syncthreads_count` without optimisation.
+__device__ inline int count_in_block(bool vote) {
+  __shared__ int counts[1024 / warp_size];
+  counts[threadIdx.x / warp_size] = count_lanes(ballot(vote));
+  __syncthreads();
+  int sum = 0;
+  for (unsigned warp = 0; warp < blockDim.x / warp_size; ++warp) sum += counts[warp];
+  __syncthreads();
+  return sum;
+}
+
 __device__ inline std::uint32_t shuffle(LaneMask /*lanes*/, std::uint32_t value, int lane) {
   return __shfl(value, lane);
 }
@@ -128,6 +139,8 @@ __device__ inline int first_lane(LaneMask lanes) { return __ffs(lanes) - 1; }
 /// All the warp's lanes call these two.
 __device__ inline void sync_warp() { __syncwarp(); }
 __device__ inline LaneMask ballot(bool vote) { return __ballot_sync(~0U, vote); }
+/// All the block's threads call this, and wait for each other.
+__device__ inline int count_in_block(bool vote) { return __syncthreads_count(vote); }
 
 /// The `value` of one of `lanes`, which all call this.
 __device__ inline std::uint32_t shuffle(LaneMask lanes, std::uint32_t value, int lane) {

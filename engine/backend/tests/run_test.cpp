@@ -129,6 +129,17 @@ TEST_P(Digest, IsTheSameOnAGpuWithAnyBuffers) {
   EXPECT_EQ(digest(cramped), expected);
 }
 
+TEST_P(Digest, IsTheSameOnAGpuWhoseSortedQueuesAreFull) {
+  if (auto const reason = why_no_gpu()) GTEST_SKIP() << *reason;
+  RunOptions options;
+  options.navigator = Navigator::surfaces;  // Its kernels sort all the stepping queues.
+  std::string const expected = digest(options);
+  options.mode = Mode::gpu;
+  options.track_slots = 1000;
+  options.secondary_factor = 0.1;
+  EXPECT_EQ(digest(options), expected);
+}
+
 INSTANTIATE_TEST_SUITE_P(Catalogue, Digest, testing::Values("testem3-composite", "simple-cms"));
 
 }  // namespace

@@ -145,7 +145,7 @@ TEST(Scheduler, LeavesTheLastTracksToTheHostWithTheSameDigest) {
   HostExecutor executor(world, 100000);
   Primaries primaries(problem.beam);
   Totals totals(world.cell_count);
-  transport_in_rounds(executor, {100000, 100, &world}, primaries, totals);
+  transport_in_rounds(executor, {100000, 100, &world, 3}, primaries, totals);
   EXPECT_EQ(totals.score(detector, problem.beam).digest, run(detector, problem, {}).scores.digest);
   EXPECT_GT(executor.unloaded(), 0);
 }
