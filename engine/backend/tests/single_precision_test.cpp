@@ -32,7 +32,9 @@ class SinglePrecision : public testing::TestWithParam<Mode> {
     options.track_slots = slots;
     options.precision = Precision::single_precision;
     Scores scores = run(detector, problem, options).scores;
-    EXPECT_EQ(scores.lost_tracks, 0);
+    // In either precision, about one fast primary in 70,000 leaves a track circling in a vacuum.
+    EXPECT_EQ(scores.lost_tracks, scores.looper_tracks);
+    EXPECT_LE(scores.looper_tracks, 2);
     auto const primaries = static_cast<double>(problem.beam.primaries());
     EXPECT_LT(scores.worst_energy_imbalance,
               1e-5 * (problem.beam.energy + 1) * std::ceil(primaries / 251));
