@@ -37,36 +37,53 @@ struct Stages {
     result.digest_run = run("digest run", job.problem.digest_primaries, true).samples[0];
   }
 
-  /// Returns the primaries of one repeat.
-  std::int64_t warm_up(SizeBook& sizes) {
+  Success run_repeat(int count, std::int64_t primaries) const {
+    return run(repeat_name(count), primaries, false,
+               settings.is_metered && job.engine->simulates_showers());
+  }
+
+  std::string repeat_name(int count) const {
+    return fmt::format("repeat {} of {}", count, settings.effort.repeats);
+  }
+
+  /// Warms up, finds the size unless one is kept, and runs the repeats.
+  void size_and_repeat(SizeBook& sizes) {
+    Timing last;
     auto const probe = [&](std::int64_t primaries) {
       Success const success = run("warm-up", primaries);
       result.warm_up.push_back(success.samples[0]);
-      return success.seconds();
+      last = {primaries, success.seconds()};
+      return last.seconds;
     };
     if (auto const kept = sizes.find(job); kept && !settings.resize) {
       probe(std::llround(std::ceil(warm_up_share * kept->primaries)));
-      return kept->primaries;
+      return repeat(kept->primaries);
     }
     Timing const digest_run{result.digest_run->primaries, result.digest_run->transport_seconds};
-    Size const size = find_size(digest_run, sizes.expected_gain(job.key), settings.effort.seconds,
-                                probe, job.engine->work_unit(job));
+    double const target = settings.effort.seconds;
+    std::int64_t const unit = job.engine->work_unit(job);
+    Size const size = find_size(digest_run, sizes.expected_gain(job.key), target, probe, unit);
     sizes.keep(job, size);
-    return size.primaries;
+    Success const first = run_repeat(1, size.primaries);
+    auto const larger = corrected_size(size, last, first.seconds(), target, unit);
+    if (!larger) return repeat(size.primaries, &first);
+    result.warm_up.push_back(first.samples[0]);
+    sizes.keep(job, *larger);
+    repeat(larger->primaries);
   }
 
-  void repeat(std::int64_t primaries) {
+  /// `first` is the first repeat, if that has been run.
+  void repeat(std::int64_t primaries, Success const* first = nullptr) {
     for (int count = 1; count <= settings.effort.repeats; ++count) {
-      std::string const stage = fmt::format("repeat {} of {}", count, settings.effort.repeats);
       Success const success =
-          run(stage, primaries, false, settings.is_metered && job.engine->simulates_showers());
+          count == 1 && first != nullptr ? *first : run_repeat(count, primaries);
       result.engine_result = success.result;
       for (Sample const& sample : success.samples) {
         result.repeats.push_back(sample);
         // In single precision, unlike cards may differ.
         auto const peer = job.key.is_single() ? &sample - success.samples.data() : 0;
         if (sample.digest == result.repeats[peer].digest) continue;
-        throw Failure{Status::failed, stage + ": the same input gave another digest"};
+        throw Failure{Status::failed, repeat_name(count) + ": the same input gave another digest"};
       }
     }
   }
@@ -88,7 +105,7 @@ CaseResult measure(Job const& job, MeasureSettings const& settings, SizeBook& si
     Stages stages{job, settings, progress, result};
     if (job.engine->simulates_showers()) {
       stages.take_digest();
-      stages.repeat(stages.warm_up(sizes));
+      stages.size_and_repeat(sizes);
     } else {
       stages.repeat(0);
     }

@@ -51,4 +51,13 @@ Size find_size(Timing const& digest_run, double expected_gain, double target_sec
   return {primaries, primaries / target_seconds / digest_run.rate()};
 }
 
+std::optional<Size> corrected_size(Size const& found, Timing const& probe, double repeat_seconds,
+                                   double target_seconds, std::int64_t unit) {
+  if (repeat_seconds >= (1 - timing_noise) * target_seconds) return std::nullopt;
+  double const wanted = primaries_in(target_seconds, probe, {found.primaries, repeat_seconds});
+  std::int64_t const primaries = unit * round_primaries(wanted / unit);
+  if (primaries <= found.primaries) return std::nullopt;
+  return Size{primaries, found.gain * primaries / found.primaries};
+}
+
 }  // namespace bench

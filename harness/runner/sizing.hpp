@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 namespace bench {
 
@@ -32,5 +33,10 @@ inline constexpr double warm_up_share = 1.0 / 6;
 /// size is a multiple of `unit`.
 Size find_size(Timing const& digest_run, double expected_gain, double target_seconds,
                std::function<double(std::int64_t)> const& probe, std::int64_t unit = 1);
+
+/// A larger size, if a repeat of the one found fell well short of the target. That happens where
+/// a run's last tracks take the longer the more there were, which a short `probe` cannot show.
+std::optional<Size> corrected_size(Size const& found, Timing const& probe, double repeat_seconds,
+                                   double target_seconds, std::int64_t unit = 1);
 
 }  // namespace bench

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 namespace bench {
 namespace {
 
@@ -50,6 +52,23 @@ TEST(Sizing, SlowFirstProcessDoesNotSpoilTheSize) {
   Size const size = find_size({16, 0.4}, 1, target,
                               [&](std::int64_t primaries) { return machine.seconds(primaries); });
   EXPECT_NEAR(machine.seconds(size.primaries), target, 0.1 * target);
+}
+
+TEST(Sizing, IsCorrectedWhereTheTailGrowsWithTheRun) {
+  auto const seconds = [](std::int64_t primaries) {
+    return 0.09 * std::log(primaries) + primaries / 14e3;
+  };
+  constexpr double long_target = 6.5;
+  Timing last;
+  Size const found = find_size({16, seconds(16)}, 170, long_target, [&](std::int64_t primaries) {
+    last = {primaries, seconds(primaries)};
+    return last.seconds;
+  });
+  ASSERT_LT(seconds(found.primaries), 0.8 * long_target);
+  Size const larger =
+      corrected_size(found, last, seconds(found.primaries), long_target).value_or(found);
+  EXPECT_NEAR(seconds(larger.primaries), long_target, 0.1 * long_target);
+  EXPECT_FALSE(corrected_size(larger, last, seconds(larger.primaries), long_target));
 }
 
 TEST(Sizing, PrimaryLongerThanTheTargetGivesOne) {
