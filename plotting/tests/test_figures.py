@@ -125,3 +125,8 @@ def test_nothing_overlaps_or_is_cut_off_with_a_full_suite_on_three_systems(make_
 def test_a_long_problem_name_breaks_between_its_options():
     figure = throughput_figure([run([case("solenoid-collider+map+msc+ttbar")])])
     assert rows(figure.axes[0]) == ["solenoid-collider+map+msc\n+ttbar"]
+
+
+@pytest.mark.parametrize(("sem", "said"), [(2.0, "one standard error"), (None, "no error bars")])
+def test_footnote_says_whether_there_are_error_bars(sem, said):
+    assert said in words(throughput_figure([run([case(primaries_per_s_sem=sem)])]))

@@ -29,6 +29,7 @@ from showerbench_plot.profiles import COORDINATES, load_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
 from showerbench_plot.scaling import load_scaling
+from showerbench_plot.selection import choose_cases, is_chosen
 from showerbench_plot.store import load_runs
 from showerbench_plot.tables import write_history_tables, write_profile_table, write_tables
 from showerbench_plot.tuning import load_tuning
@@ -87,13 +88,20 @@ def _write(options: argparse.Namespace) -> list[Path]:
             return _write_dose(options, output, formats)
         if options.validation is not None:
             return write_validation_figures(load_validation(options.validation), output, formats)
-        runs = load_runs(options.paths)
-        kernels = write_kernel_figures(load_kernel_profiles(options.paths), output, formats)
-        return write_figures(runs, output, formats) + kernels + write_tables(runs, output)
+        return _write_runs(options, output, formats)
     except OSError as error:
         raise InputError(
             f"{error.filename or output}: cannot write the output: {error.strerror}"
         ) from error
+
+
+def _write_runs(options: argparse.Namespace, output: Path, formats: Sequence[str]) -> list[Path]:
+    runs = choose_cases(load_runs(options.paths), options.filter)
+    profiles = [
+        one for one in load_kernel_profiles(options.paths) if is_chosen(one, options.filter)
+    ]
+    kernels = write_kernel_figures(profiles, output, formats)
+    return write_figures(runs, output, formats) + kernels + write_tables(runs, output)
 
 
 def _write_dose(options: argparse.Namespace, output: Path, formats: Sequence[str]) -> list[Path]:
@@ -119,6 +127,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
             "give one of PATH, --history and --report, or --slice, --profile, --validation,"
             " --tuning, --scaling or --dose"
         )
+    if options.filter and not options.paths:
+        parser.error("--filter goes with PATH")
     if options.slice is None and (given := _slice_options(options)):
         parser.error(f"--{next(iter(given))} goes with --slice")
     if options.profile is None and options.dose is None and options.along:
@@ -137,7 +147,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog=PROGRAM,
-        usage="%(prog)s PATH... [--output DIR] [--format FORMAT...]\n"
+        usage="%(prog)s PATH... [--filter GLOB]... [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --history JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --report JSON [--output FILE]\n"
         "       %(prog)s --validation JSON [--output DIR] [--format FORMAT...]\n"
@@ -156,6 +166,13 @@ def _parser() -> argparse.ArgumentParser:
         nargs="*",
         help="a run's folder or its summary.json; or a system's folder or a results folder, for"
         " the newest run of each system",
+    )
+    parser.add_argument(
+        "--filter",
+        metavar="GLOB",
+        action="append",
+        default=[],
+        help="only the cases whose problem or whole name matches, such as '*/gpu'; may repeat",
     )
     parser.add_argument(
         "--history",

@@ -60,8 +60,11 @@ def make_panel(
 def footnote(panels: Sequence[Panel]) -> str:
     """Explains the error bars, shared lanes, and each gap that shares its lane with a number."""
     gaps = [gap for panel in panels for gap in _hidden_gaps(panel)]
-    note = "Error bars, often smaller than the marks, are one standard error of the mean."
-    if any(len(lane) > 1 for panel in panels for lane in panel.lanes.values()):
+    lanes = [lane for panel in panels for lane in panel.lanes.values()]
+    note = "There are no error bars, since no case was repeated."
+    if any(each.sem is not None for lane in lanes for each in _measurements(lane)):
+        note = "Error bars, often smaller than the marks, are one standard error of the mean."
+    if any(len(lane) > 1 for lane in lanes):
         note += " Numbers parted by a bar are in the order of the marks in the panel's heading."
     return " ".join([note, *(f"† {gap}" for gap in gaps)])
 
