@@ -7,6 +7,7 @@
 #include <G4PhantomParameterisation.hh>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "core/error.hpp"
 #include "geant4/offload/convert.hpp"
@@ -41,6 +42,30 @@ G4LogicalVolume* make_box(G4String const& name, G4ThreeVector const& half, G4Mat
   return new G4LogicalVolume(new G4Box(name, half.x(), half.y(), half.z()), material, name);
 }
 
+/// Unless it is told the materials, Geant4 asks every voxel for its own at the start of each run,
+/// and each batch of a dose mesh is a run.
+class ListedPhantom final : public G4PhantomParameterisation {
+ public:
+  explicit ListedPhantom(std::vector<G4Material*> materials) {
+    SetMaterials(materials);
+    list_.materials = std::move(materials);
+  }
+
+  G4VVolumeMaterialScanner* GetMaterialScanner() override { return &list_; }
+
+ private:
+  struct List final : G4VVolumeMaterialScanner {
+    std::vector<G4Material*> materials;
+
+    [[nodiscard]] G4int GetNumberOfMaterials() const override {
+      return static_cast<G4int>(materials.size());
+    }
+    [[nodiscard]] G4Material* GetMaterial(G4int index) const override { return materials[index]; }
+  };
+
+  List list_;
+};
+
 }  // namespace
 
 Voxels::Voxels(model::Phantom const& phantom, G4LogicalVolume& box) : box_(box) {
@@ -61,10 +86,9 @@ Voxels::Voxels(model::Phantom const& phantom, G4LogicalVolume& box) : box_(box) 
   voxel_ = make_box(box.GetName(), step, materials.front());
   auto* const placed = new G4PVPlacement(nullptr, {}, grid_, "grid", &box, false, 0);
 
-  auto* const rule = new G4PhantomParameterisation;
+  auto* const rule = new ListedPhantom(std::move(materials));
   rule->SetVoxelDimensions(step.x(), step.y(), step.z());
   rule->SetNoVoxels(grid.counts.x, grid.counts.y, grid.counts.z);
-  rule->SetMaterials(materials);
   rule->SetMaterialIndices(indices_.data());
   rule->SetSkipEqualMaterials(true);
   rule->BuildContainerSolid(placed);
