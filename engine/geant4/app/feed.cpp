@@ -14,12 +14,13 @@
 namespace shower::g4 {
 namespace {
 
-/// Geant4 alone is fastest with events that are long against their overhead and still share out
-/// evenly. Where a gun's events matter to nothing else, it gets those.
+/// Geant4 is fastest with events that are long against their overhead and still share out evenly.
+/// Where a gun's events matter to nothing else, it gets those. The engine gains from longer ones.
 std::uint64_t primaries_per_shot(Input const& input) {
   Beam const& beam = input.problem.beam;
-  if (input.options.geant4 != Geant4Part::all || input.problem.deposits) return beam.per_event;
-  return 1 + static_cast<std::uint64_t>(100 * units::MeV / (beam.energy + units::MeV));
+  if (input.problem.deposits) return beam.per_event;
+  auto const enough = 1 + static_cast<std::uint64_t>(100 * units::MeV / (beam.energy + units::MeV));
+  return input.options.geant4 == Geant4Part::all ? enough : std::max(enough, beam.per_event);
 }
 
 /// Quarks and resonances cannot be tracked.

@@ -139,6 +139,18 @@ TEST_P(Geant4Mode, GivesOneDigestOnAnyNumberOfThreads) {
   EXPECT_NE(result_in_mode({{"seed", 2}}).at("digest"), one.at("digest"));
 }
 
+TEST_P(Geant4Mode, JoinsShortEventsOfAGun) {
+  auto const result = [&](int per_event, int count) {
+    return result_in_mode(
+        {{"primaries", {{"energy", 1}, {"per_event", per_event}, {"events", count}}}});
+  };
+  json const singly = result(1, 120);
+  EXPECT_EQ(singly.at("events"), 120);
+  EXPECT_EQ(singly.at("primaries"), 120);
+  EXPECT_GT(deposit_of(singly).at("mean"), 0);
+  EXPECT_EQ(result(4, 30).at("digest"), singly.at("digest"));
+}
+
 TEST_P(Geant4Mode, GivesEachEventItsDeposits) {
   write("events.hepmc3", events);
   write("in.json", fmt::format(R"({{"geometry": "slab.gdml", "run": {{"mode": "{}", "threads": 2}},
