@@ -66,25 +66,29 @@ struct Stages {
     sizes.keep(job, size);
     Success const first = run_repeat(1, size.primaries);
     auto const larger = corrected_size(size, last, first.seconds(), target, unit);
-    if (!larger) return repeat(size.primaries, &first);
+    if (!larger) {
+      add_repeat(1, first);
+      return repeat(size.primaries, 2);
+    }
     result.warm_up.push_back(first.samples[0]);
     sizes.keep(job, *larger);
     repeat(larger->primaries);
   }
 
-  /// `first` is the first repeat, if that has been run.
-  void repeat(std::int64_t primaries, Success const* first = nullptr) {
-    for (int count = 1; count <= settings.effort.repeats; ++count) {
-      Success const success =
-          count == 1 && first != nullptr ? *first : run_repeat(count, primaries);
-      result.engine_result = success.result;
-      for (Sample const& sample : success.samples) {
-        result.repeats.push_back(sample);
-        // In single precision, unlike cards may differ.
-        auto const peer = job.key.is_single() ? &sample - success.samples.data() : 0;
-        if (sample.digest == result.repeats[peer].digest) continue;
-        throw Failure{Status::failed, repeat_name(count) + ": the same input gave another digest"};
-      }
+  void repeat(std::int64_t primaries, int from = 1) {
+    for (int count = from; count <= settings.effort.repeats; ++count) {
+      add_repeat(count, run_repeat(count, primaries));
+    }
+  }
+
+  void add_repeat(int count, Success const& success) {
+    result.engine_result = success.result;
+    for (Sample const& sample : success.samples) {
+      result.repeats.push_back(sample);
+      // In single precision, unlike cards may differ.
+      auto const peer = job.key.is_single() ? &sample - success.samples.data() : 0;
+      if (sample.digest == result.repeats[peer].digest) continue;
+      throw Failure{Status::failed, repeat_name(count) + ": the same input gave another digest"};
     }
   }
 };
