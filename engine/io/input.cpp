@@ -2,12 +2,11 @@
 
 #include <limits>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "io/dose_files.hpp"
-#include "io/field_map_file.hpp"
-#include "io/json_field.hpp"
-#include "io/line_reader.hpp"
+#include "io/dose_input.hpp"
+#include "io/field_input.hpp"
+#include "io/json_values.hpp"
 #include "io/meta_image.hpp"
 #include "io/primaries_input.hpp"
 #include "io/text_file.hpp"
@@ -21,95 +20,11 @@ constexpr std::size_t max_input_bytes = 1 * mebibyte;
   field.fail(fmt::format("this version does not support {}", feature));
 }
 
-/// One name, or a list of them.
-std::vector<std::string> read_volume_names(JsonField const& parent) {
-  std::vector<std::string> names;
-  if (auto const field = parent.find("volumes")) {
-    for (JsonField const& name : field->is_list() ? field->items() : std::vector{*field}) {
-      names.push_back(name.text());
-    }
-  }
-  return names;
-}
-
-void read_field(JsonField const& field, std::filesystem::path const& folder, Problem& problem) {
-  if (!field.is_object()) {
-    problem.field = field.vector(max_field, "T");
-    return;
-  }
-  field.expect_keys({"uniform", "map", "scale", "volumes"});
-  auto const uniform = field.find("uniform");
-  auto const map = field.find("map");
-  if (uniform.has_value() == map.has_value()) field.fail(R"(give either "uniform" or "map")");
-  if (auto const scale = field.find("scale")) problem.field_scale = scale->number(-1000, 1000);
-  problem.field_volumes = read_volume_names(field);
-  if (uniform) problem.field = uniform->vector(max_field, "T");
-  if (map) problem.field_map_file = map->path(folder);
-}
-
 DepositRequest read_deposit_request(JsonField const& deposits,
                                     std::filesystem::path const& folder) {
   if (!deposits.is_object()) return {deposits.path(folder), {}};
   deposits.expect_keys({"file", "volumes"});
   return {deposits.required("file").path(folder), read_volume_names(deposits)};
-}
-
-PhantomRequest read_phantom_request(JsonField const& phantom, std::filesystem::path const& input) {
-  constexpr std::size_t max_materials = 255;
-  constexpr std::size_t max_labels = 1 << 16;
-  phantom.expect_keys({"volume", "labels", "materials", "densities"});
-  PhantomRequest request{display_name(input),
-                         phantom.required("volume").text(),
-                         phantom.required("labels").path(input.parent_path()),
-                         {}};
-  JsonField const materials = phantom.required("materials");
-  for (JsonField const& name : materials.items()) request.materials.push_back(name.text());
-  auto const& names = request.materials;
-  if (names.size() > max_labels || std::set(names.begin(), names.end()).size() > max_materials) {
-    materials.fail(
-        fmt::format("the limit is {} entries, and {} that differ", max_labels, max_materials));
-  }
-  if (auto const field = phantom.find("densities"))
-    request.densities = field->path(input.parent_path());
-  return request;
-}
-
-DoseRequest::Box read_dose_box(JsonField const& dose) {
-  constexpr double min_size = 1e-6;
-  auto const three = [&](char const* key, auto const& read) {
-    JsonField const field = dose.required(key);
-    if (!field.is_list() || field.items().size() != 3) field.reject("a list of three numbers");
-    return Vec3d{read(field.items()[0]), read(field.items()[1]), read(field.items()[2])};
-  };
-  Vec3d const size =
-      three("size", [](auto const& part) { return part.number(min_size, max_position, "cm"); });
-  Vec3d const cells = three(
-      "cells", [](auto const& part) { return static_cast<double>(part.whole_number(1, 1 << 16)); });
-  if (cells.x * cells.y * cells.z > max_voxels) {
-    dose.required("cells").fail(fmt::format("their product is above the limit of {}", max_voxels));
-  }
-  auto const centre = dose.find("centre");
-  return {vec3_cast<int>(cells), size,
-          centre ? centre->vector(max_position, "cm") : Vec3d{0, 0, 0}};
-}
-
-DoseRequest read_dose_request(JsonField const& dose, std::filesystem::path const& folder) {
-  DoseRequest request;
-  std::optional<JsonField> file = dose;
-  if (dose.is_object()) {
-    dose.expect_keys({"file", "size", "cells", "centre", "curve"});
-    file = dose.find("file");
-    if (dose.find("size") || dose.find("cells") || dose.find("centre"))
-      request.box = read_dose_box(dose);
-    if (auto const field = dose.find("curve"))
-      request.curve_axis = static_cast<int>(field->choice(axis_names));
-  }
-  if (file) {
-    request.file = file->path(folder);
-    std::string const type = lower_case(request.file->extension().string());
-    if (type != ".mha" && type != ".mhd") file->reject("a name that ends in .mha or .mhd");
-  }
-  return request;
 }
 
 ProcessScales read_scales(JsonField const& scale) {
@@ -261,10 +176,6 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
   if (auto const field = root.find("dose")) {
     auto const& file = input.problem.dose.emplace(read_dose_request(*field, folder)).file;
     if (file) protect_sources(*field, dose_files(*file), path, input);
-  }
-  if (!input.problem.field_map_file.empty()) {
-    input.problem.field_map =
-        std::make_shared<FieldMap>(read_field_map(input.problem.field_map_file));
   }
   return input;
 }

@@ -1,6 +1,6 @@
 #include "io/primaries_input.hpp"
 
-#include "io/spectrum_file.hpp"
+#include "io/energy_input.hpp"
 
 namespace shower {
 namespace {
@@ -18,21 +18,6 @@ EventRequest read_event_request(JsonField const& primaries, std::filesystem::pat
     request.passes = field->whole_number(1, max_primaries);
   }
   return request;
-}
-
-void read_energy(JsonField const& energy, std::filesystem::path const& folder, Beam& beam) {
-  if (!energy.is_object()) {
-    beam.energy = energy.number(min_primary_energy, max_primary_energy, "MeV");
-    return;
-  }
-  energy.expect_keys({"spectrum", "unit", "interpolate"});
-  auto const unit = energy.find("unit");
-  auto const interpolate = energy.find("interpolate");
-  beam.spectrum = std::make_shared<Spectrum>(
-      read_spectrum(energy.required("spectrum").path(folder),
-                    unit ? std::optional(unit->choice(spectrum_units)) : std::nullopt,
-                    interpolate && interpolate->boolean()));
-  beam.energy = beam.spectrum->rows.back().energy;
 }
 
 BeamCone read_cone(JsonField const& field) {

@@ -5,22 +5,18 @@
 
 #include "io/build_info.hpp"
 #include "io/dose_files.hpp"
+#include "io/dose_input.hpp"
+#include "io/energy_input.hpp"
+#include "io/field_input.hpp"
 #include "io/host.hpp"
-#include "io/json_field.hpp"
+#include "io/json_values.hpp"
 
 namespace shower {
 namespace {
 
+using shower::describe;
+
 constexpr int format_version = 1;
-
-template<class T>
-Json or_null(std::optional<T> const& value) {
-  return value ? Json(*value) : Json();
-}
-
-Json or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
-
-Json describe(Vec3d vector) { return {vector.x, vector.y, vector.z}; }
 
 /// The one cut that holds for both particles in every volume, if there is one.
 std::optional<double> common_range_cut(model::Detector const& detector) {
@@ -37,16 +33,11 @@ Json describe(Beam const& beam) {
     particles.push_back(particle_names[static_cast<std::size_t>(particle)]);
   }
   Json gun = {{"particle", particles.size() == 1 ? particles.front() : particles},
-              {"energy", beam.energy},
+              {"energy", describe_energy(beam)},
               {"position", describe(beam.position)},
               {"direction", beam.direction ? describe(*beam.direction) : Json("isotropic")},
               {"per_event", beam.per_event},
               {"events", beam.events}};
-  if (auto const& spectrum = beam.spectrum) {
-    gun["energy"] = {{"spectrum", spectrum->file.string()},
-                     {"unit", spectrum->unit},
-                     {"interpolate", spectrum->interpolated}};
-  }
   if (auto const& cone = beam.cone) {
     gun["cone"] = {{"half_angle", cone->half_angle_up ? Json{cone->half_angle, *cone->half_angle_up}
                                                       : Json(cone->half_angle)},
@@ -61,43 +52,10 @@ Json describe(Beam const& beam) {
   return gun;
 }
 
-Json describe(PhantomRequest const& request) {
-  return {{"volume", request.volume},
-          {"labels", request.labels.string()},
-          {"materials", request.materials},
-          {"densities", or_null(request.densities)}};
-}
-
-Json describe(DoseRequest const& request) {
-  Json dose = {{"file", or_null(request.file)},
-               {"curve", request.curve_axis ? Json(axis_names[*request.curve_axis]) : Json()}};
-  if (auto const& box = request.box) {
-    dose.update({{"size", describe(box->size)},
-                 {"cells", {box->cells.x, box->cells.y, box->cells.z}},
-                 {"centre", describe(box->centre)}});
-  }
-  return dose;
-}
-
 Json describe(EventRequest const& request) {
   return {{"file", request.file.string()},
           {"events", or_null(request.events)},
           {"passes", request.passes}};
-}
-
-Json names_or_null(std::vector<std::string> const& names) {
-  return names.empty() ? Json() : Json(names);
-}
-
-Json describe_field(Problem const& problem) {
-  if (!problem.field_map && problem.field_scale == 1 && problem.field_volumes.empty()) {
-    return describe(problem.field);
-  }
-  Json field = problem.field_map ? Json{{"map", problem.field_map_file.string()}}
-                                 : Json{{"uniform", describe(problem.field)}};
-  field["scale"] = problem.field_scale;
-  field["volumes"] = names_or_null(problem.field_volumes);
-  return field;
 }
 
 Json describe(ParticleCount const& count) {

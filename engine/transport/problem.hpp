@@ -12,6 +12,8 @@
 #include "core/units.hpp"
 #include "core/vec3.hpp"
 #include "physics/processes.hpp"
+#include "transport/dose_request.hpp"
+#include "transport/spectrum.hpp"
 
 namespace shower {
 
@@ -19,18 +21,6 @@ inline constexpr double min_primary_energy = 1 * units::keV;
 inline constexpr double max_primary_energy = 1 * units::TeV;
 
 inline constexpr std::string_view hadronic_list = "FTFP_BERT";
-
-struct Spectrum {
-  struct Row {
-    double energy;
-    double weight;
-  };
-  std::vector<Row> rows;  ///< By ascending energy.
-  /// Whether the weights are a density that is linear between the rows. If not, each is a line.
-  bool interpolated = false;
-  std::filesystem::path file{};
-  std::string unit{};  ///< Of the file's energies.
-};
 
 /// Angles are in degrees.
 struct BeamCone {
@@ -83,28 +73,6 @@ struct EventRequest {
 struct DepositRequest {
   std::filesystem::path file;
   std::vector<std::string> volumes;  ///< With none, those tagged as sensitive.
-};
-
-/// The voxels that `read_detector` is to fill a volume with.
-struct PhantomRequest {
-  std::string source;  ///< The input, as messages name it.
-  std::string volume;
-  std::filesystem::path labels;
-  std::vector<std::string> materials;
-  std::optional<std::filesystem::path> densities{};
-};
-
-inline constexpr std::array<std::string_view, 3> axis_names = {"x", "y", "z"};
-
-struct DoseRequest {
-  struct Box {
-    Vec3<int> cells;
-    Vec3d size;  ///< Of them all.
-    Vec3d centre;
-  };
-  std::optional<Box> box{};  ///< In the world's frame. None for the phantom's own voxels.
-  std::optional<std::filesystem::path> file{};
-  std::optional<int> curve_axis{};
 };
 
 class FieldMap;

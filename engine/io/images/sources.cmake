@@ -1,0 +1,5 @@
+add_io_sources(images
+  density_bins.cpp
+  detector.cpp
+  dose_input.cpp
+  meta_image.cpp)
