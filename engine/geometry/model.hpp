@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +12,10 @@
 #include "core/vec3.hpp"
 #include "geometry/voxel_grid.hpp"
 #include "materials/material.hpp"
+
+namespace shower {
+struct Overlaps;
+}  // namespace shower
 
 /// A detector as a file describes it: the input from which the navigator's arrays are built.
 /// Lengths are in cm and angles in radians. Indices refer to the lists of `Detector`.
@@ -164,6 +169,7 @@ void for_each_operand(AnyShape& shape, Visit visit) {
 struct Solid {
   std::string name;
   Shape shape;
+  bool stands_in = false;  ///< For one that only Geant4 can track. Its shape is at best near.
 };
 
 struct Placement {
@@ -184,7 +190,7 @@ struct RangeCuts {
 
 /// A logical volume.
 struct Volume {
-  std::string name;  ///< Without a `0x...` suffix, so not always unique.
+  std::string name;  ///< Without an address, so not always unique.
   std::size_t solid = 0;
   std::size_t material = 0;
   RangeCuts cuts;
@@ -223,6 +229,8 @@ struct Detector {
   std::vector<Solid> solids;
   std::vector<Volume> volumes;  ///< The world is last.
   std::optional<Phantom> phantom{};
+  std::vector<std::filesystem::path> files{};  ///< All that were read: main, entities, modules.
+  std::shared_ptr<Overlaps const> overlaps{};  ///< Null unless they have been looked for.
 
   /// Deposits are tallied for each volume, and then for each label of the phantom.
   [[nodiscard]] std::size_t tally_count() const {

@@ -36,7 +36,12 @@ class GeometryReader {
   explicit GeometryReader(std::filesystem::path const& path) : path_(path), folder_(path) {}
 
   model::Detector read() {
-    return assemble(find_world(read_file(path_)), materials_, solids_, structure_, regions_);
+    model::Detector detector =
+        assemble(find_world(read_file(path_)), materials_, solids_, structure_, regions_);
+    for (Document const& document : documents_) {
+      detector.files.insert(detector.files.end(), document.files.begin(), document.files.end());
+    }
+    return detector;
   }
 
   /// After `read`.
