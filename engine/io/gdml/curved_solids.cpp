@@ -2,22 +2,10 @@
 
 #include <algorithm>
 
+#include "geometry/quadric_shapes.hpp"
+
 namespace shower::gdml {
 namespace {
-
-/// The part of `surface` between two heights, which reaches at most `half` from the axis.
-model::QuadricSolid between_planes(model::Quadric const& surface, model::Point2 half, double low,
-                                   double high) {
-  return {{{{0, 0, 0}, {0, 0, -1}, low}, {{0, 0, 0}, {0, 0, 1}, -high}, surface},
-          {-half.x, -half.y, low},
-          {half.x, half.y, high},
-          std::nullopt};
-}
-
-/// Within r^2 = waist^2 + slope^2 z^2 (`sign` 1), or around it (-1).
-model::Quadric hyperboloid(double waist, double slope, double sign) {
-  return {sign * Vec3d{1, 1, -slope * slope}, {0, 0, 0}, -sign * waist * waist};
-}
 
 /// The outward normal of a cutTube's `end`, "low" or "high", which lies at `sign` z.
 Vec3d cut_normal(Dimensions const& tube, std::string const& end, double sign) {
@@ -67,26 +55,13 @@ model::Shape read_cut_tube(Dimensions const& tube) {
   double const half_z = tube.positive("z") / 2;
   Vec3d const low = cut_normal(tube, "low", -1);
   Vec3d const high = cut_normal(tube, "high", 1);
-  auto const plane = [half_z](Vec3d normal) {
-    return model::Quadric{{0, 0, 0}, normal, -half_z * math::abs(normal.z)};
-  };
-  auto const reach = [half_z, radius = outer](Vec3d normal) {
-    return half_z + radius * norm(Vec3d{normal.x, normal.y, 0}) / math::abs(normal.z);
-  };
-  model::QuadricSolid solid{{plane(low), plane(high), hyperboloid(outer, 0, 1)},
-                            {-outer, -outer, -reach(low)},
-                            {outer, outer, reach(high)},
-                            tube.wedge()};
-  if (inner > 0) solid.surfaces.push_back(hyperboloid(inner, 0, -1));
-  return solid;
+  return model::cut_tube(inner, outer, half_z, low, high, tube.wedge());
 }
 
 model::Shape read_eltube(Dimensions const& eltube) {
   eltube.element.expect_attributes({"name", "lunit", "aunit", "dx", "dy", "dz"});
-  double const x = eltube.positive("dx");
-  double const y = eltube.positive("dy");
-  double const z = eltube.positive("dz");
-  return between_planes({{y / x, x / y, 0}, {0, 0, 0}, -x * y}, {x, y}, -z, z);
+  return model::elliptical_tube(
+      {eltube.positive("dx"), eltube.positive("dy"), eltube.positive("dz")});
 }
 
 model::Shape read_ellipsoid(Dimensions const& ellipsoid) {
@@ -101,8 +76,7 @@ model::Shape read_ellipsoid(Dimensions const& ellipsoid) {
   double const low = whole ? -z : std::max(first, -z);
   double const high = whole ? z : std::min(second, z);
   if (low >= high) ellipsoid.element.fail("nothing of it lies above zcut1 and below zcut2");
-  return between_planes({{1 / (x * x), 1 / (y * y), 1 / (z * z)}, {0, 0, 0}, -1}, {x, y}, low,
-                        high);
+  return model::ellipsoid({x, y, z}, low, high);
 }
 
 model::Shape read_elcone(Dimensions const& elcone) {
@@ -115,8 +89,7 @@ model::Shape read_elcone(Dimensions const& elcone) {
   }
   double const apex = elcone.positive("zmax");
   double const cut = std::min(elcone.positive("zcut"), apex);
-  return between_planes({{1 / (x * x), 1 / (y * y), -1}, {0, 0, 2 * apex}, -apex * apex},
-                        {x * (apex + cut), y * (apex + cut)}, -cut, cut);
+  return model::elliptical_cone({x, y}, apex, cut);
 }
 
 model::Shape read_paraboloid(Dimensions const& paraboloid) {
@@ -124,10 +97,7 @@ model::Shape read_paraboloid(Dimensions const& paraboloid) {
   double const low = paraboloid.size("rlo");
   double const high = paraboloid.size("rhi");
   if (high <= low) paraboloid.element.fail("rhi must be above rlo");
-  double const z = paraboloid.positive("dz");
-  return between_planes(
-      {{1, 1, 0}, {0, 0, (low * low - high * high) / (2 * z)}, -(low * low + high * high) / 2},
-      {high, high}, -z, z);
+  return model::paraboloid(low, high, paraboloid.positive("dz"));
 }
 
 model::Shape read_hype(Dimensions const& hype) {
@@ -135,12 +105,7 @@ model::Shape read_hype(Dimensions const& hype) {
   auto const [inner, outer] = hype.shell_radii();
   double const inner_slope = hype.slope("inst");
   double const outer_slope = hype.slope("outst");
-  double const z = hype.positive("z") / 2;
-  double const widest = norm(Vec3d{outer, outer_slope * z, 0});
-  model::QuadricSolid solid =
-      between_planes(hyperboloid(outer, outer_slope, 1), {widest, widest}, -z, z);
-  if (inner > 0 || inner_slope != 0) solid.surfaces.push_back(hyperboloid(inner, inner_slope, -1));
-  return solid;
+  return model::hyperbolic_tube(inner, outer, inner_slope, outer_slope, hype.positive("z") / 2);
 }
 
 }  // namespace shower::gdml

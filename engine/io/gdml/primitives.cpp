@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "geometry/trap_shapes.hpp"
 #include "io/gdml/arb8.hpp"
 #include "io/gdml/curved_solids.hpp"
 #include "io/gdml/dimensions.hpp"
@@ -47,28 +48,14 @@ model::Shape read_cone(Dimensions const& cone) {
   return solid;
 }
 
-/// One end of a trd or trap, by its full lengths.
-struct Trapezoid {
-  Vec3d center{};
-  double height = 0;
-  double low_width = 0;
-  double high_width = 0;
-  double shear = 0;  ///< dx/dy of the line that joins the middles of its two edges along x.
-};
+using model::Trapezoid;
 
 model::Hexahedron join(Element source, Trapezoid const& bottom, Trapezoid const& top) {
   if (bottom.height + top.height == 0 ||
       bottom.low_width + bottom.high_width + top.low_width + top.high_width == 0) {
     source.fail("it has no volume: its lengths along x or along y are all 0");
   }
-  model::Hexahedron solid;
-  for (int corner = 0; corner < 8; ++corner) {
-    Trapezoid const& end = corner & 4 ? top : bottom;
-    double const y = (corner & 2 ? 0.5 : -0.5) * end.height;
-    double const x = (corner & 1 ? 0.5 : -0.5) * (corner & 2 ? end.high_width : end.low_width);
-    solid.corners[corner] = end.center + Vec3d{x + end.shear * y, y, 0};
-  }
-  return solid;
+  return model::between_trapezoids(bottom, top);
 }
 
 model::Shape read_trd(Dimensions const& trd) {
