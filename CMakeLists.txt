@@ -75,7 +75,7 @@ endfunction()
 add_subdirectory(engine)
 add_subdirectory(harness)
 
-install(FILES LICENSE NOTICE TYPE DOC)
+install(FILES CHANGELOG.md LICENSE NOTICE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/showerbench)
 

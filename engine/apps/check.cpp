@@ -8,12 +8,13 @@
 
 namespace shower {
 
-bool check_command(std::filesystem::path const& geometry_path, CheckOptions const& options) {
+bool check_command(std::filesystem::path const& geometry_path, GdmlOptions const& gdml,
+                   CheckOptions const& options) {
   if (double const tolerance = options.search.tolerance; !(tolerance >= 1e-7 && tolerance <= 1e3)) {
     throw InputError("--tolerance must be from 1e-07 to 1000 cm, not {:g}", tolerance);
   }
   Stopwatch const stopwatch;
-  model::Detector const detector = read_gdml(geometry_path);
+  model::Detector const detector = read_gdml(geometry_path, gdml);
   CheckReport report{take_census(detector), stopwatch.seconds(), peak_resident_bytes(),
                      options.search, std::nullopt};
   if (!options.no_overlaps) report.overlaps = find_overlaps(detector, options.search);

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "geometry/overlaps.hpp"
+#include "io/gdml/options.hpp"
 
 namespace shower {
 
@@ -13,6 +14,7 @@ struct CheckOptions {
 };
 
 /// Prints a geometry's counts, memory and overlaps. Returns false if it found an overlap.
-bool check_command(std::filesystem::path const& geometry_path, CheckOptions const& options);
+bool check_command(std::filesystem::path const& geometry_path, GdmlOptions const& gdml,
+                   CheckOptions const& options);
 
 }  // namespace shower

@@ -3,14 +3,15 @@
 #include <filesystem>
 
 #include "geometry/navigator_choice.hpp"
+#include "io/gdml/options.hpp"
 
 /// The commands of `shower-sim`. Each prints its result to standard output.
 namespace shower {
 
-void run_command(std::filesystem::path const& input_path);
+int run_command(std::filesystem::path const& input_path);
 /// Returns the exit code. If this rank fails, it ends them all.
 int run_mpi_command(std::filesystem::path const& input_path);
-void trace_command(std::filesystem::path const& geometry_path,
+void trace_command(std::filesystem::path const& geometry_path, GdmlOptions const& gdml,
                    std::filesystem::path const& rays_path, bool with_materials = false,
                    Navigator navigator = Navigator::solids);
 void info_command();

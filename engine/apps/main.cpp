@@ -67,16 +67,25 @@ int dispatch(int argc, char** argv) {
   shower::CheckOptions check_options;
   CLI::App* const check = add_check(app, geometry, check_options);
 
+  shower::GdmlOptions gdml{shower::GdmlUse::shapes};
+  for (CLI::App* const command : {trace, check}) {
+    command
+        ->add_option("--allow-folder", gdml.allowed_folders,
+                     "Also read entities and modules from this folder; may be repeated")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory);
+  }
+
   CLI::App* const info = app.add_subcommand("info", "Print the build and its modes as JSON");
 
   if (!shower::parse_arguments(app, argc, argv)) return 0;
   if (*run) {
-    if (mpi) return shower::run_mpi_command(input);
-    shower::run_command(input);
-  } else if (*trace) {
-    shower::trace_command(geometry, rays, materials, navigator_named(navigator));
+    return mpi ? shower::run_mpi_command(input) : shower::run_command(input);
+  }
+  if (*trace) {
+    shower::trace_command(geometry, gdml, rays, materials, navigator_named(navigator));
   } else if (*check) {
-    return shower::check_command(geometry, check_options) ? 0 : bad_verdict;
+    return shower::check_command(geometry, gdml, check_options) ? 0 : bad_verdict;
   } else if (*info) {
     shower::info_command();
   } else {

@@ -38,7 +38,7 @@ int exit_code_of(std::string_view program, std::function<int()> const& main) {
 
 void warn_of_losses(RunReport const& report) {
   Scores const& scores = report.scores;
-  if (scores.primaries == 0) {
+  if (scores.primaries == 0 && !report.partial) {
     fmt::print(stderr, "warning: the events have no final electron, positron or photon\n");
   }
   if (auto const [count, energy] = report.outside_world; count > 0) {

@@ -1,6 +1,6 @@
 add_library(shower_backend STATIC
-  cpu_dosimetry.cpp cpu_worker.cpp event_flow.cpp pack_worker.cpp rank_share.cpp resources.cpp
-  run.cpp scheduler.cpp slices.cpp track_service.cpp)
+  cpu_dosimetry.cpp cpu_worker.cpp dose_batches.cpp event_flow.cpp pack_worker.cpp rank_share.cpp
+  resources.cpp run.cpp scheduler.cpp slices.cpp track_service.cpp workers.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
 set_source_files_properties(cpu_dosimetry.cpp cpu_worker.cpp pack_worker.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -26,3 +26,5 @@ showerbench_add_test(backend_test
     tests/resources_test.cpp tests/run_test.cpp tests/scheduler_test.cpp tests/single_precision_test.cpp
     tests/track_service_test.cpp
   LIBRARIES shower_backend shower_io nlohmann_json::nlohmann_json)
+
+showerbench_add_test(loopers_test SOURCES tests/loopers_test.cpp LIBRARIES shower_backend)

@@ -19,7 +19,7 @@ class DosimetryTallies : public ExtendedTallies {
   }
 
   void dose(Location const& location, std::uint64_t amount) {
-    if (mesh_.cells != nullptr) dose_.add(mesh_.cell_of(geometry_, location), amount);
+    if (mesh_.cells != nullptr) dose_.add(mesh_.cell_of(geometry_, location), with_weight(amount));
   }
 
   void drain(Totals& totals) {

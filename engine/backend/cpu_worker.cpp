@@ -28,8 +28,7 @@ std::uint64_t transport_on_cpu(World const& world, CpuShare share, Primaries& pr
 std::uint64_t transport_on_cpu(Setup const& setup, Slice const& slice, CpuShare share,
                                Primaries& primaries, Totals& totals) {
   return setup.visit_world([&](auto world) {
-    world.source.first = slice.first;
-    world.source.list = slice.list.empty() ? nullptr : slice.list.data();
+    slice.lend_to(world.source);
     return transport(world, share, primaries, totals);
   });
 }

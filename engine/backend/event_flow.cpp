@@ -26,34 +26,56 @@ Demands demands_of(model::Detector const& detector, Problem const& problem, Even
   if (flow.events) {
     demands.event_energy =
         first.last ? std::max(first.highest_energy, min_primary_energy) : max_event_energy;
+    demands.weights = flow.sample.largest_weight.has_value();
   }
-  if (flow.keep_deposit) {
+  if (flow.keep_deposits) {
     demands.sensitive =
         sensitive_volumes(detector, problem.deposits.value_or(DepositRequest{}).volumes);
   }
   return demands;
 }
 
-void account_for(Slice const& slice, GeometryView const& geometry, Intake& intake,
-                 RunReport& report) {
-  report.events += slice.events;
-  for (auto const& [code, count] : slice.not_simulated) report.not_simulated[code] += count;
-  for (Primary const& primary : slice.list) {
-    intake.add(primary);
+std::uint64_t Stretch::finished_end(Slice const& slice) const {
+  return std::min(slice.events_before(slice.start_of(begin) + primaries), end);
+}
+
+void account_for(Slice const& slice, Stretch const& stretch, Beam const& beam,
+                 GeometryView const& geometry, Intake& intake, RunReport& report) {
+  std::uint64_t const first = slice.start_of(stretch.begin);
+  std::uint64_t const end = stretch.finished_end(slice);
+  report.events += end - stretch.begin;
+  report.unfinished_primaries += first + stretch.primaries - slice.start_of(end);
+  if (end < stretch.end) report.partial = true;
+  if (!intake.sample) return intake.add(beam, first, stretch.primaries);
+  for (std::uint64_t event = stretch.begin; event < end; ++event) {
+    for (auto const& [code, count] : slice.labels[event].not_simulated)
+      report.not_simulated[code] += count;
+  }
+  for (Primary const& primary :
+       std::span(slice.list).subspan(first - slice.first, stretch.primaries)) {
+    intake.add(primary.number % group_count, primary.particle, primary.energy,
+               slice.weights.empty() ? 1 : slice.weights[primary.event]);
     if (distance_to(geometry, geometry.world, primary.position) > geometry.solids.push) {
       report.outside_world += {1, primary.energy};
     }
   }
 }
 
-void hand_over(std::vector<ChannelHit> const& hits, Slice const& slice, Setup const& setup,
-               EventFlow const& flow) {
-  for (ChannelHit const& hit : hits) {
-    std::uint64_t const event = slice.first_event + hit.event();
-    flow.keep_deposit(
-        {event, flow.events ? slice.event_numbers[hit.event()] : static_cast<std::int64_t>(event),
-         hit.channel(), setup.describe(hit.channel()),
-         static_cast<double>(hit.quanta) / quanta_per_mev});
+void hand_over(std::vector<ChannelHit> const& hits, Slice const& slice, Stretch const& stretch,
+               Setup const& setup, EventFlow const& flow) {
+  auto hit = std::ranges::lower_bound(hits, stretch.begin, {}, &ChannelHit::event);
+  EventDeposits kept{};
+  for (std::uint64_t event = stretch.begin, end = stretch.finished_end(slice); event < end;
+       ++event) {
+    kept.event = slice.first_event + event;
+    kept.number = flow.events ? slice.labels[event].number : static_cast<std::int64_t>(kept.event);
+    kept.weight = flow.events ? slice.labels[event].weight : 1;
+    kept.deposits.clear();
+    for (; hit != hits.end() && hit->event() == event; ++hit) {
+      kept.deposits.push_back({hit->channel(), setup.describe(hit->channel()),
+                               static_cast<double>(hit->quanta) / quanta_per_mev});
+    }
+    flow.keep_deposits(kept);
   }
 }
 

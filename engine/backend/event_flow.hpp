@@ -15,12 +15,22 @@ std::vector<bool> sensitive_volumes(model::Detector const& detector,
 Demands demands_of(model::Detector const& detector, Problem const& problem, EventFlow const& flow,
                    Slice const& first);
 
-/// Counts a slice's events, and the particles of those that came from a stream.
-void account_for(Slice const& slice, GeometryView const& geometry, Intake& intake,
-                 RunReport& report);
+/// The part of a slice that one rank has run: the first of the primaries of some of its events.
+struct Stretch {
+  std::uint64_t begin = 0;  ///< Events, counted from the slice's first.
+  std::uint64_t end = 0;
+  std::uint64_t primaries = 0;
 
-/// Gives a slice's hits to `flow.keep_deposit`.
-void hand_over(std::vector<ChannelHit> const& hits, Slice const& slice, Setup const& setup,
-               EventFlow const& flow);
+  /// The end of those of its events that are finished.
+  [[nodiscard]] std::uint64_t finished_end(Slice const& slice) const;
+};
+
+/// Counts a stretch's events and particles.
+void account_for(Slice const& slice, Stretch const& stretch, Beam const& beam,
+                 GeometryView const& geometry, Intake& intake, RunReport& report);
+
+/// Gives a stretch's finished events to `flow.keep_deposits`. `hits` are the whole slice's.
+void hand_over(std::vector<ChannelHit> const& hits, Slice const& slice, Stretch const& stretch,
+               Setup const& setup, EventFlow const& flow);
 
 }  // namespace shower

@@ -34,15 +34,25 @@ class HostTallies {
   std::array<std::uint64_t, counter_count> counters_{};
 };
 
-/// Also sums each event's deposits in each sensitive touchable.
+/// Also applies each event's weight, and sums its deposits in each sensitive touchable.
 class ExtendedTallies : public HostTallies {
  public:
   explicit ExtendedTallies(auto const& world)
-      : HostTallies(world.cell_count), geometry_(world.geometry), readout_(world.readout) {}
+      : HostTallies(world.cell_count),
+        geometry_(world.geometry),
+        readout_(world.readout),
+        weights_(world.source.weights) {}
 
   void begin_event(std::uint32_t event, Totals& totals) {
     if (sums_.size() > most_held) move_hits(totals);
     event_ = event;
+  }
+
+  void add(std::size_t group, std::uint32_t cell, std::uint64_t amount) {
+    if (weights_ != nullptr) [[unlikely]] {
+      return add_weighted(group, cell, amount);
+    }
+    HostTallies::add(group, cell, amount);
   }
 
   void hit(auto const& track, std::uint32_t volume, std::uint64_t amount) {
@@ -55,8 +65,18 @@ class ExtendedTallies : public HostTallies {
     move_hits(totals);
   }
 
+ protected:
+  [[nodiscard]] std::uint64_t with_weight(std::uint64_t energy) const {
+    return weights_ == nullptr ? energy : weighted(energy, weights_[event_]);
+  }
+
  private:
   static constexpr std::size_t most_held = 4096;
+
+  __attribute__((noinline)) void add_weighted(std::size_t group, std::uint32_t cell,
+                                              std::uint64_t amount) {
+    HostTallies::add(group, cell, weighted(cell, amount, weights_[event_]));
+  }
 
   void move_hits(Totals& totals) {
     std::vector<ChannelHit> hits;
@@ -68,6 +88,7 @@ class ExtendedTallies : public HostTallies {
 
   GeometryView const& geometry_;
   ReadoutView const& readout_;
+  double const* weights_;
 
   std::uint32_t event_ = 0;
   std::unordered_map<std::uint64_t, std::uint64_t> sums_;

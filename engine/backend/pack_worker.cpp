@@ -29,9 +29,9 @@ class PackWorker : public ExtendedTallies {
     if (action != Action::none) stacks_.add(track, action);
   }
 
-  /// Tracks do not carry their event, so two events may not overlap if their deposits are kept.
+  /// Tracks do not carry their event, so two events may not overlap if that matters.
   void begin_event(std::uint32_t event, Totals& totals) {
-    if (world_.readout.sensitive != nullptr && event != event_) run_until(0);
+    if (world_.needs_events() && event != event_) run_until(0);
     event_ = event;
     ExtendedTallies::begin_event(event, totals);
   }

@@ -9,16 +9,10 @@
 
 namespace shower {
 
-/// Consecutive primaries.
-struct Batch {
-  std::uint64_t first = 0;
-  std::uint64_t count = 0;
-};
-
 /// Hands a slice's primaries to the workers, as each has room.
 class Primaries {
  public:
-  explicit Primaries(Beam const& beam) : Primaries(Slicer(beam, {}, false).next()) {}
+  explicit Primaries(Beam const& beam) : Primaries(Slicer(beam, {}, {}).next()) {}
   explicit Primaries(Slice const& slice) : Primaries(slice, {slice.first, slice.primaries}) {}
   /// Only some of the slice's.
   Primaries(Slice const& slice, Batch part)
@@ -34,8 +28,8 @@ class Primaries {
     return {first, std::min(most, total_ - first)};
   }
 
-  /// Gives out no more, so that a failed run ends soon.
-  void cancel() { next_ = total_; }
+  /// Gives out no more. The first call returns the index of the first that it did not give out.
+  std::uint64_t cancel() { return std::min(next_.exchange(total_), total_); }
 
   [[nodiscard]] std::uint64_t started() const { return std::min(next_.load(), total_); }
   [[nodiscard]] std::uint64_t remaining() const { return total_ - started(); }

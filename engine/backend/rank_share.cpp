@@ -2,42 +2,62 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace shower {
 
-Slice const& RankShare::part_of(Slice const& whole) {
-  if (ranks_ == nullptr) return whole;
-  auto const count = static_cast<std::uint64_t>(ranks_->count());
-  auto const start_of = [&](std::uint64_t rank) {
-    return whole.events / count * rank + std::min(whole.events % count, rank);
-  };
-  std::uint64_t const begin = start_of(ranks_->own());
-  std::uint64_t const end = start_of(ranks_->own() + 1);
-  part_ = {};
-  part_.last = whole.last;
-  if (whole.event_numbers.empty() && whole.events > 0) {
-    std::uint64_t const per_event = whole.primaries / whole.events;
-    part_.first = whole.first + begin * per_event;
-    part_.primaries = (end - begin) * per_event;
-    part_.highest_energy = whole.highest_energy;
-    part_.energy = static_cast<double>(part_.primaries) * whole.highest_energy;
-  } else {
-    auto primary = std::ranges::lower_bound(whole.list, begin, {}, &Primary::event);
-    part_.first = whole.first + (primary - whole.list.begin());
-    for (; primary != whole.list.end() && primary->event < end; ++primary) {
-      part_.events = primary->event - begin;
-      part_.add(*primary);
-    }
-  }
-  part_.first_event = whole.first_event + begin;
-  part_.events = end - begin;
-  event_offset_ = static_cast<std::uint32_t>(begin);
-  return part_;
+std::uint64_t RankShare::start_of(Slice const& whole, std::uint64_t rank) const {
+  return whole.events / count() * rank + std::min(whole.events % count(), rank);
 }
 
-std::vector<ChannelHit> RankShare::finish_part(Totals& totals, bool keeps_hits) {
-  done_.events += part_.events;
-  if (!keeps_hits) return {};
+Slice const& RankShare::part_of(Slice const& whole) {
+  if (ranks_ == nullptr) return whole;
+  event_offset_ = static_cast<std::uint32_t>(start_of(whole, ranks_->own()));
+  return part_ = whole.part(start_of(whole, ranks_->own()), start_of(whole, ranks_->own() + 1));
+}
+
+std::vector<std::uint64_t> RankShare::exchange(std::uint64_t value) const {
+  std::vector<std::uint64_t> values = {value};
+  if (!is_first()) {
+    ranks_->send(0, values);
+    return ranks_->receive(0);
+  }
+  auto const ranks = static_cast<int>(count());
+  for (int rank = 1; rank < ranks; ++rank) values.push_back(ranks_->receive(rank).front());
+  for (int rank = 1; rank < ranks; ++rank) ranks_->send(rank, values);
+  return values;
+}
+
+std::uint64_t RankShare::sum(std::uint64_t value) const {
+  std::vector<std::uint64_t> const values = exchange(value);
+  return std::reduce(values.begin(), values.end());
+}
+
+std::vector<Stretch> RankShare::finish_part(Slice const& whole, std::uint64_t primaries,
+                                            double seconds, bool& stopping) {
+  done_.transport_seconds = seconds;
+  std::vector<Stretch> stretches;
+  for (std::uint64_t const word : exchange(2 * primaries + (stopping ? 1 : 0))) {
+    std::uint64_t const rank = stretches.size();
+    stretches.push_back({start_of(whole, rank), start_of(whole, rank + 1), word / 2});
+    stopping = stopping || word % 2 == 1;
+  }
+  Stretch const& own = stretches[is_first() ? 0 : ranks_->own()];
+  done_.events += own.finished_end(whole) - own.begin;
+  return stretches;
+}
+
+void RankShare::gather_open_batch(DoseTally& dose, std::span<std::uint64_t const> more) const {
+  for (std::size_t part = 0; part < dose.part_count(); ++part) {
+    std::vector<std::uint64_t> const own = dose.take_open(part, more);
+    is_first() ? dose.add_open(own) : ranks_->send(0, own);
+    for (int rank = 1; is_first() && rank < ranks_->count(); ++rank) {
+      dose.add_open(ranks_->receive(rank));
+    }
+  }
+}
+
+std::vector<ChannelHit> RankShare::gather_hits(Totals& totals) const {
   std::vector<ChannelHit> hits = totals.hits().take();
   if (ranks_ == nullptr) return hits;
   if (ranks_->own() > 0) {
@@ -58,11 +78,6 @@ std::vector<ChannelHit> RankShare::finish_part(Totals& totals, bool keeps_hits) 
 
 void RankShare::wait_for_all() const {
   if (ranks_ != nullptr) ranks_->wait_for_all();
-}
-
-void RankShare::finish_transport(double seconds) {
-  done_.transport_seconds = seconds;
-  wait_for_all();
 }
 
 void RankShare::reduce(Totals& totals, RunReport& report, DoseTally* dose) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/event_flow.hpp"
 #include "backend/ranks.hpp"
 #include "backend/run.hpp"
 #include "transport/dose_tally.hpp"
@@ -18,18 +19,33 @@ class RankShare {
   /// It is valid until the next call, and while `whole` is.
   Slice const& part_of(Slice const& whole);
 
-  /// Counts the last part as done. Returns, on rank 0, the hits of the whole slice.
-  std::vector<ChannelHit> finish_part(Totals& totals, bool keeps_hits);
+  /// Ends the last part, of which so many primaries ran until `seconds`. Waits for the other ranks,
+  /// and returns what each did of `whole`. `stopping` becomes true on all if it is on one.
+  std::vector<Stretch> finish_part(Slice const& whole, std::uint64_t primaries, double seconds,
+                                   bool& stopping);
+
+  /// After that. Returns, on rank 0, the hits of the whole slice.
+  std::vector<ChannelHit> gather_hits(Totals& totals) const;
+
+  /// Moves every rank's open batch, with its device's share `more`, into that of rank 0.
+  void gather_open_batch(DoseTally& dose, std::span<std::uint64_t const> more) const;
+
+  [[nodiscard]] std::uint64_t count() const { return ranks_ == nullptr ? 1 : ranks_->count(); }
+  [[nodiscard]] bool is_first() const { return ranks_ == nullptr || ranks_->own() == 0; }
+  /// Over all ranks, for each.
+  [[nodiscard]] std::uint64_t sum(std::uint64_t value) const;
 
   void wait_for_all() const;
-
-  /// Call it once this rank has no more to transport, after `seconds`. It waits for the others.
-  void finish_transport(double seconds);
 
   /// Gives rank 0 the sum of the tallies, and the report each rank's figures.
   void reduce(Totals& totals, RunReport& report, DoseTally* dose = nullptr) const;
 
  private:
+  /// The first event of a rank's block.
+  [[nodiscard]] std::uint64_t start_of(Slice const& whole, std::uint64_t rank) const;
+  /// Gives each rank the values of all, in their order.
+  [[nodiscard]] std::vector<std::uint64_t> exchange(std::uint64_t value) const;
+
   Ranks* ranks_;
   Slice part_;
   std::uint32_t event_offset_ = 0;  ///< From the events of the part's hits to the whole slice's.

@@ -8,6 +8,10 @@
 /// cannot meet them.
 namespace shower {
 
+/// About how many cores a GPU is worth. In `mixed`, the CPUs leave it the last primaries, so that
+/// it never waits for them.
+inline constexpr std::uint64_t cores_per_gpu = 2000;
+
 /// Null in mode `cpu`.
 std::unique_ptr<Gpu> gpu_for(RunOptions const& options);
 

@@ -13,6 +13,7 @@
 #include "backend/slices.hpp"
 #include "geometry/model.hpp"
 #include "geometry/navigator_choice.hpp"
+#include "transport/event_dealer.hpp"
 #include "transport/problem.hpp"
 #include "transport/readout.hpp"
 #include "transport/scores.hpp"
@@ -82,8 +83,10 @@ struct RunReport {
   double transport_seconds = 0;
   std::map<std::string, double> action_seconds;  ///< Empty where the mode does not time them.
   std::optional<DeviceReport> device;
-  std::uint64_t device_primaries = 0;  ///< How many of the primaries the GPU took.
-  std::uint64_t events = 0;
+  std::uint64_t device_primaries = 0;          ///< How many of the primaries the GPU took.
+  std::uint64_t events = 0;                    ///< That were finished.
+  bool partial = false;                        ///< Whether it was stopped before its end.
+  std::uint64_t unfinished_primaries = 0;      ///< That ran, of events that then were not finished.
   std::map<int, ParticleCount> not_simulated;  ///< The events' other particles, by PDG code.
   ParticleCount outside_world;                 ///< Primaries that started there, and so escaped.
   std::string geant4_version;                  ///< Empty if it took no part.
@@ -93,25 +96,36 @@ struct RunReport {
   double transport_start = 0;                  ///< Seconds since 1970.
 };
 
-/// The deposit of one event in one sensitive touchable.
-struct EventDeposit {
+/// What one event left in the sensitive touchables.
+struct EventDeposits {
+  struct Deposit {
+    std::uint64_t touchable;  ///< Counted from 0 over the sensitive ones.
+    Channel channel;
+    double energy;
+  };
+
   std::uint64_t event;  ///< Counted from 0 over the run.
-  std::int64_t event_number;
-  std::uint64_t touchable;  ///< Counted from 0 over the sensitive ones.
-  Channel channel;
-  double energy;
+  std::int64_t number;
+  double weight;
+  std::vector<Deposit> deposits;  ///< In the order of their touchables.
 };
+
+/// In seconds after a run is asked to stop: how long primaries still start, to finish an event.
+inline constexpr double stop_grace = 0.5;
 
 /// What flows into and out of a run while it goes on. The caller opens the problem's files.
 struct EventFlow {
   EventStream events;  ///< If set, it replaces the problem's gun.
-  /// If set, it is given every deposit, in the order of event and touchable.
-  std::function<void(EventDeposit const&)> keep_deposit;
+  /// If set, it is given every event that is finished, in their order.
+  std::function<void(EventDeposits const&)> keep_deposits;
+  EventSample sample{};  ///< Of `events`.
   /// If set, they share out the events. Only rank 0 gets the deposits, and the whole run's report.
   Ranks* ranks = nullptr;
+  /// Once it returns true, the run ends early with what it has. Any thread may call it.
+  std::function<bool()> must_stop{};
 };
 
-/// Told about once a second how many primaries have started, and the seconds of transport so far.
+/// Told now and then how many primaries have started, and the seconds of transport so far.
 using ProgressCallback = std::function<void(std::uint64_t started, double seconds)>;
 
 /// Transports the problem's primaries. Throws `InputError` if the request cannot be met: no GPU,

@@ -4,6 +4,8 @@
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 #include <iterator>
 
 #include "core/error.hpp"
@@ -20,10 +22,21 @@ std::string with_process_number(std::string name) {
   return place == std::string::npos ? name : name.replace(place, 2, std::to_string(::getpid()));
 }
 
+/// It is opened before the input is read, when nothing else tells it from one of the run's files.
+std::FILE* open_trace(std::string const& name) {
+  constexpr std::string_view opening = R"({"traceEvents":[)";
+  std::string start(opening.size(), ' ');
+  if (std::filesystem::is_regular_file(name) &&
+      std::ifstream(name).read(start.data(), std::ssize(start)).gcount() > 0 && start != opening) {
+    throw InputError("SHOWERBENCH_TRACE: it would replace {}, which is no trace", name);
+  }
+  return std::fopen(name.c_str(), "we");
+}
+
 }  // namespace
 
 TraceFile::TraceFile(std::string name)
-    : name_(with_process_number(std::move(name))), file_(std::fopen(name_.c_str(), "we")) {
+    : name_(with_process_number(std::move(name))), file_(open_trace(name_)) {
   if (file_ == nullptr) {
     throw InputError("SHOWERBENCH_TRACE: cannot write {}: {}", name_, std::strerror(errno));
   }

@@ -36,8 +36,9 @@ TrackService::TrackService(model::Detector const& detector, Problem const& probl
 
 TrackService::~TrackService() = default;
 
-std::future<TrackService::Deposits> TrackService::submit(std::vector<Primary> tracks) {
-  Job job{std::move(tracks), {}};
+std::future<TrackService::Deposits> TrackService::submit(std::vector<Primary> tracks,
+                                                         double weight) {
+  Job job{std::move(tracks), weight, {}};
   std::future<Deposits> deposits = job.deposits.get_future();
   if (gpu_) {
     std::scoped_lock const lock(mutex_);
@@ -65,16 +66,18 @@ void TrackService::work_off(std::vector<Job> jobs, Executor* executor) {
   std::vector<Deposits> deposits(jobs.size());
   try {
     NamedRange const range("offloaded tracks");
+    World world = setup_.world();
     Slice slice;
     for (Job const& job : jobs) {
       for (Primary const& track : job.tracks) slice.add(track);
+      if (world.source.is_weighted) slice.weights.push_back(job.weight);
       ++slice.events;
     }
     Primaries primaries(slice);
     Totals totals(cell_count_);
     if (executor != nullptr) {
       executor->begin_slice(slice);
-      World const world = setup_.world();
+      slice.lend_to(world.source);
       transport_in_rounds(*executor, executor_share(options_, &world), primaries, totals);
     } else {
       transport_on_cpu(setup_, slice, {slice.primaries}, primaries, totals);

@@ -29,8 +29,9 @@ class TrackService {
   ~TrackService();
 
   /// For any thread. In mode `cpu` that thread does the work, before this returns. A GPU takes all
-  /// that is waiting whenever one of its streams is free.
-  std::future<Deposits> submit(std::vector<Primary> tracks);
+  /// that is waiting whenever one of its streams is free. `weight` is their event's, relative, and
+  /// counts in the totals and the dose if `Demands::weights` was set.
+  std::future<Deposits> submit(std::vector<Primary> tracks, double weight = 1);
 
   [[nodiscard]] Setup const& setup() const { return setup_; }
   [[nodiscard]] RunOptions const& options() const { return options_; }
@@ -45,6 +46,7 @@ class TrackService {
  private:
   struct Job {
     std::vector<Primary> tracks;
+    double weight;
     std::promise<Deposits> deposits;
   };
 

@@ -6,12 +6,14 @@
 
 #include "fuzz/fuzz.hpp"
 #include "geometry/geometry.hpp"
+#include "io/gdml/geant4_copy.hpp"
 
 /// What follows a form feed is the file `part`, for entities and modules.
 void shower::fuzz::parse(std::string_view input) {
   std::size_t const end = std::min(input.find('\f'), input.size());
   write("part", input.substr(std::min(end + 1, input.size())));
-  model::Detector const detector = read_gdml(write("main.gdml", input.substr(0, end)));
+  std::filesystem::path const main = write("main.gdml", input.substr(0, end));
+  model::Detector const detector = read_gdml(main, {static_cast<GdmlUse>(input.size() % 4)});
 
   std::size_t placements = 0;
   for (std::size_t index = 0; index < detector.volumes.size(); ++index) {
@@ -26,6 +28,7 @@ void shower::fuzz::parse(std::string_view input) {
     }
   }
   if (placements > 1000) return;  // More would only slow the search.
+  gdml::copy_for_geant4(main, {}, main.parent_path());
   try {
     Geometry const geometry(detector);
   } catch (InputError const&) {

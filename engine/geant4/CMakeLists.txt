@@ -12,8 +12,20 @@ add_library(shower_offload OBJECT
   offload/engine.cpp
   offload/exported_detector.cpp
   offload/exported_field.cpp
+  offload/geometry/aimed_rays.cpp
+  offload/geometry/daughters.cpp
+  offload/geometry/matter.cpp
+  offload/geometry/primitive_shapes.cpp
+  offload/geometry/ray_check.cpp
+  offload/geometry/replica_slices.cpp
+  offload/geometry/shape_list.cpp
+  offload/geometry/solid_reader.cpp
+  offload/geometry/transforms.cpp
+  offload/geometry/volume_tree.cpp
   offload/offload_physics.cpp
+  offload/refusal.cpp
   offload/tracking_manager.cpp)
+set_target_properties(shower_offload PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(shower_offload PUBLIC offload/include)
 target_link_libraries(shower_offload PUBLIC shower_backend shower_geant4 shower_io)
 
@@ -30,15 +42,21 @@ set_target_properties(shower_geant4 PROPERTIES EXPORT_NAME geant4)
 add_executable(shower-g4
   app/actions.cpp
   app/construction.cpp
+  app/copy_solids.cpp
   app/feed.cpp
   app/field.cpp
+  app/gdml_world.cpp
+  app/looper_watch.cpp
   app/main.cpp
+  app/matched_volumes.cpp
   app/phantom.cpp
   app/physics_list.cpp
   app/readout.cpp
   app/run.cpp
   app/scorer.cpp
-  app/split_regions.cpp)
+  app/split_regions.cpp
+  app/thickness.cpp
+  app/voxel_navigator.cpp)
 target_link_libraries(shower-g4 PRIVATE shower_console shower_offload CLI11::CLI11)
 list(JOIN geant4_data "\",\n\"" data_entries)
 file(CONFIGURE OUTPUT geant4_data.inc CONTENT "\"${data_entries}\"\n")
@@ -60,12 +78,18 @@ if(NOT SHOWERBENCH_TESTS)
   return()
 endif()
 showerbench_add_test(shower_g4_test
-  SOURCES tests/shower_g4_test.cpp
+  SOURCES tests/gdml_g4_test.cpp tests/shower_g4_test.cpp
   LIBRARIES shower_core nlohmann_json::nlohmann_json)
 target_compile_definitions(shower_g4_test PRIVATE SHOWER_G4="$<TARGET_FILE:shower-g4>")
 add_dependencies(shower_g4_test shower-g4)
 
-showerbench_add_test(offload_test SOURCES tests/offload_test.cpp LIBRARIES showerbench_offload)
+showerbench_add_test(offload_geometry_test
+  SOURCES tests/geometry_reading_test.cpp tests/random_geometry.cpp tests/random_solids.cpp
+  LIBRARIES shower_offload)
+
+showerbench_add_test(offload_test
+  SOURCES tests/against_geant4_test.cpp tests/offload_test.cpp tests/refusal_test.cpp
+  LIBRARIES showerbench_offload)
 target_include_directories(offload_test PRIVATE ${PROJECT_SOURCE_DIR}/engine ${CMAKE_CURRENT_BINARY_DIR})
 
 # For clang-tidy. scripts/test-install builds it as a user would.

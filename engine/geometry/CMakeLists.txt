@@ -4,10 +4,19 @@ add_library(shower_geometry STATIC
   bvh_grid_builder.cpp
   census.cpp
   convex_body.cpp
+  dissection/curved_face.cpp
+  dissection/dissector.cpp
+  dissection/formula.cpp
+  dissection/piece.cpp
+  dissection/solid_terms.cpp
   geometry.cpp
+  landmark.cpp
   outline.cpp
   overlaps.cpp
+  overlaps_findings.cpp
   overlaps_probe.cpp
+  overlaps_survey.cpp
+  overlaps_suspects.cpp
   probes.cpp
   solid_store.cpp
   surfaces/logic.cpp

@@ -37,6 +37,7 @@ class Geometry {
     return daughters_[volume];
   }
 
+  [[nodiscard]] SolidStore const& solids() const { return solids_; }
   [[nodiscard]] Bounds const& bounds(std::size_t solid) const { return solids_.bounds(solid); }
 
   /// `place(vector)` gives the address at which transport will read that array.

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/vec3.hpp"
-#include "geometry/voxel_grid.hpp"
+#include "geometry/axis_order.hpp"
 #include "materials/material.hpp"
 
 namespace shower {
@@ -206,16 +206,17 @@ struct Voxels {
   std::vector<std::uint8_t> labels;
   std::vector<float> densities;  ///< In g/cm^3. Empty if each voxel has its material's.
   std::string placing;           ///< The lines of its file that place it in a viewer.
+  AxisOrder order{};             ///< That of its file.
 };
 
-/// The voxels that fill a box with no daughters.
+/// The voxels that fill a box, around any daughters.
 struct Phantom {
   std::size_t volume = 0;
   std::vector<Material> materials;  ///< By label. None is a vacuum, and names may repeat.
   std::uint8_t surrounding = 0;     ///< The label of the box's own material.
   std::shared_ptr<Voxels const> voxels;
   double copies = 1;           ///< Of the box, in the world.
-  std::vector<double> masses;  ///< By label, in grams, over all copies.
+  std::vector<double> masses;  ///< By label, in grams, over all copies, as if it had no daughters.
 
   [[nodiscard]] double density(std::size_t voxel) const {
     return voxels->densities.empty() ? materials[voxels->labels[voxel]].density

@@ -33,11 +33,15 @@ struct Overlap {
 
 struct Overlaps {
   std::vector<Overlap> found;  ///< The deepest first.
-  bool complete = true;        ///< False if a mother reached `max_overlaps_in_mother`.
+  bool complete = true;        ///< False if the search stopped at one of its bounds.
 };
 
 /// Looks in each logical volume once, however often it is placed. What it finds is certain, but it
 /// may miss an overlap that is a small part of both solids and holds a corner of neither.
 Overlaps find_overlaps(model::Detector const& detector, OverlapSearch const& search = {});
+
+/// A quick search, of bounded effort, for the overlaps that could change a result. It looks for
+/// gross ones first, and stops at the first that it finds of each group, so `pairs` tells nothing.
+Overlaps survey_overlaps(model::Detector const& detector);
 
 }  // namespace shower

@@ -40,7 +40,8 @@ OverlapProbe::Chord OverlapProbe::random_chord(Bounds const& region) {
 }
 
 /// Moves a ray from inside a solid to just short of its surface.
-Hit OverlapProbe::slide(Solid const& solid, Ray& ray) const {
+Hit OverlapProbe::slide(Solid const& solid, Ray& ray) {
+  ++questions_;
   Hit const hit = next_hit(solids_, solid, ray, true);
   double const approach = dot(hit.normal, ray.direction);
   if (hit.distance < never && hit.distance * approach > 2 * margin_) {
@@ -64,6 +65,7 @@ std::vector<Vec3d> OverlapProbe::find_corners(Solid const& solid, Bounds const& 
     auto [ray, length] = random_chord(bounds);
     ray.position = along(ray.position, -length, ray.direction);
     double const entry = next_hit(solids_, solid, ray, false).distance;
+    questions_ += 2;
     if (entry == never) continue;
     ray.position = along(ray.position, entry + 4 * margin_, ray.direction);
     if (is_outside(solids_, solid, ray.position)) continue;
@@ -83,7 +85,8 @@ std::vector<Vec3d> OverlapProbe::find_corners(Solid const& solid, Bounds const& 
   return corners;
 }
 
-bool OverlapProbe::try_point(Trespass const& trespass, Vec3d point, Witness& best) const {
+bool OverlapProbe::try_point(Trespass const& trespass, Vec3d point, Witness& best) {
+  ++questions_;
   double const beyond = signed_distance(solids_, trespass.other, in_other(trespass, point));
   double const intrusion = trespass.outside ? beyond : -beyond;
   if (intrusion <= margin_) return false;
@@ -94,13 +97,14 @@ bool OverlapProbe::try_point(Trespass const& trespass, Vec3d point, Witness& bes
 }
 
 /// Tries the middle of each stretch that is in the solid and in the forbidden place.
-void OverlapProbe::try_chord(Trespass const& trespass, Chord chord, Witness& best) const {
+void OverlapProbe::try_chord(Trespass const& trespass, Chord chord, Witness& best) {
   constexpr int most_stretches = 64;
   auto& [ray, left] = chord;
   Vec3d const other_direction = trespass.to_other.rotation * ray.direction;
   for (int stretch = 0; stretch < most_stretches && left > 0; ++stretch) {
     bool const in_solid = !is_outside(solids_, trespass.solid, ray.position);
     double advance = next_hit(solids_, trespass.solid, ray, in_solid, left).distance;
+    questions_ += in_solid ? 4 : 2;
     if (in_solid) {
       Ray const other{in_other(trespass, ray.position), other_direction};
       bool const in_other_solid = !is_outside(solids_, trespass.other, other.position);

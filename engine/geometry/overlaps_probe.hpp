@@ -37,6 +37,9 @@ class OverlapProbe {
   Witness search(Trespass const& trespass, std::span<Vec3d const> corners, Bounds const& region,
                  std::uint32_t rays);
 
+  /// How often a solid has been asked for a distance, which measures the effort.
+  [[nodiscard]] std::uint64_t questions() const { return questions_; }
+
  private:
   struct Chord {
     Ray ray;
@@ -46,9 +49,9 @@ class OverlapProbe {
   Uniform4<double> draw();
   Vec3d random_direction();
   Chord random_chord(Bounds const& region);
-  Hit slide(Solid const& solid, Ray& ray) const;
-  bool try_point(Trespass const& trespass, Vec3d point, Witness& best) const;
-  void try_chord(Trespass const& trespass, Chord chord, Witness& best) const;
+  Hit slide(Solid const& solid, Ray& ray);
+  bool try_point(Trespass const& trespass, Vec3d point, Witness& best);
+  void try_chord(Trespass const& trespass, Chord chord, Witness& best);
   void deepen(Trespass const& trespass, double size, Witness& best);
 
   SolidsView solids_;
@@ -57,6 +60,7 @@ class OverlapProbe {
   double margin_;
   std::uint64_t seed_;
   std::uint64_t stream_ = 0;
+  std::uint64_t questions_ = 0;
 };
 
 }  // namespace shower

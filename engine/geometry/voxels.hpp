@@ -3,8 +3,9 @@
 #include "geometry/navigator.hpp"
 #include "geometry/voxel_grid.hpp"
 
-/// Navigation in a box that voxels fill. Only a face between voxels of different content is a
-/// boundary. Which voxel a track is in follows from its position, so it takes no state.
+/// Navigation in a box that voxels fill, around its daughters. Only a face between voxels of
+/// different content is a boundary. Which voxel a track is in follows from its position, so it
+/// takes no state.
 namespace shower {
 
 struct VoxelContent {
@@ -132,7 +133,10 @@ HOST_DEVICE Boundary next_boundary(GeometryView const& geometry, VoxelVolume con
   if (!volume.divided) return exit;
   Hit const face = voxel_exit(volume.voxels, volume.content, ray,
                               math::min(math::min(exit.distance, limit), 1e300));
-  return face.distance < exit.distance ? Boundary{face, next_voxel} : exit;
+  // Where a face is also a daughter's, the push across it would leave the track in the wrong
+  // volume.
+  double const lead = exit.daughter == no_index ? 0 : geometry.solids.push;
+  return face.distance + lead < exit.distance ? Boundary{face, next_voxel} : exit;
 }
 
 /// Takes a point on `boundary` across, and returns true, if that is a face between voxels.

@@ -26,6 +26,7 @@ add_io_sources(run
   event_file.cpp
   hepmc/final_state.cpp
   hepmc/records.cpp
+  hepmc/weight_names.cpp
   host.cpp
   input.cpp
   json_field.cpp
@@ -33,6 +34,7 @@ add_io_sources(run
   primaries_input.cpp
   rays.cpp
   result.cpp
+  run_files.cpp
   spelling.cpp
   text_file.cpp)
 foreach(part gdml images tables)
@@ -40,9 +42,9 @@ foreach(part gdml images tables)
 endforeach()
 add_dependencies(shower_io shower_build_info)
 target_include_directories(shower_io SYSTEM PRIVATE ${HEPMC3_INCLUDE_DIR})
-# Of the layers above these, it uses only plain structs.
+# Of the backend it uses only plain structs.
 target_link_libraries(shower_io
-  PUBLIC shower_core shower_field shower_materials
+  PUBLIC shower_core shower_field shower_materials shower_transport
   PRIVATE EXPAT::EXPAT ${HEPMC3_LIB} Iconv::Iconv nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 showerbench_add_test(io_test

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "io/json_field.hpp"
-
 namespace shower {
 namespace {
 
@@ -31,6 +29,8 @@ Json overlap_json(Overlap const& overlap, model::Detector const& detector) {
           {"pairs", overlap.pairs}};
 }
 
+}  // namespace
+
 std::string overlap_line(Overlap const& overlap, model::Detector const& detector) {
   model::Volume const& mother = detector.volumes[overlap.mother];
   auto const daughter = [&](std::size_t index) {
@@ -48,7 +48,17 @@ std::string overlap_line(Overlap const& overlap, model::Detector const& detector
   return line;
 }
 
-}  // namespace
+Json describe_overlaps(model::Detector const& detector) {
+  constexpr std::size_t most_listed = 20;
+  if (!detector.overlaps) return nullptr;
+  auto const& [found, complete] = *detector.overlaps;
+  Json deepest = Json::array();
+  for (std::size_t i = 0; i < std::min(found.size(), most_listed); ++i) {
+    deepest.push_back(overlap_json(found[i], detector));
+    deepest.back().erase("pairs");
+  }
+  return {{"found", found.size()}, {"complete", complete}, {"deepest", deepest}};
+}
 
 std::string format_check_table(CheckReport const& report, model::Detector const& detector) {
   Census const& census = report.census;

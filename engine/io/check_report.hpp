@@ -6,6 +6,7 @@
 
 #include "geometry/census.hpp"
 #include "geometry/overlaps.hpp"
+#include "io/json_field.hpp"
 
 namespace shower {
 
@@ -17,6 +18,11 @@ struct CheckReport {
   OverlapSearch search;
   std::optional<Overlaps> overlaps;  ///< None if they were not looked for.
 };
+
+std::string overlap_line(Overlap const& overlap, model::Detector const& detector);
+
+/// The `overlaps` of a run's result.
+Json describe_overlaps(model::Detector const& detector);
 
 // Neither ends its last line.
 std::string format_check_table(CheckReport const& report, model::Detector const& detector);

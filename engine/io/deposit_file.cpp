@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <utility>
 
 #include "io/text_file.hpp"
 
@@ -25,32 +24,31 @@ double to_nanometres(double length) { return std::round(length * 1e7) / 1e7 + 0.
 
 }  // namespace
 
-DepositFile::DepositFile(std::filesystem::path path, model::Detector const& detector)
-    : file_(std::move(path), "deposits"),
-      rows_("event,event_number,volume,copy,copies,touchable,x,y,z,deposit\n") {
+DepositFile::DepositFile(OutputFile& file, model::Detector const& detector)
+    : file_(file), rows_("event,event_number,volume,copy,copies,touchable,x,y,z,deposit,weight\n") {
   for (model::Volume const& volume : detector.volumes) names_.push_back(csv_text(volume.name));
 }
 
-void DepositFile::write(EventDeposit const& deposit) {
-  auto const& [volume, copies, origin, places] = deposit.channel;
+void DepositFile::write(EventDeposits const& event) {
   auto const out = std::back_inserter(rows_);
-  fmt::format_to(out, FMT_COMPILE("{},{},{},{},"), deposit.event, deposit.event_number,
-                 names_[volume], copies.empty() ? 0 : copies.back());
-  for (int const copy : copies) fmt::format_to(out, FMT_COMPILE("/{}"), copy);
-  fmt::format_to(out, FMT_COMPILE("{},{},{},{},{},{}\n"), copies.empty() ? "/" : "",
-                 deposit.touchable, to_nanometres(origin.x), to_nanometres(origin.y),
-                 to_nanometres(origin.z), deposit.energy);
+  std::string const start = fmt::format(FMT_COMPILE("{},{},"), event.event, event.number);
+  std::string const end = fmt::format(FMT_COMPILE(",{}\n"), event.weight);
+  if (event.deposits.empty()) fmt::format_to(out, FMT_COMPILE("{},,,,,,,0{}"), start, end);
+  for (auto const& [touchable, channel, energy] : event.deposits) {
+    std::vector<int> const& copies = channel.copies;
+    fmt::format_to(out, FMT_COMPILE("{}{},{},"), start, names_[channel.volume],
+                   copies.empty() ? 0 : copies.back());
+    for (int const copy : copies) fmt::format_to(out, FMT_COMPILE("/{}"), copy);
+    auto const [x, y, z] = channel.landmark;
+    fmt::format_to(out, FMT_COMPILE("{},{},{},{},{},{}{}"), copies.empty() ? "/" : "", touchable,
+                   to_nanometres(x), to_nanometres(y), to_nanometres(z), energy, end);
+  }
   if (rows_.size() > mebibyte) flush();
 }
 
 void DepositFile::flush() {
   file_.write(rows_);
   rows_.clear();
-}
-
-void DepositFile::finish() {
-  flush();
-  file_.finish();
 }
 
 }  // namespace shower

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -9,20 +8,17 @@
 
 namespace shower {
 
-/// Writes deposits as CSV, gzipped if the name ends in `.gz`. A file that is there already stays as
-/// it is until `finish`.
+/// Writes the deposits of events as CSV.
 class DepositFile {
  public:
-  /// Throws `InputError` if the file cannot be made.
-  DepositFile(std::filesystem::path path, model::Detector const& detector);
+  DepositFile(OutputFile& file, model::Detector const& detector);
 
-  void write(EventDeposit const& deposit);
-  void finish();
-
- private:
+  /// An event with no deposit gets a row too.
+  void write(EventDeposits const& event);
   void flush();
 
-  OutputFile file_;
+ private:
+  OutputFile& file_;
   std::vector<std::string> names_;  ///< By volume, as CSV fields.
   std::string rows_;
 };

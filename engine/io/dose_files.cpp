@@ -2,11 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <deque>
-
 #include "io/line_reader.hpp"
 #include "io/meta_image.hpp"
-#include "io/output_file.hpp"
 
 namespace shower {
 namespace {
@@ -38,17 +35,9 @@ std::vector<std::filesystem::path> dose_files(std::filesystem::path const& file)
   return files;
 }
 
-void check_dose_files(Problem const& problem) {
-  if (!problem.dose || !problem.dose->file) return;
-  for (auto const& file : dose_files(*problem.dose->file)) OutputFile const trial(file, "dose");
-}
-
-void write_dose_files(Problem const& problem, model::Detector const& detector,
-                      Scores const& scores) {
-  if (!scores.dose_map) return;
-  DoseRequest const& request = problem.dose.value();
+void write_dose_files(DoseRequest const& request, model::Detector const& detector,
+                      Scores const& scores, std::deque<OutputFile>& files) {
   DoseMap const& map = *scores.dose_map;
-  std::deque<OutputFile> files;
   auto const write = [&](std::filesystem::path const& image, std::vector<float> const& values,
                          char const* content) {
     std::filesystem::path const data = data_file(image);
@@ -64,7 +53,6 @@ void write_dose_files(Problem const& problem, model::Detector const& detector,
   };
   write(*request.file, map.dose, "dose");
   write(uncertainty_file(*request.file), map.uncertainty, "standard error of the dose");
-  for (OutputFile& file : files) file.finish();
 }
 
 }  // namespace shower

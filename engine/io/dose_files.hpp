@@ -1,9 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <vector>
 
 #include "geometry/model.hpp"
+#include "io/output_file.hpp"
 #include "transport/problem.hpp"
 #include "transport/scores.hpp"
 
@@ -15,11 +17,8 @@ std::filesystem::path uncertainty_file(std::filesystem::path const& dose_file);
 /// All that is written for `file`: two images, and for `.mhd` their `.raw` data.
 std::vector<std::filesystem::path> dose_files(std::filesystem::path const& file);
 
-/// Throws `InputError` if the problem asks for dose files that cannot be made. For before a run.
-void check_dose_files(Problem const& problem);
-
-/// Writes the map of `scores`, if it has one.
-void write_dose_files(Problem const& problem, model::Detector const& detector,
-                      Scores const& scores);
+/// Writes the map of `scores` for the request's file, and adds each of those files to `files`.
+void write_dose_files(DoseRequest const& request, model::Detector const& detector,
+                      Scores const& scores, std::deque<OutputFile>& files);
 
 }  // namespace shower

@@ -11,6 +11,17 @@
 namespace shower {
 namespace {
 
+constexpr double max_hounsfield = 1e6;
+
+void check_material_count(JsonField const& field, std::vector<std::string> const& names) {
+  constexpr std::size_t max_materials = 255;
+  constexpr std::size_t most_entries = 1 << 16;
+  if (names.size() > most_entries || std::set(names.begin(), names.end()).size() > max_materials) {
+    field.fail(
+        fmt::format("the limit is {} entries, and {} that differ", most_entries, max_materials));
+  }
+}
+
 DoseRequest::Box read_dose_box(JsonField const& dose) {
   constexpr double min_size = 1e-6;
   auto const three = [&](char const* key, auto const& read) {
@@ -30,23 +41,81 @@ DoseRequest::Box read_dose_box(JsonField const& dose) {
           centre ? centre->vector(max_position, "cm") : Vec3d{0, 0, 0}};
 }
 
+/// The second items of a list of pairs, whose first, in Hounsfield units, rise.
+std::vector<std::pair<double, JsonField>> read_hounsfield_rows(JsonField const& rows,
+                                                               std::string_view second) {
+  std::vector<std::pair<double, JsonField>> read;
+  std::string const pair = fmt::format("[Hounsfield units, {}]", second);
+  if (!rows.is_list()) rows.reject("a list of rows " + pair);
+  for (JsonField const& row : rows.items()) {
+    if (!row.is_list() || row.items().size() != 2) row.reject(pair);
+    double const place = row.items()[0].number(-max_hounsfield, max_hounsfield);
+    if (!read.empty() && place <= read.back().first)
+      row.fail("the Hounsfield units must rise from row to row");
+    read.emplace_back(place, row.items()[1]);
+  }
+  return read;
+}
+
+void read_ct_request(JsonField const& phantom, PhantomRequest& request) {
+  CtCalibration& calibration = request.calibration.emplace();
+  if (auto const field = phantom.find("intercept"))
+    calibration.intercept = field->number(-max_hounsfield, max_hounsfield);
+  auto const tables = phantom.find("calibration");
+  if (!tables) return;
+  tables->expect_keys({"densities", "materials"});
+  if (auto const rows = tables->find("densities")) {
+    for (auto const& [place, density] : read_hounsfield_rows(*rows, "g/cm^3"))
+      calibration.densities.push_back({place, density.number(0, max_voxel_density, "g/cm^3")});
+    if (calibration.densities.size() < 2) rows->reject("two rows or more");
+  }
+  if (auto const rows = tables->find("materials")) {
+    for (auto const& [place, name] : read_hounsfield_rows(*rows, "material")) {
+      calibration.starts.push_back(place);
+      request.materials.push_back(name.text());
+    }
+    check_material_count(*rows, request.materials);
+  }
+}
+
+Json describe_ct(PhantomRequest const& request) {
+  CtCalibration const& calibration = request.calibration.value();
+  Json densities;
+  for (auto const [place, density] : calibration.densities)
+    densities.push_back(Json::array({place, density}));
+  Json materials;
+  for (std::size_t i = 0; i < calibration.starts.size(); ++i)
+    materials.push_back(Json::array({calibration.starts[i], request.materials[i]}));
+  return {{"volume", request.volume},
+          {"hounsfield", request.image.string()},
+          {"intercept", or_null(calibration.intercept)},
+          {"calibration", {{"densities", densities}, {"materials", materials}}}};
+}
+
 }  // namespace
 
 PhantomRequest read_phantom_request(JsonField const& phantom, std::filesystem::path const& input) {
-  constexpr std::size_t max_materials = 255;
-  constexpr std::size_t max_labels = 1 << 16;
-  phantom.expect_keys({"volume", "labels", "materials", "densities"});
-  PhantomRequest request{display_name(input),
-                         phantom.required("volume").text(),
-                         phantom.required("labels").path(input.parent_path()),
-                         {}};
+  phantom.expect_keys(
+      {"volume", "labels", "materials", "densities", "hounsfield", "intercept", "calibration"});
+  PhantomRequest request{display_name(input), phantom.required("volume").text(), {}, {}};
+  if (auto const ct = phantom.find("hounsfield")) {
+    for (char const* const key : {"labels", "materials", "densities"}) {
+      if (auto const field = phantom.find(key))
+        field->fail(R"(with "hounsfield", the CT and its "calibration" give these; remove it)");
+    }
+    request.image = ct->path(input.parent_path());
+    read_ct_request(phantom, request);
+    return request;
+  }
+  for (char const* const key : {"intercept", "calibration"}) {
+    if (auto const field = phantom.find(key)) field->fail(R"(it needs a CT, in "hounsfield")");
+  }
+  if (!phantom.find("labels"))
+    phantom.fail(R"("labels" is required, or else "hounsfield" for a CT)");
+  request.image = phantom.required("labels").path(input.parent_path());
   JsonField const materials = phantom.required("materials");
   for (JsonField const& name : materials.items()) request.materials.push_back(name.text());
-  auto const& names = request.materials;
-  if (names.size() > max_labels || std::set(names.begin(), names.end()).size() > max_materials) {
-    materials.fail(
-        fmt::format("the limit is {} entries, and {} that differ", max_labels, max_materials));
-  }
+  check_material_count(materials, request.materials);
   if (auto const field = phantom.find("densities"))
     request.densities = field->path(input.parent_path());
   return request;
@@ -72,8 +141,9 @@ DoseRequest read_dose_request(JsonField const& dose, std::filesystem::path const
 }
 
 Json describe(PhantomRequest const& request) {
+  if (request.calibration) return describe_ct(request);
   return {{"volume", request.volume},
-          {"labels", request.labels.string()},
+          {"labels", request.image.string()},
           {"materials", request.materials},
           {"densities", or_null(request.densities)}};
 }

@@ -12,28 +12,33 @@
 namespace shower::gdml {
 namespace {
 
-/// The `<world>` of the setup named Default, or of the only setup.
+/// The `<world>` of the setup named Default, or of the only one. As in Geant4, the last of several
+/// with one name counts, and one with no world does not.
 Element find_world(Element root) {
-  std::vector<Element> setups;
+  std::map<std::string_view, Element> worlds;
   for (Element const section : root.children()) {
-    if (section.tag() == "setup") setups.push_back(section);
-  }
-  if (setups.empty()) root.fail("there is no <setup> to name the world volume");
-  for (Element const setup : setups) {
-    if (setups.size() > 1 && setup.attribute("name") != "Default") continue;
-    for (Element const child : setup.children()) {
-      if (child.tag() == "world") return child;
+    if (section.tag() != "setup") continue;
+    for (Element const child : section.children()) {
+      if (child.tag() != "world") continue;
+      if (!worlds.insert_or_assign(section.attribute("name").value_or(""), child).second) {
+        child.warn("as in Geant4, it replaces the earlier world of a setup with this name");
+      }
     }
-    setup.fail("there is no <world>");
   }
-  setups.front().fail("there are several setups, and none is named Default");
+  if (worlds.size() == 1) return worlds.begin()->second;
+  if (auto const found = worlds.find("Default"); found != worlds.end()) return found->second;
+  auto const setup = root.child("setup");
+  if (!setup) root.fail("there is no <setup> to name the world volume");
+  if (worlds.empty()) setup->fail("there is no <world>");
+  setup->fail("there are several setups, and none is named Default");
 }
 
 /// Reads a main file and its modules. As in Geant4, they share their materials, solids and volumes,
 /// and each has its own `<define>`.
 class GeometryReader {
  public:
-  explicit GeometryReader(std::filesystem::path const& path) : path_(path), folder_(path) {}
+  GeometryReader(std::filesystem::path const& path, GdmlOptions const& options)
+      : path_(path), use_(options.use), folder_(path, options) {}
 
   model::Detector read() {
     model::Detector detector =
@@ -52,13 +57,15 @@ class GeometryReader {
     std::optional<Element> root;  ///< None until it has been read.
     std::optional<InputError> error;
     std::optional<std::size_t> world;
+    double items = 0;  ///< What it cost to read.
+    double bytes = 0;
   };
 
   /// One pass in the order of the file: a reference reaches only what precedes it.
   Element read_file(std::filesystem::path const& path) {
     Element const root(documents_.emplace_back(path, folder_, budget_));
-    // An extended schema has a root such as <gdml_simple_extension>.
-    if (!root.tag().starts_with("gdml"))
+    // Geant4 takes a root of any name.
+    if (!root.tag().starts_with("gdml") && !root.child("structure"))
       root.fail("this is not GDML, whose root element is <gdml>");
     for (Element const section : root.children()) {
       auto const read_with = [&](auto& reader) {
@@ -85,7 +92,7 @@ class GeometryReader {
   Module& find_module(Element file) {
     std::string_view const name = file.required("name");
     Module*& known = by_reference_[&file.document()][std::string(name)];
-    if (known) return *known;
+    if (known) return placed_again(file, *known);
     file.spend(Resource::files, 1);
     std::filesystem::path path;
     try {
@@ -95,8 +102,18 @@ class GeometryReader {
     }
     auto const [entry, is_new] = modules_.try_emplace(std::filesystem::canonical(path));
     known = &entry->second;
-    if (is_new) read_module(file, path, *known);
+    if (!is_new) return placed_again(file, *known);
+    read_module(file, path, *known);
     return *known;
+  }
+
+  /// Geant4 reads a module each time.
+  Module& placed_again(Element file, Module& module) const {
+    if (involves_geant4(use_)) {
+      file.spend(Resource::xml_items, module.items);
+      file.spend(Resource::bytes, module.bytes);
+    }
+    return module;
   }
 
   void read_module(Element file, std::filesystem::path const& path, Module& module) {
@@ -105,6 +122,8 @@ class GeometryReader {
     }
     // Moved rather than copied, so that a loop around `file` keeps its variable.
     Defines outer = std::exchange(defines_, {});
+    double const items_before = budget_.spent(Resource::xml_items);
+    double const bytes_before = budget_.spent(Resource::bytes);
     try {
       module.root = read_file(path);
     } catch (LimitError const&) {
@@ -112,6 +131,8 @@ class GeometryReader {
     } catch (InputError const& error) {
       module.error = error;
     }
+    module.items = budget_.spent(Resource::xml_items) - items_before;
+    module.bytes = budget_.spent(Resource::bytes) - bytes_before;
     defines_ = std::move(outer);
     --depth_;
   }
@@ -127,6 +148,7 @@ class GeometryReader {
   }
 
   std::filesystem::path path_;
+  GdmlUse use_;
   Folder folder_;
   Budget budget_;
   std::deque<Document> documents_;
@@ -135,9 +157,9 @@ class GeometryReader {
   std::size_t depth_ = 0;
 
   Defines defines_;
-  Materials materials_{defines_};
-  Solids solids_{defines_};
-  Structure structure_{defines_, materials_, solids_,
+  Materials materials_{defines_, use_};
+  Solids solids_{defines_, use_};
+  Structure structure_{defines_, materials_, solids_, use_,
                        [this](Element file) { return module_volume(file); }};
   Regions regions_{defines_};
 };
@@ -147,14 +169,14 @@ class GeometryReader {
 
 namespace shower {
 
-model::Detector read_gdml(std::filesystem::path const& path) {
-  return gdml::GeometryReader(path).read();
+model::Detector read_gdml(std::filesystem::path const& path, GdmlOptions const& options) {
+  return gdml::GeometryReader(path, options).read();
 }
 
 std::pair<model::Detector, std::vector<Material>> read_gdml_and_materials(
     std::filesystem::path const& path, std::vector<std::string> const& names,
-    std::string const& asker) {
-  gdml::GeometryReader reader(path);
+    std::string const& asker, GdmlOptions const& options) {
+  gdml::GeometryReader reader(path, options);
   model::Detector detector = reader.read();
   std::vector<Material> materials;
   for (std::string const& name : names) {

@@ -3,11 +3,9 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "io/dose_files.hpp"
 #include "io/dose_input.hpp"
 #include "io/field_input.hpp"
 #include "io/json_values.hpp"
-#include "io/meta_image.hpp"
 #include "io/primaries_input.hpp"
 #include "io/text_file.hpp"
 
@@ -25,6 +23,18 @@ DepositRequest read_deposit_request(JsonField const& deposits,
   if (!deposits.is_object()) return {deposits.path(folder), {}};
   deposits.expect_keys({"file", "volumes"});
   return {deposits.required("file").path(folder), read_volume_names(deposits)};
+}
+
+std::vector<std::filesystem::path> read_folders(JsonField const& list,
+                                                std::filesystem::path const& base) {
+  std::vector<std::filesystem::path> folders;
+  for (JsonField const& item : list.is_list() ? list.items() : std::vector{list}) {
+    std::error_code unreadable;
+    if (!std::filesystem::is_directory(folders.emplace_back(item.path(base)), unreadable)) {
+      item.fail(fmt::format("there is no folder '{}'", folders.back().string()));
+    }
+  }
+  return folders;
 }
 
 ProcessScales read_scales(JsonField const& scale) {
@@ -111,27 +121,6 @@ void read_options(JsonField const& run, Program program, RunOptions& options) {
   }
 }
 
-/// Fails if one of the files that `field` asks for is among those that the run reads.
-void protect_sources(JsonField const& field, std::vector<std::filesystem::path> const& files,
-                     std::filesystem::path const& path, Input const& input) {
-  Problem const& problem = input.problem;
-  std::vector sources = {path, input.geometry, problem.field_map_file};
-  if (problem.events) sources.push_back(problem.events->file);
-  if (problem.beam.spectrum) sources.push_back(problem.beam.spectrum->file);
-  if (auto const& phantom = problem.phantom) {
-    for (auto const& image : {phantom->labels, phantom->densities.value_or(phantom->labels)}) {
-      sources.insert(sources.end(), {image, meta_image_data_file(image)});
-    }
-  }
-  for (auto const& file : files) {
-    for (auto const& source : sources) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(file, source, absent))
-        field.fail("it would replace a file that the run reads");
-    }
-  }
-}
-
 }  // namespace
 
 Input read_input(std::filesystem::path const& path) {
@@ -152,12 +141,16 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
   for (char const* const key : {"mode", "threads", "device"}) {
     if (auto const field = root.find(key)) field->fail(R"(this key belongs inside "run")");
   }
-  root.expect_keys(
-      {"geometry", "primaries", "field", "physics", "seed", "run", "deposits", "phantom", "dose"});
+  root.expect_keys({"geometry", "allow_folders", "primaries", "field", "physics", "seed", "run",
+                    "deposits", "phantom", "dose"});
 
   Input input;
+  input.file = path;
   std::filesystem::path const folder = path.parent_path();
   input.geometry = root.required("geometry").path(folder);
+  if (auto const field = root.find("allow_folders")) {
+    input.gdml.allowed_folders = read_folders(*field, folder);
+  }
   if (auto const field = root.find("physics"))
     input.problem.physics = read_physics(*field, program);
   read_primaries(root.required("primaries"), folder, input.problem);
@@ -167,16 +160,14 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
   }
   if (program == Program::shower_g4) input.options.geant4 = Geant4Part::all;
   if (auto const field = root.find("run")) read_options(*field, program, input.options);
+  if (program == Program::shower_g4) {
+    input.gdml.use = input.options.geant4 == Geant4Part::all ? GdmlUse::geant4 : GdmlUse::offload;
+  }
   if (auto const field = root.find("phantom"))
     input.problem.phantom = read_phantom_request(*field, path);
-  if (auto const field = root.find("deposits")) {
+  if (auto const field = root.find("deposits"))
     input.problem.deposits = read_deposit_request(*field, folder);
-    protect_sources(*field, {input.problem.deposits->file}, path, input);
-  }
-  if (auto const field = root.find("dose")) {
-    auto const& file = input.problem.dose.emplace(read_dose_request(*field, folder)).file;
-    if (file) protect_sources(*field, dose_files(*file), path, input);
-  }
+  if (auto const field = root.find("dose")) input.problem.dose = read_dose_request(*field, folder);
   return input;
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "backend/run.hpp"
+#include "io/gdml/options.hpp"
 #include "transport/problem.hpp"
 
 namespace shower {
@@ -14,8 +15,10 @@ inline constexpr double max_range_cut = 1e10;
 /// What `shower-sim run` is asked to do.
 struct Input {
   std::filesystem::path geometry;  ///< Absolute.
+  GdmlOptions gdml{};
   Problem problem;
   RunOptions options;
+  std::filesystem::path file{};  ///< That it was read from.
 };
 
 /// Each takes the modes and the physics that it has.

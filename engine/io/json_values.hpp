@@ -20,6 +20,13 @@ inline Json names_or_null(std::vector<std::string> const& names) {
   return names.empty() ? Json() : Json(names);
 }
 
+/// The name that an optional key chooses, or an empty text.
+inline std::string read_choice(JsonField const& parent, std::string const& key,
+                               std::span<std::string_view const> names) {
+  auto const field = parent.find(key);
+  return std::string(field ? names[field->choice(names)] : "");
+}
+
 /// One name, or a list of them.
 inline std::vector<std::string> read_volume_names(JsonField const& parent) {
   std::vector<std::string> names;

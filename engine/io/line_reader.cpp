@@ -21,17 +21,13 @@ LineReader::LineReader(std::filesystem::path const& path, std::string_view separ
     : name_(display_name(path)),
       file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
   if (!file_) throw InputError("{}: cannot open the file: {}", name_, std::strerror(errno));
-  separate_by(separators);
+  is_separator_.assign(256, 0);
+  for (unsigned char const c : " \t" + std::string(separators)) is_separator_[c] = 1;
   if (!refill()) throw InputError("{}: the file is empty", name_);
   if (buffer_.starts_with("\xEF\xBB\xBF")) start_ = 3;
   if (buffer_.starts_with("\xFF\xFE") || buffer_.starts_with("\xFE\xFF")) {
     throw InputError("{}: the file is in UTF-16; save it as UTF-8", name_);
   }
-}
-
-void LineReader::separate_by(std::string_view separators) {
-  is_separator_.assign(256, 0);
-  for (unsigned char const c : " \t" + std::string(separators)) is_separator_[c] = 1;
 }
 
 bool LineReader::refill() {
@@ -53,6 +49,12 @@ bool LineReader::refill() {
 }
 
 bool LineReader::next() {
+  if (!next_text()) return false;
+  split();
+  return true;
+}
+
+bool LineReader::next_text() {
   if (start_ == buffer_.size() && !refill()) return false;
   if (std::exchange(after_return_, false) && buffer_[start_] == '\n') {
     if (++start_ == buffer_.size() && !refill()) return false;
@@ -69,19 +71,18 @@ bool LineReader::next() {
     }
   } while (start_ + length == buffer_.size() && refill());
   ++line_;
-  split(std::string_view(buffer_).substr(start_, length));
+  text_ = std::string_view(buffer_).substr(start_, length);
   after_return_ = buffer_.c_str()[start_ + length] == '\r';
   start_ = std::min(start_ + length + 1, buffer_.size());
   return true;
 }
 
-void LineReader::split(std::string_view text) {
+void LineReader::split() {
   auto const separates = [&](unsigned char c) { return is_separator_[c] != 0; };
-  text_ = text;
   words_.clear();
-  for (auto end = text.begin(); end != text.end();) {
-    auto const start = std::find_if_not(end, text.end(), separates);
-    end = std::find_if(start, text.end(), separates);
+  for (auto end = text_.begin(); end != text_.end();) {
+    auto const start = std::find_if_not(end, text_.end(), separates);
+    end = std::find_if(start, text_.end(), separates);
     if (start != end) words_.emplace_back(start, end);
   }
 }

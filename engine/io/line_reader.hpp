@@ -20,11 +20,12 @@ class LineReader {
   /// Words are separated by white space and by any of `separators`. `-` is standard input.
   explicit LineReader(std::filesystem::path const& path, std::string_view separators = {});
 
-  /// Replaces the separators, from the next line on.
-  void separate_by(std::string_view separators);
-
   /// Goes to the next line, and returns false at the end of the file.
   bool next();
+  /// The same, without cutting it into words.
+  bool next_text();
+  /// The start of what is yet to be read: at first, 64 KiB of the file.
+  [[nodiscard]] std::string_view ahead() const { return std::string_view(buffer_).substr(start_); }
 
   [[nodiscard]] std::vector<std::string_view> const& words() const { return words_; }
   [[nodiscard]] std::string_view text() const { return text_; }
@@ -53,7 +54,7 @@ class LineReader {
 
  private:
   bool refill();
-  void split(std::string_view text);
+  void split();
 
   std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;

@@ -1,5 +1,6 @@
 #include "io/meta_image.hpp"
 
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -21,6 +22,7 @@ constexpr std::size_t max_header_bytes = mebibyte;
 /// In mm.
 constexpr double min_spacing = 1e-5;
 constexpr double max_spacing = 1e7;
+constexpr double max_header_number = 1e12;
 
 template<class Number>
 void decode(std::string_view bytes, bool big_endian, std::vector<float>& values) {
@@ -147,28 +149,110 @@ class ImageHeader {
   std::map<std::string, Entry> entries_;
 };
 
-VoxelGrid read_grid(ImageHeader const& header) {
+Vec3d three_of(std::vector<double> const& numbers, int first = 0) {
+  return {numbers[first], numbers[first + 1], numbers[first + 2]};
+}
+
+/// The first that the header has, or null.
+char const* first_key(ImageHeader const& header, std::initializer_list<char const*> synonyms) {
+  auto const* const key =
+      std::ranges::find_if(synonyms, [&](auto each) { return header.has(each); });
+  return key == synonyms.end() ? nullptr : *key;
+}
+
+Vec3<int> read_counts(ImageHeader const& header) {
   for (auto const& [key, value] : {std::pair("NDims", 3), {"ElementNumberOfChannels", 1}}) {
     if (header.has(key)) std::ignore = header.numbers(key, 1, value, value, true);
   }
-  auto const counts = header.numbers("DimSize", 3, 1, 1 << 16, true);
-  if (counts[0] * counts[1] * counts[2] > max_voxels) {
+  Vec3d const counts = three_of(header.numbers("DimSize", 3, 1, 1 << 16, true));
+  if (counts.x * counts.y * counts.z > max_voxels) {
     header.fail("DimSize", fmt::format("that is above the limit of {} voxels", max_voxels));
   }
-  char const* const key = header.has("ElementSpacing") ? "ElementSpacing" : "ElementSize";
-  auto const size = header.has(key) ? header.numbers(key, 3, min_spacing, max_spacing, false)
-                                    : std::vector(3, 1.0);
-  return VoxelGrid::around({0, 0, 0}, vec3_cast<int>(Vec3d{counts[0], counts[1], counts[2]}),
-                           units::mm * Vec3d{size[0], size[1], size[2]});
+  return vec3_cast<int>(counts);
 }
 
-std::string read_placing(ImageHeader const& header) {
-  std::string lines;
-  for (char const* const key : {"TransformMatrix", "Rotation", "Orientation", "Offset", "Position",
-                                "Origin", "CenterOfRotation", "AnatomicalOrientation"}) {
-    if (header.has(key)) lines += fmt::format("{} = {}\n", key, header.text(key));
+/// In mm. A negative one runs against its axis.
+Vec3d read_spacing(ImageHeader const& header) {
+  if (header.has("DistanceUnits")) {
+    std::string const unit = lower_case(header.text("DistanceUnits"));
+    if (unit != "mm" && unit != "?")
+      header.fail("DistanceUnits", "viewers ignore it; give ElementSpacing and Offset in mm");
   }
-  return lines;
+  char const* const key = first_key(header, {"ElementSpacing", "ElementSize"});
+  if (key == nullptr) return {1, 1, 1};
+  Vec3d const spacing = three_of(header.numbers(key, 3, -max_spacing, max_spacing, false));
+  if (max_component(-abs(spacing)) > -min_spacing)
+    header.fail(key, fmt::format("a voxel's sides must be at least {:g} mm", min_spacing));
+  return spacing;
+}
+
+/// The directions in space of the file's three axes, one after the other. Of synonyms, here and for
+/// the offset, the one counts that does in MetaIO's `MetaObject::M_Read`.
+std::vector<double> read_directions(ImageHeader const& header) {
+  char const* const key = first_key(header, {"TransformMatrix", "Rotation", "Orientation"});
+  if (key == nullptr) {
+    char const* const letters = "AnatomicalOrientation";
+    if (header.has(letters) && lower_case(header.text(letters)) != "rai" &&
+        header.text(letters).find_first_not_of('?') != std::string::npos) {
+      header.fail(letters, "viewers ignore it; give the axes' directions in a TransformMatrix");
+    }
+    return {1, 0, 0, 0, 1, 0, 0, 0, 1};
+  }
+  // Scanners' cosines are rounded. This much moves the rim of 512 voxels by a quarter of one.
+  constexpr double most_tilt = 1e-3;
+  auto const cosines = header.numbers(key, 9, -1 - most_tilt, 1 + most_tilt, false);
+  if (std::ranges::any_of(cosines,
+                          [](double x) { return std::abs(x - std::round(x)) > most_tilt; })) {
+    header.fail(key,
+                "the axes are oblique; resample the image along x, y and z, or else write "
+                "1 0 0 0 1 0 0 0 1 here and turn the box in the GDML file");
+  }
+  Matrix3<double> const sizes{abs(three_of(cosines)), abs(three_of(cosines, 3)),
+                              abs(three_of(cosines, 6))};
+  for (Vec3d const sums : {sizes * Vec3d{1, 1, 1}, sizes.transposed_times({1, 1, 1})}) {
+    if (max_component(abs(sums - Vec3d{1, 1, 1})) > 0.5)
+      header.fail(key, "must be three unit vectors at right angles");
+  }
+  return cosines;
+}
+
+/// An image with all that places its voxels.
+MetaImage read_layout(ImageHeader const& header) {
+  Vec3<int> const counts = read_counts(header);
+  Vec3d const spacing = read_spacing(header);
+  std::vector<double> directions = read_directions(header);
+  char const* const key = first_key(header, {"Origin", "Offset", "Position"});
+  std::vector<double> const offset =
+      key != nullptr ? header.numbers(key, 3, -max_header_number, max_header_number, false)
+                     : std::vector(3, 0.0);
+  MetaImage image;
+  image.has_offset = key != nullptr;
+  image.centre = units::mm * three_of(offset);
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int along = 0; along < 3; ++along) {
+      double& cosine = directions[3 * axis + along];
+      if (spacing[axis] < 0 && cosine != 0) cosine = -cosine;
+      if (std::abs(cosine) < 0.5) continue;
+      image.order.axes[axis] = along;
+      image.order.reversed[axis] = cosine < 0;
+    }
+    double const reach = units::mm * std::abs(spacing[axis]) * (counts[axis] - 1) / 2;
+    image.centre = image.centre + reach * three_of(directions, 3 * axis);
+  }
+  image.grid = VoxelGrid::around({0, 0, 0}, image.order.from_stored(counts),
+                                 units::mm * image.order.from_stored(abs(spacing)));
+  image.placing = fmt::format("TransformMatrix = {}\nOffset = {}\n", fmt::join(directions, " "),
+                              fmt::join(offset, " "));
+  return image;
+}
+
+void read_rescaling(ImageHeader const& header, MetaImage& image) {
+  auto const number = [&](char const* key) -> std::optional<double> {
+    if (!header.has(key)) return std::nullopt;
+    return header.numbers(key, 1, -max_header_number, max_header_number, false)[0];
+  };
+  image.slope = number("ElementToIntensityFunctionSlope").value_or(1);
+  image.intercept = number("ElementToIntensityFunctionOffset");
 }
 
 /// None if it is over `most` bytes. Raw data may begin as gzip does, so its name decides.
@@ -226,13 +310,24 @@ void check_amount(ImageHeader const& header, std::size_t needed, std::size_t fou
 
 }  // namespace
 
+void MetaImage::fail_at(std::size_t index, std::string_view cause) const {
+  auto const [x, y, z] = order.stored(grid).voxel_at(index);
+  throw InputError("{}: voxel ({}, {}, {}) has the value {:g}, {}", files.front().string(), x, y, z,
+                   values[index], cause);
+}
+
 MetaImage read_meta_image(std::filesystem::path const& path) {
   ImageHeader header(path);
-  MetaImage image{read_grid(header), read_placing(header), {}};
+  MetaImage image = read_layout(header);
+  read_rescaling(header, image);
+  image.files = {path};
+  if (!header.is_local())
+    image.files.push_back(path.parent_path() / header.text("ElementDataFile"));
   auto const type = element_types.find(lower_case(header.text("ElementType")));
   if (type == element_types.end()) {
     header.fail("ElementType", "must be a type of number, such as MET_UCHAR or MET_FLOAT");
   }
+  image.is_unsigned = type->first.starts_with("met_u");
   std::size_t const count = image.grid.count();
   bool const is_binary = header.flag("BinaryData", true);
   constexpr std::size_t longest_number = 32;

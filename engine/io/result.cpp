@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/build_info.hpp"
+#include "io/check_report.hpp"
 #include "io/dose_files.hpp"
 #include "io/dose_input.hpp"
 #include "io/energy_input.hpp"
@@ -100,6 +101,9 @@ Json echo_input(Input const& input, model::Detector const& detector, RunOptions 
                  {"range_cut", or_null(range_cut)}}},
                {"seed", input.problem.seed},
                {"run", describe(options)}};
+  for (auto const& folder : input.gdml.allowed_folders) {
+    echo["allow_folders"].push_back(folder.string());
+  }
   if (physics.hadronic) echo["physics"]["hadronic"] = hadronic_list;
   for (std::size_t i = 0; i < process_names.size(); ++i) {
     double const factor = physics.cross_section_scale.factors[i];
@@ -115,7 +119,9 @@ Json echo_input(Input const& input, model::Detector const& detector, RunOptions 
 }
 
 Json describe(Estimate const& estimate) {
-  return {{"mean", estimate.mean}, {"sem", or_null(estimate.sem)}};
+  Json tally = {{"mean", estimate.mean}, {"sem", or_null(estimate.sem)}};
+  if (estimate.seed_sem) tally["seed_sem"] = *estimate.seed_sem;
+  return tally;
 }
 
 Json describe(double mean) { return {{"mean", mean}}; }
@@ -146,9 +152,7 @@ Json describe_per_primary(Scores const& scores) {
   return tallies;
 }
 
-Json describe_dose(Problem const& problem, Scores const& scores) {
-  if (!problem.dose) return nullptr;
-  auto const& file = problem.dose->file;
+Json describe_dose(std::optional<std::filesystem::path> const& file, Scores const& scores) {
   return {{"file", or_null(file)},
           {"uncertainty_file", file ? Json(uncertainty_file(*file)) : Json()},
           {"batches", scores.dose_batches}};
@@ -216,10 +220,10 @@ std::string to_text(Json const& document) {
 }  // namespace
 
 std::string format_result(Input const& input, model::Detector const& detector,
-                          RunReport const& report, double reading_seconds, int cores) {
+                          RunReport const& report, double reading_seconds, int cores,
+                          WrittenFiles const& files) {
   Scores const& scores = report.scores;
   std::uint64_t const steps = scores.charged_steps + scores.photon_steps;
-  std::uint64_t const events = input.problem.events ? report.events : input.problem.beam.events;
   auto const rate = [&](std::uint64_t count) {
     return static_cast<double>(count) / report.transport_seconds;
   };
@@ -227,17 +231,22 @@ std::string format_result(Input const& input, model::Detector const& detector,
       {{"format", format_version},
        {"input", echo_input(input, detector, report.options)},
        {"primaries", scores.primaries},
-       {"events", events},
+       {"events", report.events},
+       {"partial", report.partial},
+       {"primaries_of_unfinished_events", report.unfinished_primaries},
        {"events_by_rank", by_rank(report, &RankReport::events)},
        {"primary_energy", scores.primary_energy},
        {"not_simulated", describe(report.not_simulated)},
        {"outside_world", describe(report.outside_world)},
        {"digest", scores.digest},
        {"per_primary", describe_per_primary(scores)},
-       {"dose", describe_dose(input.problem, scores)},
+       {"degrees_of_freedom", {{"sem", scores.sem_freedom}, {"seed_sem", scores.seed_sem_freedom}}},
+       {"deposits", input.problem.deposits ? Json{{"file", or_null(files.deposits)}} : Json()},
+       {"dose", input.problem.dose ? describe_dose(files.dose, scores) : Json()},
        {"lost", {{"tracks", scores.lost_tracks}, {"energy", scores.lost_energy}}},
        {"loopers", {{"tracks", scores.looper_tracks}, {"energy", scores.looper_energy}}},
        {"recoveries", scores.recoveries},
+       {"overlaps", describe_overlaps(detector)},
        {"overlap_crossings", scores.overlap_crossings},
        {"worst_energy_imbalance", scores.worst_energy_imbalance},
        {"steps",
@@ -247,7 +256,7 @@ std::string format_result(Input const& input, model::Detector const& detector,
        {"time", describe_time(report, reading_seconds)},
        {"throughput",
         {{"primaries_per_s", rate(scores.primaries)},
-         {"events_per_s", rate(events)},
+         {"events_per_s", rate(report.events)},
          {"steps_per_s", rate(steps)}}},
        {"memory",
         {{"host_peak_bytes", peak_resident_bytes()},

@@ -54,6 +54,9 @@ struct Material {
   double radiation_length = 0;
   double mean_excitation_energy = 0;
   DensityEffect density_effect;
+  /// For a material that Geant4 derives from another: that one's density over its own. Geant4
+  /// scales the base's tables, so they have the thresholds of a range cut so many times as long.
+  double base_density_ratio = 1;
 };
 
 /// Derives a material's properties. Throws `InputError`, naming it, if the recipe is unphysical.

@@ -25,8 +25,10 @@ MediumModel::MediumModel(Material const& material, double electron_range_cut,
                          double photon_range_cut, ProcessScales const& scales)
     : material_(material),
       scales_(scales),
-      electron_cut_(electron_threshold(material, electron_range_cut)),
-      radiator_(make_radiator(material, photon_threshold(material, photon_range_cut))) {
+      electron_cut_(electron_threshold(material, material.base_density_ratio * electron_range_cut)),
+      sampling_cut_(electron_threshold(material, electron_range_cut)),
+      radiator_(make_radiator(
+          material, photon_threshold(material, material.base_density_ratio * photon_range_cut))) {
   for (Constituent const& constituent : material.elements) {
     elements_.push_back(make_element(constituent.z));
     tables_.push_back(make_seltzer_berger_table(constituent.z));

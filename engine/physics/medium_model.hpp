@@ -19,6 +19,8 @@ class MediumModel {
 
   [[nodiscard]] Material const& material() const { return material_; }
   [[nodiscard]] double electron_cut() const { return electron_cut_; }
+  /// For knock-on electrons and fluctuations. It differs only in a derived material, as in Geant4.
+  [[nodiscard]] double sampling_cut() const { return sampling_cut_; }
   [[nodiscard]] Radiator const& radiator() const { return radiator_; }
 
   [[nodiscard]] double collision_loss(Particle lepton, double energy) const;
@@ -45,6 +47,7 @@ class MediumModel {
   Material const& material_;
   ProcessScales scales_;
   double electron_cut_;
+  double sampling_cut_;
   Radiator radiator_;
   std::vector<Element> elements_;
   std::vector<SeltzerBergerTable> tables_;

@@ -97,7 +97,7 @@ void Physics::add_medium(Parts const& parts) {
                          append(arrays_.inverse_rows, rows.inverse_ranges) - rows.first_range_cell,
                          LeptonGrid::node(rows.first_range_cell)};
   }
-  medium.electron_cut = parts.model->electron_cut();
+  medium.electron_cut = parts.model->sampling_cut();
   medium.excitation_energy = material.mean_excitation_energy;
   medium.radiator = parts.model->radiator();
 

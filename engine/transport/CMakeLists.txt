@@ -1,6 +1,7 @@
 add_library(shower_transport STATIC
-  cell_masses.cpp dose_scores.cpp dose_tally.cpp gun.cpp hits.cpp intake.cpp majorants.cpp
-  readout.cpp setup.cpp totals.cpp track_lanes.cpp volume_names.cpp)
+  dose_tally.cpp event_dealer.cpp gun.cpp hits.cpp intake.cpp majorants.cpp readout.cpp setup.cpp
+  standard_errors.cpp totals.cpp track_lanes.cpp volume_names.cpp)
+include(masses/sources.cmake)
 target_link_libraries(shower_transport PUBLIC shower_field shower_geometry shower_physics)
 set_source_files_properties(pack_step.cpp track_lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -1,118 +1,251 @@
 #include "transport/cell_masses.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <functional>
+#include <mutex>
+#include <utility>
 
 #include "core/parallel.hpp"
-#include "geometry/geometry.hpp"
-#include "geometry/voxel_store.hpp"
+#include "geometry/dissection/dissector.hpp"
+#include "transport/masses/ray_scales.hpp"
+#include "transport/masses/voxel_scales.hpp"
 
 namespace shower {
 namespace {
 
-/// The grams per cm^2 in equal stretches of a line.
-class Row {
- public:
-  Row(int count, double stretch) : sums_(count), stretch_(stretch) {}
-
-  [[nodiscard]] double length() const { return stretch_ * static_cast<double>(sums_.size()); }
-  [[nodiscard]] double operator[](int index) const { return sums_[index]; }
-
-  void add(double from, double to, double density) {
-    for (auto i = static_cast<std::size_t>(from / stretch_); i < sums_.size() && from < to; ++i) {
-      double const end = std::clamp(stretch_ * static_cast<double>(i + 1), from, to);
-      sums_[i] += density * (end - from);
-      from = end;
-    }
-  }
-
- private:
-  std::vector<double> sums_;
-  double stretch_;
+/// What one cell's dissection may take. A unit of work is some tens of nanoseconds.
+struct Effort {
+  std::size_t terms;
+  std::int64_t work;
 };
 
-class Scales {
- public:
-  Scales(model::Detector const& detector, int threads)
-      : detector_(detector), geometry_(detector), store_(detector, threads) {}
+/// Any cell may have this much: about 150 boxes, or a few beads.
+constexpr Effort usual_effort{1 << 10, 1 << 20};
+/// The cells that need more share this.
+constexpr Effort spare_effort{1 << 22, 1 << 29};
+constexpr std::size_t most_terms_in_cell = 1 << 20;
+/// Those that still fail share these steps of rays, though each gets the second number.
+constexpr std::int64_t spare_ray_steps = 1 << 26;
+constexpr std::int64_t usual_ray_steps = 1 << 14;
+constexpr double promised_error = 0.01;
 
-  /// Adds the matter along a ray, which may start outside the world.
-  void weigh(Ray const& ray, Row& row) const {
-    for (double done = 0; done < row.length(); done += 2 * view_.solids.push) {
-      Ray const rest{along(ray.position, done, ray.direction), ray.direction};
-      Location location{};
-      if (locate(view_, rest, location)) {
-        done = weigh_inside(location, done, row);
-      } else {
-        Solid const& world = view_.volumes[view_.placements[view_.world].volume].solid;
-        done += math::max(next_hit(view_.solids, world, rest, false).distance, 1e-6 * row.length());
+/// Cells from `first` up to `end`.
+struct CellBlock {
+  Vec3<int> first;
+  Vec3<int> end;
+
+  template<class Visit>
+  void for_each_cell(Visit const& visit) const {
+    for (int z = first.z; z < end.z; ++z) {
+      for (int y = first.y; y < end.y; ++y) {
+        for (int x = first.x; x < end.x; ++x) visit(Vec3<int>{x, y, z});
       }
     }
   }
 
+  [[nodiscard]] int width() const { return max_component(end - first); }
+
+  [[nodiscard]] std::array<CellBlock, 2> halves() const {
+    Vec3<int> const size = end - first;
+    int const axis = size.z == width() ? 2 : size.y == width() ? 1 : 0;
+    Vec3<int> const step{axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis == 2 ? 1 : 0};
+    int const half = width() / 2;
+    return {{{first, end - (width() - half) * step}, {first + half * step, end}}};
+  }
+};
+
+class GridScales {
+ public:
+  /// Takes a cell's index and mass. Threads call it at once.
+  using Take = std::function<void(std::size_t, MassParts const&)>;
+
+  /// With `wanted` empty, all cells are.
+  GridScales(model::Detector const& detector, std::size_t root, VoxelGrid const& grid,
+             std::vector<bool> const& wanted, bool by_tally, Take take)
+      : detector_(detector),
+        geometry_(detector),
+        root_(static_cast<std::uint32_t>(root)),
+        grid_(grid),
+        wanted_(wanted),
+        empty_(by_tally),
+        take_(std::move(take)) {}
+
+  void weigh(int threads) {
+    std::vector<CellBlock> blocks;
+    share_out({{0, 0, 0}, grid_.counts}, blocks);
+    for_each_index(blocks.size(), threads, [&](std::size_t i) {
+      dissection::Dissector dissector(detector_, geometry_, root_);
+      weigh_block(dissector, blocks[i]);
+    });
+    if (!crowded_.empty()) try_harder(threads);
+    if (!crowded_.empty()) weigh_by_rays(threads);
+  }
+
  private:
-  /// Returns how far along the row the ray has come when it leaves the world, or the row.
-  double weigh_inside(Location location, double done, Row& row) const {
-    constexpr int most_crossings = 10'000'000;
-    for (int crossing = 0; crossing < most_crossings; ++crossing) {
-      std::uint32_t const index = volume_index(view_, location);
-      VoxelVolume const volume = voxel_volume(view_, voxels_, index, location.position);
-      Boundary const boundary = next_boundary(view_, volume, location, row.length() - done);
-      Material const& material = volume.divided
-                                     ? detector_.phantom->materials[volume.content.label]
-                                     : detector_.materials[detector_.volumes[index].material];
-      row.add(done, done + boundary.distance, material.density * volume.content.density);
-      done += boundary.distance;
-      if (done >= row.length()) return done;
-      location.position = along(location.position, boundary.distance, location.direction);
-      if (!cross_voxels(view_, location.position, boundary) && !cross(view_, location, boundary)) {
-        return done;
-      }
+  void share_out(CellBlock const& block, std::vector<CellBlock>& blocks) const {
+    if (block.width() <= std::clamp(max_component(grid_.counts) / 8, 1, 16))
+      return blocks.push_back(block);
+    for (CellBlock const& half : block.halves()) share_out(half, blocks);
+  }
+
+  [[nodiscard]] Bounds bounds_of(CellBlock const& block) const {
+    return {grid_.low + scaling(grid_.size) * vec3_cast<double>(block.first),
+            grid_.low + scaling(grid_.size) * vec3_cast<double>(block.end)};
+  }
+
+  [[nodiscard]] Bounds bounds_of(Vec3<int> cell) const {
+    return bounds_of(CellBlock{cell, cell + Vec3<int>{1, 1, 1}});
+  }
+
+  [[nodiscard]] bool is_wanted(Vec3<int> cell) const {
+    return wanted_.empty() || wanted_[grid_.index(cell)];
+  }
+
+  void weigh_block(dissection::Dissector& dissector, CellBlock const& block) {
+    constexpr std::size_t terms_of_uniform_block = 64;
+    bool any_wanted = false;
+    block.for_each_cell([&](Vec3<int> cell) { any_wanted = any_wanted || is_wanted(cell); });
+    if (!any_wanted) return;
+    if (block.width() == 1) return weigh_cell(dissector, grid_.index(block.first), usual_effort);
+    if (!dissector.look_into(bounds_of(block), terms_of_uniform_block) ||
+        dissector.filling() == nullptr) {
+      for (CellBlock const& half : block.halves()) weigh_block(dissector, half);
+      return;
     }
-    throw std::runtime_error("dose: a ray never leaves the mesh");
+    dissection::Filling const& filling = *dissector.filling();
+    MassParts parts = empty_;
+    block.for_each_cell([&](Vec3<int> cell) {
+      if (!is_wanted(cell)) return;
+      parts.clear();
+      add(bounds_of(cell), grid_.voxel_volume(), filling, parts);
+      take_(grid_.index(cell), parts);
+    });
+  }
+
+  template<class Region>
+  void add(Region const& region, double volume, dissection::Filling const& filling,
+           MassParts& parts) const {
+    if (filling.volume == no_index) return;
+    if (detector_.phantom && filling.volume == detector_.phantom->volume)
+      return weigh_voxels(detector_, filling.frame, region, parts);
+    Material const& material = detector_.materials[detector_.volumes[filling.volume].material];
+    parts.add(filling.volume, material.density * volume);
+  }
+
+  /// Follows curved faces four times as closely each round, until the masses settle.
+  void weigh_cell(dissection::Dissector& dissector, std::size_t cell, Effort effort) {
+    constexpr int most_rounds = 5;
+    constexpr double first_coarseness = 0.02;
+    if (!dissector.look_into(bounds_of(grid_.voxel_at(cell)), effort.terms)) return put_off(cell);
+    MassParts before = empty_;
+    double coarseness = first_coarseness;
+    for (int round = 1;; ++round) {
+      MassParts parts = empty_;
+      auto const reached = dissector.dissect(
+          coarseness, effort.work, [&](auto const& piece, dissection::Filling const& filling) {
+            add(piece, piece.volume(), filling, parts);
+          });
+      if (!reached) return put_off(cell);
+      if (*reached == 0) return take_(cell, parts);
+      if (round == most_rounds || (round > 1 && have_settled(before, parts))) {
+        // The error falls with the coarseness, so a third of the last change is still to come.
+        MassParts limit = empty_;
+        limit.add(parts, 4.0 / 3);
+        limit.add(before, -1.0 / 3);
+        return take_(cell, have_settled(before, parts) ? limit : parts);
+      }
+      before = parts;
+      coarseness = *reached / 4;
+    }
+  }
+
+  /// Each volume's mass must, and a label's as a share of the whole.
+  [[nodiscard]] bool have_settled(MassParts const& before, MassParts const& after) const {
+    return std::ranges::all_of(after.parts(), [&](MassParts::Part const& part) {
+      double const scale = part.tally < detector_.volumes.size() ? part.grams : after.total();
+      return math::abs(part.grams - before.of(part.tally)) <= promised_error / 2 * scale;
+    });
+  }
+
+  void put_off(std::size_t cell) {
+    std::scoped_lock const lock(mutex_);
+    crowded_.push_back(cell);
+  }
+
+  void try_harder(int threads) {
+    Effort const effort{std::min(std::max(spare_effort.terms / crowded_.size(), usual_effort.terms),
+                                 most_terms_in_cell),
+                        spare_effort.work / std::ssize(crowded_)};
+    if (effort.terms == usual_effort.terms && effort.work <= usual_effort.work) return;
+    std::vector<std::size_t> const cells = std::exchange(crowded_, {});
+    for_each_index(cells.size(), threads, [&](std::size_t i) {
+      dissection::Dissector dissector(detector_, geometry_, root_);
+      weigh_cell(dissector, cells[i], effort);
+    });
+  }
+
+  void weigh_by_rays(int threads) {
+    RayScales const scales(detector_, geometry_, root_, threads);
+    std::int64_t const steps = std::max(spare_ray_steps / std::ssize(crowded_), usual_ray_steps);
+    std::vector<double> errors(crowded_.size());
+    for_each_index(crowded_.size(), threads, [&](std::size_t i) {
+      MassParts parts = empty_;
+      errors[i] =
+          scales.weigh(bounds_of(grid_.voxel_at(crowded_[i])), promised_error / 4, steps, parts);
+      take_(crowded_[i], parts);
+    });
+    auto const rough =
+        std::ranges::count_if(errors, [](double error) { return error > promised_error / 2; });
+    if (rough == 0) return;
+    fmt::print(
+        stderr,
+        "warning: dose: {} cells hold too many volumes to be weighed to 1% in good time; the "
+        "worst has a standard error of {:.2g}%. Use a mesh over a smaller region\n",
+        rough, 100 * std::ranges::max(errors));
   }
 
   model::Detector const& detector_;
   Geometry geometry_;
-  VoxelStore store_;
-  GeometryView view_ = geometry_.view();
-  VoxelView voxels_ = store_.view();
+  std::uint32_t root_;
+  VoxelGrid grid_;
+  std::vector<bool> const& wanted_;
+  MassParts empty_;
+  Take take_;
+  std::mutex mutex_;
+  std::vector<std::size_t> crowded_;
 };
-
-template<class T>
-Vec3<T> on_axis(int axis, T length) {
-  return {axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0};
-}
 
 }  // namespace
 
-std::vector<float> cell_masses(model::Detector const& detector, VoxelGrid const& grid,
+std::vector<float> cell_masses(model::Detector const& detector, std::size_t root,
+                               VoxelGrid const& grid, std::vector<bool> const& wanted,
                                int threads) {
-  Scales const scales(detector, threads);
-  int const most = max_component(grid.counts);
-  int const axis = grid.counts.z == most ? 2 : grid.counts.y == most ? 1 : 0;
-  int const first = (axis + 1) % 3;
-  int const second = (axis + 2) % 3;
-  int const rows = grid.counts[first] * grid.counts[second];
-  int const rays = std::max((1 << 16) / rows, 16);
   std::vector<float> masses(grid.count());
-  for_each_index(rows, threads, [&](int index) {
-    Vec3<int> const start =
-        on_axis(first, index % grid.counts[first]) + on_axis(second, index / grid.counts[first]);
-    Row row(most, grid.size[axis]);
-    for (int i = 0; i < rays; ++i) {
-      // Each ray has its own stratum on both axes. The golden ratio pairs them evenly.
-      double const u = (i + 0.5) / rays;
-      double const v = std::fmod((i + 0.5) * 0.6180339887498949, 1.0);
-      scales.weigh({grid.low + on_axis(first, (start[first] + u) * grid.size[first]) +
-                        on_axis(second, (start[second] + v) * grid.size[second]),
-                    on_axis(axis, 1.0)},
-                   row);
-    }
-    double const area = grid.size[first] * grid.size[second] / rays;
-    for (int i = 0; i < most; ++i) {
-      masses[grid.index(start + on_axis(axis, i))] = static_cast<float>(row[i] * area);
-    }
-  });
+  GridScales(detector, root, grid, wanted, false, [&](std::size_t cell, MassParts const& parts) {
+    masses[cell] = static_cast<float>(parts.total());
+  }).weigh(threads);
+  return masses;
+}
+
+std::vector<double> masses_in_phantom(model::Detector const& detector) {
+  // Cells of a few voxels each keep the oblique cuts through voxels short.
+  constexpr int most_cells = 64;
+  model::Phantom const& phantom = *detector.phantom;
+  Vec3d const half =
+      std::get<model::Box>(detector.solids[detector.volumes[phantom.volume].solid].shape).half;
+  auto const count = [&](int axis) {
+    return std::clamp(phantom.voxels->grid.counts[axis] / 8, 1, most_cells);
+  };
+  VoxelGrid const grid =
+      VoxelGrid::around({0, 0, 0}, {count(0), count(1), count(2)},
+                        {2 * half.x / count(0), 2 * half.y / count(1), 2 * half.z / count(2)});
+  std::vector<double> masses(detector.tally_count());
+  // One thread, so that the order of the sums is fixed.
+  GridScales(detector, phantom.volume, grid, {}, true, [&](std::size_t, MassParts const& parts) {
+    for (auto const [tally, grams] : parts.parts()) masses[tally] += grams;
+  }).weigh(1);
   return masses;
 }
 

@@ -4,7 +4,7 @@
 #include "physics/fluctuations.hpp"
 #include "physics/ionisation.hpp"
 #include "physics/urban_deflection.hpp"
-#include "transport/motion.hpp"
+#include "transport/loopers.hpp"
 
 /// One step of an electron or a positron, in the order of Geant4's: limit the path, move, deflect,
 /// displace, lose energy, then cross a boundary or pick an interaction.
@@ -311,7 +311,9 @@ template<class Sink, class Real>
 HOST_DEVICE Action step_in_interior(BasicWorld<Real> const& world, BasicTrack<Real>& track,
                                     Sink& sink) {
   auto const site = site_for<Sink>(world, track);
-  if (site.medium.vacuum) return Action::charged_boundary;
+  if (site.medium.vacuum || (field_varies<Sink>(world) && is_watched(track))) {
+    return Action::charged_boundary;
+  }
   if (track.energy <= Real(tracking_cut)) return stop(track, site.index, sink);
   Lanes const lanes;
   BasicChargedStep<Real, SiteFor<Sink, Real>> const step(world, site, track);
@@ -323,19 +325,25 @@ HOST_DEVICE Action step_in_interior(BasicWorld<Real> const& world, BasicTrack<Re
   return step.finish(track, end_clearance, sink);
 }
 
-/// Takes a track across the boundary that its move has hit, if any, and gives up on one that has
-/// long made no `progress`. `next` is what it needs otherwise.
+/// Takes a track across the boundary that its move has hit, if any, and gives up on one that is
+/// stuck or trapped. `progress` is towards the end of its range. `next` is what it needs otherwise.
 template<class Sink, class Real>
-HOST_DEVICE Action end_move(BasicWorld<Real> const& world, BasicTrack<Real>& track, FieldKind field,
-                            BasicMove<Real> const& move, bool progress, Action next, Sink& sink) {
+HOST_DEVICE Action end_move(BasicWorld<Real> const& world, BasicTrack<Real>& track,
+                            BasicMove<Real> const& move, bool progress, Action next, Sink& sink,
+                            Watch watch = {}) {
+  progress = progress || heads_out<Sink>(world, track, move);
   if (move.hit) {
     if (!enter_next(world, track, move.boundary, sink)) return escape(sink, track);
     track.limits.cap = 0;
     next = Action::charged_boundary;
   }
-  track.stalls = progress ? 0 : track.stalls + move.chords;
-  if (track.stalls < max_stalls) return next;
-  return abandon(sink, track, field != FieldKind::none && move.length > Real(least_progress));
+  int const stalls = progress ? 0 : track.stalls + move.chords;
+  if (stalls < max_stalls) {
+    track.stalls = static_cast<std::uint16_t>(stalls);
+    return next;
+  }
+  if (field_varies<Sink>(world) && watch.follow(world, track, move.chords)) return next;
+  return abandon(sink, track, move.length > Real(least_progress));
 }
 
 /// Takes any step. A track comes here when `step_in_interior` could not move it, and when it stands
@@ -347,13 +355,14 @@ HOST_DEVICE Action step_to_boundary(BasicWorld<Real> const& world, BasicTrack<Re
   FieldKind const field = field_kind<Sink>(world, track);
   bool const vacuum = site.medium.vacuum;
   if (!vacuum && track.energy <= Real(tracking_cut)) return stop(track, site.index, sink);
+  Watch const watch = field_varies<Sink>(world) ? Watch::take_from(track) : Watch();
   using Step = BasicChargedStep<Real, SiteFor<Sink, Real>>;
   Step step = vacuum ? Step(world, site, track.particle) : Step(world, site, track);
   Lanes const lanes;
   auto const move = navigate(world, site, field, track, step.advance(), step.clearance());
   lanes.rejoin();
   Action next = Action::charged_boundary;
-  bool progress = field == FieldKind::none && move.length > Real(least_progress);
+  bool progress = false;
   if (vacuum) {
     sink.count(Counter::charged_steps);
   } else {
@@ -364,7 +373,7 @@ HOST_DEVICE Action step_to_boundary(BasicWorld<Real> const& world, BasicTrack<Re
     next = step.finish(track, end_clearance, sink);
     if (track.energy == 0) return next;
   }
-  return end_move(world, track, field, move, progress, next, sink);
+  return end_move(world, track, move, progress, next, sink, watch);
 }
 
 }  // namespace shower

@@ -8,7 +8,7 @@ namespace shower {
 /// A grid whose cells sum the energy deposited in them. Its faces are no boundaries.
 struct DoseView {
   VoxelGrid grid;
-  /// The grid lies in this volume's frame and takes its deposits alone, or else in the world's.
+  /// The grid lies in this volume's frame and takes the deposits within it, or else in the world's.
   std::uint32_t volume = no_index;
   std::uint64_t* cells = nullptr;  ///< Null if there is no mesh. All workers share them.
 
@@ -17,7 +17,10 @@ struct DoseView {
                                                   Location const& location) const {
     if (volume == no_index)
       return grid.find(pose_of(geometry, location).point_out(location.position));
-    return volume_index(geometry, location) == volume ? grid.find(location.position) : no_index;
+    // A volume comes after all that it holds.
+    Location at = location;
+    while (volume_index(geometry, at) < volume) go_up(geometry, at);
+    return volume_index(geometry, at) == volume ? grid.find(at.position) : no_index;
   }
 
   /// Whether it matters to the mesh where along this length some energy is deposited.

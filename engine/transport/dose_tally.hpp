@@ -20,15 +20,22 @@ class DoseTally {
   static constexpr std::uint64_t usual_batches = 16;
 
   /// Throws `InputError` if the request names no grid and the detector's phantom gives none.
-  DoseTally(model::Detector const& detector, DoseRequest const& request);
+  /// The batches are `of_events` if it is a file's events, and not primaries, that are independent.
+  DoseTally(model::Detector const& detector, DoseRequest const& request, bool of_events = false);
 
-  /// For the workers of the open batch, which must deposit under 2^34 MeV.
+  /// For the workers of the open batch, which must deposit under 2^33 MeV.
   [[nodiscard]] DoseView view() { return {grid_, volume_, open_.data()}; }
 
   /// Call it while no worker adds to `view`. `more` is a device's share of the batch, or empty.
-  void end_batch(std::uint64_t primaries, std::span<std::uint64_t const> more, int threads);
+  /// `size` counts its primaries, each with its event's relative weight.
+  void end_batch(double size, std::span<std::uint64_t const> more, int threads);
 
-  /// The ended batches in parts, for another process that has the same mesh.
+  /// Moves a part of the open batch, and of `more`, to another process that has the same mesh.
+  [[nodiscard]] std::vector<std::uint64_t> take_open(std::size_t part,
+                                                     std::span<std::uint64_t const> more);
+  void add_open(std::span<std::uint64_t const> words);
+
+  /// A gun's ended batches in parts, for another process that has the same mesh.
   [[nodiscard]] std::size_t part_count() const { return sums_.size() / part_size + 1; }
   [[nodiscard]] std::vector<std::uint64_t> packed(std::size_t part) const;
   void add_packed(std::size_t part, std::span<std::uint64_t const> words);
@@ -49,20 +56,22 @@ class DoseTally {
 
   struct Sum {
     std::uint64_t quanta = 0;  ///< The low word.
-    double squares = 0;        ///< Of each batch's quanta, over its primaries.
+    double squares = 0;        ///< Of each batch's quanta; for a gun, over its size.
   };
 
-  void add(std::size_t index, Sum const& more);
-  [[nodiscard]] std::uint64_t high_word(std::size_t index) const;
+  void add(std::size_t index, Sum const& more, std::int64_t high_word);
+  [[nodiscard]] std::int64_t high_word(std::size_t index) const;
 
   VoxelGrid grid_;
   std::uint32_t volume_ = no_index;
   std::optional<int> curve_axis_;
   std::vector<std::uint64_t> open_;
-  std::vector<Sum> sums_;  ///< The cells', then the planes'.
+  std::vector<Sum> sums_;         ///< The cells', then the planes'.
+  std::vector<double> products_;  ///< Likewise, for events: of each batch's quanta and its size.
   std::mutex mutex_;
-  std::map<std::size_t, std::uint64_t> high_words_;
-  std::uint64_t primaries_ = 0;
+  std::map<std::size_t, std::int64_t> high_words_;
+  double size_ = 0;
+  double size_squares_ = 0;
   std::uint64_t batches_ = 0;
 };
 

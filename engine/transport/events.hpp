@@ -19,7 +19,7 @@ struct Primary {
   double energy;    ///< Kinetic.
   Particle particle;
   std::uint32_t event;  ///< Its event's place in a `Slice`, which sets it.
-  /// It picks the random numbers and the group. A run sets it to the primary's place among all.
+  /// It picks the random numbers, and is its group modulo `group_count`.
   std::uint64_t number = 0;
 };
 
@@ -48,6 +48,12 @@ struct Event {
   std::vector<Primary> primaries;
   std::map<int, ParticleCount> not_simulated;  ///< By PDG code, with their total energy.
   std::vector<OtherParticle> others{};         ///< Those of them that are no e-, e+ or photon.
+  double weight = 1;                           ///< As its file gives it.
+
+  // `EventDealer` sets these.
+  std::size_t group = 0;
+  double relative_weight = 1;  ///< Over the file's largest, or 1 if all are equal.
+  bool ends_dose_batch = false;
 };
 
 }  // namespace shower

@@ -17,11 +17,11 @@ std::vector<SpectrumBin> make_bins(Spectrum const& spectrum) {
   std::vector<SpectrumBin> bins;
   double total = 0;
   for (std::size_t i = 0; i + (spectrum.interpolated ? 1 : 0) < spectrum.rows.size(); ++i) {
-    auto const [energy, weight] = spectrum.rows[i];
-    auto const [end, end_weight] = spectrum.rows[spectrum.interpolated ? i + 1 : i];
+    auto const [energy, weight, width] = spectrum.rows[i];
+    auto const [end, end_weight, unused] = spectrum.rows[spectrum.interpolated ? i + 1 : i];
     double const share = spectrum.interpolated ? (weight + end_weight) * (end - energy) : weight;
     if (share == 0) continue;
-    bins.push_back({total += share, energy, end - energy, weight / (weight + end_weight)});
+    bins.push_back({total += share, energy, end - energy + width, weight / (weight + end_weight)});
   }
   for (SpectrumBin& bin : bins) bin.cumulative /= total;
   return bins;

@@ -1,35 +1,37 @@
 #include "transport/intake.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 namespace shower {
-namespace {
 
-/// How many of the numbers below `end` are `remainder` modulo `modulus`.
-std::uint64_t count_congruent(std::uint64_t end, std::uint64_t remainder, std::uint64_t modulus) {
-  return end / modulus + (remainder < end % modulus ? 1 : 0);
-}
-
-}  // namespace
-
-Intake::Intake(Beam const& beam) : primaries(beam.primaries()) {
-  std::uint64_t const cycle = beam.particles.size();
-  for (std::size_t group = 0; group < group_count; ++group) {
-    energy[group] = static_cast<double>(members(group)) * (beam.spectrum ? 0 : beam.energy);
-    for (std::uint64_t member = 0; member < cycle; ++member) {
-      if (beam.particles[(group + member * group_count) % cycle] == Particle::positron) {
-        positrons[group] += count_congruent(members(group), member, cycle);
-      }
-    }
+void Intake::add(Beam const& beam, std::uint64_t first, std::uint64_t count) {
+  primaries += count;
+  std::uint64_t const period = beam.particles.size() * group_count;
+  for (std::uint64_t i = 0; i < std::min(count, period); ++i) {
+    std::uint64_t const times = (count - i - 1) / period + 1;
+    std::size_t const group = (first + i) % group_count;
+    Particle const particle = beam.particles[(first + i) % beam.particles.size()];
+    size[group] = static_cast<double>(members[group] += times);
+    energy[group] = size[group] * (beam.spectrum ? 0 : beam.energy);
+    if (particle == Particle::positron) positrons[group] += static_cast<double>(times);
+    add_kind(group, static_cast<std::size_t>(particle), times);
   }
 }
 
-void Intake::add(Primary const& primary) {
-  std::size_t const group = primaries++ % group_count;
-  energy[group] += primary.energy;
-  if (primary.particle == Particle::positron) ++positrons[group];
+void Intake::add(std::size_t group, Particle particle, double kinetic_energy, double weight) {
+  ++primaries;
+  ++members[group];
+  size[group] += weight;
+  energy[group] += weight * kinetic_energy;
+  if (particle == Particle::positron) positrons[group] += weight;
 }
 
-std::uint64_t Intake::members(std::size_t group) const {
-  return count_congruent(primaries, group, group_count);
+void Intake::add_kind(std::size_t group, std::size_t kind, std::uint64_t count) {
+  if (kind >= kinds.size()) kinds.resize(kind + 1);
+  kinds[kind][group] += count;
 }
+
+double Intake::total_size() const { return std::accumulate(size.begin(), size.end(), 0.0); }
 
 }  // namespace shower

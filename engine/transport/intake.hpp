@@ -2,26 +2,40 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
-#include "transport/events.hpp"
+#include "transport/event_dealer.hpp"
 #include "transport/problem.hpp"
 #include "transport/tally.hpp"
 
 namespace shower {
 
+template<class T>
+using ByGroup = std::array<T, group_count>;
+
 /// What a run's primaries brought in, which its tallies must account for.
 struct Intake {
   std::uint64_t primaries = 0;
-  std::array<double, group_count> energy{};  ///< Kinetic, by group, less `spectrum_energy_cell`.
-  std::array<std::uint64_t, group_count> positrons{};
+  ByGroup<std::uint64_t> members{};
+  // These three count each primary with its event's relative weight.
+  ByGroup<double> size{};
+  ByGroup<double> energy{};  ///< Kinetic, less `spectrum_energy_cell`.
+  ByGroup<double> positrons{};
 
-  Intake() = default;
-  explicit Intake(Beam const& beam);
+  /// A gun's members of each kind of particle.
+  std::vector<ByGroup<std::uint64_t>> kinds;
+  /// None for a gun.
+  std::optional<EventSample> sample;
 
-  /// Takes the run's next primary.
-  void add(Primary const& primary);
+  /// Takes some consecutive primaries of the engine's gun.
+  void add(Beam const& beam, std::uint64_t first, std::uint64_t count);
+  void add(std::size_t group, Particle particle, double kinetic_energy, double weight = 1);
+  /// For a gun's primary that the call above took.
+  void add_kind(std::size_t group, std::size_t kind, std::uint64_t count = 1);
 
-  [[nodiscard]] std::uint64_t members(std::size_t group) const;
+  [[nodiscard]] bool is_weighted() const { return sample && sample->largest_weight; }
+  [[nodiscard]] double total_size() const;
 };
 
 }  // namespace shower

@@ -77,6 +77,13 @@ struct DepositRequest {
 
 class FieldMap;
 
+/// What an input says of a field map's file. An empty text leaves the matter to the file.
+struct FieldMapKeys {
+  std::string format{};
+  std::string length_unit{};
+  std::string field_unit{};
+};
+
 /// Everything but the detector that the tallies depend on.
 struct Problem {
   Beam beam;
@@ -88,6 +95,7 @@ struct Problem {
   /// The field fills these volumes and all within them. With none, it fills the world.
   std::vector<std::string> field_volumes{};
   std::filesystem::path field_map_file{};
+  FieldMapKeys field_map_keys{};
   std::optional<EventRequest> events{};  ///< If given, they replace `beam`.
   std::optional<DepositRequest> deposits{};
   std::optional<PhantomRequest> phantom{};

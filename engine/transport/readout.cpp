@@ -3,17 +3,21 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "geometry/landmark.hpp"
 
 namespace shower {
 
-Readout::Readout(Geometry const& geometry, std::vector<bool> const& sensitive)
+Readout::Readout(model::Detector const& detector, Geometry const& geometry,
+                 std::vector<bool> const& sensitive)
     : sensitive_(sensitive.begin(), sensitive.end()),
       offsets_(geometry.copy_numbers().size()),
-      branches_(sensitive.size()) {
+      branches_(sensitive.size()),
+      landmarks_(sensitive.size()) {
   GeometryView const view = geometry.view();
   // The sensitive touchables that one copy of each volume brings. Daughters precede their mothers.
   std::vector<std::uint64_t> channels(sensitive.begin(), sensitive.end());
   for (std::size_t mother = 0; mother < channels.size(); ++mother) {
+    if (sensitive[mother]) landmarks_[mother] = landmark_of(detector, geometry, mother);
     std::vector<std::uint32_t> const& daughters = geometry.daughters(mother);
     for (std::uint32_t place = 0; place < daughters.size(); ++place) {
       std::uint32_t const placement = daughters[place];
@@ -32,7 +36,7 @@ Readout::Readout(Geometry const& geometry, std::vector<bool> const& sensitive)
 
 Channel Readout::describe(Geometry const& geometry, std::uint64_t channel) const {
   GeometryView const view = geometry.view();
-  Channel found{sensitive_.size() - 1, {}, {0, 0, 0}};
+  Channel found{sensitive_.size() - 1, {}};
   Location location{{}, 0, view.world};
   while (channel > 0 || sensitive_[found.volume] == 0) {
     std::vector<std::uint32_t> const& daughters = geometry.daughters(found.volume);
@@ -44,7 +48,7 @@ Channel Readout::describe(Geometry const& geometry, std::uint64_t channel) const
     found.volume = volume_index(view, location);
     found.copies.push_back(geometry.copy_numbers()[location.placement]);
   }
-  found.origin = pose_of(view, location).translation;
+  found.landmark = pose_of(view, location).point_out(landmarks_[found.volume]);
   return found;
 }
 

@@ -37,14 +37,15 @@ HOST_DEVICE std::uint64_t channel_of(GeometryView const& geometry, ReadoutView c
 struct Channel {
   std::size_t volume = 0;   ///< Its index in the detector.
   std::vector<int> copies;  ///< The copy numbers of its path, from the world's daughter down.
-  Vec3d origin{0, 0, 0};    ///< Of its frame, in the world.
   std::vector<std::size_t> places{};  ///< Along its path: which daughter of its mother each is.
+  Vec3d landmark{0, 0, 0};            ///< A point of it in the world, as by `landmark_of`.
 };
 
 class Readout {
  public:
   /// `sensitive` is by volume. Throws `InputError` if there are too many touchables to number.
-  Readout(Geometry const& geometry, std::vector<bool> const& sensitive);
+  Readout(model::Detector const& detector, Geometry const& geometry,
+          std::vector<bool> const& sensitive);
 
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
@@ -59,6 +60,7 @@ class Readout {
   std::vector<std::uint64_t> offsets_;
   /// For each volume, the places of its daughters that lead to a sensitive one.
   std::vector<std::vector<std::uint32_t>> branches_;
+  std::vector<Vec3d> landmarks_;  ///< By volume, of the sensitive ones.
 };
 
 }  // namespace shower

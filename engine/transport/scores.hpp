@@ -12,16 +12,23 @@
 
 namespace shower {
 
-/// A mean over primaries and its standard error, which one primary alone does not give.
+/// A mean over primaries and its standard error, which one primary or event alone does not give.
 struct Estimate {
   double mean = 0;
   std::optional<double> sem;
+  /// For events that ran in several passes: the part of `sem` that another seed would show.
+  std::optional<double> seed_sem{};
+
+  /// `factor` is not negative.
+  [[nodiscard]] Estimate times(double factor) const {
+    auto const scaled = [&](auto error) { return error ? std::optional(*error * factor) : error; };
+    return {mean * factor, scaled(sem), scaled(seed_sem)};
+  }
 };
 
 /// MeV in so many grams, as a dose. Where there is no matter it is 0.
 inline Estimate in_gray(Estimate const& energy, double mass) {
-  double const factor = mass > 0 ? 1.602176634e-10 / mass : 0;
-  return {energy.mean * factor, energy.sem ? std::optional(*energy.sem * factor) : std::nullopt};
+  return energy.times(mass > 0 ? 1.602176634e-10 / mass : 0);
 }
 
 /// In gray per primary, for each cell.
@@ -44,7 +51,11 @@ struct Scores {
   std::array<Estimate, 3> secondaries{};  ///< By `Particle`.
   std::map<std::string, Estimate> secondaries_by_process;
 
-  // Totals over the run.
+  // Degrees of freedom of the errors above.
+  int sem_freedom = 0;
+  int seed_sem_freedom = 0;
+
+  // Totals over the run. Energies count with the events' weights, scaled to a mean of 1.
   std::uint64_t charged_steps = 0;
   std::uint64_t photon_steps = 0;
   std::uint64_t lost_tracks = 0;
@@ -53,7 +64,7 @@ struct Scores {
   std::uint64_t recoveries = 0;
 
   /// The largest violation of energy conservation by any group of primaries, in MeV. Up to 251
-  /// primaries, each is a group of its own.
+  /// primaries of a gun, each is a group of its own.
   double worst_energy_imbalance = 0;
 
   /// Those of the lost tracks that were circling in a field.

@@ -64,8 +64,9 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
       geometry_(make_geometry(detector, problem, gun_, demands)),
       field_within_(demands.field_within.empty() ? field_extent(detector, problem)
                                                  : demands.field_within),
-      readout_(demands.sensitive.empty() ? std::nullopt
-                                         : std::optional(Readout(geometry_, demands.sensitive))),
+      readout_(demands.sensitive.empty()
+                   ? std::nullopt
+                   : std::optional(Readout(detector, geometry_, demands.sensitive))),
       physics_(requests(detector, geometry_, problem.physics),
                demands.event_energy.value_or(problem.beam.energy), threads,
                problem.physics.rayleigh),
@@ -73,6 +74,7 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
       voxel_majorants_(highest_bounds(physics_, geometry_.media().size(), voxels_.densest())),
       majorants_(detector, geometry_, physics_, voxel_majorants_),
       dose_(demands.dose),
+      weights_(demands.weights),
       volume_count_(static_cast<std::uint32_t>(detector.volumes.size())),
       cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.tally_count())) {
   if (problem.phantom && !detector.phantom) {

@@ -21,7 +21,8 @@ struct Demands {
   std::vector<Within> field_within{};
   Navigator navigator = Navigator::solids;
   Precision precision = Precision::double_precision;
-  DoseView dose{};  ///< The host's mesh. A GPU makes its own.
+  DoseView dose{};       ///< The host's mesh. A GPU makes its own.
+  bool weights = false;  ///< Whether each slice brings its events' weights.
 };
 
 /// By volume, where the problem's field is. Empty if it fills the world.
@@ -60,7 +61,7 @@ class Setup {
             physics.view(place),
             {place(beam.particles), static_cast<std::uint32_t>(beam.particles.size()), beam.energy,
              beam.position, gun_.direction(), !beam.direction, beam.per_event, 0, nullptr,
-             gun_.view(place)},
+             gun_.view(place), weights_},
             field_cast<Real>(make_field(problem_.field_scale * problem_.field)),
             problem_.seed,
             cell_count_,
@@ -92,6 +93,7 @@ class Setup {
   std::vector<float> voxel_majorants_;
   Majorants majorants_;
   DoseView dose_;
+  bool weights_;
   std::uint32_t volume_count_;
   std::uint32_t cell_count_;
 };

@@ -37,8 +37,9 @@ concept MeasuringSink = requires(Sink* sink) {
   sink->travel(0.0);
 };
 
-/// Primary i belongs to group i mod 251, and the spread of the groups gives the errors. A prime
-/// number shares out any cycle of particles evenly.
+/// The spread between groups of primaries gives the errors. A gun's primary i belongs to group
+/// i mod 251: a prime number shares out any cycle of particles evenly. An event of a file belongs
+/// to one group whole (`EventDealer`).
 inline constexpr int group_count = 251;
 
 /// Energies are counted in 2^-30 MeV, about a thousandth of an eV.
@@ -67,13 +68,34 @@ enum Cell : std::uint32_t {
   compton_cell,
   photoelectric_cell,
   pair_production_cell,
-  // These explain the others, and are not in the digest.
+  // The rest are not in the digest. The secondaries of Geant4's other processes, by `Particle`.
+  other_electrons_cell,
+  other_positrons_cell,
+  other_photons_cell,
+  // These explain the others.
   looper_energy_cell,
   loopers_cell,
   overlaps_cell,
   spectrum_energy_cell,  ///< Of the primaries, where each has its own.
   first_volume_cell
 };
+
+/// Where events have weights, a cell that counts tracks does so in these parts of one.
+inline constexpr double quanta_per_weighted_track = 0x1p24;
+
+/// What an event adds in place of `amount`, in two's complement. `weight` is over the largest.
+HOST_DEVICE std::uint64_t weighted(std::uint64_t amount, double weight) {
+  double const product = static_cast<double>(amount) * weight;
+  return static_cast<std::int64_t>(product < 0 ? product - 0.5 : product + 0.5);
+}
+
+/// The same for any cell. Those that count faults take no weight.
+HOST_DEVICE std::uint64_t weighted(std::uint32_t cell, std::uint64_t amount, double weight) {
+  if (cell == loopers_cell || cell == overlaps_cell) return amount;
+  bool const counts =
+      cell == escaped_positrons_cell || (cell >= bremsstrahlung_cell && cell <= other_photons_cell);
+  return weighted(amount, counts ? weight * quanta_per_weighted_track : weight);
+}
 
 enum class Counter { charged_steps, photon_steps, recoveries, lost_tracks };
 

@@ -2,10 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
+#include "core/error.hpp"
+#include "transport/phantom_matter.hpp"
+
 namespace shower {
+namespace {
+
+std::int64_t with_sign(std::uint64_t cell) { return static_cast<std::int64_t>(cell); }
+
+double quanta_per_track(Intake const& intake) {
+  return intake.is_weighted() ? quanta_per_weighted_track : 1;
+}
+
+}  // namespace
 
 Totals::Totals(std::size_t cell_count) : cells_(cell_count) {}
 
@@ -14,7 +27,7 @@ void Totals::add(std::span<std::uint64_t const> cells,
   std::scoped_lock const lock(mutex_);
   for (std::size_t row = 0; !cells.empty(); ++row, cells = cells.subspan(cells_.size())) {
     for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
-      if (cells[cell] != 0) cells_.add(row % group_count, cell, cells[cell]);
+      if (cells[cell] != 0) cells_.add(row % group_count, cell, with_sign(cells[cell]));
     }
   }
   for (std::size_t i = 0; i < counters_.size(); ++i) counters_[i] += counters[i];
@@ -27,7 +40,7 @@ void Totals::add(SparseCells<std::uint64_t> const& cells,
   for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
     if (!cells.is_used(cell)) continue;
     for (std::size_t group = 0; group < group_count; ++group) {
-      cells_.add(group, cell, cells.at(group, cell));
+      cells_.add(group, cell, with_sign(cells.at(group, cell)));
     }
   }
 }
@@ -67,7 +80,7 @@ void Totals::add_packed(std::span<std::uint64_t const> words) {
   for (std::size_t next = 1 + counter_count; next < words.size();) {
     std::size_t const cell = words[next++];
     for (std::size_t group = 0; group < group_count; ++group, next += 2) {
-      cells_.add(group, cell, Sum{words[next + 1]} << 64 | words[next]);
+      cells_.add(group, cell, Sum{with_sign(words[next + 1])} << 64 | words[next]);
     }
   }
 }
@@ -78,25 +91,18 @@ Totals::Sum Totals::total(std::size_t cell) const {
   return sum;
 }
 
-Estimate Totals::estimate(std::vector<std::size_t> const& cells, Intake const& intake,
+Estimate Totals::estimate(std::vector<std::size_t> const& cells, StandardErrors const& errors,
                           double unit) const {
-  if (intake.primaries == 0) return {};
-  std::vector<Sum> groups(std::min<std::uint64_t>(intake.primaries, group_count));
+  ByGroup<Sum> exact{};
   for (std::size_t const cell : cells) {
-    for (std::size_t group = 0; group < groups.size(); ++group) {
-      groups[group] += cells_.at(group, cell);
-    }
+    if (!cells_.is_used(cell)) continue;
+    for (std::size_t group = 0; group < group_count; ++group)
+      exact[group] += cells_.at(group, cell);
   }
-  auto const size = static_cast<double>(intake.primaries);
-  double const mean = static_cast<double>(std::reduce(groups.begin(), groups.end())) / size;
-  if (groups.size() < 2) return {mean / unit, std::nullopt};
-  double squares = 0;
-  for (std::size_t group = 0; group < groups.size(); ++group) {
-    auto const members = static_cast<double>(intake.members(group));
-    squares += math::square(static_cast<double>(groups[group]) - members * mean) / members;
-  }
-  double const variance = squares / static_cast<double>(groups.size() - 1);
-  return {mean / unit, math::sqrt(variance / size) / unit};
+  ByGroup<double> sums{};
+  std::ranges::transform(exact, sums.begin(), [](Sum sum) { return static_cast<double>(sum); });
+  auto const total = static_cast<double>(std::reduce(exact.begin(), exact.end()));
+  return errors.estimate(sums, total).times(1 / unit);
 }
 
 double Totals::worst_imbalance(Intake const& intake) const {
@@ -106,8 +112,9 @@ double Totals::worst_imbalance(Intake const& intake) const {
     for (std::size_t cell = first_volume_cell; cell < cells_.size(); ++cell) {
       found += cells_.at(group, cell);
     }
-    double const annihilated = static_cast<double>(intake.positrons[group]) -
-                               static_cast<double>(cells_.at(group, escaped_positrons_cell));
+    double const annihilated =
+        intake.positrons[group] -
+        static_cast<double>(cells_.at(group, escaped_positrons_cell)) / quanta_per_track(intake);
     double const drawn =
         static_cast<double>(cells_.at(group, spectrum_energy_cell)) / quanta_per_mev;
     worst = math::max(worst,
@@ -138,10 +145,26 @@ std::string Totals::digest() const {
 }
 
 Scores Totals::score(model::Detector const& detector, Intake const& intake) const {
+  if (intake.primaries > 0 && intake.total_size() == 0) {
+    throw InputError(
+        "primaries.file: the weights of its primaries add up to 0, so there is no mean");
+  }
+  StandardErrors const errors(intake);
+  auto const energy_in = [&](std::vector<std::size_t> const& cells) {
+    return estimate(cells, errors, quanta_per_mev);
+  };
+  auto const tracks_in = [&](std::vector<std::size_t> const& cells, double parts = 1) {
+    return estimate(cells, errors, parts * quanta_per_track(intake));
+  };
+  double const scale =
+      intake.primaries > 0 ? static_cast<double>(intake.primaries) / intake.total_size() : 1;
+
   Scores scores;
   scores.primaries = intake.primaries;
-  scores.primary_energy =
-      std::accumulate(intake.energy.begin(), intake.energy.end(), energy(spectrum_energy_cell));
+  scores.sem_freedom = errors.freedom();
+  scores.seed_sem_freedom = errors.seed_freedom();
+  scores.primary_energy = scale * std::accumulate(intake.energy.begin(), intake.energy.end(),
+                                                  energy(spectrum_energy_cell));
   scores.digest = digest();
   scores.worst_energy_imbalance = worst_imbalance(intake);
 
@@ -154,32 +177,28 @@ Scores Totals::score(model::Detector const& detector, Intake const& intake) cons
     by_material[detector.materials[volume.material].name].push_back(cell);
   }
   if (auto const& phantom = detector.phantom) {
-    std::map<std::string, std::pair<std::vector<std::size_t>, double>> cells_and_mass;
     for (std::size_t label = 0; label < phantom->materials.size(); ++label) {
       std::size_t const cell = everywhere.emplace_back(first_volume_cell + everywhere.size());
       std::string const& name = phantom->materials[label].name;
       by_volume[detector.volumes[phantom->volume].name].push_back(cell);
       by_material[name].push_back(cell);
-      cells_and_mass[name].first.push_back(cell);
-      cells_and_mass[name].second += phantom->masses[label];
     }
-    for (auto const& [name, each] : cells_and_mass) {
-      if (each.second > 0)
-        scores.dose_by_material[name] = in_gray(estimate(each.first, intake), each.second);
+    for (auto& [name, matter] : phantom_matter(detector)) {
+      for (std::size_t& tally : matter.tallies) tally += first_volume_cell;
+      scores.dose_by_material[name] = in_gray(energy_in(matter.tallies), matter.grams);
     }
   }
-  scores.total_deposit = estimate(everywhere, intake);
+  scores.total_deposit = energy_in(everywhere);
   for (auto const& [name, cells] : by_volume) {
-    scores.deposit_by_volume[name] = estimate(cells, intake);
+    scores.deposit_by_volume[name] = energy_in(cells);
   }
   for (auto const& [name, cells] : by_material) {
-    scores.deposit_by_material[name] = estimate(cells, intake);
+    scores.deposit_by_material[name] = energy_in(cells);
   }
-  auto const of_cell = [&](std::size_t cell) { return estimate({cell}, intake); };
-  scores.escaped_energy = of_cell(escaped_energy_cell);
-  scores.escaped_positrons = estimate({escaped_positrons_cell}, intake, 1).mean;
-  scores.lost_energy = energy(lost_energy_cell);
-  scores.looper_energy = energy(looper_energy_cell);
+  scores.escaped_energy = energy_in({escaped_energy_cell});
+  scores.escaped_positrons = tracks_in({escaped_positrons_cell}).mean;
+  scores.lost_energy = scale * energy(lost_energy_cell);
+  scores.looper_energy = scale * energy(looper_energy_cell);
   scores.looper_tracks = static_cast<std::uint64_t>(total(loopers_cell));
   scores.overlap_crossings = static_cast<std::uint64_t>(total(overlaps_cell));
 
@@ -190,13 +209,15 @@ Scores Totals::score(model::Detector const& detector, Intake const& intake) cons
   scores.lost_tracks = count(lost_tracks);
 
   // Half of a pair is an electron, so the leptons are counted in halves.
-  scores.secondaries = {estimate({ionisation_cell, ionisation_cell, compton_cell, compton_cell,
-                                  photoelectric_cell, photoelectric_cell, pair_production_cell},
-                                 intake, 2),
-                        estimate({pair_production_cell}, intake, 2),
-                        estimate({bremsstrahlung_cell, annihilation_cell}, intake, 1)};
+  scores.secondaries = {
+      tracks_in(
+          {ionisation_cell, ionisation_cell, compton_cell, compton_cell, photoelectric_cell,
+           photoelectric_cell, other_electrons_cell, other_electrons_cell, pair_production_cell},
+          2),
+      tracks_in({pair_production_cell, other_positrons_cell, other_positrons_cell}, 2),
+      tracks_in({bremsstrahlung_cell, annihilation_cell, other_photons_cell})};
   // Geant4's names.
-  auto const made = [&](std::size_t cell) { return estimate({cell}, intake, 1); };
+  auto const made = [&](std::size_t cell) { return tracks_in({cell}); };
   scores.secondaries_by_process = {
       {"eIoni", made(ionisation_cell)},     {"eBrem", made(bremsstrahlung_cell)},
       {"annihil", made(annihilation_cell)}, {"phot", made(photoelectric_cell)},

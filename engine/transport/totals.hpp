@@ -11,6 +11,7 @@
 #include "transport/intake.hpp"
 #include "transport/scores.hpp"
 #include "transport/sparse_cells.hpp"
+#include "transport/standard_errors.hpp"
 
 namespace shower {
 
@@ -46,17 +47,20 @@ class Totals {
     return counters_[static_cast<std::size_t>(counter)];
   }
 
+  /// Throws `InputError` if the events' weights cancel.
   [[nodiscard]] Scores score(model::Detector const& detector, Intake const& intake) const;
   [[nodiscard]] Scores score(model::Detector const& detector, Beam const& beam) const {
-    return score(detector, Intake(beam));
+    Intake intake;
+    intake.add(beam, 0, beam.primaries());
+    return score(detector, intake);
   }
 
  private:
-  using Sum = __uint128_t;
+  using Sum = __int128_t;  ///< A weight may be negative.
 
   /// Of the sum of the cells, over `unit`.
-  [[nodiscard]] Estimate estimate(std::vector<std::size_t> const& cells, Intake const& intake,
-                                  double unit = quanta_per_mev) const;
+  [[nodiscard]] Estimate estimate(std::vector<std::size_t> const& cells,
+                                  StandardErrors const& errors, double unit) const;
   [[nodiscard]] Sum total(std::size_t cell) const;
   [[nodiscard]] double worst_imbalance(Intake const& intake) const;
   [[nodiscard]] std::string digest() const;

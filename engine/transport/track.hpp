@@ -15,7 +15,7 @@ template<class Real>
 struct alignas(16) BasicTrack : LocationIn<Real> {
   Particle particle;
   std::uint8_t group;    ///< Of its primary: see `group_count`.
-  std::uint16_t stalls;  ///< Chords and crossings since it last made progress.
+  std::uint16_t stalls;  ///< Chords and crossings since it last made progress; or see `Watch`.
   Real energy;           ///< Kinetic.
   Real paths;            ///< Mean free paths to the next candidate for an interaction.
   std::uint64_t stream;  ///< Its place in the random numbers.

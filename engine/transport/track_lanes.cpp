@@ -40,9 +40,9 @@ unsigned TrackLanes::navigate(double* lengths, double const* clearances) {
   unsigned hits = 0;
   for_each_lane(navigated, [&](int lane) {
     Track& track = *tracks[lane];
-    fields_[lane] = field_kind<AnyField>(world, track);
+    FieldKind const field = field_kind<AnyField>(world, track);
     Move const move =
-        shower::navigate(world, site(lane), fields_[lane], track, lengths[lane], clearances[lane]);
+        shower::navigate(world, site(lane), field, track, lengths[lane], clearances[lane]);
     moves_[lane] = move;
     hits |= (move.hit ? 1U : 0U) << lane;
     lengths[lane] = move.length;

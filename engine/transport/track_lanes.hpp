@@ -30,11 +30,11 @@ struct TrackLanes {
     convex = turned = empty_boxes = 0;
   }
 
-  /// Gives the track a lane, unless it has no step in matter to take.
+  /// Gives the track a lane, unless it has no step in matter to take, or is watched.
   HOST_DEVICE bool add(Track& track) {
     EXPECT(count < most);
     Site const site = site_of(world, track);
-    if (site.medium.vacuum || track.energy <= tracking_cut) return false;
+    if (site.medium.vacuum || track.energy <= tracking_cut || is_watched(track)) return false;
     set(count++, track, site);
     return true;
   }
@@ -64,8 +64,8 @@ struct TrackLanes {
       if (((progress & ~navigated) >> lane & 1) != 0) tracks[lane]->stalls = 0;
     }
     for_each_lane(navigated & ~stopped, [&](int lane) {
-      next[lane] = end_move(world, *tracks[lane], fields_[lane], moves_[lane],
-                            (progress >> lane & 1) != 0, next[lane], sink);
+      next[lane] = end_move(world, *tracks[lane], moves_[lane], (progress >> lane & 1) != 0,
+                            next[lane], sink);
     });
   }
 
@@ -105,7 +105,6 @@ struct TrackLanes {
   }
 
   Each<Move> moves_{};
-  Each<FieldKind> fields_{};
   Track spare_{};
 };
 

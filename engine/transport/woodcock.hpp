@@ -39,12 +39,13 @@ HOST_DEVICE Action fly_through_voxels(BasicWorld<Real> const& world, BasicTrack<
 }
 
 /// The same for several such turns, so that a GPU's lanes then leave the box together. Also returns
-/// `none` for a photon that is elsewhere.
+/// `none` for a photon that is elsewhere, or if the box has daughters, which need the navigator.
 template<class Sink, class Real>
 HOST_DEVICE Action fly_in_phantom(BasicWorld<Real> const& world, BasicTrack<Real>& track,
                                   Sink& sink) {
   constexpr int most_turns = 3;
-  if (volume_index(world.geometry, widened(track)) != world.phantom.voxels.volume) {
+  std::uint32_t const index = volume_index(world.geometry, widened(track));
+  if (index != world.phantom.voxels.volume || world.geometry.volumes[index].daughters != no_index) {
     return Action::none;
   }
   Real const majorant = world.phantom.majorant(track.energy);

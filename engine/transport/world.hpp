@@ -25,6 +25,8 @@ struct Source {
   std::uint64_t first = 0;        ///< The first primary of the slice that is running.
   Primary const* list = nullptr;  ///< If not null, the slice's primaries, in place of the gun's.
   GunView gun{};
+  bool is_weighted = false;
+  double const* weights = nullptr;  ///< If so, the relative weight of each of the slice's events.
 
   [[nodiscard]] HOST_DEVICE std::uint64_t number_of(std::uint64_t index) const {
     return list != nullptr ? list[index - first].number : index;
@@ -71,9 +73,14 @@ struct BasicWorld {
            physics.rayleigh_rows != nullptr;
   }
 
+  /// Whether a sink must know each track's event.
+  [[nodiscard]] bool needs_events() const {
+    return readout.sensitive != nullptr || source.is_weighted;
+  }
+
   /// Whether it needs an `ExtendedSink`.
   [[nodiscard]] bool is_extended() const {
-    return has_local_field() || readout.sensitive != nullptr || has_dosimetry();
+    return has_local_field() || needs_events() || has_dosimetry();
   }
 };
 using World = BasicWorld<double>;
@@ -136,12 +143,6 @@ template<class Real = double>
 HOST_DEVICE Rng rng_of(BasicWorld<Real> const& world, BasicTrack<Real>& track) {
   return {world.seed, track.group, track.stream};
 }
-
-/// A track is abandoned after this many chords and crossings without progress. Geant4's limit is
-/// 30 steps of 1,000 chords.
-inline constexpr int max_stalls = 30000;
-/// A shorter step is no progress.
-inline constexpr double least_progress = 10 * units::nm;
 
 /// Takes a track that stands on `boundary` across. Returns false if it has left the world.
 template<class Sink, class Real>

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "catalog/problem.hpp"
 #include "support/error.hpp"
@@ -56,6 +57,32 @@ struct FileFinder {
     if (std::filesystem::is_regular_file(folder / data, absent)) find(data, {}, "");
   }
 
+  /// The entities and modules that a GDML file names, and theirs in turn. The engine reports those
+  /// that are absent.
+  void find_included(Path const& file, Path const& main_folder, std::set<Path>& seen) {
+    std::string const text = read_unzipped(file, max_named_file_bytes);
+    for (char const* const lead : {"SYSTEM", "<file"}) {
+      for (std::size_t at = 0; (at = text.find(lead, at)) != std::string::npos;) {
+        std::size_t const close = text.find('>', at);
+        while ((at = text.find_first_of("\"'", at)) < close) {
+          std::size_t const end = std::min(text.find(text[at], at + 1), close);
+          std::string const name = text.substr(at + 1, end - at - 1);
+          at = std::min(end, text.size() - 1) + 1;
+          for (Path const& place : {file.parent_path() / name, file.parent_path() / (name + ".gz"),
+                                    main_folder / name, main_folder / (name + ".gz")}) {
+            std::error_code absent;
+            if (!std::filesystem::is_regular_file(place, absent)) continue;
+            if (!seen.insert(std::filesystem::canonical(place)).second) break;
+            checksums += sha256(read_file(place, max_named_file_bytes));
+            find_included(place, main_folder, seen);
+            break;
+          }
+        }
+        at = close;
+      }
+    }
+  }
+
   Path find_outside(std::string const& name, OutsideFile const& outside, char const* shelf) {
     std::string cause = "was not found";
     for (Path const& data : data_folders) {
@@ -86,9 +113,12 @@ GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& da
     found.event_file = finder.find(events->file, events->outside, "events");
   }
   Json const& input = problem.input.value();
+  if (std::set<Path> seen; input.contains("allow_folders")) {
+    finder.find_included(*found.file, found.file->parent_path(), seen);
+  }
   // The engine reports an input that is malformed.
-  for (char const* const key :
-       {"/field/map", "/primaries/energy/spectrum", "/phantom/labels", "/phantom/densities"}) {
+  for (char const* const key : {"/field/map", "/primaries/energy/spectrum", "/phantom/labels",
+                                "/phantom/densities", "/phantom/hounsfield"}) {
     Json::json_pointer const place(key);
     if (input.contains(place) && input[place].is_string()) finder.find_with_data(input[place]);
   }

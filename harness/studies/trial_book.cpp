@@ -84,7 +84,9 @@ void TrialBook::read(TuningTrial& trial, Success const& success) {
   if (trial.key.precision) {
     for (auto const& [name, tally] :
          success.result["per_primary"]["deposit_by_material"].members()) {
-      trial.deposits[name] = {tally["mean"].number(), tally.optional_number("sem")};
+      auto const of_seeds = tally.optional_number("seed_sem");
+      trial.deposits[name] = {tally["mean"].number(),
+                              of_seeds ? of_seeds : tally.optional_number("sem")};
     }
   } else if (trial.key.settings.empty() && trial.stage == "search") {
     JsonNode const chosen = success.result["input"]["run"];

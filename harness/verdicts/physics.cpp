@@ -25,15 +25,24 @@ constexpr double worst_imbalance = 1e-5;
 /// So that a rare track does not fail a small run.
 constexpr double tracks_always_allowed = 3;
 
-void collect(JsonNode const& node, std::string const& name, double freedom, Tallies& tallies) {
+/// Two runs of one file of events differ only by their seeds, which `seed_sem` measures.
+void collect(JsonNode const& node, std::string const& name, JsonNode const& result,
+             Tallies& tallies) {
   if (!node.value().is_object()) return;
-  if (auto const mean = node.find("mean"); !mean || !mean->value().is_number()) {
+  auto const mean = node.find("mean");
+  if (!mean || !mean->value().is_number()) {
     for (auto const& [key, member] : node.members()) {
-      collect(member, name.empty() ? key : name + "." + key, freedom, tallies);
+      collect(member, name.empty() ? key : name + "." + key, result, tallies);
     }
-  } else if (auto const sem = node.optional_number("sem")) {
-    tallies.by_name[name] = {mean->number(), *sem * *sem, freedom};
+    return;
   }
+  char const* const key = node.optional_number("seed_sem") ? "seed_sem" : "sem";
+  auto const sem = node.optional_number(key);
+  if (!sem) return;
+  auto const freedoms = result.find("degrees_of_freedom");
+  double const freedom =
+      freedoms ? (*freedoms)[key].number() : std::min(tallies.primaries, groups) - 1;
+  tallies.by_name[name] = {mean->number(), *sem * *sem, std::max(freedom, 1.0)};
 }
 
 bool is_usable(Measured const& tally) {
@@ -70,7 +79,7 @@ Tallies read_tallies(JsonNode const& engine_result) {
   Tallies tallies;
   if (auto const all = engine_result.find("per_primary")) {
     tallies.primaries = engine_result["primaries"].number();
-    collect(*all, "", std::min(tallies.primaries, groups) - 1, tallies);
+    collect(*all, "", engine_result, tallies);
   }
   return tallies;
 }

@@ -46,6 +46,15 @@ def test_other_volumes_are_ranked_by_name_as_text(tmp_path):
     assert pd.read_csv(tmp_path / "profile.csv")["place"][0] == "'" + AWKWARD
 
 
+def test_weights_count_and_so_do_empty_events_at_the_end(tmp_path):
+    rows = ["0,0,a,7,/7,0,3,4,1,6,1", "1,1,a,7,/7,0,3,4,1,2,3", "2,2,,,,,,,,0,4"]
+    (tmp_path / "a.csv").write_text("\n".join([HEADER.strip() + ",weight", *rows]))
+    (profile,) = load_profiles([tmp_path / "a.csv"])
+    assert profile.deposits["mean"].to_dict() == {1: 1.5}
+    squares = (1 * 4.5) ** 2 + (3 * 0.5) ** 2 + (4 * 1.5) ** 2
+    assert profile.deposits["sem"][1] == pytest.approx((squares * 3 / 2) ** 0.5 / 8)
+
+
 @pytest.mark.parametrize("name", ["a.csv", "a.csv.gz"])
 def test_an_event_with_no_row_at_a_place_counts_as_zero(tmp_path, name):
     file = deposits(tmp_path / name, [(0, 1, 2), (0, 1, 4), (2, 1, 3), (2, 5, 9)])

@@ -104,7 +104,8 @@ TEST_F(ShowerSim, RunsEventsInAFieldMapAndWritesTheirDeposits) {
 
   std::string const rows = content("hits.csv");
   std::string const first_row =
-      "event,event_number,volume,copy,copies,touchable,x,y,z,deposit\n0,7,\"slab\",0,/0,0,0,0,0,";
+      "event,event_number,volume,copy,copies,touchable,x,y,z,deposit,weight\n"
+      "0,7,\"slab\",0,/0,0,0,0,0,";
   ASSERT_TRUE(rows.starts_with(first_row)) << rows;
   EXPECT_NEAR(std::stod(rows.substr(first_row.size())), 0.01, 1e-6);
 

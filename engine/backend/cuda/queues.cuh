@@ -63,7 +63,7 @@ struct Queues {
   uint4* pieces;
   QueueState* state;
   std::uint32_t capacity;
-  std::uint32_t* events;  ///< Of each track. Null if no deposits are kept.
+  std::uint32_t* events;  ///< Of each track. Null unless the world `needs_events`.
 
   [[nodiscard]] __device__ std::uint32_t wrapped(std::uint32_t slot) const {
     return slot >= capacity ? slot - capacity : slot;

@@ -75,6 +75,12 @@ class ExtendedDeviceSink : public DeviceSink<Real> {
     took_slot_ = false;
   }
 
+  __device__ void add(std::uint32_t group, std::uint32_t cell, std::uint64_t amount) const {
+    double const* const weights = space_.world.source.weights;
+    if (weights != nullptr) amount = weighted(cell, amount, weights[event_]);
+    DeviceSink<Real>::add(group, cell, amount);
+  }
+
   __device__ void emit(Track const& track, Action action) const {
     if (action == Action::none) return;
     std::uint32_t const place = space_.queues.push(action, track);
@@ -95,8 +101,10 @@ class ExtendedDeviceSink : public DeviceSink<Real> {
     DoseView const& mesh = space_.world.dose;
     if (mesh.cells == nullptr || amount == 0) return;
     std::uint32_t const cell = mesh.cell_of(space_.world.geometry, location);
-    if (cell != no_index)
-      add_to_sum(reinterpret_cast<unsigned long long*>(mesh.cells + cell), amount);
+    if (cell == no_index) return;
+    double const* const weights = space_.world.source.weights;
+    if (weights != nullptr) amount = weighted(amount, weights[event_]);
+    add_to_sum(reinterpret_cast<unsigned long long*>(mesh.cells + cell), amount);
   }
 
   /// A track that has taken a slot of the hit table goes back to a queue, so that a kernel takes no

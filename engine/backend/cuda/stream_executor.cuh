@@ -43,6 +43,10 @@ class StreamExecutor final : public Executor {
               {pieces_.get(), state_.get(), capacity, nullptr},
               {tallies_.get(), tallies_.get() + counter_count, world.cell_count, copies},
               {}};
+    if (world.needs_events()) {
+      events_ = device_array<std::uint32_t>(std::size_t{capacity} * action_count);
+      space_.queues.events = events_.get();
+    }
     if (world.readout.sensitive != nullptr) add_hit_table();
     if (kernels.sorts()) sorter_.emplace(capacity, world.cell_count, stream_.get());
     host_state_[0] = {};
@@ -56,9 +60,9 @@ class StreamExecutor final : public Executor {
     needs.per_stream =
         sizeof(std::uint64_t) * std::max(std::size_t{group_count} * world.cell_count, cached_cells);
     if (kernels.sorts()) needs.per_slot += sort_bytes_per_slot;
+    if (world.needs_events()) needs.per_slot += action_count * sizeof(std::uint32_t);
     if (world.readout.sensitive != nullptr) {
       needs.per_stream += 2 * sizeof(ChannelHit) << most_hit_bits;
-      needs.per_slot += action_count * sizeof(std::uint32_t);
     }
     return needs;
   }
@@ -77,13 +81,9 @@ class StreamExecutor final : public Executor {
 
   void begin_slice(Slice const& slice) override {
     check(cudaSetDevice(device_));
-    if (slice.list.size() > list_room_) {
-      list_room_ = std::bit_ceil(slice.list.size());
-      list_ = device_array<Primary>(list_room_);
-    }
-    if (!slice.list.empty()) copy(list_.get(), slice.list.data(), slice.list.size());
     space_.world.source.first = slice.first;
-    space_.world.source.list = slice.list.empty() ? nullptr : list_.get();
+    space_.world.source.list = upload(slice.list, list_);
+    space_.world.source.weights = upload(slice.weights, weights_);
   }
 
   void run_round(Batch primaries) override {
@@ -191,13 +191,30 @@ class StreamExecutor final : public Executor {
     check(cudaStreamSynchronize(stream_.get()));
   }
 
+  /// An array of the slice that is running.
+  template<class T>
+  struct SliceArray {
+    DeviceArray<T> items;
+    std::size_t room = 0;
+  };
+
+  /// Returns where they are on the card, or null if there are none.
+  template<class T>
+  T const* upload(std::vector<T> const& items, SliceArray<T>& array) {
+    if (items.empty()) return nullptr;
+    if (items.size() > array.room) {
+      array.room = std::bit_ceil(items.size());
+      array.items = device_array<T>(array.room);
+    }
+    copy(array.items.get(), items.data(), items.size());
+    return array.items.get();
+  }
+
   void clear_tallies() {
     check(cudaMemsetAsync(tallies_.get(), 0, tally_count_ * sizeof(std::uint64_t), stream_.get()));
   }
 
   void add_hit_table() {
-    events_ = device_array<std::uint32_t>(std::size_t{capacity()} * action_count);
-    space_.queues.events = events_.get();
     HitTable& table = space_.hits;
     table.bits = std::clamp<int>(std::bit_width(capacity()) + 1, 8, most_hit_bits);
     hit_slots_ = device_array<ChannelHit>(table.size());
@@ -240,8 +257,8 @@ class StreamExecutor final : public Executor {
   PinnedArray<Track> staging_ = pinned_array<Track>(staging_size);
   PinnedArray<std::uint32_t> staged_events_ = pinned_array<std::uint32_t>(staging_size);
   DeviceArray<float> energy_ = device_array<float>(1);
-  DeviceArray<Primary> list_;
-  std::size_t list_room_ = 0;
+  SliceArray<Primary> list_;
+  SliceArray<double> weights_;
   DeviceArray<uint4> pieces_;
   DeviceArray<std::uint32_t> events_;
   DeviceArray<ChannelHit> hit_slots_;

@@ -15,31 +15,32 @@ namespace {
 
 using units::MeV;
 
-EventStream stream_of(std::vector<Event> events) {
-  return [events = std::move(events), next = std::size_t{0}]() mutable {
-    return next < events.size() ? std::optional(events[next++]) : std::nullopt;
-  };
-}
+struct Row : EventDeposits::Deposit {
+  std::uint64_t event;
+  std::int64_t event_number;
+};
 
 struct Kept {
   RunReport report;
-  std::vector<EventDeposit> deposits;
+  std::vector<Row> deposits;
 
   /// All that must not depend on how a run is done.
   [[nodiscard]] auto bits() const {
     std::vector<std::tuple<std::uint64_t, std::uint64_t, double>> rows;
     rows.reserve(deposits.size());
-    for (EventDeposit const& row : deposits)
-      rows.emplace_back(row.event, row.touchable, row.energy);
+    for (Row const& row : deposits) rows.emplace_back(row.event, row.touchable, row.energy);
     return std::pair(report.scores.digest, rows);
   }
 };
 
 Kept run_and_keep(model::Detector const& detector, Problem const& problem,
-                  RunOptions const& options = {}, EventStream events = {}) {
+                  RunOptions const& options = {}, EventFlow flow = {}) {
   Kept kept;
-  kept.report = run(detector, problem, options, {},
-                    {std::move(events), [&](auto const& row) { kept.deposits.push_back(row); }});
+  flow.keep_deposits = [&](EventDeposits const& event) {
+    for (auto const& row : event.deposits)
+      kept.deposits.push_back({row, event.event, event.number});
+  };
+  kept.report = run(detector, problem, options, {}, flow);
   return kept;
 }
 
@@ -64,18 +65,18 @@ TEST(EventFlow, GivesEachEventItsOwnDepositsByTouchable) {
   // At 10 keV an electron stops where it starts.
   Kept const kept = run_and_keep(
       mirrored_modules(), {}, {},
-      stream_of({{40, {electron_at({2, 5, -1}, 0.01), electron_at({-2, -5, 1}, 0.008)}, {}},
-                 {41, {}, {}},
-                 {42, {electron_at({2, 5, -1}, 0.004), electron_at({2, 5, -1}, 0.002)}, {}}}));
+      flow_of({{40, {electron_at({2, 5, -1}, 0.01), electron_at({-2, -5, 1}, 0.008)}, {}},
+               {41, {}, {}},
+               {42, {electron_at({2, 5, -1}, 0.004), electron_at({2, 5, -1}, 0.002)}, {}}}));
   EXPECT_EQ(kept.report.events, 3);
   ASSERT_EQ(kept.deposits.size(), 3);
   auto const expect = [&](int row, std::int64_t number, std::vector<int> const& copies,
                           Vec3d origin, double energy) {
-    EventDeposit const& found = kept.deposits[row];
+    Row const& found = kept.deposits[row];
     EXPECT_EQ(found.event, number - 40);
     EXPECT_EQ(found.event_number, number);
     EXPECT_EQ(found.channel.copies, copies);
-    EXPECT_EQ(list(found.channel.origin), list(origin));
+    EXPECT_EQ(list(found.channel.landmark), list(origin));
     EXPECT_NEAR(found.energy, energy, 1e-8);
   };
   expect(0, 40, {20, 5}, {-2, -5, 1}, 0.008);
@@ -91,7 +92,7 @@ TEST(EventFlow, CountsAVertexOutsideTheWorldAsEscaped) {
                     {{13, {1, 500}}}};
   Problem problem;
   problem.physics.msc = false;
-  RunReport const report = run(lead, problem, {}, {}, {stream_of({event, event}), {}});
+  RunReport const report = run(lead, problem, {}, {}, flow_of({event, event}));
   EXPECT_EQ(report.outside_world.particles, 2);
   EXPECT_EQ(report.outside_world.energy, 6);
   EXPECT_NEAR(4 * report.scores.total_deposit.mean, 0.02, 1e-8);
@@ -109,7 +110,7 @@ TEST(EventFlow, StreamsMoreEventsThanItHolds) {
                          ++given;
                          return Event{0, std::vector(2, electron_at({2, 5, -1}, 0.001)), {}};
                        },
-                       [&](EventDeposit const& row) { ASSERT_EQ(row.event, rows++); }};
+                       [&](EventDeposits const& event) { ASSERT_EQ(event.event, rows++); }};
   EXPECT_EQ(run(mirrored_modules(), {}, {}, {}, flow).scores.primaries, 2 * events);
   EXPECT_EQ(rows, events);
 }
@@ -181,7 +182,7 @@ TEST_F(Collider, DepositsAddUpToTheTalliesOnAnyThreads) {
   Kept const kept = run_and_keep(detector, problem, options);
   Scores const& scores = kept.report.scores;
   std::map<std::string, double> sums;
-  for (EventDeposit const& row : kept.deposits) {
+  for (Row const& row : kept.deposits) {
     sums[detector.volumes[row.channel.volume].name] += row.energy;
   }
   EXPECT_GT(sums.size(), 30);

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "backend/run.hpp"
 #include "geometry/model.hpp"
 #include "materials/nist.hpp"
 #include "transport/problem.hpp"
@@ -42,6 +43,23 @@ inline Problem gun(Particle particle, double energy, Vec3d position, Vec3d direc
   Problem problem;
   problem.beam = {{particle}, energy, position, direction, 1, events};
   return problem;
+}
+
+/// The events as a file of them would give them.
+inline EventFlow flow_of(std::vector<Event> events, std::uint64_t passes = 1) {
+  EventSample sample{events.size(), passes};
+  auto const [lightest, heaviest] = std::ranges::minmax(events, {}, &Event::weight);
+  if (lightest.weight != heaviest.weight)
+    sample.largest_weight = std::max(-lightest.weight, heaviest.weight);
+  auto const stream = [events = std::move(events), passes, dealer = EventDealer(sample),
+                       next = std::size_t{0}]() mutable -> std::optional<Event> {
+    if (next == events.size() * passes) return std::nullopt;
+    Event event = events[next % events.size()];
+    dealer.deal(event, next % events.size(), next / events.size());
+    ++next;
+    return event;
+  };
+  return {stream, {}, sample};
 }
 
 /// Within four standard errors of their difference.

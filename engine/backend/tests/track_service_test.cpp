@@ -41,9 +41,7 @@ std::pair<std::vector<Rows>, std::string> serve(RunOptions const& options, std::
     });
   }
   clients.clear();
-  Intake intake;
-  intake.primaries = 1;
-  return {events, service.totals().score(detector, intake).digest};
+  return {events, service.totals().score(detector, Intake{}).digest};
 }
 
 TEST(TrackService, GivesEachEventItsOwnDepositsOnAnyThreads) {

@@ -13,6 +13,7 @@
 #include <regex>
 #include <utility>
 
+#include "geant4/app/looper_watch.hpp"
 #include "geant4/offload/convert.hpp"
 
 namespace shower::g4 {
@@ -57,26 +58,12 @@ class StepScoring final : public G4UserSteppingAction {
  public:
   void UserSteppingAction(G4Step const* step) override {
     scorer_.add_step(*step);
-    G4Track& track = *step->GetTrack();
-    if (track.GetCurrentStepNumber() % patience == 1) check_progress(track);
+    if (watch_.is_trapped(*step)) step->GetTrack()->SetTrackStatus(fStopAndKill);
   }
 
  private:
-  static constexpr int patience = 4096;
-
-  /// Geant4 drops a looper only if its single steps are too long. It would follow for ever one
-  /// that touches a boundary now and then.
-  void check_progress(G4Track& track) {
-    double const before = std::exchange(energy_, track.GetKineticEnergy());
-    if (track.GetCurrentStepNumber() == 1 || energy_ < (1 - 1e-9) * before) return;
-    if (track.GetTrackStatus() != fAlive || track.GetDefinition()->GetPDGCharge() == 0) return;
-    // A straight track may cross any number of empty volumes.
-    double const reach = (track.GetPosition() - track.GetVertexPosition()).mag();
-    if (reach < track.GetTrackLength() / 2) track.SetTrackStatus(fStopAndKill);
-  }
-
   Scorer& scorer_ = *thread_scorer;
-  double energy_ = 0;  ///< At the last check.
+  LooperWatch watch_;
 };
 
 struct TrackScoring final : G4UserTrackingAction {

@@ -1,118 +1,42 @@
 #include "geant4/app/construction.hpp"
 
-#include <G4GDMLReadStructure.hh>
-#include <G4LogicalVolumeStore.hh>
 #include <G4Material.hh>
 #include <G4ProductionCuts.hh>
-#include <G4ReflectionFactory.hh>
 #include <G4Region.hh>
 #include <G4RunManager.hh>
 #include <G4TransportationManager.hh>
 #include <G4VUserPhysicsList.hh>
-#include <fstream>
 #include <map>
-#include <set>
-#include <xercesc/util/PlatformUtils.hpp>
 
-#include "backend/event_flow.hpp"
-#include "core/error.hpp"
 #include "geant4/app/field.hpp"
+#include "geant4/app/matched_volumes.hpp"
 #include "geant4/app/split_regions.hpp"
-#include "geant4/offload/convert.hpp"
-#include "geant4/offload/temporary_folder.hpp"
-#include "io/gdml/limits.hpp"
-#include "io/text_file.hpp"
+#include "transport/volume_names.hpp"
 
 namespace shower::g4 {
-namespace {
-
-namespace fs = std::filesystem;
-
-/// Returns the text.
-std::string copy_unzipped(fs::path const& from, fs::path const& to) {
-  std::string text = read_text_file(from, gdml::max_file_bytes);
-  std::ofstream copy(to, std::ios::binary);
-  if (!(copy << text << std::flush)) throw std::runtime_error("cannot write " + to.string());
-  return text;
-}
-
-/// Geant4 reads no gzip, and looks for modules in the working directory. So it works in a likeness
-/// of the file's folder, in which the file and those that it names are unzipped.
-G4VPhysicalVolume* read_world(fs::path const& path) {
-  TemporaryFolder const likeness;
-  std::string const text = copy_unzipped(path, likeness.path() / path.filename());
-  for (fs::path const& entry : fs::directory_iterator(path.parent_path())) {
-    if (entry.filename() == path.filename()) continue;
-    fs::path const plain = entry.stem();
-    if (entry.extension() == ".gz" && !fs::exists(path.parent_path() / plain) &&
-        text.find(plain.string()) != std::string::npos) {
-      copy_unzipped(entry, likeness.path() / plain);
-    } else {
-      fs::create_symlink(entry, likeness.path() / entry.filename());
-    }
-  }
-  fs::path const before = fs::current_path();
-  fs::current_path(likeness.path());
-  xercesc::XMLPlatformUtils::Initialize();
-  G4GDMLReadStructure reader;
-  reader.Read(path.filename().string(), /*validation=*/false, /*isModule=*/false);
-  fs::current_path(before);
-  return reader.GetWorldVolume("Default");
-}
-
-}  // namespace
 
 G4VPhysicalVolume* Construction::Construct() {
-  G4VPhysicalVolume* const world = read_world(input_.geometry);
-  match_volumes(*world->GetLogicalVolume());
-  if (detector_.phantom) add_voxels(*detector_.phantom);
+  index_volumes();
   set_cuts();
-  split_regions(*world->GetLogicalVolume());
-  return world;
+  split_regions(*world_.GetLogicalVolume());
+  return &world_;
 }
 
-void Construction::add_voxels(model::Phantom const& phantom) {
+Voxels const& Construction::add_voxels() {
   std::vector<G4LogicalVolume*> boxes = logical_;
-  std::erase_if(boxes, [&](auto* logical) { return index_of(*logical) != phantom.volume; });
-  if (boxes.size() != 1 || G4ReflectionFactory::Instance()->IsReflected(boxes.front())) {
-    throw InputError("phantom.volume: Geant4 cannot fill a reflected volume with voxels");
-  }
-  if (rows_ != nullptr &&
-      sensitive_volumes(detector_, input_.problem.deposits.value().volumes)[phantom.volume]) {
-    throw InputError("deposits: shower-g4 cannot keep those of the phantom's volume");
-  }
-  voxels_.emplace(phantom, *boxes.front());
-  for (G4LogicalVolume* const part : {&voxels_->grid(), &voxels_->voxel()}) {
-    indices_.resize(std::max<std::size_t>(indices_.size(), part->GetInstanceID() + 1),
-                    phantom.volume);
-    logical_.push_back(part);
-  }
+  std::erase_if(boxes, [&](auto* each) { return index_of(*each) != detector_.phantom->volume; });
+  return voxels_.emplace(detector_, std::move(boxes));
 }
 
-void Construction::match_volumes(G4LogicalVolume& world) {
-  std::map<std::pair<std::string, std::string>, std::size_t> by_names;
-  for (std::size_t index = 0; model::Volume const& volume : detector_.volumes) {
-    by_names[{volume.name, detector_.materials[volume.material].name}] = index++;
-  }
-  G4ReflectionFactory const& mirror = *G4ReflectionFactory::Instance();
-  std::set<G4LogicalVolume const*> seen;
-  logical_ = {&world};
-  for (std::size_t next = 0; next < logical_.size(); ++next) {
-    G4LogicalVolume* const logical = logical_[next];
-    G4LogicalVolume const* const original = mirror.GetConstituentLV(logical);
-    std::pair const names(plain_name((original != nullptr ? original : logical)->GetName()),
-                          plain_name(logical->GetMaterial()->GetName()));
-    auto const match = by_names.find(names);
-    if (match == by_names.end()) {
-      throw InputError("{}: Geant4 reads a volume '{}' of {}, and the engine does not",
-                       input_.geometry.string(), names.first, names.second);
-    }
+void Construction::index_volumes() {
+  std::vector<bool> const field_roots =
+      select_volumes(detector_, input_.problem.field_volumes, "field.volumes");
+  for (auto const& [logical, index, in_field] :
+       match_volumes(*world_.GetLogicalVolume(), detector_, field_roots)) {
     indices_.resize(std::max<std::size_t>(indices_.size(), logical->GetInstanceID() + 1));
-    indices_[logical->GetInstanceID()] = match->second;
-    for (std::size_t i = 0; i < logical->GetNoDaughters(); ++i) {
-      G4LogicalVolume* const daughter = logical->GetDaughter(i)->GetLogicalVolume();
-      if (seen.insert(daughter).second) logical_.push_back(daughter);
-    }
+    indices_[logical->GetInstanceID()] = index;
+    logical_.push_back(logical);
+    if (in_field && !field_roots.back()) in_field_.push_back(logical);
   }
 }
 
@@ -146,33 +70,21 @@ void Construction::set_cuts() const {
 void Construction::set_field() const {
   G4MagneticField* const field = make_field(input_.problem);
   if (field == nullptr) return;
-  std::vector<Within> const within = field_extent(detector_, input_.problem);
-  if (within.empty()) {
+  if (in_field_.empty()) {
     return configure(*G4TransportationManager::GetTransportationManager()->GetFieldManager(),
                      field);
   }
   auto* const manager = new G4FieldManager;
   configure(*manager, field);
-  for (G4LogicalVolume* const logical : logical_) {
-    Within const extent = within[index_of(*logical)];
-    if (extent == Within::some) {
-      throw InputError(
-          "field.volumes: '{}' is placed both in the field and outside it, which Geant4 cannot do",
-          plain_name(logical->GetName()));
-    }
-    if (extent == Within::all) logical->AssignFieldManager(manager);
-  }
+  for (G4LogicalVolume* const logical : in_field_) logical->AssignFieldManager(manager);
 }
 
 void Construction::ConstructSDandField() {
   set_field();
   if (rows_ == nullptr) return;
-  std::vector<bool> const sensitive =
-      sensitive_volumes(detector_, input_.problem.deposits.value().volumes);
-  G4VSensitiveDetector* const readout =
-      make_readout(*rows_, [this](G4LogicalVolume const& logical) { return index_of(logical); });
+  G4VSensitiveDetector* const readout = make_readout(*rows_);
   for (G4LogicalVolume* const logical : logical_) {
-    if (sensitive[index_of(*logical)]) logical->SetSensitiveDetector(readout);
+    if (rows_->is_sensitive(index_of(*logical))) logical->SetSensitiveDetector(readout);
   }
 }
 

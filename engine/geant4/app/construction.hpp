@@ -11,13 +11,14 @@
 
 namespace shower::g4 {
 
-/// Geant4 reads the geometry itself. Cuts, sensitive volumes and the field's volumes come by name
+/// Geant4 reads the geometry itself. Cuts, sensitive volumes and the field's volumes come
 /// from the engine's reading of the same file, so that both programs run the same problem.
 class Construction final : public G4VUserDetectorConstruction {
  public:
   /// `rows` is null if no deposits are kept.
-  Construction(Input const& input, model::Detector const& detector, DepositRows* rows)
-      : input_(input), detector_(detector), rows_(rows) {}
+  Construction(Input const& input, model::Detector const& detector, G4VPhysicalVolume& world,
+               DepositRows* rows)
+      : input_(input), detector_(detector), world_(world), rows_(rows) {}
 
   G4VPhysicalVolume* Construct() override;
   void ConstructSDandField() override;
@@ -36,20 +37,24 @@ class Construction final : public G4VUserDetectorConstruction {
     return detector_.volumes.size() + voxels_->label_of(*point.GetMaterial());
   }
 
+  /// Call it once Geant4 has the geometry, and before its workers start.
+  Voxels const& add_voxels();
+
   /// Null without a phantom.
   [[nodiscard]] Voxels const* voxels() const { return voxels_ ? &*voxels_ : nullptr; }
 
  private:
-  void match_volumes(G4LogicalVolume& world);
-  void add_voxels(model::Phantom const& phantom);
+  void index_volumes();
   void set_cuts() const;
   void set_field() const;
 
   Input const& input_;
   model::Detector const& detector_;
+  G4VPhysicalVolume& world_;
   DepositRows* rows_;
   std::vector<G4LogicalVolume*> logical_;  ///< Those in use; the world is first.
   std::vector<std::size_t> indices_;
+  std::vector<G4LogicalVolume*> in_field_;  ///< Empty if the field fills the world.
   std::optional<Voxels> voxels_;
 };
 

@@ -7,6 +7,7 @@
 #include <G4VSolid.hh>
 #include <algorithm>
 
+#include "apps/ending.hpp"
 #include "core/error.hpp"
 #include "geant4/offload/convert.hpp"
 #include "transport/dose_tally.hpp"
@@ -48,7 +49,7 @@ Feed::Feed(Input const& input)
       per_shot_(primaries_per_shot(input)),
       shape_(problem_.beam),
       progress_(problem_.events ? 0 : problem_.beam.primaries()) {
-  if (problem_.events) file_.emplace(*problem_.events);
+  if (problem_.events) intake_.sample = file_.emplace(problem_).sample();
 }
 
 void Feed::start(G4LogicalVolume const& world) {
@@ -62,6 +63,9 @@ void Feed::start(G4LogicalVolume const& world) {
       throw InputError("primaries.particle: Geant4 tracks no particle named '{}'", name);
     }
   }
+  for (G4ParticleDefinition const* const particle : gun_) {
+    if (std::ranges::count(kinds_, particle) == 0) kinds_.push_back(particle);
+  }
   for (Vec3d const gun : shape_.places()) {
     if (!is_outside(gun)) continue;
     throw InputError("primaries.position: ({}, {}, {}) cm is outside the world volume '{}'", gun.x,
@@ -70,20 +74,24 @@ void Feed::start(G4LogicalVolume const& world) {
 }
 
 void Feed::open_batch() {
-  constexpr std::uint64_t batches = DoseTally::usual_batches;
-  // A file's length is not known, so its batches grow.
-  std::uint64_t const size =
-      (file_ ? 4 * intake_.primaries : problem_.beam.primaries() - 1) / batches + 1;
-  batch_end_ = intake_.primaries + size;
+  batch_end_ = intake_.primaries + (problem_.beam.primaries() - 1) / DoseTally::usual_batches + 1;
   batch_energy_ = 0;
+  file_ends_batch_ = false;
+}
+
+bool Feed::batch_is_full() const {
+  if (file_) return file_ends_batch_;
+  // Whole cycles of a gun's particles make the batches alike.
+  return batch_energy_ > energy_between_drains ||
+         (intake_.primaries >= batch_end_ && intake_.primaries % gun_.size() == 0);
 }
 
 std::unique_ptr<Shot> Feed::next() {
   auto shot = std::make_unique<Shot>();
   std::scoped_lock const lock(mutex_);
   if (shots_ == 0) clock_ = {};
-  if (problem_.dose && (intake_.primaries >= batch_end_ || batch_energy_ > energy_between_drains))
-    return nullptr;
+  if (problem_.dose && batch_is_full()) return nullptr;
+  if (!since_stop_ && !ended_ && is_asked_to_stop()) since_stop_.emplace();
   shot->index = shots_;
   // It stays set if the file throws.
   if (std::exchange(ended_, true) || !(file_ ? load_event(*shot) : load_gun(*shot))) return nullptr;
@@ -95,7 +103,9 @@ std::unique_ptr<Shot> Feed::next() {
 
 bool Feed::load_gun(Shot& shot) {
   Beam const& beam = problem_.beam;
-  std::uint64_t const count = std::min(per_shot_, beam.primaries() - intake_.primaries);
+  std::uint64_t left = beam.primaries() - intake_.primaries;
+  if (since_stop_) left = since_stop_->seconds() > stop_grace ? 0 : left % beam.per_event;
+  std::uint64_t const count = std::min(per_shot_, left);
   shot.number = static_cast<std::int64_t>(shots_);
   for (std::uint64_t i = 0; i < count; ++i) {
     Primary start{beam.position, shape_.direction(), beam.energy, {}, 0};
@@ -103,19 +113,26 @@ bool Feed::load_gun(Shot& shot) {
     Rng numbers(~problem_.seed, 0, stream);
     stream = numbers.branch();
     shape_.view().vary(start, numbers);
-    add(shot, {gun_[intake_.primaries % gun_.size()], start.position,
-               beam.direction ? std::optional(start.direction) : std::nullopt, start.energy});
+    G4ParticleDefinition const* const particle = gun_[intake_.primaries % gun_.size()];
+    std::size_t const group = intake_.primaries % group_count;
+    add(shot,
+        {particle, start.position, beam.direction ? std::optional(start.direction) : std::nullopt,
+         start.energy, group});
+    intake_.add_kind(group, std::ranges::find(kinds_, particle) - kinds_.begin());
   }
   return count > 0;
 }
 
 bool Feed::load_event(Shot& shot) {
-  std::optional<Event> event = file_->next();
+  std::optional<Event> event = since_stop_ ? std::nullopt : file_->next();
   if (!event) return false;
   shot.number = event->number;
+  shot.weight = event->weight;
+  if (intake_.is_weighted()) shot.relative_weight = event->relative_weight;
+  file_ends_batch_ = event->ends_dose_batch;
   for (Primary const& primary : event->primaries) {
     add(shot, {engine_particles()[static_cast<std::size_t>(primary.particle)], primary.position,
-               primary.direction, primary.energy});
+               primary.direction, primary.energy, event->group});
   }
   if (!problem_.physics.hadronic) event->others.clear();
   for (OtherParticle const& other : event->others) {
@@ -126,7 +143,7 @@ bool Feed::load_event(Shot& shot) {
     if (kinetic < min_primary_energy || kinetic > max_event_energy || !std::isnormal(momentum)) {
       continue;
     }
-    add(shot, {particle, other.position, other.momentum, kinetic});
+    add(shot, {particle, other.position, other.momentum, kinetic, event->group});
     ParticleCount& left = event->not_simulated[other.code];
     left.energy -= other.energy;
     if (--left.particles == 0) event->not_simulated.erase(other.code);
@@ -135,10 +152,9 @@ bool Feed::load_event(Shot& shot) {
   return true;
 }
 
-void Feed::add(Shot& shot, Shot::Start start) {
-  start.group = intake_.primaries % group_count;
-  intake_.add(
-      {{}, {}, start.energy, engine_particle(*start.particle).value_or(Particle::photon), 0});
+void Feed::add(Shot& shot, Shot::Start const& start) {
+  intake_.add(start.group, engine_particle(*start.particle).value_or(Particle::photon),
+              start.energy, shot.relative_weight.value_or(1));
   batch_energy_ += start.energy;
   bool const outside = (file_ || problem_.beam.rotation) && is_outside(start.position);
   if (outside) outside_ += {1, start.energy};
@@ -150,7 +166,10 @@ bool Feed::is_outside(Vec3d position) const {
 }
 
 void Feed::fill(RunReport& report) const {
-  report.events = file_ ? shots_ : problem_.beam.events;
+  Beam const& beam = problem_.beam;
+  report.events = file_ ? shots_ : intake_.primaries / beam.per_event;
+  report.unfinished_primaries = file_ ? 0 : intake_.primaries % beam.per_event;
+  report.partial = since_stop_ && (file_ || report.events < beam.events);
   report.not_simulated = not_simulated_;
   report.outside_world = outside_;
 }

@@ -25,8 +25,10 @@ struct Shot final : G4VUserEventInformation {
     std::size_t group = 0;
   };
 
-  std::uint64_t index = 0;  ///< Counted from 0 over the run.
-  std::int64_t number = 0;  ///< As its file gives it.
+  std::uint64_t index = 0;                ///< Counted from 0 over the run.
+  std::int64_t number = 0;                ///< As its file gives it.
+  double weight = 1;                      ///< Likewise.
+  std::optional<double> relative_weight;  ///< None if all events weigh the same.
   std::vector<Start> starts;
   std::vector<Start> outside;  ///< They start outside the world, and Geant4 does not get them.
 
@@ -47,7 +49,8 @@ class Feed {
   /// Begins a batch of a dose mesh, after which `next` waits for this call again.
   void open_batch();
 
-  /// Null after the last of the run or the batch. Throws `InputError` for a damaged event.
+  /// Null after the last of the run or the batch, or once the run is asked to stop. Throws
+  /// `InputError` for a damaged event.
   std::unique_ptr<Shot> next();
 
   [[nodiscard]] bool ended() const { return ended_; }
@@ -60,7 +63,8 @@ class Feed {
  private:
   bool load_gun(Shot& shot);
   bool load_event(Shot& shot);
-  void add(Shot& shot, Shot::Start start);
+  void add(Shot& shot, Shot::Start const& start);
+  [[nodiscard]] bool batch_is_full() const;
   [[nodiscard]] bool is_outside(Vec3d position) const;
 
   Problem const& problem_;
@@ -69,11 +73,14 @@ class Feed {
   Gun shape_;
   std::uint64_t batch_end_ = std::numeric_limits<std::uint64_t>::max();  ///< In primaries.
   double batch_energy_ = 0;
+  bool file_ends_batch_ = false;
   G4VSolid const* world_ = nullptr;
   std::vector<G4ParticleDefinition const*> gun_;
+  std::vector<G4ParticleDefinition const*> kinds_;  ///< Each of those once.
   std::mutex mutex_;
   std::uint64_t shots_ = 0;
   bool ended_ = false;
+  std::optional<Stopwatch> since_stop_;
   Intake intake_;
   std::map<int, ParticleCount> not_simulated_;
   ParticleCount outside_;

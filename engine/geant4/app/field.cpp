@@ -2,8 +2,11 @@
 
 #include <G4ChordFinder.hh>
 #include <G4UniformMagField.hh>
+#include <algorithm>
 
 #include "field/field_map.hpp"
+#include "field/propagate.hpp"
+#include "geant4/app/thickness.hpp"
 #include "geant4/offload/convert.hpp"
 
 namespace shower::g4 {
@@ -35,8 +38,12 @@ void configure(G4FieldManager& manager, G4MagneticField* field) {
   using CLHEP::mm;
   manager.SetDetectorField(field);
   manager.SetChordFinder(new G4ChordFinder(field, 1e-5 * mm));
-  manager.GetChordFinder()->SetDeltaChord(0.25 * mm);
-  manager.SetDeltaIntersection(1e-4 * mm);
+  // A track may miss a volume that it enters by less than a chord's sagitta. However thin that is,
+  // 1 um loses only what grazes it within 5 mrad, on a circle of 10 cm.
+  static double const thinnest = least_thickness();
+  double const engines = max_sagitta * CLHEP::cm;
+  manager.GetChordFinder()->SetDeltaChord(std::clamp(thinnest / 10, 1e-3 * mm, engines));
+  manager.SetDeltaIntersection(std::clamp(thinnest / 10, 1e-6 * mm, 1e-4 * mm));
   manager.SetDeltaOneStep(0.01 * mm);
   manager.SetMinimumEpsilonStep(1e-5);
   manager.SetMaximumEpsilonStep(1e-3);

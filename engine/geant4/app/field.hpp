@@ -10,7 +10,8 @@ namespace shower::g4 {
 /// Null if the problem has none.
 G4MagneticField* make_field(Problem const& problem);
 
-/// Gives a manager the field, with Geant4's default integrator at the accuracy of the references.
+/// Gives a manager the field, with Geant4's default integrator. Its chords are as fine as the
+/// engine's, or finer where the geometry, which must be complete, has thin volumes.
 void configure(G4FieldManager& manager, G4MagneticField* field);
 
 }  // namespace shower::g4

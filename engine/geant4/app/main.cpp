@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "apps/arguments.hpp"
+#include "apps/ending.hpp"
 #include "apps/messages.hpp"
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
@@ -12,35 +13,32 @@
 #include "geant4/data.hpp"
 #include "io/build_info.hpp"
 #include "io/detector.hpp"
-#include "io/dose_files.hpp"
 #include "io/result.hpp"
 
 namespace shower::g4 {
 namespace {
 
 /// Geant4 chats on standard output, where the result goes.
-RunReport run_quietly(Input const& input, model::Detector const& detector) {
+RunReport run_quietly(Input const& input, model::Detector& detector, RunFiles& files) {
   int const output = dup(STDOUT_FILENO);
   if (std::freopen("/dev/null", "w", stdout) == nullptr) {
     throw std::system_error(errno, std::generic_category(), "cannot open /dev/null");
   }
-  RunReport report = run(input, detector);
+  RunReport report = run(input, detector, files);
   std::fflush(stdout);
   dup2(output, STDOUT_FILENO);
   return report;
 }
 
-void run_command(std::filesystem::path const& path) {
+int run_command(std::filesystem::path const& path) {
   Stopwatch const clock;
   Input const input = read_input(path, Program::shower_g4);
-  model::Detector const detector = read_detector(input);
-  check_dose_files(input.problem);
+  model::Detector detector = read_detector(input);
+  catch_signals();
+  RunFiles files(input, detector);
   double const reading = clock.seconds();
   find_data();
-  RunReport const report = run_quietly(input, detector);
-  write_dose_files(input.problem, detector, report.scores);
-  warn_of_losses(report);
-  fmt::print("{}\n", format_result(input, detector, report, reading, available_cores()));
+  return end_run(input, detector, run_quietly(input, detector, files), reading, files);
 }
 
 int dispatch(int argc, char** argv) {
@@ -52,13 +50,9 @@ int dispatch(int argc, char** argv) {
   run->add_option("input", input, "The input file, or - for standard input")->required();
   CLI::App* const info = app.add_subcommand("info", "Print the build and its modes as JSON");
   if (!parse_arguments(app, argc, argv)) return 0;
-  if (*run) {
-    run_command(input);
-  } else if (*info) {
-    fmt::print("{}\n", format_geant4_info(version()));
-  } else {
-    throw InputError("give a command: run or info; see --help");
-  }
+  if (*run) return run_command(input);
+  if (!*info) throw InputError("give a command: run or info; see --help");
+  fmt::print("{}\n", format_geant4_info(version()));
   return 0;
 }
 

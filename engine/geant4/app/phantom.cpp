@@ -1,26 +1,34 @@
 #include "geant4/app/phantom.hpp"
 
-#include <G4Box.hh>
+#include <fmt/format.h>
+
 #include <G4NistManager.hh>
-#include <G4PVParameterised.hh>
-#include <G4PVPlacement.hh>
-#include <G4PhantomParameterisation.hh>
+#include <G4ReflectedSolid.hh>
+#include <G4Region.hh>
 #include <cmath>
-#include <map>
 #include <utility>
 
-#include "core/error.hpp"
 #include "geant4/offload/convert.hpp"
 
 namespace shower::g4 {
 namespace {
 
-G4Material* find_material(std::string const& name) {
+/// From the GDML file or NIST's list, or else made anew, as a CT's tissues must be.
+G4Material* find_material(Material const& wanted) {
   for (G4Material* const material : *G4Material::GetMaterialTable()) {
-    if (plain_name(material->GetName()) == name) return material;
+    if (plain_name(material->GetName()) == wanted.name) return material;
   }
-  G4Material* const material = G4NistManager::Instance()->FindOrBuildMaterial(name);
-  if (material == nullptr) throw InputError("phantom.materials: Geant4 has no '{}'", name);
+  G4NistManager& nist = *G4NistManager::Instance();
+  if (G4Material* const material = nist.FindOrBuildMaterial(wanted.name)) return material;
+  auto const grams = [&](Constituent const& part) {
+    return part.atom_density * nist.GetAtomicMassAmu(part.z);
+  };
+  double total = 0;
+  for (Constituent const& part : wanted.elements) total += grams(part);
+  auto* const material = new G4Material(wanted.name, wanted.density * CLHEP::g / CLHEP::cm3,
+                                        static_cast<int>(wanted.elements.size()));
+  for (Constituent const& part : wanted.elements)
+    material->AddElementByMassFraction(nist.FindOrBuildElement(part.z), grams(part) / total);
   return material;
 }
 
@@ -38,97 +46,88 @@ G4Material* at_density(G4Material& base, double density) {
   return material;
 }
 
-G4LogicalVolume* make_box(G4String const& name, G4ThreeVector const& half, G4Material* material) {
-  return new G4LogicalVolume(new G4Box(name, half.x(), half.y(), half.z()), material, name);
-}
-
-/// Unless it is told the materials, Geant4 asks every voxel for its own at the start of each run,
-/// and each batch of a dose mesh is a run.
-class ListedPhantom final : public G4PhantomParameterisation {
- public:
-  explicit ListedPhantom(std::vector<G4Material*> materials) {
-    SetMaterials(materials);
-    list_.materials = std::move(materials);
-  }
-
-  G4VVolumeMaterialScanner* GetMaterialScanner() override { return &list_; }
-
- private:
-  struct List final : G4VVolumeMaterialScanner {
-    std::vector<G4Material*> materials;
-
-    [[nodiscard]] G4int GetNumberOfMaterials() const override {
-      return static_cast<G4int>(materials.size());
-    }
-    [[nodiscard]] G4Material* GetMaterial(G4int index) const override { return materials[index]; }
+/// Gives each voxel the mean density of its bin, so that no face lies between those of one bin.
+model::Detector with_binned_densities(model::Detector detector) {
+  model::Phantom& phantom = *detector.phantom;
+  if (phantom.voxels->densities.empty()) return detector;
+  struct Bin {
+    double sum = 0;
+    double voxels = 0;
   };
-
-  List list_;
-};
+  model::Voxels voxels = *phantom.voxels;
+  std::map<std::pair<std::size_t, long>, Bin> bins;
+  auto const bin_of = [&](std::size_t i) -> Bin& {
+    double const density = phantom.density(i) / phantom.materials[voxels.labels[i]].density;
+    return bins[{voxels.labels[i], std::lround(100 * std::log(density))}];
+  };
+  for (std::size_t i = 0; i < voxels.labels.size(); ++i) {
+    Bin& bin = bin_of(i);
+    bin = {bin.sum + phantom.density(i), bin.voxels + 1};
+  }
+  for (std::size_t i = 0; i < voxels.labels.size(); ++i) {
+    Bin const& bin = bin_of(i);
+    voxels.densities[i] = static_cast<float>(bin.sum / bin.voxels);
+  }
+  phantom.voxels = std::make_shared<model::Voxels>(std::move(voxels));
+  return detector;
+}
 
 }  // namespace
 
-Voxels::Voxels(model::Phantom const& phantom, G4LogicalVolume& box) : box_(box) {
-  VoxelGrid const& grid = phantom.voxels->grid;
-  auto const& solid = dynamic_cast<G4Box const&>(*box.GetSolid());
-  // A grid that fills the box but for rounding is made to fill it exactly.
-  auto const fitted = [&](int axis, double room) {
-    double const reach = -grid.low[axis] * CLHEP::cm;
-    return room > reach * (1 + model::phantom_fit) ? reach : room;
-  };
-  G4ThreeVector const half(fitted(0, solid.GetXHalfLength()), fitted(1, solid.GetYHalfLength()),
-                           fitted(2, solid.GetZHalfLength()));
-  G4ThreeVector const step(half.x() / grid.counts.x, half.y() / grid.counts.y,
-                           half.z() / grid.counts.z);
-  std::vector<G4Material*> materials = make_materials(phantom);
-  set_label(*box.GetMaterial(), phantom.surrounding);
-  grid_ = make_box(box.GetName(), half, box.GetMaterial());
-  voxel_ = make_box(box.GetName(), step, materials.front());
-  auto* const placed = new G4PVPlacement(nullptr, {}, grid_, "grid", &box, false, 0);
-
-  auto* const rule = new ListedPhantom(std::move(materials));
-  rule->SetVoxelDimensions(step.x(), step.y(), step.z());
-  rule->SetNoVoxels(grid.counts.x, grid.counts.y, grid.counts.z);
-  rule->SetMaterialIndices(indices_.data());
-  rule->SetSkipEqualMaterials(true);
-  rule->BuildContainerSolid(placed);
-  auto* const voxels = new G4PVParameterised("voxels", voxel_, grid_, kUndefined,
-                                             static_cast<int>(grid.count()), rule);
-  voxels->SetRegularStructureId(1);
+Voxels::Voxels(model::Detector const& detector, std::vector<G4LogicalVolume*> boxes)
+    : boxes_(std::move(boxes)), store_(with_binned_densities(detector)) {
+  make_materials(*detector.phantom);
+  for (G4LogicalVolume* const box : boxes_) {
+    handedness_.resize(std::max<std::size_t>(handedness_.size(), box->GetInstanceID() + 1));
+    // Geant4 makes any reflection one in z, and a rotation.
+    bool const is_reflected = dynamic_cast<G4ReflectedSolid const*>(box->GetSolid()) != nullptr;
+    handedness_[box->GetInstanceID()] = is_reflected ? -1 : 1;
+    announce_materials(*box);
+  }
 }
 
-std::vector<G4Material*> Voxels::make_materials(model::Phantom const& phantom) {
-  struct Bin {
-    std::size_t label;
-    double sum = 0;  ///< Of its voxels' densities, over the material's.
-    double voxels = 0;
-  };
-  std::vector<Bin> bins;
-  std::map<std::pair<std::size_t, long>, std::size_t> known;
-  indices_.reserve(phantom.voxels->labels.size());
-  for (std::size_t const label : phantom.voxels->labels) {
-    double const density = phantom.density(indices_.size()) / phantom.materials[label].density;
-    auto const [entry, is_new] =
-        known.try_emplace({label, std::lround(100 * std::log(density))}, bins.size());
-    if (is_new) bins.push_back({label});
-    Bin& bin = bins[indices_.emplace_back(entry->second)];
-    bin.sum += density;
-    bin.voxels += 1;
+std::optional<Vec3d> Voxels::point_in(G4NavigationHistory const& path,
+                                      G4ThreeVector const& point) const {
+  for (auto level = static_cast<int>(path.GetDepth()); level >= 0; --level) {
+    double const sign = handedness(*path.GetVolume(level)->GetLogicalVolume());
+    if (sign == 0) continue;
+    Vec3d const local = from_geant4(path.GetTransform(level).TransformPoint(point), CLHEP::cm);
+    return Vec3d{local.x, local.y, sign * local.z};
   }
-  std::vector<G4Material*> materials;
-  for (auto const& [label, sum, voxels] : bins) {
-    G4Material* material = find_material(phantom.materials[label].name);
-    if (!phantom.voxels->densities.empty()) {
-      material = at_density(*material, phantom.materials[label].density * sum / voxels);
-    }
-    set_label(*materials.emplace_back(material), label);
-  }
-  return materials;
+  return std::nullopt;
 }
 
-void Voxels::set_label(G4Material const& material, std::size_t label) {
-  labels_.resize(G4Material::GetNumberOfMaterials());
-  labels_[material.GetIndex()] = label;
+void Voxels::make_materials(model::Phantom const& phantom) {
+  // A material comes before its copies at other densities.
+  std::vector<G4Material*> bases;
+  for (Material const& material : phantom.materials) bases.push_back(find_material(material));
+  materials_.resize(bases.size());
+  for (std::size_t i = 0; i < view_.grid.count(); ++i) {
+    std::size_t const label = view_.labels[i];
+    float const density = view_.densities == nullptr ? 1 : view_.densities[i];
+    G4Material*& material = materials_[label][density];
+    if (material != nullptr) continue;
+    material = view_.densities == nullptr
+                   ? bases[label]
+                   : at_density(*bases[label], density * phantom.materials[label].density);
+    labels_.resize(G4Material::GetNumberOfMaterials());
+    labels_[material->GetIndex()] = label;
+  }
+}
+
+/// Geant4 makes tables for the materials of a region's volumes, placed or not.
+void Voxels::announce_materials(G4LogicalVolume& box) const {
+  G4Region* region = box.GetRegion();
+  if (!box.IsRootRegion()) {
+    G4ProductionCuts* const cuts = region->GetProductionCuts();
+    region = new G4Region(fmt::format("voxels {}", box.GetInstanceID()));
+    region->SetProductionCuts(cuts);
+    region->AddRootLogicalVolume(&box);
+  }
+  for (auto const& densities : materials_) {
+    for (auto const& [density, material] : densities)
+      region->AddRootLogicalVolume(new G4LogicalVolume(box.GetSolid(), material, box.GetName()));
+  }
 }
 
 }  // namespace shower::g4

@@ -2,23 +2,38 @@
 
 #include <G4LogicalVolume.hh>
 #include <G4Material.hh>
+#include <G4NavigationHistory.hh>
+#include <map>
+#include <optional>
 #include <vector>
 
-#include "geometry/model.hpp"
+#include "geometry/voxel_store.hpp"
 
 namespace shower::g4 {
 
-/// A phantom's voxels as Geant4 crosses them fastest: a regular structure, in which it skips the
-/// faces between equal materials. Geant4 needs a material for each density, so those of a label
-/// are put in bins 1% wide, each with its mean.
+/// A phantom's voxels, which `VoxelNavigator` adds to their box. Geant4 needs a material for each
+/// density, so those of a label are put in bins 1% wide, each with its mean.
 class Voxels {
  public:
-  /// Fills `box`.
-  Voxels(model::Phantom const& phantom, G4LogicalVolume& box);
+  /// `boxes` are the logical volumes that stand for the phantom's. Geant4 has their regions.
+  Voxels(model::Detector const& detector, std::vector<G4LogicalVolume*> boxes);
 
-  [[nodiscard]] G4LogicalVolume& box() const { return box_; }
-  [[nodiscard]] G4LogicalVolume& grid() const { return *grid_; }
-  [[nodiscard]] G4LogicalVolume& voxel() const { return *voxel_; }
+  [[nodiscard]] std::vector<G4LogicalVolume*> const& boxes() const { return boxes_; }
+  [[nodiscard]] VoxelView const& view() const { return view_; }
+
+  /// If a volume is one of the boxes, what its z is multiplied by in the voxels' frame. Else 0.
+  [[nodiscard]] double handedness(G4LogicalVolume const& logical) const {
+    auto const index = static_cast<std::size_t>(logical.GetInstanceID());
+    return index < handedness_.size() ? handedness_[index] : 0;
+  }
+
+  /// A point of the world in the voxels' frame, in cm, if a box is on the path.
+  [[nodiscard]] std::optional<Vec3d> point_in(G4NavigationHistory const& path,
+                                              G4ThreeVector const& point) const;
+
+  [[nodiscard]] G4Material* material_of(VoxelContent content) const {
+    return materials_[content.label].at(content.density);
+  }
 
   /// Of a material in the box.
   [[nodiscard]] std::size_t label_of(G4Material const& material) const {
@@ -26,13 +41,14 @@ class Voxels {
   }
 
  private:
-  std::vector<G4Material*> make_materials(model::Phantom const& phantom);
-  void set_label(G4Material const& material, std::size_t label);
+  void make_materials(model::Phantom const& phantom);
+  void announce_materials(G4LogicalVolume& box) const;
 
-  G4LogicalVolume& box_;
-  G4LogicalVolume* grid_;
-  G4LogicalVolume* voxel_;
-  std::vector<std::size_t> indices_;  ///< By voxel, into the parameterisation's materials.
+  std::vector<G4LogicalVolume*> boxes_;
+  std::vector<double> handedness_;  ///< By logical volume.
+  VoxelStore store_;
+  VoxelView view_ = store_.view();
+  std::vector<std::map<float, G4Material*>> materials_;  ///< By label, and relative density.
   std::vector<std::size_t> labels_;
 };
 

@@ -21,6 +21,7 @@
 #include <G4eplusAnnihilation.hh>
 #include <G4hMultipleScattering.hh>
 #include <G4ionIonisation.hh>
+#include <limits>
 #include <utility>
 
 #include "geant4/offload/convert.hpp"
@@ -46,10 +47,10 @@ void set_parameters(PhysicsOptions const& options) {
   em.SetMscRangeFactor(0.04);
   G4HadronicParameters::Instance()->SetVerboseLevel(0);
 
-  // The scorer counts the loopers that this drops.
+  // `LooperWatch` drops the loopers. Below the important energy, Geant4 would also coarsen chords.
   G4TransportationParameters& transport = *G4TransportationParameters::Instance();
-  transport.SetWarningAndImportantEnergies(1 * CLHEP::MeV, 1 * CLHEP::MeV);
-  transport.SetNumberOfTrials(30);
+  transport.SetWarningAndImportantEnergies(0, 0);
+  transport.SetNumberOfTrials(std::numeric_limits<int>::max());
   transport.SetSilenceAllLooperWarnings();
 }
 

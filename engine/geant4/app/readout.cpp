@@ -5,8 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "geant4/app/feed.hpp"
-#include "geant4/offload/convert.hpp"
+#include "backend/event_flow.hpp"
 #include "transport/tally.hpp"
 
 namespace shower::g4 {
@@ -14,36 +13,19 @@ namespace {
 
 class EventReadout final : public G4VSensitiveDetector {
  public:
-  EventReadout(DepositRows& rows, std::function<std::size_t(G4LogicalVolume const&)> index_of)
-      : G4VSensitiveDetector("deposits"), rows_(rows), index_of_(std::move(index_of)) {}
+  explicit EventReadout(DepositRows& rows) : G4VSensitiveDetector("deposits"), rows_(rows) {}
 
   G4bool ProcessHits(G4Step* step, G4TouchableHistory* /*readout*/) override {
     std::uint64_t const quanta = track_to_quanta(step->GetTotalEnergyDeposit());
-    if (quanta == 0) return false;
-    G4VTouchable const& touchable = *step->GetPreStepPoint()->GetTouchable();
-    auto const [entry, is_new] = sums_.try_emplace(number_of(touchable));
-    if (is_new) entry->second.channel = describe(touchable);
-    entry->second.quanta += quanta;
-    return true;
+    if (quanta > 0) sums_[number_of(*step->GetPreStepPoint()->GetTouchable())] += quanta;
+    return quanta > 0;
   }
 
   void EndOfEvent(G4HCofThisEvent* /*collections*/) override {
-    Shot const* const shot = current_shot();
-    if (shot == nullptr) return;
-    std::vector<EventDeposit> deposits;
-    for (auto& [number, sum] : std::exchange(sums_, {})) {
-      deposits.push_back({shot->index, shot->number, number, std::move(sum.channel),
-                          static_cast<double>(sum.quanta) / quanta_per_mev});
-    }
-    rows_.add(shot->index, std::move(deposits));
+    if (Shot const* const shot = current_shot()) rows_.add(*shot, std::exchange(sums_, {}));
   }
 
  private:
-  struct Sum {
-    Channel channel;
-    std::uint64_t quanta = 0;
-  };
-
   /// The sensitive touchables that one copy of a volume brings. Numbers them as `Readout` does.
   std::uint64_t count(G4LogicalVolume const* logical) {
     if (auto const known = counts_.find(logical); known != counts_.end()) return known->second;
@@ -70,41 +52,34 @@ class EventReadout final : public G4VSensitiveDetector {
     return number;
   }
 
-  [[nodiscard]] Channel describe(G4VTouchable const& touchable) const {
-    Channel channel{index_of_(*touchable.GetVolume()->GetLogicalVolume()),
-                    {},
-                    from_geant4(touchable.GetTranslation(), CLHEP::cm)};
-    for (int up = touchable.GetHistoryDepth(); up-- > 0;) {
-      channel.copies.push_back(touchable.GetCopyNumber(up));
-    }
-    return channel;
-  }
-
   DepositRows& rows_;
-  std::function<std::size_t(G4LogicalVolume const&)> index_of_;
   std::unordered_map<G4LogicalVolume const*, std::uint64_t> counts_;
   std::unordered_map<G4VPhysicalVolume const*, std::uint64_t> offsets_;
-  std::map<std::uint64_t, Sum> sums_;
+  DepositRows::Sums sums_;
 };
 
 }  // namespace
 
-void DepositRows::add(std::uint64_t event, std::vector<EventDeposit> deposits) {
-  std::scoped_lock const lock(mutex_);
-  early_[event] = std::move(deposits);
-  for (; file_ && early_.contains(next_); early_.erase(next_++)) {
-    for (EventDeposit const& deposit : early_[next_]) file_->write(deposit);
+DepositRows::DepositRows(model::Detector const& detector, DepositRequest const& request,
+                         DepositFile& file)
+    : sensitive_(sensitive_volumes(detector, request.volumes)),
+      geometry_(detector),
+      readout_(detector, geometry_, sensitive_),
+      file_(file) {}
+
+void DepositRows::add(Shot const& shot, Sums const& sums) {
+  EventDeposits event{shot.index, shot.number, shot.weight, {}};
+  for (auto const& [number, quanta] : sums) {
+    event.deposits.push_back({number, readout_.describe(geometry_, number),
+                              static_cast<double>(quanta) / quanta_per_mev});
   }
-}
-
-void DepositRows::discard() {
   std::scoped_lock const lock(mutex_);
-  file_.reset();
+  early_[shot.index] = std::move(event);
+  for (; early_.contains(next_); early_.erase(next_++)) file_.write(early_[next_]);
 }
 
-G4VSensitiveDetector* make_readout(DepositRows& rows,
-                                   std::function<std::size_t(G4LogicalVolume const&)> index_of) {
-  auto* const readout = new EventReadout(rows, std::move(index_of));
+G4VSensitiveDetector* make_readout(DepositRows& rows) {
+  auto* const readout = new EventReadout(rows);
   G4SDManager::GetSDMpointer()->AddNewDetector(readout);
   return readout;
 }

@@ -1,36 +1,38 @@
 #pragma once
 
-#include <G4LogicalVolume.hh>
 #include <G4VSensitiveDetector.hh>
-#include <functional>
 #include <map>
 #include <mutex>
 
+#include "geant4/app/feed.hpp"
 #include "io/deposit_file.hpp"
+#include "transport/readout.hpp"
 
 namespace shower::g4 {
 
-/// Writes the deposits of events in their order, whichever ends first.
+/// Writes the deposits of events in their order, whichever ends first. The engine's reading of the
+/// geometry describes each touchable, so that every mode writes the same.
 class DepositRows {
  public:
-  DepositRows(std::filesystem::path path, model::Detector const& detector)
-      : file_(std::in_place, std::move(path), detector) {}
+  using Sums = std::map<std::uint64_t, std::uint64_t>;  ///< Quanta, by touchable.
 
-  void add(std::uint64_t event, std::vector<EventDeposit> deposits);
-  void finish() { file_->finish(); }
-  /// Removes what has been written, for a process that is about to end.
-  void discard();
+  DepositRows(model::Detector const& detector, DepositRequest const& request, DepositFile& file);
+
+  [[nodiscard]] bool is_sensitive(std::size_t volume) const { return sensitive_[volume]; }
+
+  void add(Shot const& shot, Sums const& sums);
 
  private:
+  std::vector<bool> sensitive_;
+  Geometry geometry_;
+  Readout readout_;
   std::mutex mutex_;
-  std::optional<DepositFile> file_;
+  DepositFile& file_;
   std::uint64_t next_ = 0;
-  std::map<std::uint64_t, std::vector<EventDeposit>> early_;
+  std::map<std::uint64_t, EventDeposits> early_;
 };
 
 /// One thread's sensitive detector, which sums Geant4's steps and the engine's deposits alike.
-/// `index_of` gives the volume that a row names.
-G4VSensitiveDetector* make_readout(DepositRows& rows,
-                                   std::function<std::size_t(G4LogicalVolume const&)> index_of);
+G4VSensitiveDetector* make_readout(DepositRows& rows);
 
 }  // namespace shower::g4

@@ -1,14 +1,19 @@
 #include "geant4/app/run.hpp"
 
 #include <G4MTRunManager.hh>
+#include <G4RunManagerKernel.hh>
 #include <G4Version.hh>
 #include <cstdlib>
 #include <limits>
 
 #include "apps/messages.hpp"
+#include "apps/overlap_notice.hpp"
 #include "core/error.hpp"
 #include "geant4/app/actions.hpp"
+#include "geant4/app/gdml_world.hpp"
 #include "geant4/app/physics_list.hpp"
+#include "geant4/app/voxel_navigator.hpp"
+#include "geant4/offload/geometry/transforms.hpp"
 #include "geant4/offload/tracking_manager.hpp"
 #include "transport/dose_scores.hpp"
 
@@ -16,7 +21,7 @@ namespace shower::g4 {
 namespace {
 
 /// For the handler below, which takes no arguments.
-DepositRows* open_rows = nullptr;
+RunFiles const* open_files = nullptr;
 
 /// Nothing catches what a worker of Geant4 throws, and the other workers cannot be unwound.
 [[noreturn]] void end_after_failure() {
@@ -26,7 +31,7 @@ DepositRows* open_rows = nullptr;
     if (std::current_exception()) throw;
     throw std::runtime_error("Geant4 gave up");
   });
-  if (open_rows != nullptr) open_rows->discard();
+  open_files->discard();
   std::_Exit(exit_code);
 }
 
@@ -38,23 +43,38 @@ class OpenRunManager final : public G4MTRunManager {
   }
 };
 
+/// The offload's check navigates before the first run, for which Geant4 waits since 11.3.
+void close_geometry_early(auto& kernel) {
+  if constexpr (requires { kernel.ResetNavigatorAtInitialization(); }) {
+    kernel.ResetNavigatorAtInitialization();
+  }
+}
+
 void set_world_cuts(G4VUserPhysicsList& list, Problem const& problem, model::RangeCuts of_file) {
   list.SetDefaultCutValue(problem.physics.range_cut.value_or(of_file.electron) * CLHEP::cm);
   list.SetCutValue(problem.physics.range_cut.value_or(of_file.photon) * CLHEP::cm, "gamma");
 }
 
-/// Geant4's GDML cannot hold voxels, so the engine gets their box, and its own reading of them.
+/// Geant4 may have several volumes for the voxels' box, such as a mirrored one. The engine has one.
 ExportedDetector export_with_phantom(Construction const& construction,
                                      model::Detector const& detector) {
-  Voxels const* const voxels = construction.voxels();
-  if (voxels == nullptr) return export_detector();
-  G4VPhysicalVolume* const grid = voxels->box().GetDaughter(0);
-  voxels->box().RemoveDaughter(grid);
   ExportedDetector exported = export_detector();
-  voxels->box().AddDaughter(grid);
+  if (!detector.phantom) return exported;
+  auto const handedness = [&](std::size_t volume) {
+    return construction.voxels()->handedness(*exported.logical[volume]);
+  };
+  model::Transform const mirror{scaling({1, 1, -1}), {0, 0, 0}};
+  std::size_t box = 0;
+  while (handedness(box) == 0) ++box;
+  for (std::size_t mother = 0; mother < exported.logical.size(); ++mother) {
+    for (model::Placement& daughter : exported.detector.volumes[mother].daughters) {
+      if (handedness(mother) < 0) daughter.transform = mirror * daughter.transform;
+      if (handedness(daughter.volume) < 0) daughter.transform = daughter.transform * mirror;
+      if (handedness(daughter.volume) != 0) daughter.volume = box;
+    }
+  }
   exported.detector.phantom = detector.phantom;
-  exported.detector.phantom->volume =
-      std::ranges::find(exported.logical, &voxels->box()) - exported.logical.begin();
+  exported.detector.phantom->volume = box;
   return exported;
 }
 
@@ -72,42 +92,34 @@ void add_engine_part(Engine const& engine, Construction const& construction,
   if (Gpu const* const gpu = engine.service().gpu()) report.device = gpu->report();
 }
 
-Scores score(SharedTallies const& tallies, model::Detector const& detector, Intake const& intake,
-             bool hadronic) {
-  Scores scores = tallies.totals.score(detector, intake);
-  for (std::size_t i = 0; i < scores.secondaries.size(); ++i) {
-    auto const others = static_cast<double>(tallies.other_secondaries[i]);
-    if (others == 0) continue;
-    double const mean = scores.secondaries[i].mean + others / static_cast<double>(intake.primaries);
-    scores.secondaries[i] = {mean, std::nullopt};
-  }
-  // Nuclei take and give energy, so there is no balance to show.
-  if (hadronic) scores.worst_energy_imbalance = std::numeric_limits<double>::quiet_NaN();
-  return scores;
-}
-
 }  // namespace
 
-RunReport run(Input const& input, model::Detector const& detector) {
+RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
   Stopwatch const setup_clock;
+  G4VPhysicalVolume& world = read_world(input, detector);
+  note_overlaps(detector);
   Problem const& problem = input.problem;
   RunReport report;
   RunOptions& options = report.options = input.options;
   options.threads = options.threads.value_or(available_cores());
   Feed feed(input);
   std::optional<DepositRows> rows;
-  if (problem.deposits) open_rows = &rows.emplace(problem.deposits->file, detector);
+  if (problem.deposits) rows.emplace(detector, *problem.deposits, *files.deposits());
+  open_files = &files;
   std::size_t const cell_count = first_volume_cell + detector.tally_count();
   SharedTallies tallies{Totals(cell_count)};
   std::optional<DoseTally> dose;
-  if (problem.dose) tallies.dose = dose.emplace(detector, *problem.dose).view();
+  if (problem.dose)
+    tallies.dose = dose.emplace(detector, *problem.dose, problem.events.has_value()).view();
   std::optional<Engine> engine;
   std::function<void()> offload;
   if (options.geant4 == Geant4Part::rest) {
     offload = [&] {
-      TrackingManager::install(
-          [&]() -> Engine& { return *engine; },
-          [](G4Track const& track) { return Actions::scorer().group_of(track); });
+      TrackingManager::install([&]() -> Engine& { return *engine; },
+                               [](G4Track const& track) {
+                                 return std::pair(Actions::scorer().group_of(track),
+                                                  Actions::scorer().weight());
+                               });
     };
   }
 
@@ -119,7 +131,7 @@ RunReport run(Input const& input, model::Detector const& detector) {
   // The feed deals out the events and their seeds.
   G4MTRunManager::SetSeedOncePerCommunication(1);
   manager.SetEventModulo(1000);
-  auto& construction = *new Construction(input, detector, open_rows);
+  auto& construction = *new Construction(input, detector, world, rows ? &*rows : nullptr);
   manager.SetUserInitialization(&construction);
   G4VModularPhysicsList* const physics = make_physics_list(problem.physics, offload);
   manager.SetUserInitialization(physics);
@@ -133,21 +145,25 @@ RunReport run(Input const& input, model::Detector const& detector) {
   } catch (std::runtime_error const& error) {
     throw InputError("{}: {}", input.geometry.string(), error.what());
   }
+  if (detector.phantom)
+    manager.SetUserInitialization(new VoxelNavigation(construction.add_voxels()));
+  if (offload) close_geometry_early(*G4RunManagerKernel::GetRunManagerKernel());
   manager.Initialize();
   if (offload) {
     ExportedDetector exported = export_with_phantom(construction, detector);
     DoseView mesh = tallies.dose;
     if (mesh.volume != no_index) mesh.volume = exported.detector.phantom->volume;
-    engine.emplace(std::move(exported), problem, options, std::vector<Within>(), mesh);
+    engine.emplace(std::move(exported), problem, options, std::vector<Within>(), mesh,
+                   feed.intake().is_weighted());
   }
   feed.start(construction.world());
 
   while (!feed.ended()) {
-    std::uint64_t const before = feed.intake().primaries;
+    Intake const before = feed.intake();
     feed.open_batch();
     manager.BeamOn(std::numeric_limits<int>::max() / 2);
-    if (!dose) continue;
-    dose->end_batch(feed.intake().primaries - before,
+    if (!dose || feed.intake().primaries == before.primaries) continue;
+    dose->end_batch(feed.intake().total_size() - before.total_size(),
                     engine ? engine->take_dose() : std::span<std::uint64_t const>(),
                     *options.threads);
   }
@@ -156,9 +172,11 @@ RunReport run(Input const& input, model::Detector const& detector) {
   report.transport_start = unix_seconds() - report.transport_seconds;
   report.setup_seconds = setup_clock.seconds() - report.transport_seconds;
 
-  if (rows) rows->finish();
   feed.fill(report);
-  report.scores = score(tallies, detector, feed.intake(), problem.physics.hadronic);
+  report.scores = tallies.totals.score(detector, feed.intake());
+  // Nuclei take and give energy, so there is no balance to show.
+  if (problem.physics.hadronic)
+    report.scores.worst_energy_imbalance = std::numeric_limits<double>::quiet_NaN();
   if (dose) score_dose(*dose, detector, *problem.dose, available_cores(), report.scores);
   report.geant4_version = version();
   return report;

@@ -34,6 +34,7 @@ std::optional<Cell> cell_of(G4VProcess const& creator) {
 void Scorer::begin_event(Shot const& shot) {
   if (undrained_energy_ > energy_between_drains) drain();
   shot_ = &shot;
+  weight_ = shot.relative_weight;
   for (Shot::Start const& start : shot.starts) undrained_energy_ += start.energy;
   for (Shot::Start const& start : shot.outside) {
     undrained_energy_ += start.energy;
@@ -47,31 +48,23 @@ std::uint32_t Scorer::dose_cell(G4Step const& step) const {
   G4ThreeVector spot = step.GetPostStepPoint()->GetPosition();
   if (start.GetCharge() != 0) spot -= G4UniformRand() * step.GetDeltaPosition();
   DoseView const& mesh = shared_.dose;
-  if (mesh.volume != no_index) {
-    if (start.GetPhysicalVolume()->GetLogicalVolume() != &construction_.voxels()->voxel())
-      return no_index;
-    G4NavigationHistory const& path = *start.GetTouchable()->GetHistory();
-    path.GetTransform(static_cast<int>(path.GetDepth()) - 1).ApplyPointTransform(spot);
-  }
-  return mesh.grid.find(from_geant4(spot, CLHEP::cm));
+  if (mesh.volume == no_index) return mesh.grid.find(from_geant4(spot, CLHEP::cm));
+  auto const point = construction_.voxels()->point_in(*start.GetTouchable()->GetHistory(), spot);
+  return point ? mesh.grid.find(*point) : no_index;
 }
 
 void Scorer::add_escape(std::size_t group, G4ParticleDefinition const& particle, double energy) {
-  tallies_.add(group, escaped_energy_cell, track_to_quanta(energy));
+  add(group, escaped_energy_cell, track_to_quanta(energy));
   if (engine_particle(particle) == Particle::positron) {
-    tallies_.add(group, escaped_positrons_cell, 1);
+    add(group, escaped_positrons_cell, 1);
   }
 }
 
 void Scorer::add_secondary(G4Track const& secondary, bool of_engine_particle) {
   std::optional<Particle> const particle = engine_particle(*secondary.GetDefinition());
   if (!particle) return;
-  if (auto const cell =
-          of_engine_particle ? cell_of(*secondary.GetCreatorProcess()) : std::nullopt) {
-    tallies_.add(group_, *cell, 1);
-  } else {
-    ++shared_.other_secondaries[static_cast<std::size_t>(*particle)];
-  }
+  auto const cell = of_engine_particle ? cell_of(*secondary.GetCreatorProcess()) : std::nullopt;
+  add(group_, cell ? *cell : other_electrons_cell + static_cast<std::uint32_t>(*particle), 1);
 }
 
 void Scorer::end_track(G4Track const& track, G4TrackVector const& secondaries) {
@@ -91,9 +84,9 @@ void Scorer::end_track(G4Track const& track, G4TrackVector const& secondaries) {
   if (!particle && (last == nullptr || last->GetProcessType() != fTransportation)) return;
   std::uint64_t const quanta =
       track_to_quanta(energy + (particle == Particle::positron ? 2 * electron_mass<> : 0));
-  tallies_.add(group_, lost_energy_cell, quanta);
-  tallies_.add(group_, looper_energy_cell, quanta);
-  tallies_.add(group_, loopers_cell, 1);
+  add(group_, lost_energy_cell, quanta);
+  add(group_, looper_energy_cell, quanta);
+  add(group_, loopers_cell, 1);
   tallies_.count(Counter::lost_tracks);
 }
 

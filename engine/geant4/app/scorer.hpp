@@ -2,7 +2,6 @@
 
 #include <G4Step.hh>
 #include <G4Track.hh>
-#include <atomic>
 
 #include "backend/host_dose.hpp"
 #include "backend/host_tallies.hpp"
@@ -14,8 +13,6 @@ namespace shower::g4 {
 /// What all threads add to.
 struct SharedTallies {
   Totals totals;
-  /// By `Particle`: those made by other processes than the engine's, such as decays.
-  std::array<std::atomic<std::uint64_t>, 3> other_secondaries{};
   DoseView dose{};
 };
 
@@ -37,19 +34,25 @@ class Scorer {
     return group_;
   }
 
+  [[nodiscard]] double weight() const { return weight_.value_or(1); }
+
   void add_step(G4Step const& step) {
     double const energy = step.GetTotalEnergyDeposit();
     if (energy <= 0) return;
     std::uint64_t const quanta = track_to_quanta(energy);
-    tallies_.add(group_, first_volume_cell + construction_.tally_of(*step.GetPreStepPoint()),
-                 quanta);
-    if (shared_.dose.cells != nullptr) dose_.add(dose_cell(step), quanta);
+    add(group_, first_volume_cell + construction_.tally_of(*step.GetPreStepPoint()), quanta);
+    if (shared_.dose.cells == nullptr) return;
+    dose_.add(dose_cell(step), weight_ ? weighted(quanta, *weight_) : quanta);
   }
 
   void end_track(G4Track const& track, G4TrackVector const& secondaries);
   void drain();
 
  private:
+  void add(std::size_t group, std::uint32_t cell, std::uint64_t amount) {
+    tallies_.add(group, cell, weight_ ? weighted(cell, amount, *weight_) : amount);
+  }
+
   [[nodiscard]] std::uint32_t dose_cell(G4Step const& step) const;
   void add_escape(std::size_t group, G4ParticleDefinition const& particle, double energy);
   void add_secondary(G4Track const& secondary, bool of_engine_particle);
@@ -60,6 +63,7 @@ class Scorer {
   HostDose dose_;
   Shot const* shot_ = nullptr;
   std::size_t group_ = 0;
+  std::optional<double> weight_;  ///< The shot's, relative.
   double undrained_energy_ = 0;
 };
 

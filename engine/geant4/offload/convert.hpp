@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "core/names.hpp"
 #include "core/particle.hpp"
 #include "core/vec3.hpp"
 
@@ -31,7 +32,6 @@ inline std::optional<Particle> engine_particle(G4ParticleDefinition const& defin
   return particle_with_code(definition.GetPDGEncoding());
 }
 
-/// Without a `0x...` suffix.
-inline std::string plain_name(std::string const& name) { return name.substr(0, name.find("0x")); }
+inline std::string plain_name(std::string const& name) { return without_address(name); }
 
 }  // namespace shower::g4

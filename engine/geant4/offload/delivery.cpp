@@ -1,37 +1,21 @@
 #include "geant4/offload/delivery.hpp"
 
 #include <G4Electron.hh>
-#include <G4NavigationHistory.hh>
-#include <G4ReplicaNavigation.hh>
 #include <G4Step.hh>
 #include <G4TouchableHistory.hh>
 #include <G4Track.hh>
-#include <G4VPVParameterisation.hh>
 #include <G4VSensitiveDetector.hh>
-#include <G4VSolid.hh>
+
+#include "geant4/offload/geometry/daughters.hpp"
 
 namespace shower::g4 {
 namespace {
-
-/// Moves a repeated volume to one of its copies, as the navigator does.
-void select_copy(Daughter const& daughter) {
-  auto const [physical, copy] = daughter;
-  if (G4VPVParameterisation* const rule = physical->GetParameterisation()) {
-    rule->ComputeSolid(copy, physical)->ComputeDimensions(rule, copy, physical);
-    rule->ComputeTransformation(copy, physical);
-  } else {
-    G4ReplicaNavigation().ComputeTransformation(copy, physical);
-  }
-  physical->SetCopyNo(copy);
-}
 
 G4TouchableHandle touchable_at(G4VPhysicalVolume* world, std::vector<std::size_t> const& places) {
   G4NavigationHistory history;
   history.SetFirstEntry(world);
   for (std::size_t const place : places) {
-    Daughter const daughter = daughter_at(*history.GetTopVolume()->GetLogicalVolume(), place);
-    if (daughter.physical->IsReplicated()) select_copy(daughter);
-    history.NewLevel(daughter.physical, daughter.physical->VolumeType(), daughter.copy);
+    enter(history, daughter_at(*history.GetTopVolume()->GetLogicalVolume(), place));
   }
   return new G4TouchableHistory(history);
 }

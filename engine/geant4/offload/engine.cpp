@@ -17,20 +17,21 @@ std::vector<bool> sensitive_if_any(model::Detector const& detector) {
 }  // namespace
 
 Engine::Engine(ExportedDetector exported, Problem const& problem, RunOptions const& options,
-               std::vector<Within> field_within, DoseView const& dose)
+               std::vector<Within> field_within, DoseView const& dose, bool weights)
     : exported_(std::move(exported)),
       service_(exported_.detector, problem, options,
                {.event_energy = std::nullopt,
                 .sensitive = sensitive_if_any(exported_.detector),
                 .field_within = std::move(field_within),
-                .dose = dose}) {}
+                .dose = dose,
+                .weights = weights}) {}
 
-std::future<TrackService::Deposits> Engine::submit(std::vector<Primary> tracks) {
+std::future<TrackService::Deposits> Engine::submit(std::vector<Primary> tracks, double weight) {
   double energy = 0;
   for (Primary const& track : tracks) energy += track.energy;
   tracks_ += tracks.size();
   energy_ += energy;
-  return service_.submit(std::move(tracks));
+  return service_.submit(std::move(tracks), weight);
 }
 
 }  // namespace shower::g4

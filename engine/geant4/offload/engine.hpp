@@ -10,11 +10,11 @@ namespace shower::g4 {
 /// The engine, set up for one run of Geant4 and shared by its workers.
 class Engine {
  public:
-  /// `field_within` and `dose` are as in `Demands`.
+  /// `field_within`, `dose` and `weights` are as in `Demands`.
   Engine(ExportedDetector exported, Problem const& problem, RunOptions const& options,
-         std::vector<Within> field_within = {}, DoseView const& dose = {});
+         std::vector<Within> field_within = {}, DoseView const& dose = {}, bool weights = false);
 
-  std::future<TrackService::Deposits> submit(std::vector<Primary> tracks);
+  std::future<TrackService::Deposits> submit(std::vector<Primary> tracks, double weight);
 
   std::span<std::uint64_t const> take_dose() { return service_.take_dose(); }
 

@@ -7,12 +7,33 @@
 
 #include "geant4/offload/convert.hpp"
 #include "geant4/offload/exported_field.hpp"
+#include "geant4/offload/refusal.hpp"
 #include "geant4/offload/tracking_manager.hpp"
 #include "io/field_map_file.hpp"
 
 namespace showerbench {
+namespace {
 
-/// Keeps one engine from a run's first track until the master ends the run. The geometry, the cuts
+/// Runs a task on the thread that makes it, before each of that thread's events. Geant4 owns it.
+/// At a run's start it would be too soon: `BeginOfRunAction` may still set a field or a detector.
+class BeforeEvents final : public G4VStateDependent {
+ public:
+  explicit BeforeEvents(std::function<void()> task) : task_(std::move(task)) {}
+
+  G4bool Notify(G4ApplicationState next) override try {
+    if (next == G4State_EventProc) task_();
+    return true;
+  } catch (...) {
+    shower::g4::refuse_and_exit();
+  }
+
+ private:
+  std::function<void()> task_;
+};
+
+}  // namespace
+
+/// Keeps one engine from a run's first event until the master ends the run. The geometry, the cuts
 /// and the field may change before the next.
 class OffloadPhysics::Runs final : public G4VStateDependent {
  public:
@@ -82,7 +103,9 @@ OffloadSummary OffloadPhysics::summary() const { return runs_->summary; }
 void OffloadPhysics::ConstructParticle() { shower::g4::engine_particles(); }
 
 void OffloadPhysics::ConstructProcess() {
-  shower::g4::TrackingManager::install([this]() -> auto& { return runs_->engine(); });
+  auto const engine = [this]() -> auto& { return runs_->engine(); };
+  shower::g4::TrackingManager::install(engine, {}, shower::g4::refuse_and_exit);
+  new BeforeEvents(engine);
 }
 
 }  // namespace showerbench

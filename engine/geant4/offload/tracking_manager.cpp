@@ -17,14 +17,6 @@ constexpr std::size_t most_held_tracks = 1 << 14;
 /// In seconds. A GPU takes several times as long over any shower.
 constexpr double longest_hold = 0.002;
 
-/// Geant4's way to end a run that cannot go on.
-template<class Work>
-void fatal_on_error(Work const& work) try {
-  work();
-} catch (std::exception const& error) {
-  G4Exception("showerbench", "Offload", FatalException, error.what());
-}
-
 /// Geant4 skips the processes of a particle that has a tracking manager. Those of other particles,
 /// and `G4EmCalculator`, may still read their tables.
 void tell_processes(G4ParticleDefinition const& particle,
@@ -39,8 +31,8 @@ void tell_processes(G4ParticleDefinition const& particle,
 
 }  // namespace
 
-void TrackingManager::install(EngineSource source, Grouping grouping) {
-  auto* const manager = new TrackingManager(std::move(source), std::move(grouping));
+void TrackingManager::install(EngineSource source, Grouping grouping, Ending ending) {
+  auto* const manager = new TrackingManager(std::move(source), std::move(grouping), ending);
   for (G4ParticleDefinition* const particle : engine_particles()) {
     particle->SetTrackingManager(manager);
   }
@@ -55,13 +47,17 @@ void TrackingManager::BuildPhysicsTable(G4ParticleDefinition const& particle) {
   tell_processes(particle, &G4VProcess::BuildPhysicsTable, &G4VProcess::BuildWorkerPhysicsTable);
 }
 
-void TrackingManager::HandOverOneTrack(G4Track* track) {
-  fatal_on_error([&] { take(*track); });
+void TrackingManager::HandOverOneTrack(G4Track* track) try {
+  take(*track);
   delete track;
+} catch (...) {
+  ending_();
 }
 
-void TrackingManager::FlushEvent() {
-  if (engine_ != nullptr) fatal_on_error([&] { finish_event(); });
+void TrackingManager::FlushEvent() try {
+  if (engine_ != nullptr) finish_event();
+} catch (...) {
+  ending_();
 }
 
 void TrackingManager::take(G4Track const& track) {
@@ -78,7 +74,8 @@ void TrackingManager::take(G4Track const& track) {
     serial_ = static_cast<std::uint64_t>(G4UniformRand() * 0x1p55);
   }
   if (held_.empty()) held_for_ = {};
-  std::size_t const group = grouping_ ? grouping_(track) : 0;
+  std::size_t group = 0;
+  if (grouping_) std::tie(group, weight_) = grouping_(track);
   held_.push_back(
       {from_geant4(track.GetPosition(), CLHEP::cm), unit(from_geant4(track.GetMomentumDirection())),
        math::max(track.GetKineticEnergy(), lowest_table_energy),
@@ -88,7 +85,7 @@ void TrackingManager::take(G4Track const& track) {
 }
 
 void TrackingManager::send() {
-  if (!held_.empty()) sent_.push_back(engine_->submit(std::exchange(held_, {})));
+  if (!held_.empty()) sent_.push_back(engine_->submit(std::exchange(held_, {}), weight_));
 }
 
 void TrackingManager::finish_event() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <G4VTrackingManager.hh>
+#include <exception>
 #include <functional>
 
 #include "core/stopwatch.hpp"
@@ -14,11 +15,13 @@ class TrackingManager final : public G4VTrackingManager {
  public:
   /// Gives the engine for the run that is going on.
   using EngineSource = std::function<Engine&()>;
-  /// Gives the group that a track's tallies go to.
-  using Grouping = std::function<std::size_t(G4Track const&)>;
+  /// Gives the group that a track's tallies go to, and its event's relative weight.
+  using Grouping = std::function<std::pair<std::size_t, double>(G4Track const&)>;
+  /// Ends the process for the exception that is being handled. Geant4 cannot be unwound.
+  using Ending = void (*)();
 
   /// Gives the three particles one for this thread. Geant4 owns it.
-  static void install(EngineSource source, Grouping grouping = {});
+  static void install(EngineSource source, Grouping grouping = {}, Ending ending = std::terminate);
 
   void PreparePhysicsTable(G4ParticleDefinition const& particle) override;
   void BuildPhysicsTable(G4ParticleDefinition const& particle) override;
@@ -26,8 +29,8 @@ class TrackingManager final : public G4VTrackingManager {
   void FlushEvent() override;
 
  private:
-  TrackingManager(EngineSource source, Grouping grouping)
-      : source_(std::move(source)), grouping_(std::move(grouping)) {}
+  TrackingManager(EngineSource source, Grouping grouping, Ending ending)
+      : source_(std::move(source)), grouping_(std::move(grouping)), ending_(ending) {}
 
   void take(G4Track const& track);
   void send();
@@ -35,8 +38,10 @@ class TrackingManager final : public G4VTrackingManager {
 
   EngineSource source_;
   Grouping grouping_;
+  Ending ending_;
   Engine* engine_ = nullptr;  ///< Null between events.
   std::uint64_t serial_ = 0;  ///< Counts an event's tracks, from a random start.
+  double weight_ = 1;
   std::vector<Primary> held_;
   Stopwatch held_for_;
   std::vector<std::future<TrackService::Deposits>> sent_;

@@ -3,22 +3,17 @@
 
 #include <gtest/gtest.h>
 
-#include <G4Box.hh>
 #include <G4Electron.hh>
 #include <G4EmBuilder.hh>
 #include <G4Event.hh>
 #include <G4FieldManager.hh>
-#include <G4NistManager.hh>
 #include <G4PVParameterised.hh>
 #include <G4PVPlacement.hh>
 #include <G4PVReplica.hh>
 #include <G4ParticleGun.hh>
-#include <G4QuadrupoleMagField.hh>
 #include <G4RunManager.hh>
 #include <G4SDManager.hh>
 #include <G4SystemOfUnits.hh>
-#include <G4TwistedBox.hh>
-#include <G4UniformElectricField.hh>
 #include <G4UniformMagField.hh>
 #include <G4VModularPhysicsList.hh>
 #include <G4VPVParameterisation.hh>
@@ -29,28 +24,16 @@
 #include <showerbench/offload.hpp>
 
 #include "geant4/data.hpp"
+#include "geant4/tests/volumes.hpp"
 
 namespace showerbench {
 namespace {
-
-G4Material* material(char const* name) {
-  return G4NistManager::Instance()->FindOrBuildMaterial(name);
-}
-
-G4LogicalVolume* box(char const* name, char const* filling, G4ThreeVector const& half) {
-  return new G4LogicalVolume(new G4Box(name, half.x(), half.y(), half.z()), material(filling),
-                             name);
-}
-
-void place(G4LogicalVolume* daughter, G4LogicalVolume* mother, G4ThreeVector const& at = {},
-           int copy = 0) {
-  new G4PVPlacement(nullptr, at, daughter, daughter->GetName(), mother, false, copy);
-}
 
 struct Reading {
   int copy = 0;
   G4ThreeVector origin;
   double energy = 0;
+  G4Material const* material = nullptr;
 
   bool operator==(Reading const&) const = default;
 };
@@ -61,8 +44,9 @@ struct Recorder final : G4VSensitiveDetector {
   void Initialize(G4HCofThisEvent* /*hits*/) override { events.emplace_back(); }
   G4bool ProcessHits(G4Step* step, G4TouchableHistory* /*readout*/) override {
     G4VTouchable const& touchable = *step->GetPreStepPoint()->GetTouchable();
-    events.back().push_back(
-        {touchable.GetCopyNumber(), touchable.GetTranslation(), step->GetTotalEnergyDeposit()});
+    events.back().push_back({touchable.GetCopyNumber(), touchable.GetTranslation(),
+                             step->GetTotalEnergyDeposit(),
+                             step->GetPreStepPoint()->GetMaterial()});
     return true;
   }
 
@@ -76,11 +60,9 @@ struct Gun final : G4VUserPrimaryGeneratorAction {
     gun.SetParticleEnergy((event->GetEventID() + 1) * energy);
     gun.SetParticleMomentumDirection({0, 0, 1});
     gun.GeneratePrimaryVertex(event);
-    event->GetPrimaryVertex()->SetWeight(weight);
   }
 
   double energy = 100 * MeV;
-  double weight = 1;
 };
 
 struct Hall final : G4VUserDetectorConstruction {
@@ -95,16 +77,16 @@ struct Particles final : G4VModularPhysicsList {
   void ConstructParticle() override { G4EmBuilder::ConstructMinimalEmSet(); }
 };
 
-/// Two slices along z, the second of another material if one is given.
+/// Two slices along z, the second of another material.
 struct Slices final : G4VPVParameterisation {
-  explicit Slices(G4Material* other = nullptr) : second(other) {}
+  explicit Slices(G4Material* other) : second(other) {}
 
   void ComputeTransformation(G4int copy, G4VPhysicalVolume* slice) const override {
     slice->SetTranslation({0, 0, copy == 0 ? -1 * cm : 1 * cm});
   }
   G4Material* ComputeMaterial(G4int copy, G4VPhysicalVolume* /*slice*/,
                               G4VTouchable const* /*parent*/) override {
-    return copy == 1 && second != nullptr ? second : material("G4_Fe");
+    return copy == 1 ? second : material("G4_Fe");
   }
 
   G4Material* second;
@@ -134,7 +116,7 @@ class Offload : public testing::Test {
     G4LogicalVolume* const stack = box("stack", "G4_Pb", {10 * cm, 10 * cm, 5 * cm});
     G4LogicalVolume* const layer = box("layer", "G4_Pb", {10 * cm, 10 * cm, 0.5 * cm});
     new G4PVReplica("layer", layer, stack, kZAxis, 10, 1 * cm);
-    place(stack, hall->world, {0, 0, 10 * cm});
+    place(stack, hall->world, G4TranslateZ3D(10 * cm));
     layer->SetSensitiveDetector(recorder);
     return layer;
   }
@@ -143,7 +125,7 @@ class Offload : public testing::Test {
     G4LogicalVolume* const block = box("block", "G4_Galactic", {9 * cm, 9 * cm, 2 * cm});
     G4LogicalVolume* const slice = box("slice", "G4_Fe", {9 * cm, 9 * cm, 1 * cm});
     new G4PVParameterised("slices", slice, block, kZAxis, 2, rule);
-    place(block, hall->world, {0, 0, 10 * cm});
+    place(block, hall->world, G4TranslateZ3D(10 * cm));
     slice->SetSensitiveDetector(recorder);
   }
 
@@ -202,52 +184,26 @@ TEST_F(Offload, TakesTheGeometryAnewForEachRun) {
 }
 
 TEST_F(Offload, NamesTheCopiesOfAParameterisation) {
-  add_slices(new Slices);
+  add_slices(new Slices(material("G4_Pb")));
   std::vector<Reading> const hits = run(1).at(0);
   ASSERT_EQ(hits.size(), 2);
-  for (Reading const& hit : hits) EXPECT_NEAR(hit.origin.z(), (9 + 2 * hit.copy) * cm, 1e-9);
+  for (Reading const& hit : hits) {
+    EXPECT_NEAR(hit.origin.z(), (9 + 2 * hit.copy) * cm, 1e-9);
+    EXPECT_EQ(hit.material, material(hit.copy == 0 ? "G4_Fe" : "G4_Pb"));
+  }
   EXPECT_NE(hits[0].copy, hits[1].copy);
 }
 
 TEST_F(Offload, BendsTracksInTheProgramsField) {
   for (int const side : {-1, 1}) {
     G4LogicalVolume* const wall = box("wall", "G4_Si", {20 * cm, 20 * cm, 0.1 * mm});
-    place(wall, hall->world, {side * 21 * cm, 0, 20 * cm}, 10 + side);
+    place(wall, hall->world, G4Translate3D(side * 21 * cm, 0, 20 * cm), 10 + side);
     wall->SetSensitiveDetector(recorder);
   }
   set_field(new G4UniformMagField(G4ThreeVector(0, 1 * tesla, 0)));
   std::vector<Reading> const hits = run(1).at(0);
   ASSERT_EQ(hits.size(), 1);
   EXPECT_EQ(hits[0].copy, 11);
-}
-
-using OffloadDeathTest = Offload;
-
-TEST_F(OffloadDeathTest, RefusesATwistedSolid) {
-  place(new G4LogicalVolume(new G4TwistedBox("screw", 0.5, 1 * cm, 1 * cm, 1 * cm),
-                            material("G4_Fe"), "screw"),
-        hall->world, {0, 0, 10 * cm});
-  EXPECT_DEATH(run(1), "cannot take Geant4's geometry.*twistedbox");
-}
-
-TEST_F(OffloadDeathTest, RefusesAParameterisationOfMaterials) {
-  add_slices(new Slices(material("G4_Pb")));
-  EXPECT_DEATH(run(1), "'slices' changes its copies' material");
-}
-
-TEST_F(OffloadDeathTest, RefusesAFieldThatIsNotUniform) {
-  set_field(new G4QuadrupoleMagField(1 * tesla / m));
-  EXPECT_DEATH(run(1), "without OffloadOptions::field_map");
-}
-
-TEST_F(OffloadDeathTest, RefusesAnElectricField) {
-  set_field(new G4UniformElectricField(G4ThreeVector(0, 0, kilovolt / cm)));
-  EXPECT_DEATH(run(1), "not purely magnetic");
-}
-
-TEST_F(OffloadDeathTest, RefusesWeights) {
-  gun->weight = 0.5;
-  EXPECT_DEATH(run(1), "the weight 0.5");
 }
 
 }  // namespace

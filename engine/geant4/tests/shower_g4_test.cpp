@@ -168,7 +168,7 @@ TEST_P(Geant4Mode, GivesEachEventItsDeposits) {
   for (int event = 0; event < 6; ++event) {
     ASSERT_TRUE(std::getline(rows, row));
     EXPECT_TRUE(row.starts_with(fmt::format(R"({},{},"slab",)", event, event % 2 ? 9 : 7))) << row;
-    double const deposit = std::stod(row.substr(row.rfind(',') + 1));
+    double const deposit = std::stod(row.substr(row.rfind(',', row.rfind(',') - 1) + 1));
     EXPECT_LT(deposit, event % 2 ? 50.6 : 600) << row;
     sum += deposit;
   }

@@ -49,4 +49,6 @@ void Budget::warn(std::string const& message) {
 
 bool Budget::takes_warnings() const { return warnings_ < max_warnings; }
 
+void Budget::silence() { warnings_ = max_warnings; }
+
 }  // namespace shower::gdml

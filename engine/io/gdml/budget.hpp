@@ -16,6 +16,12 @@ class LimitError : public InputError {
   using InputError::InputError;
 };
 
+/// A solid past a limit. That matters only if it is used, or if Geant4 will build it.
+class OversizeError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 enum class Resource {
   bytes,
   xml_items,
@@ -39,12 +45,17 @@ class Budget {
   /// False if that is more than is left. The amount is real because it may be absurd.
   [[nodiscard]] bool spend(Resource resource, double amount);
 
+  [[nodiscard]] double spent(Resource resource) const {
+    return spent_.at(static_cast<std::size_t>(resource));
+  }
+
   /// The cause to report when `spend` fails.
   static std::string excess(Resource resource);
 
   /// Prints each warning once, and none after `max_warnings` calls.
   void warn(std::string const& message);
   [[nodiscard]] bool takes_warnings() const;
+  void silence();
 
  private:
   std::array<double, static_cast<std::size_t>(Resource::count)> spent_{};

@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "core/error.hpp"
+#include "core/names.hpp"
 #include "io/gdml/defines.hpp"
 #include "io/gdml/name_map.hpp"
 #include "io/gdml/xml.hpp"
@@ -39,20 +40,25 @@ class Catalog {
     return entries_.size() - 1;
   }
 
-  /// The same under the name in an attribute. As in Geant4, a name that is defined twice refers to
-  /// the definition that began first.
+  /// The same under its name. As in Geant4, a name that is defined twice refers to the definition
+  /// that began first.
   template<class Read>
-  std::size_t add(Element source, Read&& read, std::string_view attribute = "name") {
-    std::string name = defines_.name(source, attribute);
+  std::size_t add(Element source, Read&& read) {
+    std::string name = defines_.name(source, "name");
     bool const is_first = !indices_.contains(name);
     std::size_t const index = add_unnamed(source, read);
+    if (trim(name) != name) padded_.try_emplace(std::string(trim(name)), index);
     if (is_first) indices_.insert_or_assign(std::move(name), index);
     return index;
   }
 
+  /// Spaces around a name count only where they tell two apart.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const {
-    auto const found = indices_.find(name);
-    return found == indices_.end() ? std::nullopt : std::optional(found->second);
+    for (std::string_view const form : {name, trim(name)}) {
+      if (auto const found = indices_.find(form); found != indices_.end()) return found->second;
+    }
+    auto const found = padded_.find(trim(name));
+    return found == padded_.end() ? std::nullopt : std::optional(found->second);
   }
 
   /// The index of what an attribute names.
@@ -76,11 +82,7 @@ class Catalog {
   Defines const& defines_;
   std::deque<std::variant<T, InputError>> entries_;
   NameMap<std::size_t> indices_;
+  NameMap<std::size_t> padded_;  ///< Those with spaces around their names, without them.
 };
-
-/// A name up to its first `0x`, where Geant4 cuts off the address that its writer appends.
-inline std::string without_address(std::string_view name) {
-  return std::string(name.substr(0, name.find("0x", 1)));
-}
 
 }  // namespace shower::gdml

@@ -70,8 +70,8 @@ model::Shape read_ellipsoid(Dimensions const& ellipsoid) {
   double const x = ellipsoid.positive("ax");
   double const y = ellipsoid.positive("by");
   double const z = ellipsoid.positive("cz");
-  double const first = ellipsoid.coordinate("zcut1");
-  double const second = ellipsoid.coordinate("zcut2");
+  double const first = ellipsoid.cut("zcut1");
+  double const second = ellipsoid.cut("zcut2");
   bool const whole = first == 0 && second == 0;
   double const low = whole ? -z : std::max(first, -z);
   double const high = whole ? z : std::min(second, z);
@@ -88,7 +88,8 @@ model::Shape read_elcone(Dimensions const& elcone) {
     elcone.element.fail("the slopes dx and dy must be from {:g} to {:g}", 1 / max_scale, max_scale);
   }
   double const apex = elcone.positive("zmax");
-  double const cut = std::min(elcone.positive("zcut"), apex);
+  double const cut = std::min(elcone.cut("zcut"), apex);
+  if (cut <= 0) elcone.element.fail("zcut must be above 0");
   return model::elliptical_cone({x, y}, apex, cut);
 }
 

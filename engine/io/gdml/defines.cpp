@@ -16,6 +16,17 @@ namespace {
 
 bool is_reference(Element element) { return element.tag().ends_with("ref"); }
 
+/// From mm to cm.
+Vec3d checked_position(Element user, Vec3d position) {
+  position = {position.x / geant4::cm, position.y / geant4::cm, position.z / geant4::cm};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (math::abs(position[axis]) > max_length) {
+      user.fail("{} is beyond the limit of {:g} cm", "xyz"[axis], max_length);
+    }
+  }
+  return position;
+}
+
 }  // namespace
 
 void Defines::read_section(Element section) {
@@ -26,22 +37,22 @@ void Defines::read(Element element) {
   element.spend(Resource::definitions, 1);
   std::string_view const tag = element.tag();
   if (tag == "constant" || tag == "variable") {
-    define(element, evaluate(element, element.required("value"), numbers_));
+    define(element, number(element, "value"));
   } else if (tag == "expression") {
     define(element, evaluate(element, element.text(), numbers_));
   } else if (tag == "quantity") {
     // Units come from the table first, because a file may give a constant the name of one.
     std::string_view const unit_name = element.attribute("unit").value_or("1");
     auto const known = std::ranges::find(known_units(), unit_name, &Unit::name);
-    define(element, evaluate(element, element.required("value"), numbers_) *
-                        (known != known_units().end() ? known->value
-                                                      : evaluate(element, unit_name, numbers_)));
+    define(element, number(element, "value") * (known != known_units().end()
+                                                    ? known->value
+                                                    : evaluate(element, unit_name, numbers_)));
   } else if (tag == "position") {
-    positions_[name(element, "name")] = position(element);
+    positions_[key(element, "name")] = vector(element, Dimension::length, 0);
   } else if (tag == "rotation") {
-    rotations_[name(element, "name")] = rotation(element);
+    rotations_[key(element, "name")] = rotation(element);
   } else if (tag == "scale") {
-    scales_[name(element, "name")] = scale(element);
+    scales_[key(element, "name")] = scale(element);
   } else if (tag == "matrix") {
     read_matrix(element);
   } else {
@@ -53,7 +64,7 @@ void Defines::read(Element element) {
 void Defines::read_matrix(Element element) {
   // Most matrices are optical tables, whose faults do not matter to transport.
   try {
-    std::string const matrix = name(element, "name");
+    std::string const matrix = key(element, "name");
     std::istringstream words{std::string(element.required("values"))};
     std::vector<double> entries;
     for (std::string word; words >> word;) {
@@ -81,19 +92,24 @@ void Defines::read_matrix(Element element) {
 }
 
 void Defines::define(Element element, double value) {
-  std::string const key = name(element, "name");
+  std::string const constant = key(element, "name");
   if (!std::isfinite(value)) element.fail("the value is not a finite number");
-  if (numbers_.try_emplace(key, value).first->second != value) {
+  if (numbers_.try_emplace(constant, value).first->second != value) {
     element.fail("this name is already defined, with another value");
   }
   auto const units = known_units();
-  auto const hidden = std::ranges::find(units, key, &Unit::name);
-  if (hidden != units.end() && hidden->value != value) {
+  auto const hidden = std::ranges::find(units, constant, &Unit::name);
+  if (hidden != units.end() && hidden->dimension != Dimension::symbol && hidden->value != value) {
     element.warn("from here on, expressions take this value in place of the unit of that name");
   }
-  if (!is_identifier(key)) {
+  if (!is_identifier(constant)) {
     element.warn("expressions cannot use this name: write letters, digits and '_'");
   }
+}
+
+std::optional<double> Defines::loop_value(std::string_view variable) const {
+  auto const found = loop_values_.find(variable);
+  return found == loop_values_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void Defines::for_each_child(Element parent, std::function<void(Element)> const& visit) {
@@ -112,9 +128,11 @@ void Defines::unroll(Element loop, std::function<void(Element)> const& visit) {
     loop.fail("no <variable> '{}' is defined before this line", loop.required("for"));
   }
   double& counter = variable->second;
-  double const first = integer(loop, loop.attribute("from") ? "from" : "for");
-  double const last = whole_number(loop, "to", evaluate(loop, loop.required("to"), numbers_));
+  bool const has_start = !loop.attribute("from").value_or("").empty();
+  double const first = integer(loop, has_start ? "from" : "for");
+  double const last = integer(loop, "to");
   double const step = integer(loop, "step");
+  if (!has_start && step > 0 && first > last) return;  // An earlier loop has used them up.
   if (step == 0 || (last - first) * step < 0) {
     loop.fail<LimitError>("the loop has no end: it goes from {} to {} in steps of {}", first, last,
                           step);
@@ -123,10 +141,11 @@ void Defines::unroll(Element loop, std::function<void(Element)> const& visit) {
 
   double const passes = std::floor((last - first) / step) + 1;
   loop.spend_on_copies(passes - 1);
+  double& looped = loop_values_[variable->first];
   bool const was_in_loop = std::exchange(in_loop_, true);
   try {
     for (int pass = 0; pass < passes; ++pass) {
-      counter = first + pass * step;
+      looped = counter = first + pass * step;
       for_each_child(loop, visit);
     }
   } catch (InputError const&) {
@@ -137,16 +156,22 @@ void Defines::unroll(Element loop, std::function<void(Element)> const& visit) {
 }
 
 std::string Defines::name(Element element, std::string_view attribute) const {
-  std::string_view const written = element.required(attribute);
+  std::string_view const written = attribute == "name" || element.attribute(attribute)
+                                       ? element.verbatim(attribute).value_or("")
+                                       : element.required(attribute);
   return in_loop_ ? expand_indices(element, written, numbers_) : std::string(written);
+}
+
+std::string Defines::key(Element element, std::string_view attribute) const {
+  return std::string(trim(name(element, attribute)));
 }
 
 template<class T>
 T Defines::look_up(NameMap<T> const& table, Element reference, std::string_view kind,
                    std::string_view attribute) const {
-  std::string const key = name(reference, attribute);
-  auto const found = table.find(key);
-  if (found == table.end()) reference.fail("no {} '{}' is defined before this line", kind, key);
+  std::string const wanted = key(reference, attribute);
+  auto const found = table.find(wanted);
+  if (found == table.end()) reference.fail("no {} '{}' is defined before this line", kind, wanted);
   return found->second;
 }
 
@@ -173,6 +198,17 @@ double Defines::unit(Element element, std::string_view attribute, Dimension dime
   element.fail("{}=\"{}\" is not one of {}", attribute, *written, fmt::join(choices, ", "));
 }
 
+double Defines::any_unit(Element element, Dimension dimension) {
+  auto const units = known_units();
+  auto const found = std::ranges::find(units, element.attribute("unit"), &Unit::name);
+  if (found == units.end() || found->dimension == dimension) {
+    return unit(element, "unit", dimension, 1);
+  }
+  element.warn(fmt::format("unit=\"{}\" is of another kind; as in Geant4, it multiplies by {:g}",
+                           found->name, found->value));
+  return found->value;
+}
+
 double Defines::length(Element element, std::string_view attribute, double unit) const {
   double const value = number(element, attribute) * unit / geant4::cm;
   if (math::abs(value) > max_length) {
@@ -181,28 +217,33 @@ double Defines::length(Element element, std::string_view attribute, double unit)
   return value;
 }
 
-Vec3d Defines::position(Element element) const {
-  if (is_reference(element)) return look_up(positions_, element, "position");
+/// In Geant4's units.
+Vec3d Defines::vector(Element element, Dimension dimension, double absent) const {
   element.expect_attributes({"name", "unit", "type", "x", "y", "z"});
-  double const size = unit(element, "unit", Dimension::length, 1);
-  return {length(element, "x", size), length(element, "y", size), length(element, "z", size)};
+  Vec3d const value = any_unit(element, dimension) * Vec3d{number(element, "x", absent),
+                                                           number(element, "y", absent),
+                                                           number(element, "z", absent)};
+  if (!std::isfinite(max_component(abs(value)))) element.fail("it is not finite");
+  return value;
+}
+
+Vec3d Defines::position(Element element) const {
+  return is_reference(element) ? named_position(element, "ref")
+                               : checked_position(element, vector(element, Dimension::length, 0));
 }
 
 Vec3d Defines::rotation(Element element) const {
   if (is_reference(element)) return look_up(rotations_, element, "rotation");
-  element.expect_attributes({"name", "unit", "type", "x", "y", "z"});
-  return unit(element, "unit", Dimension::angle, 1) *
-         Vec3d{number(element, "x"), number(element, "y"), number(element, "z")};
+  return vector(element, Dimension::angle, 0);
 }
 
 Vec3d Defines::scale(Element element) const {
   if (is_reference(element)) return look_up(scales_, element, "scale");
-  element.expect_attributes({"name", "x", "y", "z"});
-  return {number(element, "x", 1), number(element, "y", 1), number(element, "z", 1)};
+  return vector(element, Dimension::other, 1);
 }
 
 Vec3d Defines::named_position(Element user, std::string_view attribute) const {
-  return look_up(positions_, user, "position", attribute);
+  return checked_position(user, look_up(positions_, user, "position", attribute));
 }
 
 double Defines::quantity(Element reference) const {

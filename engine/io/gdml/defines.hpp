@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,12 +17,14 @@ class Defines {
  public:
   /// Reads a `<define>`.
   void read_section(Element section);
+  /// Reads one of its children.
+  void read(Element element);
 
   /// Visits the children of an element, with each `<loop>` among them unrolled.
   void for_each_child(Element parent, std::function<void(Element)> const& visit);
 
   /// An attribute that gives or refers to a name. As in Geant4, brackets in it are indices only
-  /// inside a loop.
+  /// inside a loop, spaces around it are kept, and a definition need not have one.
   [[nodiscard]] std::string name(Element element, std::string_view attribute) const;
 
   /// An attribute's value. As in Geant4, one that is absent is 0.
@@ -31,6 +34,9 @@ class Defines {
   /// The value of the unit that an attribute names, in Geant4's units.
   static double unit(Element element, std::string_view attribute, Dimension dimension,
                      double absent);
+
+  /// The same, where Geant4 takes a unit of any dimension.
+  static double any_unit(Element element, Dimension dimension);
 
   /// An attribute in cm, where `unit` is its unit in mm.
   [[nodiscard]] double length(Element element, std::string_view attribute, double unit) const;
@@ -46,17 +52,23 @@ class Defines {
   /// The `<quantity>` or constant that an element such as `<Dref>` names, in Geant4's units.
   [[nodiscard]] double quantity(Element reference) const;
 
+  /// The value of a variable, if a loop has set it.
+  [[nodiscard]] std::optional<double> loop_value(std::string_view variable) const;
+
  private:
-  void read(Element element);
   void read_matrix(Element element);
   void define(Element element, double value);
   void unroll(Element loop, std::function<void(Element)> const& visit);
+
+  [[nodiscard]] std::string key(Element element, std::string_view attribute) const;
+  [[nodiscard]] Vec3d vector(Element element, Dimension dimension, double absent) const;
 
   template<class T>
   T look_up(NameMap<T> const& table, Element reference, std::string_view kind,
             std::string_view attribute = "ref") const;
 
   NameMap<double> numbers_;
+  NameMap<double> loop_values_;
   NameMap<Vec3d> positions_;
   NameMap<Vec3d> rotations_;
   NameMap<Vec3d> scales_;

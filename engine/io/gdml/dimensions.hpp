@@ -37,6 +37,11 @@ class Dimensions {
     return defines_.length(element, name, unit_);
   }
 
+  /// Of a plane that cuts the solid. Files put one at any distance, to say that it cuts nothing.
+  [[nodiscard]] double cut(std::string_view name) const {
+    return number(name) * unit_ / geant4::cm;
+  }
+
   [[nodiscard]] double number(std::string_view name, double absent = 0) const {
     return defines_.number(element, name, absent);
   }

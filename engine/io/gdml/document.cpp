@@ -48,7 +48,7 @@ class DocumentBuilder {
     XML_SetCharacterDataHandler(parser, handler<&DocumentBuilder::add_text>);
     XML_SetStartDoctypeDeclHandler(parser, handler<&DocumentBuilder::note_doctype>);
     XML_SetEntityDeclHandler(parser, handler<&DocumentBuilder::count_entity>);
-    XML_SetAttlistDeclHandler(parser, handler<&DocumentBuilder::refuse_attribute_list>);
+    XML_SetAttlistDeclHandler(parser, handler<&DocumentBuilder::count_default>);
     XML_SetSkippedEntityHandler(parser, handler<&DocumentBuilder::refuse_undeclared>);
     XML_SetUnknownEncodingHandler(parser, describe_encoding, nullptr);
     XML_SetParamEntityParsing(parser, XML_PARAM_ENTITY_PARSING_ALWAYS);
@@ -128,6 +128,11 @@ class DocumentBuilder {
       auto const status =
           XML_Parse(parser, part.data(), static_cast<int>(part.size()), done == text.size());
       if (error_) std::rethrow_exception(error_);
+      if (status != XML_STATUS_OK && depth_ == 0 && !document_.nodes.empty()) {
+        document_.budget.warn(fmt::format("{}:{}: as by Geant4, what follows the root is ignored",
+                                          display_name(path), XML_GetCurrentLineNumber(parser)));
+        break;
+      }
       if (status != XML_STATUS_OK) explain(XML_GetErrorCode(parser));
       // Expat holds an unfinished tag, and scans it again with each chunk.
       if (static_cast<XML_Index>(done) - XML_GetCurrentByteIndex(parser) >
@@ -174,14 +179,19 @@ class DocumentBuilder {
 
   void count_entity(char const* name, int, char const* value, int length, char const*,
                     char const* system_name, char const*, char const*) {
-    if (++entities_ > max_entities)
-      fail("there are more than the limit of {} entities", max_entities);
-    declared_bytes_ +=
-        std::string_view(name).size() + (value ? length : std::string_view(system_name).size());
+    declare(std::string_view(name).size() +
+            (value ? length : std::string_view(system_name).size()));
   }
 
-  void refuse_attribute_list(char const*, char const*, char const*, char const*, int) {
-    fail<InputError>("<!ATTLIST> is not supported: write the attributes in the elements");
+  void declare(std::size_t bytes) {
+    if (++entities_ > max_entities)
+      fail("there are more than the limit of {} entities", max_entities);
+    declared_bytes_ += bytes;
+  }
+
+  /// An `<!ATTLIST>` gives an attribute a default, which each such element then copies.
+  void count_default(char const* tag, char const* name, char const*, char const* value, int) {
+    declare(std::strlen(tag) + std::strlen(name) + (value ? std::strlen(value) : 0));
   }
 
   void refuse_undeclared(char const* name, int) {
@@ -221,7 +231,12 @@ class DocumentBuilder {
                                name_index(tag), file});
     current_ = static_cast<std::uint32_t>(document_.nodes.size() - 1);
     has_text_ = false;
-    for (; *attributes; attributes += 2) add_attribute(attributes[0], attributes[1]);
+    spend(Resource::xml_items, defaults_ / 16);  // Expat goes through them for each element.
+    for (int i = 0; attributes[i]; i += 2) {
+      std::string_view const value = attributes[i + 1];
+      if (i >= XML_GetSpecifiedAttributeCount(parser)) spend(Resource::bytes, value.size());
+      add_attribute(attributes[i], value);
+    }
   }
 
   void close_element(char const*) {
@@ -250,6 +265,7 @@ class DocumentBuilder {
   std::string external_dtd_;
   std::size_t bytes_read_ = 0;
   std::size_t entities_ = 0;
+  std::size_t defaults_ = 0;
   std::size_t declared_bytes_ = 0;
   std::size_t depth_ = 0;
   std::uint32_t current_ = 0;

@@ -25,7 +25,9 @@ NameMap<double> const& built_in_numbers() {
   static NameMap<double> const numbers = [] {
     NameMap<double> table{
         {"pi", std::numbers::pi}, {"e", std::numbers::e}, {"gamma", std::numbers::egamma}};
-    for (Unit const& unit : known_units()) table.emplace(unit.name, unit.value);
+    for (Unit const& unit : known_units()) {
+      if (unit.dimension != Dimension::symbol) table.emplace(unit.name, unit.value);
+    }
     return table;
   }();
   return numbers;
@@ -198,6 +200,7 @@ class ExpressionReader {
 }  // namespace
 
 double evaluate(Element source, std::string_view expression, NameMap<double> const& numbers) {
+  if (trim(expression).empty()) return 0;
   return ExpressionReader(source, expression, numbers).whole_text();
 }
 

@@ -10,7 +10,7 @@ namespace shower::gdml {
 
 /// The value of an arithmetic expression, in Geant4's units and with the same bits on every
 /// machine. It is finite, or else an `InputError` is thrown at `source`. A name that is not among
-/// `numbers` may be a unit or a mathematical constant.
+/// `numbers` may be a unit or a mathematical constant. As in Geant4, no text is 0.
 double evaluate(Element source, std::string_view expression, NameMap<double> const& numbers);
 
 /// A name with each index in brackets evaluated and spelt as by Geant4, which counts from 0:

@@ -62,7 +62,12 @@ class Expansion {
           operands > 0 && booleans_.insert(solid).second) {
         volume.source.spend(Resource::operands, static_cast<double>(operands));
       }
-      found_.push_back({volume.name, solid, volume.material, cuts, {}, volume.sensitive});
+      found_.push_back({std::string(structure_.plain_name(index)),
+                        solid,
+                        volume.material,
+                        cuts,
+                        {},
+                        volume.sensitive});
     }
     return entry->second;
   }

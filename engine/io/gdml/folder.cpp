@@ -21,23 +21,31 @@ bool lies_within(fs::path const& file, fs::path const& folder) {
 
 }  // namespace
 
-Folder::Folder(fs::path const& main_file) : path_(main_file.parent_path()) {}
+Folder::Folder(fs::path const& main_file, GdmlOptions const& options)
+    : path_(main_file.parent_path()), options_(options) {}
+
+bool Folder::allows(fs::path const& file) const {
+  auto const holds = [&](fs::path const& folder) { return lies_within(file, folder); };
+  return holds(path_) || std::ranges::any_of(options_.allowed_folders, holds);
+}
 
 fs::path Folder::find(std::string_view name, fs::path const& referrer) const {
   if (name.find("://") != std::string_view::npos || name.starts_with("file:")) {
     throw InputError("'{:.200}' is a URL; name a file in the geometry's folder", name);
   }
   fs::path const beside = referrer.parent_path() / name;
+  std::error_code unreadable;
   for (fs::path const& plain : {beside, path_ / name}) {
     for (fs::path const& file : {plain, fs::path(plain) += ".gz"}) {
-      std::error_code unreadable;
-      if (lies_within(file, path_) && fs::is_regular_file(file, unreadable)) return file;
+      if (allows(file) && fs::is_regular_file(file, unreadable)) return file;
     }
   }
-  if (!lies_within(beside, path_)) {
-    throw InputError("'{:.200}' is outside the geometry's folder", name);
-  }
-  throw InputError("there is no file '{:.200}' in the geometry's folder", name);
+  if (allows(beside)) throw InputError("there is no file '{:.200}' in the geometry's folder", name);
+  std::string const folder = fs::weakly_canonical("." / beside, unreadable).parent_path().string();
+  throw InputError("'{:.200}' is outside the geometry's folder; to read it, {}", name,
+                   options_.use == GdmlUse::shapes
+                       ? fmt::format("add --allow-folder '{:.400}'", folder)
+                       : fmt::format(R"(add "allow_folders": ["{:.400}"] to the input)", folder));
 }
 
 }  // namespace shower::gdml

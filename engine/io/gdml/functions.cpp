@@ -23,6 +23,11 @@ double hyperbolic_sine(double x) {
 
 double hyperbolic_cosine(double x) { return (exponential(x) + exponential(-x)) / 2; }
 
+double hyperbolic_tangent(double x) {
+  x = std::clamp(x, -100.0, 100.0);
+  return hyperbolic_sine(x) / hyperbolic_cosine(x);
+}
+
 double other_leg(double x) { return math::sqrt((1 - x) * (1 + x)); }
 
 constexpr Function functions[] = {
@@ -36,7 +41,7 @@ constexpr Function functions[] = {
     {"atan", 1, [](double x, double) { return atan2(x, 1); }},
     {"sinh", 1, [](double x, double) { return hyperbolic_sine(x); }},
     {"cosh", 1, [](double x, double) { return hyperbolic_cosine(x); }},
-    {"tanh", 1, [](double x, double) { return hyperbolic_sine(x) / hyperbolic_cosine(x); }},
+    {"tanh", 1, [](double x, double) { return hyperbolic_tangent(x); }},
     {"exp", 1, [](double x, double) { return exponential(x); }},
     {"log", 1, [](double x, double) { return logarithm(x); }},
     {"log10", 1, [](double x, double) { return logarithm(x) / std::numbers::ln10; }},

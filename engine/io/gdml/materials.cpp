@@ -16,6 +16,8 @@ namespace {
 constexpr double fraction_tolerance = 1e-3;
 /// Files round their molar masses.
 constexpr double molar_mass_tolerance = 0.01;
+/// In g/cm^3. Below it, nobody minds what a vacuum is made of.
+constexpr double thinnest_matter = 1e-10;
 
 Phase read_phase(Element element) {
   std::string_view const state = element.attribute("state").value_or("unknown");
@@ -23,7 +25,8 @@ Phase read_phase(Element element) {
   if (state == "liquid") return Phase::liquid;
   if (state == "gas") return Phase::gas;
   if (state != "unknown" && state != "undefined") {
-    element.fail("state=\"{}\" is not one of solid, liquid, gas, unknown", state);
+    element.warn(fmt::format(
+        "state=\"{}\" is not one of solid, liquid, gas; as by Geant4, it is ignored", state));
   }
   return Phase::unstated;
 }
@@ -52,22 +55,32 @@ double normalize(Element source, std::vector<Ingredient>& mixture) {
   return sum;
 }
 
+/// In g/mol, from the liquid drop's binding energy (Weizsaecker, 1935), to 0.2% at worst.
+double nuclide_mass(double z, double nucleons) {
+  constexpr double hydrogen = 1.007825;
+  constexpr double neutron = 1.008665;
+  constexpr double mev_per_unit = 931.494;
+  double const radius = math::pow(nucleons, 1.0 / 3);
+  double const binding = 15.75 * nucleons - 17.8 * radius * radius - 0.711 * z * (z - 1) / radius -
+                         23.7 * math::square(nucleons - 2 * z) / nucleons;
+  return z * hydrogen + (nucleons - z) * neutron - math::max(binding, 0.0) / mev_per_unit;
+}
+
 }  // namespace
 
 void Materials::read(Element element) {
   std::string_view const tag = element.tag();
+  std::string const name = defines_.name(element, "name");
   if (tag == "isotope") {
-    isotopes_.add(element, [&] { return read_atom(element); });
+    isotope_names_.add(name, isotopes_.add_unnamed(element, [&] { return read_isotope(element); }));
   } else if (tag == "element") {
-    elements_.add(element, [&] { return read_element(element); });
+    element_names_.add(name, elements_.add_unnamed(element, [&] { return read_element(element); }));
   } else if (tag == "material") {
     std::size_t const index =
         materials_.add_unnamed(element, [&] { return read_material(element); });
-    std::string const name = defines_.name(element, "name");
-    auto const [first, is_new] = by_short_name_.try_emplace(without_address(name), index);
-    if (!is_new && first->first != name) {
-      element.warn(
-          fmt::format("as in Geant4, its name refers to the earlier '{:.200}'", first->first));
+    if (!material_names_.add(name, index) && address_start(name) < name.size()) {
+      element.warn(fmt::format("as in Geant4, its name refers to the earlier '{:.200}'",
+                               without_address(name)));
     }
   } else if (tag == "define") {
     defines_.read_section(element);
@@ -78,18 +91,29 @@ void Materials::read(Element element) {
 
 std::size_t Materials::resolve(Element reference) {
   std::string const name = defines_.name(reference, "ref");
-  // Geant4 cuts the address off a material's name, and off a reference to it.
-  std::string const short_name = without_address(name);
-  if (auto const found = by_short_name_.find(short_name); found != by_short_name_.end()) {
-    return found->second;
-  }
-  auto const recipe = find_nist_material(short_name);
+  if (auto const* const index = material_names_.find(name)) return *index;
+  auto const recipe = find_nist_material(geant4_stem(name));
   if (!recipe) {
     reference.fail("'{}' is neither defined before this line nor one of Geant4's NIST names", name);
   }
-  return by_short_name_[short_name] = materials_.add_unnamed(reference, [&] {
+  std::size_t const index = materials_.add_unnamed(reference, [&] {
     return Definition{reference, *recipe, std::nullopt};
   });
+  material_names_.add(recipe->name, index);
+  return index;
+}
+
+std::size_t Materials::absent(Element volume) {
+  auto const read = [&] {
+    if (use_ != GdmlUse::shapes) volume.fail("it needs a <materialref>");
+    Definition vacuum{volume, find_nist_material("G4_Galactic").value(), std::nullopt};
+    vacuum.recipe.name = "none";
+    return vacuum;
+  };
+  if (use_ != GdmlUse::shapes) return materials_.add_unnamed(volume, read);
+  volume.warn("it has no <materialref>, which a run needs");
+  if (!vacuum_) vacuum_ = materials_.add_unnamed(volume, read);
+  return *vacuum_;
 }
 
 Material Materials::make(std::size_t index) const {
@@ -99,13 +123,14 @@ Material Materials::make(std::size_t index) const {
         fmt::format("the mass fractions add up to {:g}, and are scaled to 1", imbalance->sum));
   }
   if (double const used = recipe.ingredients.front().molar_mass;
+      recipe.density > thinnest_matter &&
       math::abs(stated_molar_mass.value_or(used) / used - 1) > molar_mass_tolerance) {
     source.warn(fmt::format(
         "as in Geant4, it has the natural molar mass of its Z, {:.4g} and not {:.4g}; for another, "
         "make it of an <element>",
         used, *stated_molar_mass));
   }
-  if (recipe.density == 0) source.warn("it has no density <D>, or one of 0, and is a vacuum");
+  if (recipe.density == 0) source.warn("it has no density <D>, or none above 0, and is a vacuum");
   try {
     return make_material(recipe);
   } catch (InputError const& error) {
@@ -114,13 +139,10 @@ Material Materials::make(std::size_t index) const {
 }
 
 Material Materials::make(std::string_view name, std::string_view asker) const {
-  std::string const short_name = without_address(name);
-  if (auto const found = by_short_name_.find(short_name); found != by_short_name_.end()) {
-    return make(found->second);
-  }
-  if (auto const recipe = find_nist_material(short_name)) return make_material(*recipe);
+  if (auto const* const index = material_names_.find(name)) return make(*index);
+  if (auto const recipe = find_nist_material(geant4_stem(name))) return make_material(*recipe);
   std::vector<std::string_view> known;
-  for (auto const& [defined, index] : by_short_name_) known.push_back(defined);
+  for (auto const& [defined, index] : material_names_.all()) known.push_back(defined);
   std::ranges::sort(known);
   for (MaterialRecipe const& recipe : nist_materials()) known.push_back(recipe.name);
   constexpr std::size_t longest = 80;
@@ -131,41 +153,62 @@ Material Materials::make(std::string_view name, std::string_view asker) const {
 }
 
 /// An isotope, element or material that is given by `Z` and `<atom>`.
-Ingredient Materials::read_atom(Element element) {
-  double const stated = defines_.number(element, "Z");
-  double const z = std::round(stated);
-  if (z < 1 || z > max_atomic_number) {
-    element.fail("Z is {:g}, but must be a whole number from 1 to {}", stated, max_atomic_number);
+Materials::Atom Materials::read_atom(Element element) {
+  double z = defines_.number(element, "Z");
+  if (math::abs(z - std::round(z)) <= 1e-6) z = std::round(z);
+  if (z < 0.5 || (z > max_atomic_number && use_ != GdmlUse::geant4)) {
+    element.fail("Z is {:g}, but must be from 1 to {}", z, max_atomic_number);
   }
-  if (math::abs(z - stated) > 1e-6) {
-    element.warn(fmt::format("Z is {:g}, and is rounded as by Geant4", stated));
-  }
-  double molar_mass = 0;
+  // Where Geant4 alone transports, only the density is used.
+  Atom atom{std::clamp<double>(z, 1, max_atomic_number), 0};
   for (Element const child : element.children()) {
     if (child.tag() == "atom" || child.tag() == "atomref") {
-      molar_mass = measure(child, Dimension::molar_mass, geant4::gram, geant4::gram);
+      atom.molar_mass = measure(child, Dimension::molar_mass, geant4::gram, geant4::gram);
     }
   }
-  if (molar_mass <= 0) element.fail("it needs an <atom> with a molar mass above 0");
-  return {static_cast<int>(z), molar_mass, 1};
+  return atom;
 }
 
-Ingredient Materials::read_element(Element element) {
-  Ingredient mean{0, 0, 1};
+Materials::Atom Materials::read_isotope(Element element) {
+  Atom atom = read_atom(element);
+  if (atom.molar_mass > 0) return atom;
+  int const nucleons = defines_.integer(element, "N");
+  if (nucleons < atom.z) element.fail("it needs an <atom> with a molar mass above 0, or an N");
+  return {atom.z, nuclide_mass(atom.z, nucleons)};
+}
+
+Materials::Atom Materials::read_element(Element element) {
+  Atom mean;
   double abundance = 0;
   for (Element const child : element.children()) {
     if (child.tag() != "fraction") continue;
-    Ingredient const& isotope = isotopes_[isotopes_.resolve(child, "isotope")];
+    std::string const name = defines_.name(child, "ref");
+    auto const* const index = isotope_names_.find(name);
+    if (index == nullptr) child.fail("no isotope '{}' is defined before this line", name);
+    Atom const& isotope = isotopes_[*index];
     if (mean.z != 0 && isotope.z != mean.z) child.fail("the isotopes differ in Z");
     double const share = amount(child);
     mean.z = isotope.z;
     mean.molar_mass += share * isotope.molar_mass;
     abundance += share;
   }
-  if (mean.z == 0) return read_atom(element);
+  if (mean.z == 0) {
+    Atom const atom = read_atom(element);
+    if (atom.molar_mass <= 0) element.fail("it needs an <atom> with a molar mass above 0");
+    return atom;
+  }
   if (abundance == 0) element.fail("the abundances of its isotopes add up to 0");
   mean.molar_mass /= abundance;
   return mean;
+}
+
+/// The two nearest elements share a Z that is not whole, which keeps Geant4's numbers of atoms and
+/// of electrons.
+void Materials::mix_atom(Element part, Atom atom, double weight, std::vector<Ingredient>& mixture) {
+  auto const lower = static_cast<int>(atom.z);
+  double const upper_share = atom.z - lower;
+  mix(part, {lower, atom.molar_mass}, weight * (1 - upper_share), mixture);
+  mix(part, {lower + 1, atom.molar_mass}, weight * upper_share, mixture);
 }
 
 Materials::Definition Materials::read_material(Element element) {
@@ -180,28 +223,34 @@ Materials::Definition Materials::read_material(Element element) {
     std::string_view tag = child.tag();
     if (tag.ends_with("ref")) tag.remove_suffix(3);
     if (tag == "D") {
-      recipe.density =
-          measure(child, Dimension::density, geant4::gram_per_cm3, geant4::gram_per_cm3);
+      recipe.density = math::max(
+          0.0, measure(child, Dimension::density, geant4::gram_per_cm3, geant4::gram_per_cm3));
     } else if (tag == "T") {
-      recipe.temperature = measure(child, Dimension::temperature, 1, 1);
+      // It and the pressure only shift a gas's density effect. Converters write 0 for none.
+      double const kelvin = measure(child, Dimension::temperature, 1, 1);
+      if (kelvin > 0) recipe.temperature = kelvin;
     } else if (tag == "P") {
-      recipe.pressure = measure(child, Dimension::pressure, geant4::pascal, geant4::atmosphere);
+      double const pressure =
+          measure(child, Dimension::pressure, geant4::pascal, geant4::atmosphere);
+      if (pressure > 0) recipe.pressure = pressure;
     } else if (tag == "MEE") {
-      recipe.mean_excitation_energy = measure(child, Dimension::energy, geant4::eV, 1);
+      recipe.mean_excitation_energy =
+          math::max(0.0, measure(child, Dimension::energy, geant4::eV, 1));
     } else if (tag == "fraction") {
       fractions.push_back(child);
     } else if (tag == "composite") {
       composites.push_back(child);
     } else if (tag != "atom" && tag != "property" && tag != "RL" && tag != "AL" && tag != "NIL") {
-      child.refuse();
+      child.ignore();
     }
   }
 
   if (fractions.empty() && composites.empty()) {
-    Ingredient atom = read_atom(element);
-    material.stated_molar_mass =
-        std::exchange(atom.molar_mass, natural_elements()[atom.z - 1].molar_mass);
-    recipe.ingredients = {atom};
+    Atom const atom = read_atom(element);
+    auto const z = static_cast<int>(std::nearbyint(atom.z));
+    if (z != atom.z) element.warn(fmt::format("Z is {:g}, and is rounded as by Geant4", atom.z));
+    if (atom.molar_mass > 0) material.stated_molar_mass = atom.molar_mass;
+    recipe.ingredients = {{z, natural_elements()[z - 1].molar_mass, 1}};
   } else if (fractions.empty()) {
     read_composites(composites, material);
   } else if (composites.empty()) {
@@ -216,7 +265,7 @@ void Materials::read_composites(std::vector<Element> const& parts, Definition& m
   for (Element const part : parts) {
     auto const element = find_element(part);
     if (!element) part.fail("no element '{}' is defined before this line", part.required("ref"));
-    mix(part, *element, amount(part) * element->molar_mass, material.recipe.ingredients);
+    mix_atom(part, *element, amount(part) * element->molar_mass, material.recipe.ingredients);
   }
   normalize(material.source, material.recipe.ingredients);
 }
@@ -226,7 +275,7 @@ void Materials::read_fractions(std::vector<Element> const& parts, Definition& ma
   for (Element const part : parts) {
     double const fraction = amount(part);
     if (auto const element = find_element(part)) {
-      mix(part, *element, fraction, mixture);
+      mix_atom(part, *element, fraction, mixture);
       continue;
     }
     Definition const& inner = materials_[resolve(part)];
@@ -250,15 +299,18 @@ double Materials::measure(Element element, Dimension dimension, double default_u
 }
 
 double Materials::amount(Element part) {
-  double const n = defines_.number(part, "n", -1);
+  if (!part.attribute("n")) part.warn("it has no amount n; as in Geant4, that is 0");
+  double const n = defines_.number(part, "n");
   if (n < 0) part.fail("it needs an amount n of 0 or more");
   return n;
 }
 
-std::optional<Ingredient> Materials::find_element(Element reference) const {
+std::optional<Materials::Atom> Materials::find_element(Element reference) const {
   std::string const name = defines_.name(reference, "ref");
-  if (auto const index = elements_.find(name)) return elements_[*index];
-  return find_nist_element(name);
+  if (auto const* const index = element_names_.find(name)) return elements_[*index];
+  auto const natural = find_nist_element(trim(LooseNames<std::size_t>::key(name)));
+  if (!natural) return std::nullopt;
+  return Atom{static_cast<double>(natural->z), natural->molar_mass};
 }
 
 }  // namespace shower::gdml

@@ -49,7 +49,7 @@ std::optional<std::pair<std::size_t, std::size_t>> crossed_edges(
 std::optional<std::string> polygon_fault(Element solid, std::vector<model::Corner> const& corners) {
   if (corners.size() < 3) return "its outline needs at least 3 corners";
   if (corners.size() > max_corners) {
-    return fmt::format("its outline has more than the limit of {} corners", max_corners);
+    solid.fail<OversizeError>("its outline has more than the limit of {} corners", max_corners);
   }
   double area = 0;
   double size = 0;
@@ -79,11 +79,20 @@ std::vector<model::Corner> read_planes(Dimensions const& solid) {
   bool falls = false;
   bool has_volume = false;
   std::optional<Element> turn;
+  std::optional<Element> swapped;
   for (Element const child : solid.element.children()) {
-    if (child.tag() != "zplane") child.refuse();
+    if (child.tag() != "zplane") {
+      child.ignore();
+      continue;
+    }
     child.expect_attributes({"z", "rmin", "rmax"});
     double const z = solid.of(child).coordinate("z");
-    auto const [inner, outer] = solid.of(child).radii("rmin", "rmax");
+    Dimensions const plane = solid.of(child);
+    // Geant4 compares the two in a polycone. In polyhedra they may be the other way round.
+    auto const [inner, outer] = solid.element.tag() == "polyhedra"
+                                    ? std::pair(plane.size("rmin"), plane.size("rmax"))
+                                    : plane.radii("rmin", "rmax");
+    if (inner > outer && !swapped) swapped = child;
     if (!outline.empty()) {
       double const step = z - outline.back().z;
       rises |= step > 0;
@@ -92,7 +101,7 @@ std::vector<model::Corner> read_planes(Dimensions const& solid) {
       if (step == 0 && (inner > outline.back().r || outer < bore.back().r)) {
         child.fail("the sections that meet at this z do not touch");
       }
-      has_volume |= step != 0 && (outer > inner || outline.back().r > bore.back().r);
+      has_volume |= step != 0 && (outer != inner || outline.back().r != bore.back().r);
     }
     outline.push_back({outer, z});
     bore.push_back({inner, z});
@@ -101,6 +110,7 @@ std::vector<model::Corner> read_planes(Dimensions const& solid) {
   if (turn && polygon_fault(solid.element, outline)) {
     turn->fail("the planes must be in order of z, or turn back without crossing themselves");
   }
+  if (swapped && polygon_fault(solid.element, outline)) swapped->fail("rmin must not exceed rmax");
   if (!has_volume) solid.element.fail("it has no volume: it needs two planes at different z");
   return outline;
 }
@@ -108,7 +118,10 @@ std::vector<model::Corner> read_planes(Dimensions const& solid) {
 std::vector<model::Corner> read_points(Dimensions const& solid) {
   std::vector<model::Corner> outline;
   for (Element const child : solid.element.children()) {
-    if (child.tag() != "rzpoint") child.refuse();
+    if (child.tag() != "rzpoint") {
+      child.ignore();
+      continue;
+    }
     child.expect_attributes({"r", "z"});
     outline.push_back({solid.of(child).size("r"), solid.of(child).coordinate("z")});
   }
@@ -121,7 +134,7 @@ model::Polyhedra read_sides(Dimensions const& solid) {
   solid.element.expect_attributes({"name", "lunit", "aunit", "startphi", "deltaphi", "numsides"});
   double const sides = solid.number("numsides");
   if (sides < 1 || sides > max_sides || sides != std::floor(sides)) {
-    solid.element.fail("numsides must be a whole number from 1 to {}", max_sides);
+    solid.element.fail<OversizeError>("numsides must be a whole number from 1 to {}", max_sides);
   }
   model::Wedge const span =
       solid.wedge_or_full_turn().value_or(model::Wedge{solid.start_angle(), 2 * pi<>});
@@ -183,7 +196,7 @@ model::Shape read_xtru(Dimensions const& xtru) {
       }
       solid.sections.push_back(section);
     } else {
-      child.refuse();
+      child.ignore();
     }
   }
   if (solid.sections.size() < 2) xtru.element.fail("it needs at least 2 sections");

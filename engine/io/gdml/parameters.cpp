@@ -53,6 +53,11 @@ void append_values(Element element, Defines const& defines, std::string& key) {
 
 }  // namespace
 
+bool ParameterisedSolids::can_resize(std::string_view solid) {
+  return solid == "genericPolyhedra" ||
+         std::ranges::find(dimension_kinds, solid, &Disguise::tag) != std::end(dimension_kinds);
+}
+
 std::size_t ParameterisedSolids::read(Element dimensions) {
   auto const* const kind = std::ranges::find_if(dimension_kinds, [&](Disguise const& candidate) {
     return dimensions.tag() == std::string(candidate.tag) + "_dimensions";

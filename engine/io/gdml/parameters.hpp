@@ -13,6 +13,9 @@ class ParameterisedSolids {
  public:
   ParameterisedSolids(Defines& defines, Solids& solids) : defines_(defines), solids_(solids) {}
 
+  /// Whether a solid of this tag has such an element.
+  static bool can_resize(std::string_view solid);
+
   /// The solid that an element such as `<box_dimensions>` gives.
   std::size_t read(Element dimensions);
 

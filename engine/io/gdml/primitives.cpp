@@ -34,10 +34,14 @@ model::Shape read_tube(Dimensions const& tube) {
 model::Shape read_cone(Dimensions const& cone) {
   cone.element.expect_attributes(
       {"name", "lunit", "aunit", "rmin1", "rmax1", "rmin2", "rmax2", "z", "startphi", "deltaphi"});
-  model::Cone const solid{cone.positive("z") / 2, cone.size("rmin1"), cone.size("rmax1"),
-                          cone.size("rmin2"),     cone.size("rmax2"), cone.wedge()};
-  if (solid.outer_low == 0 && solid.outer_high == 0) {
-    cone.element.fail("rmax1 or rmax2 must be above 0");
+  // Geant4 takes a cone of no height or radius, and an inner radius that is negative.
+  auto const bore = [&](std::string_view name) { return math::max(0.0, cone.coordinate(name)); };
+  model::Cone const solid{cone.size("z") / 2, bore("rmin1"),      cone.size("rmax1"),
+                          bore("rmin2"),      cone.size("rmax2"), cone.wedge()};
+  if (solid.half_z == 0 || (solid.outer_low == 0 && solid.outer_high == 0)) {
+    cone.element.warn("it has no volume: z is 0, or both rmax1 and rmax2 are");
+    constexpr double speck = 100 * surface_tolerance;
+    return model::Cone{speck, speck, speck, speck, speck, std::nullopt};
   }
   // Geant4 takes radii that meet or cross in a cone, though not in a tube.
   if (solid.inner_low >= solid.outer_low && solid.inner_high >= solid.outer_high) {
@@ -151,6 +155,9 @@ constexpr Reader readers[] = {{"box", read_box},
 
 model::Shape read_primitive(Element element, Defines& defines) {
   auto const reader = std::ranges::find(readers, element.tag(), &Reader::tag);
+  if (element.tag().starts_with("twisted")) {
+    element.fail("this version does not support this kind of solid, but in mode g4 of shower-g4");
+  }
   if (reader == std::end(readers)) element.fail("this version does not support this kind of solid");
   return reader->read(Dimensions(element, defines));
 }

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <string>
 
+#include "io/gdml/dimensions.hpp"
+
 namespace shower::gdml {
 namespace {
 
@@ -43,7 +45,8 @@ double Regions::read_cut(Element element) {
   if (!element.attribute("auxunit")) element.fail("a cut needs its unit in auxunit");
   double cut =
       defines_.length(element, "auxvalue", Defines::unit(element, "auxunit", Dimension::length, 1));
-  if (cut <= 0) element.fail("a cut must be above 0");
+  if (cut < 0) element.fail("a cut must not be negative");
+  cut = math::max(cut, surface_tolerance);  // As in Geant4, 0 means the lowest threshold.
   // Drops the rounding of the change of unit, so that 0.7 mm is the same cut as 0.07 cm.
   std::string const digits = fmt::format("{:.14e}", cut);
   std::from_chars(digits.data(), digits.data() + digits.size(), cut);
@@ -56,8 +59,10 @@ std::unordered_map<std::size_t, model::RangeCuts> Regions::root_cuts(Structure c
   for (Region const& region : regions_) {
     for (auto const& [root, name] : region.roots) {
       auto const volumes = structure.find_loosely(name);
-      if (volumes.empty())
-        root.fail("the region names the volume '{}', which is not defined", name);
+      if (volumes.empty()) {
+        root.warn(fmt::format("no volume '{}' is defined; as by Geant4, it is ignored", name));
+        continue;
+      }
       root.spend(Resource::xml_items, static_cast<double>(volumes.size()) - 1);
       for (std::size_t const volume : volumes) {
         if (owners.try_emplace(volume, &region).first->second != &region) {

@@ -280,7 +280,8 @@ Slices cut(Slicing const& slicing, std::size_t mother, Solids& solids) {
   if (axis == Axis::phi && slicing.count * slicing.width > full_turn * (1 + fit_tolerance)) {
     slicing.source.fail("the slices add up to more than a full turn");
   }
-  if (auto const* box = std::get_if<model::Box>(&shape); box && axis <= Axis::z) {
+  if (auto const* box = std::get_if<model::Box>(&shape);
+      box && axis <= Axis::z && !solids[mother].stands_in) {
     return cut_box(slicing, *box);
   }
   if (auto const* solid = std::get_if<model::Hexahedron>(&shape);

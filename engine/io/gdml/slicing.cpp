@@ -18,34 +18,31 @@ double read_extent(Element element, std::string_view attribute, Axis axis, Defin
   // Geant4's writer gives a 0 whichever unit comes first.
   double const value = defines.number(element, attribute);
   if (value == 0) return 0;
-  if (axis == Axis::phi) return value * Defines::unit(element, "unit", Dimension::angle, 1);
-  return defines.length(element, attribute, Defines::unit(element, "unit", Dimension::length, 1));
-}
-
-Element required_child(Element parent, std::string_view tag) {
-  for (Element const child : parent.children()) {
-    if (child.tag() == tag) return child;
-  }
-  parent.fail("it needs a <{}>", tag);
+  if (axis == Axis::phi) return value * Defines::any_unit(element, Dimension::angle);
+  // Geant4 demands the unit of an angle in a division in rho.
+  return defines.length(element, attribute, Defines::any_unit(element, Dimension::length));
 }
 
 Axis read_direction(Element direction, Defines const& defines) {
-  auto const is_chosen = [&](std::string_view name) {
-    return defines.number(direction, name) == 1;
-  };
-  if (std::ranges::count_if(replica_axes, is_chosen) != 1) {
-    direction.fail("exactly one of {} must be 1", fmt::join(replica_axes, ", "));
+  std::optional<Axis> axis;
+  for (std::string_view const name : direction.attribute_names()) {
+    auto const* const found = std::ranges::find(replica_axes, name);
+    if (found == replica_axes.end() || defines.number(direction, name) != 1) continue;
+    if (axis) direction.warn("it names several axes; as in Geant4, the last counts");
+    axis = static_cast<Axis>(found - replica_axes.begin());
   }
-  return static_cast<Axis>(std::ranges::find_if(replica_axes, is_chosen) - replica_axes.begin());
+  if (!axis) direction.fail("exactly one of {} must be 1", fmt::join(replica_axes, ", "));
+  return *axis;
 }
 
 }  // namespace
 
 Slicing read_replica(Element element, Defines const& defines) {
-  Element const rule = required_child(element, "replicate_along_axis");
-  Axis const axis = read_direction(required_child(rule, "direction"), defines);
-  Slicing slicing{element, true, axis, defines.integer(element, "number"),
-                  read_extent(required_child(rule, "width"), "value", axis, defines)};
+  Element const rule = element.required_child("replicate_along_axis");
+  Axis const axis = read_direction(rule.required_child("direction"), defines);
+  Slicing slicing{element, true, axis,
+                  element.attribute("number") ? defines.integer(element, "number") : 1,
+                  read_extent(rule.required_child("width"), "value", axis, defines)};
   for (Element const child : rule.children()) {
     std::string_view const tag = child.tag();
     if (tag == "offset") {

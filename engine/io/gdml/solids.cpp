@@ -44,15 +44,31 @@ void Solids::read(Element element) {
     defines_.read_section(element);
   } else if (element.tag() != "opticalsurface") {
     element.spend(Resource::solids, 1);
-    solids_.add(element, [&] {
-      return measure(element,
-                     {without_address(defines_.name(element, "name")), read_shape(element)});
-    });
+    tags_.push_back(element.tag());
+    solids_.add(element, [&] { return measure(element, read_solid(element)); });
+  }
+}
+
+model::Solid Solids::read_solid(Element element) {
+  std::string name = defines_.name(element, "name");
+  try {
+    return {without_address(name), read_shape(element)};
+  } catch (LimitError const&) {
+    throw;
+  } catch (OversizeError const& error) {
+    if (involves_geant4(use_)) throw LimitError("{}", error.what());
+    throw;
+  } catch (InputError const&) {
+    if (use_ != GdmlUse::geant4) throw;
+    // Geant4 builds it or refuses it, and is then asked for its shape by this name.
+    constexpr double speck = 1e-6;
+    return {std::move(name), model::Box{{speck, speck, speck}}, true};
   }
 }
 
 std::size_t Solids::add(Element source, model::Shape shape) {
   source.spend(Resource::solids, 1);
+  tags_.push_back(source.tag());
   return solids_.add_unnamed(source, [&] {
     return measure(source, {std::string(source.tag()), std::move(shape)});
   });

@@ -5,13 +5,14 @@
 #include "geometry/model.hpp"
 #include "io/gdml/catalog.hpp"
 #include "io/gdml/defines.hpp"
+#include "io/gdml/options.hpp"
 
 namespace shower::gdml {
 
 /// The `<solids>` sections. The operands of a boolean are indices into this list.
 class Solids {
  public:
-  explicit Solids(Defines& defines) : defines_(defines), solids_(defines) {}
+  Solids(Defines& defines, GdmlUse use) : defines_(defines), use_(use), solids_(defines) {}
 
   void read(Element element);
 
@@ -26,6 +27,8 @@ class Solids {
   [[nodiscard]] std::size_t operands(std::size_t index) const {
     return solids_[index].depth > 0 ? solids_[index].primitives : 0;
   }
+  /// The element that defines one, even if it is faulty.
+  [[nodiscard]] std::string_view tag(std::size_t index) const { return tags_[index]; }
   [[nodiscard]] std::size_t size() const { return solids_.size(); }
 
  private:
@@ -36,6 +39,7 @@ class Solids {
   };
 
   [[nodiscard]] Definition measure(Element element, model::Solid solid) const;
+  model::Solid read_solid(Element element);
   model::Shape read_shape(Element element);
   model::Boolean read_boolean(Element element, model::Operation operation);
   model::Compound read_multi_union(Element element);
@@ -45,7 +49,9 @@ class Solids {
   bool read_move(Element element, std::string_view prefix, model::Transform& transform);
 
   Defines& defines_;
+  GdmlUse use_;
   Catalog<Definition> solids_;
+  std::vector<std::string_view> tags_;
 };
 
 }  // namespace shower::gdml

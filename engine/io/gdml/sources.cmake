@@ -9,6 +9,7 @@ add_io_sources(gdml
   gdml/expansion.cpp
   gdml/folder.cpp
   gdml/functions.cpp
+  gdml/geant4_copy.cpp
   gdml/materials.cpp
   gdml/regions.cpp
   gdml/structure.cpp
@@ -28,7 +29,8 @@ add_io_sources(gdml_solids
   gdml/tessellated.cpp)
 
 showerbench_add_test(gdml_test
-  SOURCES tests/check_test.cpp tests/gdml_files_test.cpp tests/gdml_limits_test.cpp
+  SOURCES tests/check_test.cpp tests/gdml_files_test.cpp tests/gdml_leniency_test.cpp
+    tests/gdml_limits_test.cpp
     tests/gdml_materials_test.cpp tests/gdml_structure_test.cpp tests/gdml_test.cpp
   LIBRARIES shower_io shower_geometry nlohmann_json::nlohmann_json ZLIB::ZLIB)
 

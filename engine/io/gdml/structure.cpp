@@ -21,9 +21,11 @@ void Structure::read(Element element) {
     element.spend(Resource::written_volumes, 1);
     std::size_t const index = volumes_.add(element, [&] { return read_volume(element); });
     std::string const name = defines_.name(element, "name");
-    if (without_address(name) != name) by_short_name_[without_address(name)].push_back(index);
+    if (address_start(name) < name.size()) by_short_name_[without_address(name)].push_back(index);
+    if (geant4_stem(name) != trim(name)) by_stem_[std::string(geant4_stem(name))].push_back(index);
+    if (involves_geant4(use_)) guard_geant4(index);
   } else if (tag == "assembly") {
-    std::string const name = defines_.name(element, "name");
+    std::string const name(trim(defines_.name(element, "name")));
     std::size_t const index = volumes_.add_unnamed(element, [&] { return read_assembly(element); });
     assemblies_[&element.document()].try_emplace(name, index);
   } else if (tag != "skinsurface" && tag != "bordersurface") {  // Only optical photons see them.
@@ -31,11 +33,19 @@ void Structure::read(Element element) {
   }
 }
 
+/// Geant4 builds every volume, with its assemblies and replicas, though the world may not use it.
+void Structure::guard_geant4(std::size_t index) const {
+  VolumeDefinition const& volume = volumes_[index];
+  double copies = volume.imprints - static_cast<double>(volume.daughters.size());
+  for (SlicedDaughter const& daughter : volume.sliced) copies += daughter.slicing.count;
+  volume.source.spend(Resource::written_placements, copies);
+}
+
 std::optional<std::size_t> Structure::find_assembly(Element reference,
                                                     std::string_view attribute) const {
   auto const file = assemblies_.find(&reference.document());
   if (file == assemblies_.end()) return std::nullopt;
-  auto const found = file->second.find(defines_.name(reference, attribute));
+  auto const found = file->second.find(trim(defines_.name(reference, attribute)));
   return found == file->second.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -48,7 +58,7 @@ std::size_t Structure::resolve(Element reference, std::string_view attribute) co
 
 // Geant4 looks for the world after it has cut the addresses off the names.
 std::size_t Structure::resolve_world(Element world) const {
-  std::vector<std::size_t> const found = find_loosely(world.required("ref"));
+  std::vector<std::size_t> const found = find_loosely(defines_.name(world, "ref"));
   return found.size() == 1 ? found.front() : resolve(world);
 }
 
@@ -63,11 +73,23 @@ std::size_t Structure::resolve_daughter(Element reference, Element mother) const
 
 std::vector<std::size_t> Structure::find_loosely(std::string_view name) const {
   if (auto const index = volumes_.find(name)) return {*index};
-  std::vector<std::size_t> found;
-  std::string const short_name = without_address(name);
-  if (by_short_name_.contains(short_name)) found = by_short_name_.at(short_name);
-  if (auto const index = volumes_.find(short_name)) found.push_back(*index);
-  return found;
+  auto const gather = [&](auto const& suffixed, std::string_view start) {
+    std::vector<std::size_t> found;
+    if (auto const entry = suffixed.find(start); entry != suffixed.end()) found = entry->second;
+    if (auto const index = volumes_.find(start)) found.push_back(*index);
+    return found;
+  };
+  std::vector<std::size_t> const found = gather(by_short_name_, without_address(name));
+  return found.empty() ? gather(by_stem_, geant4_stem(name)) : found;
+}
+
+// ROOT leaves the first of its name as it is, and counts the others from 1.
+std::string_view Structure::plain_name(std::size_t volume) const {
+  std::string_view const name = volumes_[volume].name;
+  std::string_view const first = without_counter(name);
+  bool const is_counted =
+      first != name && volumes_.find(first) && volumes_.find(fmt::format("{}0x1", first));
+  return is_counted ? first : name;
 }
 
 VolumeDefinition Structure::read_volume(Element element) {
@@ -77,29 +99,24 @@ VolumeDefinition Structure::read_volume(Element element) {
   defines_.for_each_child(element, [&](Element child) {
     std::string_view const tag = child.tag();
     if (tag == "physvol") {
-      volume.daughters.push_back(read_physvol(child, element));
+      read_physvol(child, volume);
     } else if (tag == "solidref") {
       solid = solids_.resolve(child);
     } else if (tag == "materialref") {
       material = materials_.resolve(child);
     } else if (tag == "replicavol" || tag == "divisionvol") {
-      child.spend(Resource::written_placements, 1);
-      auto const read_slicing = tag == "replicavol" ? read_replica : read_division;
-      volume.sliced.push_back({repeated_volume(child, element), read_slicing(child, defines_)});
+      read_slices(child, volume);
     } else if (tag == "paramvol") {
       read_paramvol(child, volume);
     } else if (tag == "auxiliary") {
       volume.sensitive |= child.attribute("auxtype") == "SensDet";
-    } else if (tag.ends_with("ref")) {
-      // Such as <visref>, of an extended schema. It cannot be a misspelt daughter.
-      child.warn("as by Geant4, it is ignored");
     } else {
-      child.refuse();
+      child.ignore();
     }
   });
-  if (!solid || !material) element.fail("it needs a <solidref> and a <materialref>");
+  if (!solid) element.fail("it needs a <solidref>");
   volume.solid = *solid;
-  volume.material = *material;
+  volume.material = material ? *material : materials_.absent(element);
   measure(volume);
   return volume;
 }
@@ -109,9 +126,9 @@ VolumeDefinition Structure::read_assembly(Element element) {
   assembly.assembly_levels = 1;
   defines_.for_each_child(element, [&](Element child) {
     if (child.tag() == "physvol") {
-      assembly.daughters.push_back(read_physvol(child, element));
+      read_physvol(child, assembly);
     } else if (child.tag() != "auxiliary") {
-      child.refuse();
+      child.ignore();
     }
   });
   measure(assembly);
@@ -146,7 +163,7 @@ void Structure::measure(VolumeDefinition& mother) const {
 }
 
 /// Takes a position, rotation or scale. False for any other element.
-bool Structure::read_pose(Element element, Daughter& daughter) const {
+bool Structure::read_pose(Element element, Daughter& daughter, bool in_assembly) const {
   std::string_view const tag = element.tag();
   if (tag == "position" || tag == "positionref") {
     daughter.position = defines_.position(element);
@@ -154,8 +171,12 @@ bool Structure::read_pose(Element element, Daughter& daughter) const {
     daughter.angles = defines_.rotation(element);
   } else if (tag == "scale" || tag == "scaleref") {
     Vec3d const scale = defines_.scale(element);
-    if (max_component(abs(abs(scale) - Vec3d{1, 1, 1})) > 1e-9) {
-      element.fail("a placement can mirror but not stretch: each factor must be 1 or -1");
+    if (double const volume = scale.x * scale.y * scale.z;
+        max_component(abs(abs(scale) - Vec3d{1, 1, 1})) > 1e-8) {
+      if (volume == 0 || (volume < 0 && !in_assembly)) {
+        element.fail("a placement can mirror but not stretch: each factor must be 1 or -1");
+      }
+      element.warn("as by Geant4, the stretch is dropped; a <scaledSolid> stretches a solid");
     }
     auto const sign = [](double factor) -> std::int8_t { return factor < 0 ? -1 : 1; };
     daughter.mirror = {sign(scale.x), sign(scale.y), sign(scale.z)};
@@ -165,7 +186,7 @@ bool Structure::read_pose(Element element, Daughter& daughter) const {
   return true;
 }
 
-Daughter Structure::read_physvol(Element element, Element mother) {
+void Structure::read_physvol(Element element, VolumeDefinition& mother) {
   element.spend(Resource::written_placements, 1);
   Daughter daughter;
   daughter.copy = defines_.integer(element, "copynumber");
@@ -173,40 +194,57 @@ Daughter Structure::read_physvol(Element element, Element mother) {
   for (Element const child : element.children()) {
     if (child.tag() == "volumeref") {
       volume = find_assembly(child, "ref");
-      if (!volume) volume = resolve_daughter(child, mother);
+      if (!volume) volume = resolve_daughter(child, mother.source);
     } else if (child.tag() == "file") {
       volume = read_module_(child);
-    } else if (!read_pose(child, daughter)) {
+    } else if (!read_pose(child, daughter, mother.is_assembly())) {
       child.refuse();
     }
   }
-  if (!volume) element.fail("it needs a <volumeref> or a <file>");
+  if (!volume) return element.warn("it has no <volumeref> or <file>; as by Geant4, it is ignored");
   daughter.volume = static_cast<std::uint32_t>(*volume);
-  return daughter;
+  mother.daughters.push_back(daughter);
+}
+
+void Structure::read_slices(Element element, VolumeDefinition& mother) {
+  element.spend(Resource::written_placements, 1);
+  bool const is_replica = element.tag() == "replicavol";
+  for (std::string_view const tag : {"volumeref", is_replica ? "replicate_along_axis" : ""}) {
+    if (tag.empty() || element.child(tag)) continue;
+    return element.warn(fmt::format("it has no <{}>; as by Geant4, it is ignored", tag));
+  }
+  mother.sliced.push_back({repeated_volume(element, mother.source),
+                           (is_replica ? read_replica : read_division)(element, defines_)});
 }
 
 /// The volume of a replica, division or parameterisation.
 std::size_t Structure::repeated_volume(Element element, Element mother) const {
-  for (Element const child : element.children()) {
-    if (child.tag() == "volumeref") return resolve_daughter(child, mother);
-  }
-  element.fail("it needs a <volumeref>");
+  return resolve_daughter(element.required_child("volumeref"), mother);
 }
 
 /// As in Geant4, the copies count from 0 in their order, whatever `number` and `ncopies` say.
 void Structure::read_paramvol(Element element, VolumeDefinition& mother) {
   auto const volume = static_cast<std::uint32_t>(repeated_volume(element, mother.source));
   ParameterisedSolids solids(defines_, solids_);
+  std::string_view const kind = solids_.tag(volumes_[volume].solid);
   int copies = 0;
   auto const read_copy = [&](Element parameters) {
-    if (parameters.tag() != "parameters") parameters.refuse();
+    if (parameters.tag() != "parameters") return parameters.ignore();
     parameters.spend(Resource::written_placements, 1);
     Daughter& daughter = mother.daughters.emplace_back();
     daughter.volume = volume;
     daughter.copy = copies++;
     for (Element const child : parameters.children()) {
-      if (!read_pose(child, daughter))
-        daughter.solid = static_cast<std::uint32_t>(solids.read(child));
+      if (read_pose(child, daughter, false)) continue;
+      if (child.tag().ends_with("_dimensions") && !ParameterisedSolids::can_resize(kind)) {
+        child.warn(fmt::format("as by Geant4, it is ignored: a <{}> keeps its shape", kind));
+        continue;
+      }
+      daughter.solid = static_cast<std::uint32_t>(solids.read(child));
+      if (involves_geant4(use_) && !child.tag().starts_with(kind) && kind != "genericPolyhedra") {
+        child.fail("Geant4 would apply these numbers to the volume's <{}>; make the two alike",
+                   kind);
+      }
     }
   };
   defines_.for_each_child(element, [&](Element child) {

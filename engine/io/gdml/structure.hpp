@@ -60,8 +60,10 @@ class Structure {
   /// Reads the module that a `<file>` names, and gives the volume to place.
   using ModuleReader = std::function<std::size_t(Element file)>;
 
-  Structure(Defines& defines, Materials& materials, Solids& solids, ModuleReader read_module)
+  Structure(Defines& defines, Materials& materials, Solids& solids, GdmlUse use,
+            ModuleReader read_module)
       : defines_(defines),
+        use_(use),
         materials_(materials),
         solids_(solids),
         read_module_(std::move(read_module)),
@@ -77,14 +79,19 @@ class Structure {
   /// The volume of that name, or else all that differ from it only in a `0x...` suffix.
   [[nodiscard]] std::vector<std::size_t> find_loosely(std::string_view name) const;
 
+  /// A volume's name in results.
+  [[nodiscard]] std::string_view plain_name(std::size_t volume) const;
+
   VolumeDefinition const& operator[](std::size_t index) const { return volumes_[index]; }
 
  private:
   VolumeDefinition read_volume(Element element);
   VolumeDefinition read_assembly(Element element);
-  Daughter read_physvol(Element element, Element mother);
+  void read_physvol(Element element, VolumeDefinition& mother);
+  void read_slices(Element element, VolumeDefinition& mother);
+  void guard_geant4(std::size_t volume) const;
   void read_paramvol(Element element, VolumeDefinition& mother);
-  bool read_pose(Element element, Daughter& daughter) const;
+  bool read_pose(Element element, Daughter& daughter, bool in_assembly) const;
   [[nodiscard]] std::size_t resolve_daughter(Element reference, Element mother) const;
   [[nodiscard]] std::size_t repeated_volume(Element element, Element mother) const;
   [[nodiscard]] std::optional<std::size_t> find_assembly(Element reference,
@@ -92,11 +99,14 @@ class Structure {
   void measure(VolumeDefinition& mother) const;
 
   Defines& defines_;
+  GdmlUse use_;
   Materials& materials_;
   Solids& solids_;
   ModuleReader read_module_;
   Catalog<VolumeDefinition> volumes_;
-  NameMap<std::vector<std::size_t>> by_short_name_;  ///< Those whose names have an address.
+  /// Those whose names have an address, by the rest; and those that have any `0x`, by their stem.
+  NameMap<std::vector<std::size_t>> by_short_name_;
+  NameMap<std::vector<std::size_t>> by_stem_;
   std::map<Document const*, NameMap<std::size_t>> assemblies_;  ///< Each file has its own.
 };
 

@@ -16,11 +16,12 @@ model::Shape read_tessellated(Dimensions const& tessellated) {
     } else if (child.tag() == "triangular") {
       child.expect_attributes({"vertex1", "vertex2", "vertex3", "type", "lunit"});
     } else {
-      child.refuse();
+      child.ignore();
+      continue;
     }
     std::string_view const type = child.attribute("type").value_or("ABSOLUTE");
     if (type != "ABSOLUTE" && type != "RELATIVE") {
-      child.fail("type=\"{}\" is not one of ABSOLUTE, RELATIVE", type);
+      child.warn(fmt::format("as in Geant4, type=\"{}\" means ABSOLUTE, and not RELATIVE", type));
     }
     Dimensions const facet = tessellated.of(child);
     Vec3d const first = facet.vertex("vertex1");

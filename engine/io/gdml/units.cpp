@@ -8,6 +8,16 @@ using enum Dimension;
 
 constexpr double parsec = 3.0856775807e16 * meter;
 constexpr double coulomb = joule / eV;
+constexpr double ampere = coulomb / second;
+constexpr double newton = joule / meter;
+constexpr double watt = joule / second;
+constexpr double volt = 1e-6;
+constexpr double ohm = volt / ampere;
+constexpr double farad = coulomb / volt;
+constexpr double weber = volt * second;
+constexpr double curie = 3.7e10 / second;
+constexpr double gray = joule / kilogram;
+constexpr double day = 86400 * second;
 
 // clang-format off
 constexpr Unit table[] = {
@@ -74,6 +84,69 @@ constexpr Unit table[] = {
     {"T", other, 1e-3},               {"tesla", other, 1e-3},
     {"gauss", other, 1e-7},           {"kilogauss", other, 1e-4},
     {"sr", other, 1},                 {"steradian", other, 1},
+
+    // The rest of those that CLHEP's evaluator knows, and then of G4UnitsTable.
+    {"metre", length, meter},                      {"meV", energy, 1e-3 * eV},
+    {"millielectronVolt", energy, 1e-3 * eV},      {"millielectronvolt", energy, 1e-3 * eV},
+    {"kJ", energy, 1e3 * joule},                   {"kilojoule", energy, 1e3 * joule},
+    {"MJ", energy, 1e6 * joule},                   {"megajoule", energy, 1e6 * joule},
+    {"GJ", energy, 1e9 * joule},                   {"gigajoule", energy, 1e9 * joule},
+    {"millibar", pressure, 1e2 * pascal},          {"kbar", pressure, 1e8 * pascal},
+    {"kilobar", pressure, 1e8 * pascal},           {"km2", other, 1e12},
+    {"km3", other, 1e18},                          {"cL", other, 1e4},
+    {"centiliter", other, 1e4},                    {"dpt", other, 1 / meter},
+    {"diopter", other, 1 / meter},                 {"dioptre", other, 1 / meter},
+    {"minute", other, 60 * second},                {"hour", other, 3600 * second},
+    {"day", other, day},                           {"year", other, 365 * day},
+    {"kilohertz", other, 1e3 / second},            {"megahertz", other, 1e6 / second},
+    {"N", other, newton},                          {"kN", other, 1e3 * newton},
+    {"kilonewton", other, 1e3 * newton},           {"W", other, watt},
+    {"kW", other, 1e3 * watt},                     {"kilowatt", other, 1e3 * watt},
+    {"MW", other, 1e6 * watt},                     {"megawatt", other, 1e6 * watt},
+    {"GW", other, 1e9 * watt},                     {"gigawatt", other, 1e9 * watt},
+    {"C", other, coulomb},                         {"A", other, ampere},
+    {"amp", other, ampere},                        {"mA", other, 1e-3 * ampere},
+    {"milliampere", other, 1e-3 * ampere},         {"microampere", other, 1e-6 * ampere},
+    {"nanoampere", other, 1e-9 * ampere},          {"ohm", other, ohm},
+    {"S", other, 1 / ohm},                         {"siemens", other, 1 / ohm},
+    {"F", other, farad},                           {"farad", other, farad},
+    {"mF", other, 1e-3 * farad},                   {"millifarad", other, 1e-3 * farad},
+    {"uF", other, 1e-6 * farad},                   {"microfarad", other, 1e-6 * farad},
+    {"nF", other, 1e-9 * farad},                   {"nanofarad", other, 1e-9 * farad},
+    {"pF", other, 1e-12 * farad},                  {"picofarad", other, 1e-12 * farad},
+    {"Wb", other, weber},                          {"weber", other, weber},
+    {"H", other, weber / ampere},                  {"henry", other, weber / ampere},
+    {"Gs", other, 1e-7},                           {"kGs", other, 1e-4},
+    {"cd", other, 1},                              {"candela", other, 1},
+    {"lm", other, 1},                              {"lumen", other, 1},
+    {"lx", other, 1 / (meter * meter)},            {"lux", other, 1 / (meter * meter)},
+    {"Bq", other, 1 / second},                     {"becquerel", other, 1 / second},
+    {"kBq", other, 1e3 / second},                  {"kilobecquerel", other, 1e3 / second},
+    {"MBq", other, 1e6 / second},                  {"megabecquerel", other, 1e6 / second},
+    {"GBq", other, 1e9 / second},                  {"gigabecquerel", other, 1e9 / second},
+    {"Ci", other, curie},                          {"curie", other, curie},
+    {"mCi", other, 1e-3 * curie},                  {"millicurie", other, 1e-3 * curie},
+    {"uCi", other, 1e-6 * curie},                  {"microcurie", other, 1e-6 * curie},
+    {"Gy", other, gray},                           {"gray", other, gray},
+    {"Sv", other, gray},                           {"sievert", other, gray},
+    {"kilogray", other, 1e3 * gray},               {"milligray", other, 1e-3 * gray},
+    {"microgray", other, 1e-6 * gray},
+
+    {"millimeter2", symbol, 1},                    {"millimeter3", symbol, 1},
+    {"centimeter2", symbol, 1e2},                  {"centimeter3", symbol, 1e3},
+    {"meter2", symbol, 1e6},                       {"meter3", symbol, 1e9},
+    {"kilometer2", symbol, 1e12},                  {"kilometer3", symbol, 1e18},
+    {"dL", symbol, 1e5},                           {"mubarn", symbol, 1e-28},
+    {"nbarn", symbol, 1e-31},                      {"pbarn", symbol, 1e-34},
+    {"msr", symbol, 1e-3},                         {"millisteradian", symbol, 1e-3},
+    {"min", symbol, 60 * second},                  {"h", symbol, 3600 * second},
+    {"d", symbol, day},                            {"y", symbol, 365 * day},
+    {"e+", symbol, 1},                             {"eplus", symbol, 1},
+    {"muA", symbol, 1e-6 * ampere},                {"nA", symbol, 1e-9 * ampere},
+    {"G", symbol, 1e-7},                           {"kG", symbol, 1e-4},
+    {"eV/c", symbol, eV},                          {"keV/c", symbol, 1e-3},
+    {"MeV/c", symbol, 1},                          {"GeV/c", symbol, 1e3},
+    {"TeV/c", symbol, 1e6},
 };
 // clang-format on
 

@@ -23,7 +23,17 @@ inline constexpr double pascal = joule / (meter * meter * meter);
 inline constexpr double atmosphere = 101325 * pascal;
 }  // namespace geant4
 
-enum class Dimension { length, angle, density, molar_mass, energy, temperature, pressure, other };
+enum class Dimension {
+  length,
+  angle,
+  density,
+  molar_mass,
+  energy,
+  temperature,
+  pressure,
+  other,
+  symbol  ///< Any other that an attribute may name, and an expression may not.
+};
 
 struct Unit {
   std::string_view name;

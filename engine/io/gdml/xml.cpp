@@ -21,6 +21,19 @@ std::string_view Element::tag() const {
   return name.substr(name.rfind(':') + 1);
 }
 
+std::optional<Element> Element::child(std::string_view tag) const {
+  for (Element const element : children()) {
+    if (element.tag() == tag) return element;
+  }
+  return std::nullopt;
+}
+
+Element Element::required_child(std::string_view tag) const {
+  auto const element = child(tag);
+  if (!element) fail("it needs a <{}>", tag);
+  return *element;
+}
+
 std::string_view Element::text() const { return attribute(Document::text_name).value_or(""); }
 
 Element Element::disguised(Disguise const& disguise) const {
@@ -36,12 +49,17 @@ std::string_view Element::spelling(std::string_view name) const {
 }
 
 std::optional<std::string_view> Element::attribute(std::string_view name) const {
+  auto const value = verbatim(name);
+  return value ? std::optional(trim(*value)) : std::nullopt;
+}
+
+std::optional<std::string_view> Element::verbatim(std::string_view name) const {
   name = spelling(name);
   auto const& attributes = document_->attributes;
   for (auto i = node().first_attribute; i < document_->nodes[index_ + 1].first_attribute; ++i) {
     if (document_->names[attributes[i].name] != name) continue;
-    return trim(std::string_view(document_->values)
-                    .substr(attributes[i].start, attributes[i + 1].start - attributes[i].start));
+    return std::string_view(document_->values)
+        .substr(attributes[i].start, attributes[i + 1].start - attributes[i].start);
   }
   return std::nullopt;
 }

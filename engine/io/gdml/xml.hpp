@@ -41,6 +41,9 @@ class Element {
   /// Without a namespace prefix.
   [[nodiscard]] std::string_view tag() const;
   [[nodiscard]] Children children() const;
+  /// The first with this tag.
+  [[nodiscard]] std::optional<Element> child(std::string_view tag) const;
+  [[nodiscard]] Element required_child(std::string_view tag) const;
   [[nodiscard]] std::string_view text() const;
   [[nodiscard]] Document const& document() const { return *document_; }
   [[nodiscard]] Element disguised(Disguise const& disguise) const;
@@ -48,6 +51,8 @@ class Element {
   /// Without the spaces around it.
   [[nodiscard]] std::optional<std::string_view> attribute(std::string_view name) const;
   [[nodiscard]] std::string_view required(std::string_view name) const;
+  /// With them.
+  [[nodiscard]] std::optional<std::string_view> verbatim(std::string_view name) const;
 
   [[nodiscard]] std::vector<std::string_view> attribute_names() const;
 
@@ -66,6 +71,7 @@ class Element {
   }
   [[noreturn]] void refuse() const { fail("this version does not support <{}> here", tag()); }
   void warn(std::string_view message) const;
+  void ignore() const { warn("as by Geant4, it is ignored here"); }
 
  private:
   Element(Document const* document, std::uint32_t index) : document_(document), index_(index) {}

@@ -69,7 +69,7 @@ Event final_state(Record const& record, Records const& source) {
   HepMC3::GenEvent parsed;
   bool const read = record.version == 3 ? parse<HepMC3::ReaderAscii>(record.text, parsed)
                                         : parse<HepMC3::ReaderAsciiHepMC2>(record.text, parsed);
-  Event event{record.number, {}, {}};
+  Event event{record.number, {}, {}, {}, record.weight};
   // Format 2 writes out every vertex's position.
   Positions positions(parsed, record.version == 3);
   std::size_t found = 0;

@@ -1,8 +1,10 @@
 #include "io/hepmc/records.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "io/hepmc/weight_names.hpp"
 #include "io/text_file.hpp"
 
 namespace shower::hepmc {
@@ -47,6 +49,8 @@ bool Records::advance() {
 
 void Records::read_marker() {
   std::string const marker = lower_case(lines_.words()[0]);
+  end_event_head();
+  nominal_ = 0;
   if (marker == "hepmc::asciiv3-start_event_listing") {
     version_ = 3;
   } else if (marker == "hepmc::io_genevent-start_event_listing") {
@@ -62,10 +66,11 @@ void Records::read_marker() {
   }
 }
 
-std::optional<Record> Records::next() {
+std::optional<Record> Records::next(bool skims) {
   while (!at_event_) {
     if (!advance()) return std::nullopt;
     if (kind_ == 'P' || kind_ == 'V') lines_.fail("the line comes before any event's E line");
+    read_weight_line();
     at_event_ = kind_ == 'E';
   }
   Record record{{}, version_, lines_.line(), 0, 0, 0, 0};
@@ -73,8 +78,13 @@ std::optional<Record> Records::next() {
   first_byte_ = lines_.bytes();
   particles_ = vertices_ = incoming_ = 0;
   ended_.clear();
+  weights_.clear();
+  in_event_head_ = true;
   read_event_line(record);
   while ((at_event_ = advance()) && kind_ != 'E') {
+    if (kind_ == 'P' || kind_ == 'V') end_event_head();
+    read_weight_line();
+    if (skims) continue;
     if (kind_ == 'U') read_units();
     if (kind_ == 'V') read_vertex(record);
     if (kind_ == 'P') read_particle(record);
@@ -83,6 +93,9 @@ std::optional<Record> Records::next() {
                                max_event_particles));
     }
   }
+  end_event_head();
+  record.weight = weight_;
+  if (skims) return record;
   std::size_t const found = record.version == 3 ? particles_ : vertices_;
   if (found != promised_) {
     fail(record, fmt::format("its E line promises {} {}, and it has {}{}", promised_,
@@ -122,6 +135,13 @@ void Records::read_event_line(Record& record) {
   if (record.version == 2) {
     promised_ = lines_.number<std::uint32_t>(8, "number of vertices");
     record.text = fmt::format("E 0 0 0 0 0 0 0 {} 0 0 0 0\n", promised_);
+    // The beams' numbers come next, then the random states and the weights, each after their count.
+    constexpr std::size_t states = 11;
+    if (lines_.words().size() <= states) return;
+    std::size_t const count =
+        states + 1 + lines_.number<std::uint32_t>(states, "number of random states");
+    if (lines_.words().size() == count) return;
+    read_weights(count + 1, lines_.number<std::uint32_t>(count, "number of weights"));
     return;
   }
   promised_ = lines_.number<std::uint32_t>(3, "number of particles");
@@ -130,6 +150,42 @@ void Records::read_event_line(Record& record) {
   promised_vertices_ = static_cast<int>(vertices);
   record.text =
       fmt::format("E 0 {} {}{}\nP 1 0 0 0 0 0 0 0 0\n", vertices, promised_ + 1, position_after(4));
+}
+
+/// A variation that is not used may be any text, such as "nan".
+void Records::read_weights(std::size_t first, std::size_t count) {
+  auto const& words = lines_.words();
+  if (first + count > words.size()) lines_.fail("the line ends before its weights");
+  weights_.assign(words.begin() + first, words.begin() + first + count);
+  weights_line_ = lines_.line();
+}
+
+/// Format 3 has the names on a W line before the events. Format 2 has them on each N line.
+void Records::read_weight_line() {
+  if (kind_ == 'W' && in_event_head_) return read_weights(1, lines_.words().size() - 1);
+  if (kind_ == 'W' || kind_ == 'N') nominal_ = find_nominal_weight(lines_.text());
+}
+
+void Records::end_event_head() {
+  if (std::exchange(in_event_head_, false)) weight_ = nominal_weight();
+}
+
+double Records::nominal_weight() const {
+  if (weights_.empty()) return 1;
+  if (nominal_ >= weights_.size()) {
+    lines_.fail_at(weights_line_,
+                   fmt::format("the event has {} weights, and by their names number {} "
+                               "is the nominal one",
+                               weights_.size(), nominal_ + 1));
+  }
+  std::string_view text = weights_[nominal_];
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double weight = 0;
+  auto const [end, error] = std::from_chars(text.data(), text.data() + text.size(), weight);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(weight)) {
+    lines_.fail_at(weights_line_, fmt::format("the weight must be a number, not '{:.40}'", text));
+  }
+  return weight;
 }
 
 void Records::read_units() {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "core/units.hpp"
 #include "io/line_reader.hpp"
@@ -18,6 +19,7 @@ struct Record {
   double momentum_unit = 0;
   double length_unit = 0;
   std::size_t final_particles = 0;
+  double weight = 1;
 };
 
 /// Cuts a HepMC file into events. The library reads a damaged number as 0, stops at a long line and
@@ -26,15 +28,22 @@ class Records {
  public:
   explicit Records(std::filesystem::path const& path);
 
-  std::optional<Record> next();
+  std::optional<Record> next() { return next(/*skims=*/false); }
+  /// Quicker, for its number and weight alone.
+  std::optional<Record> skim() { return next(/*skims=*/true); }
 
   [[noreturn]] void fail(Record const& record, std::string_view cause) const;
 
  private:
+  std::optional<Record> next(bool skims);
   bool advance();
   void read_marker();
   void read_event_line(Record& record);
   void read_units();
+  void read_weights(std::size_t first, std::size_t count);
+  void read_weight_line();
+  void end_event_head();
+  [[nodiscard]] double nominal_weight() const;
   void read_vertex(Record& record);
   void read_particle(Record& record);
   int read_status(std::size_t word);
@@ -48,6 +57,11 @@ class Records {
   int version_ = 0;  ///< 0 outside a listing.
   char kind_ = 0;    ///< The first letter of the current line.
   bool at_event_ = false;
+  bool in_event_head_ = false;        ///< Between an E line and its first particle or vertex.
+  std::vector<std::string> weights_;  ///< Of the event.
+  std::size_t weights_line_ = 0;
+  std::size_t nominal_ = 0;  ///< Which of them counts.
+  double weight_ = 1;
   // An event with no units has those of the one before.
   double momentum_unit_ = units::GeV;
   double length_unit_ = units::mm;

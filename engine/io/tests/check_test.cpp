@@ -103,6 +103,42 @@ TEST_F(Check, ListsLikeOverlapsOnceAndSaysWhenItStopsLooking) {
   EXPECT_TRUE(says(last_line(heap(100)), "There may be more"));
 }
 
+TEST_F(Check, SurveyTellsOfTheOverlapsThatCanMatter) {
+  auto const survey = [&](File const& file) {
+    model::Detector const detector = read(file);
+    Overlaps const overlaps = survey_overlaps(detector);
+    EXPECT_TRUE(overlaps.complete);
+    return overlaps.found.empty() ? "none" : overlap_line(overlaps.found.front(), detector);
+  };
+  for (double const x : {0.0, 2.0, 3.99}) {
+    EXPECT_TRUE(says(survey(cubes("", at_x(x))), "'left' (copy 0) overlaps 'right' (copy 0)"));
+  }
+  for (double const x : {8.1, 30.0}) {
+    EXPECT_TRUE(says(survey(cubes("", at_x(x))), "'right' (copy 0) pokes out of 'part'"));
+  }
+  for (double const x : {3.9999, 4.0, 8.0}) EXPECT_EQ(survey(cubes("", at_x(x))), "none");
+  // A foil of 100 nm, wholly within its sibling.
+  EXPECT_TRUE(says(survey({.solids = File{}.solids + R"(<box name="t" x="9" y="9" z="1e-4"/>)",
+                           .volumes = volume("foil", "", "t") + volume("block") +
+                                      volume("part", physvol("foil") + physvol("block"))}),
+                   "'foil' (copy 0) overlaps 'block'"));
+}
+
+TEST_F(Check, SurveyFindsAGrossOverlapThoughItsEffortRunsOut) {
+  // Tubes within tubes, whose boxes keep no two apart.
+  Overlaps const overlaps = survey_overlaps(
+      read({.defines = counter,
+            .solids = File{}.solids +
+                      loop(300, R"(<tube name="t[i]" rmin="i" rmax="i+1" z="9" deltaphi="2*pi"/>)"),
+            .volumes = loop(300, volume("v[i]", "", "t[i]")) + volume("cell") +
+                       volume("part",
+                              loop(300, physvol("v[i]")) + physvol("cell", at_x(400)) +
+                                  physvol("cell", at_x(410)),
+                              "hall")}));
+  EXPECT_FALSE(overlaps.complete);
+  EXPECT_EQ(overlaps.found.size(), 1U);
+}
+
 TEST_F(Check, FindsNoOverlapInTheGeometriesThatShip) {
   int checked = 0;
   for (auto const& file :

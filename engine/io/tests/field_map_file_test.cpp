@@ -46,7 +46,7 @@ TEST_F(FieldMapFile, ReadsAlikeHoweverItWasSaved) {
         byte_order_mark + round_map, replaced(round_map, "\n", " \n\n"), replaced(rows, " ", ","),
         replaced(rows, " ", "\t"), replaced(rows, " ", "; "), replaced(rows, "r z Br", "R Z BR"),
         replaced(rows, "0.5", "+5E-1"), rows + ",,,\n",
-        replaced(replaced(rows, "\n", " 7\n"), "Bz 7", "Bz |B| [G]"),
+        replaced(replaced(rows, "\n", " 7\n"), "Bz 7", "Bz |B|"),
         replaced(rows, "2\n", "2 # Here.\n"),
         std::string("\"r (m)\",\"z [mm]\",\"Br [kG]\",\"Bz mT\"\n0,-100,0,1000\n0,100,0,2000\n"
                     "0.05,-100,5,3000\n0.05,100,2.5,4000")}) {
@@ -64,12 +64,12 @@ TEST_F(FieldMapFile, NamesThePlaceAndTheCauseOfAFault) {
   };
   for (auto const& [from, to, message] : std::initializer_list<Fault>{
            {"format 1", "format 2", "map.txt:2: this version reads format 1, not 2"},
-           {"r z Br Bz\n", "", "map.txt:3: '0' does not belong in the header"},
+           {"r z Br Bz\n", "", "map.txt:3: the map has no header"},
            {"Br Bz", "Br Br", "map.txt:3: the header must have one column 'br'"},
-           {"0.5", "0,5", "map.txt:6: the row has 5 values, and the header 4 columns; a decimal"},
+           {"0.5", "0,5", "is not a number with the decimal mark of the other rows"},
            {"0.5", "nan", "map.txt:6: "},
            {"0.5", "half", "map.txt:6: "},
-           {"0.5", "(0.5)", "map.txt:6: the br must be a number, not '(0.5)'"},
+           {"0.5", "(0.5)", "map.txt:6: the br '(0.5)' is not a number"},
            {"0.5", "5000", "map.txt:6: br is 5000 T, past the limit"},
            {"5 -10", "-5 -10", "map.txt:6: r cannot be -5 cm"},
            {"5 10", "5 -10", "map.txt:7: line 6 has given this node already"},

@@ -87,7 +87,7 @@ TEST_F(Gdml, NamesTheFileAndLineOfAFaultInAnEntityOrModule) {
   write("box.xml", "\n<box name=\"s\"/>");
   EXPECT_TRUE(says(error_of_text(declaring(R"(<!ENTITY e SYSTEM "box.xml">)", {.solids = "&e;"})),
                    "box.xml:2: <box> 's': x must be above 0"));
-  write("b.gdml", module_text("<border/>"));
+  write("b.gdml", module_text("<physvol><border/></physvol>"));
   EXPECT_TRUE(says(error(with_module("b.gdml")), "b.gdml:2: <border> in 'inner'"));
   EXPECT_TRUE(says(error(with_module("c.gdml")), "a.gdml:6: <file> 'c.gdml': there is no file"));
 }

@@ -46,10 +46,10 @@ TEST_F(Gdml, GivesAMaterialOfOneZItsNaturalMolarMass) {
 }
 
 TEST_F(Gdml, TakesTheFirstOfMaterialsThatDifferOnlyInTheirAddress) {
-  File const file{.materials = replaced(File{}.materials, R"("m")", R"("m0x1")") +
-                               R"(<material name="m0x2" Z="1"><atom value="1"/></material>)",
-                  .volumes = volume("part", "", "s", "m0x2")};
-  EXPECT_TRUE(says(warning(file), "'m0x2': as in Geant4, its name refers to the earlier 'm'"));
+  File const file{.materials = replaced(File{}.materials, R"("m")", R"("m0x7f01")") +
+                               R"(<material name="m0x7f02" Z="1"><atom value="1"/></material>)",
+                  .volumes = volume("part", "", "s", "m0x7f02")};
+  EXPECT_TRUE(says(warning(file), "'m0x7f02': as in Geant4, its name refers to the earlier 'm'"));
   EXPECT_EQ(read(file).materials.front().elements.at(0).z, 82);
 }
 
@@ -99,10 +99,7 @@ TEST_F(Gdml, WarnsOfWhatGeant4AcceptsButIsLikelyAMistake) {
 TEST_F(Gdml, NamesTheLineAndCauseOfABadMaterial) {
   std::pair<char const*, char const*> const cases[] = {
       {R"(Z="0"><D value="0"/><atom value="0"/>)", "'m': Z is 0"},
-      {R"(Z="101"><D value="1"/><atom value="258"/>)", "a whole number from 1 to 100"},
-      {R"(Z="1"><D value="1"/>)", "'m': it needs an <atom>"},
-      {R"(Z="1"><D value="-1"/><atom value="1"/>)", "the density is -1"},
-      {R"(state="plasma">)", R"(state="plasma" is not one of)"},
+      {R"(Z="101"><D value="1"/><atom value="258"/>)", "must be from 1 to 100"},
       {R"(><D value="1"/><fraction ref="G4_Xx" n="1"/>)", "'G4_Xx' is neither defined"},
       {R"(><D value="1"/><fraction ref="G4_Pb" n="0"/>)", "add up to 0"},
       {R"(><D value="1"/><composite ref="Xx" n="1"/>)", "no element 'Xx'"},
@@ -155,7 +152,7 @@ TEST_F(Gdml, TakesARegionsUnstatedCutFromTheWorldAndNotFromItsMother) {
 
 TEST_F(Gdml, NamesTheLineAndCauseOfABadRegion) {
   std::pair<std::string, char const*> const cases[] = {
-      {region("part", cut("ecut", 0)), "a cut must be above 0"},
+      {region("part", cut("ecut", -1)), "a cut must not be negative"},
       {region("part", R"(<auxiliary auxtype="ecut" auxvalue="1"/>)"), "a cut needs its unit"},
       {region("part") + region("part"), "the volume 'part' is already in another region"}};
   for (auto const& [regions, cause] : cases) {

@@ -37,10 +37,12 @@ class Showers : public Gdml {
   /// Of 200 MeV electrons that travel along `sense` times x.
   Profile profile(File const& file, double sense = 1) {
     std::vector<std::array<double, events>> deposits(Profile{}.size());
-    auto const keep = [&](EventDeposit const& row) {
+    auto const keep = [&](EventDeposits const& event) {
       // The middle of the lead lies in the first half of its layer, and the argon's in the second.
-      auto const slab = static_cast<std::size_t>((sense * row.channel.origin.x + 20) / 0.4);
-      deposits.at(slab).at(row.event) += row.energy;
+      for (auto const& row : event.deposits) {
+        auto const slab = static_cast<std::size_t>((sense * row.channel.landmark.x + 20) / 0.4);
+        deposits.at(slab).at(event.event) += row.energy;
+      }
     };
     Problem const problem =
         gun(Particle::electron, 200, {-22 * sense, 0, 0}, {sense, 0, 0}, events);

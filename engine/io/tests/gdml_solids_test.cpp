@@ -432,7 +432,6 @@ TEST_F(GdmlSolids, NamesTheLineAndCauseOfABadDimension) {
       {solid_tag("trap", R"(z="1" y1="-1")"), "y1 must not be negative"},
       {R"(<tet name="s" vertex1="v0" vertex2="v1" vertex3="v2" vertex4="v3"/>)",
        "it has no volume"},
-      {solid_tag("cone", R"(z="1" deltaphi="9")"), "rmax1 or rmax2 must be above 0"},
       {solid_tag("orb", ""), "r must be above 0"},
       {solid_tag("sphere", R"(rmax="1" deltaphi="9")"), "deltatheta must be above 0"},
       {solid_tag("sphere", R"(rmax="1" starttheta="-1")"), "starttheta must be at least 0"},
@@ -469,7 +468,6 @@ TEST_F(GdmlSolids, NamesTheLineAndCauseOfABadOutline) {
       {solid_tag("xtru", "", triangle + "<section/><section/>"), "zPosition must rise"},
       {solid_tag("xtru", "", R"(<section scalingFactor="0"/>)"), "scalingFactor must be from"},
       {tessellated_tag({"012"}), "its facets enclose no volume"},
-      {tessellated_tag({"012"}, R"(type="relative")"), R"(type="relative" is not one of)"},
   });
 }
 

@@ -46,8 +46,10 @@ class JsonInput : public ScratchTest {
 };
 
 TEST_F(JsonInput, HasDefaultsAndFindsTheGeometryBesideIt) {
-  auto const [geometry, problem, options] = read(least);
-  EXPECT_EQ(geometry, folder / "a.gdml");
+  Input const input = read(least);
+  Problem const& problem = input.problem;
+  RunOptions const& options = input.options;
+  EXPECT_EQ(input.geometry, folder / "a.gdml");
   EXPECT_EQ(problem.beam.particles, std::vector{Particle::electron});
   EXPECT_EQ(problem.beam.energy, 10);
   EXPECT_EQ(list(problem.beam.position), list({0, 0, 0}));
@@ -62,8 +64,10 @@ TEST_F(JsonInput, HasDefaultsAndFindsTheGeometryBesideIt) {
 }
 
 TEST_F(JsonInput, ReadsEveryKey) {
-  auto const [geometry, problem, options] = read(most);
-  EXPECT_EQ(geometry, "/data/a.gdml");
+  Input const input = read(most);
+  Problem const& problem = input.problem;
+  RunOptions const& options = input.options;
+  EXPECT_EQ(input.geometry, "/data/a.gdml");
   EXPECT_EQ(problem.beam.particles, (std::vector{Particle::photon, Particle::positron}));
   EXPECT_EQ(list(problem.beam.position), list({1, 2, 3}));
   EXPECT_EQ(list(problem.beam.direction.value()), list({0, -2, 0}));
@@ -229,6 +233,7 @@ TEST_F(Result, HoldsTheTalliesAndRates) {
   scores.lost_tracks = 2;
   scores.lost_energy = 1.5;
   report.setup_seconds = 0.5;
+  report.events = 4;
 
   Json const result = result_of(most);
   EXPECT_EQ(result.at("per_primary"), Json::parse(R"({

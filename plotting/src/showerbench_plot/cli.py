@@ -37,7 +37,7 @@ from showerbench_plot.validation import load_validation
 
 PROGRAM = "showerbench-plot"
 _JOB_OPTIONS = ("history", "report", "slice", "profile", "validation", "tuning", "scaling", "dose")
-_SLICE_OPTIONS = ("plane", "at", "window", "colour", "pixels", "engine")
+_SLICE_OPTIONS = ("plane", "at", "window", "colour", "pixels", "engine", "allow_folder")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -233,6 +233,7 @@ def _add_slice(parser: argparse.ArgumentParser) -> None:
     )
     add("--colour", "--color", choices=slices.COLOURINGS, help="by what (default: material)")
     add("--pixels", metavar="N", type=int, help=f"on the longer side (default: {slices.PIXELS})")
+    add("--allow-folder", metavar="DIR", action="append", help="also read GDML files from there")
     add("--engine", metavar="PROGRAM", help="shower-sim, if it is not on PATH or in the checkout")
 
 

@@ -78,7 +78,10 @@ def depth_doses(
     through: Sequence[float] | None = None,
     width: float | None = None,
 ) -> list[Profile]:
-    """The mean of the cells in a square column along each axis. Errors take them as independent."""
+    """The mean of the cells in a square column along each axis.
+
+    Only a column of single cells has errors: tracks cross several, so theirs do not add up.
+    """
     first = doses[0]
     through = through or first.centroid()
     axes = [AXES.index(name) for name in along]
@@ -95,9 +98,9 @@ def depth_doses(
                 for each in range(3)
             )
             cells = dose.values[column].astype(np.float64)
-            errors = np.nan * cells if dose.uncertainty is None else dose.uncertainty[column]
-            squares = np.square(errors, dtype=np.float64).sum(axis=across)
-            sem = np.sqrt(squares) * cells.shape[axis] / cells.size
+            sem = np.full(cells.shape[axis], np.nan)
+            if dose.uncertainty is not None and cells.size == sem.size:
+                sem[:] = dose.uncertainty[column].ravel()
             curve = pd.DataFrame(
                 {"mean": cells.mean(axis=across), "sem": sem}, index=dose.centres(axis).round(9)
             )

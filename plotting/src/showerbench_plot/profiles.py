@@ -21,7 +21,8 @@ _MOST_VOLUMES = 20
 _LEAST_LAYERS = 3
 _SMALL_SHARE = 0.01
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})([^0-9]*)", re.DOTALL)
-_DEPOSIT_COLUMNS = ["event", "copy", "x", "y", "z", "deposit"]
+_PLACE_COLUMNS = ["copy", "x", "y", "z"]
+_DEPOSIT_COLUMNS = ["event", *_PLACE_COLUMNS, "deposit"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,12 @@ class Profile:
     per: str  # "primary" or "event".
     deposits: pd.DataFrame  # The columns `mean` and `sem`, by a number or by a name.
     unit: str = "MeV"
+
+
+@dataclass(frozen=True)
+class _Deposits:
+    hits: pd.DataFrame
+    weights: "pd.Series[float]"  # By event, with those that left nothing.
 
 
 class _Estimate(Record):
@@ -120,49 +127,74 @@ def _read_volumes(path: Path | str) -> pd.DataFrame:
     return pd.DataFrame(rows, index=list(tallies), columns=["mean", "sem"], dtype=float)
 
 
-def _read_deposits(path: Path) -> pd.DataFrame:
+def _read_deposits(path: Path) -> _Deposits:
+    wanted = {*_DEPOSIT_COLUMNS, "weight"}
     try:
-        table = pd.read_csv(path, usecols=_DEPOSIT_COLUMNS, dtype=float, encoding_errors="replace")
+        table = pd.read_csv(
+            path, usecols=wanted.__contains__, dtype=float, encoding_errors="replace"
+        )
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from error
     except (ValueError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: not a file of deposits: {error}") from error
-    if table.empty:
-        raise InputError(f"{path}: no volume has a deposit")
-    faulty = ~np.isfinite(table.to_numpy()).all(axis=1) | (table["event"] < 0).to_numpy()
+    if missing := [name for name in _DEPOSIT_COLUMNS if name not in table]:
+        raise InputError(f"{path}: not a file of deposits: it has no column '{missing[0]}'")
+    is_empty = table[_PLACE_COLUMNS].isna().all(axis=1) & (table["deposit"] == 0)
+    finite = np.isfinite(table)
+    finite.loc[is_empty, _PLACE_COLUMNS] = True
+    faulty = (~finite.all(axis=1) | (table["event"] < 0)).to_numpy()
     if faulty.any():
         raise InputError(f"{path}: row {faulty.argmax() + 1} lacks a number, or has a bad one")
-    return table.assign(r=np.hypot(table["x"], table["y"]).round(6))
+    hits = table[~is_empty]
+    if hits.empty:
+        raise InputError(f"{path}: no volume has a deposit")
+    if "weight" in table:
+        weights = table.groupby("event")["weight"].first()
+    else:  # Such a file has no rows for empty events. Events count from 0.
+        weights = pd.Series(1.0, index=pd.RangeIndex(int(table["event"].max()) + 1))
+    if weights.sum() == 0:
+        raise InputError(f"{path}: the events' weights add up to 0")
+    return _Deposits(hits.assign(r=np.hypot(hits["x"], hits["y"]).round(6)), weights)
 
 
-def _deposit_profiles(tables: Mapping[str, pd.DataFrame], along: Sequence[str]) -> list[Profile]:
-    if not tables:
+def _deposit_profiles(files: Mapping[str, _Deposits], along: Sequence[str]) -> list[Profile]:
+    if not files:
         return []
     distinct = {
-        name: np.unique(np.concatenate([table[name].unique() for table in tables.values()]))
+        name: np.unique(np.concatenate([file.hits[name].unique() for file in files.values()]))
         for name in along or "xyz"
     }
     varied = [name for name, places in distinct.items() if len(places) > 1]
     profiles = []
     for name in dict.fromkeys(along or varied or ["z"]):
         places = distinct[name]
-        axis = "Copy number" if name == "copy" else f"{name} of the volume's origin (cm)"
+        axis = "Copy number" if name == "copy" else f"{name} of the volume (cm)"
         width = (places[-1] - places[0]) / _BINS if len(places) > _MOST_PLACES else None
         title = f"Along {name}" + (f", in bins of {width:.3g}" if width else "")
-        for source, table in tables.items():
-            place = table[name]
+        for source, file in files.items():
+            place = file.hits[name]
             if width:
                 bins = ((place - places[0]) // width).clip(upper=_BINS - 1)
                 place = places[0] + (bins + 0.5) * width
-            profiles.append(Profile(source, title, axis, "event", _per_event(table, place)))
+            profiles.append(Profile(source, title, axis, "event", _per_event(file, place)))
     return profiles
 
 
-def _per_event(table: pd.DataFrame, place: "pd.Series[float]") -> pd.DataFrame:
-    """Events count from 0, and one with no row at a place left nothing there."""
-    events = table["event"].max() + 1
-    sums = table["deposit"].groupby([place, table["event"]]).sum()
-    mean = sums.groupby(level=0).sum() / events
-    spread = ((sums**2).groupby(level=0).sum() / events - mean**2).clip(lower=0)
-    sem = np.sqrt(spread / (events - 1)) if events > 1 else np.nan
+def _per_event(file: _Deposits, place: "pd.Series[float]") -> pd.DataFrame:
+    """The weighted mean over all events. One with no row at a place left nothing there."""
+    sums = file.hits["deposit"].groupby([place, file.hits["event"]]).sum()
+    weight = file.weights.reindex(sums.index.get_level_values(1)).to_numpy()
+    events, total = len(file.weights), file.weights.sum()
+
+    def by_place(values: "pd.Series[float]") -> "pd.Series[float]":
+        return values.groupby(level=0).sum()
+
+    mean = by_place(weight * sums) / total
+    # The sum over events of (weight * (deposit - mean)) ** 2.
+    squares = (
+        by_place((weight * sums) ** 2)
+        - 2 * mean * by_place(weight**2 * sums)
+        + mean**2 * (file.weights**2).sum()
+    ).clip(lower=0)
+    sem = np.sqrt(squares * events / (events - 1)) / abs(total) if events > 1 else np.nan
     return pd.DataFrame({"mean": mean, "sem": sem})

@@ -66,10 +66,12 @@ def trace_slice(
     colour: str = COLOURINGS[0],
     pixels: int = PIXELS,
     engine: Path | str | None = None,
+    allow_folder: Sequence[Path | str] = (),
 ) -> Slice:
     """Sends a ray along each row and each column. The default window holds the world's contents."""
     _check_request(plane, at, window, colour, pixels)
-    tracer = _Tracer(_find_engine(engine), Path(geometry), _normal(plane), at, colour)
+    source = [*(f"--allow-folder={each}" for each in allow_folder), str(Path(geometry).absolute())]
+    tracer = _Tracer(_find_engine(engine), source, _normal(plane), at, colour)
     window = window or (*tracer.extent(plane[0]), *tracer.extent(plane[1]))
     left, right, bottom, top = window
     aspect = min(max((top - bottom) / (right - left), 1 / MAX_ASPECT), MAX_ASPECT)
@@ -130,8 +132,8 @@ def _crossings(lines: Sequence[_Line], edges: NDArray[np.float64]) -> NDArray[np
 
 
 class _Tracer:
-    def __init__(self, engine: str, geometry: Path, normal: str, at: float, colour: str) -> None:
-        self._engine, self._geometry, self._colour = engine, geometry, colour
+    def __init__(self, engine: str, source: list[str], normal: str, at: float, colour: str) -> None:
+        self._engine, self._source, self._colour = engine, source, colour
         self._plane = {normal: at}
         self.warnings: list[str] = []
         self._bounds = json.loads(self._run(["check", "--json", "--no-overlaps"]))["bounds"]
@@ -188,7 +190,7 @@ class _Tracer:
         return ends, volumes if self._colour == "volume" else ray["materials"]
 
     def _run(self, arguments: Sequence[str], rays: str = "") -> bytes:
-        command = [self._engine, *arguments, str(self._geometry.absolute()), *(["-"] * bool(rays))]
+        command = [self._engine, *arguments, *self._source, *(["-"] * bool(rays))]
         try:
             done = subprocess.run(command, input=rays.encode(), capture_output=True, check=False)
         except OSError as error:

@@ -9,7 +9,8 @@
 ///
 ///     physics_list->RegisterPhysics(new showerbench::OffloadPhysics(options));
 ///
-/// docs/geant4.md says what sensitive detectors then get, and what the engine's physics leaves out.
+/// docs/offload.md says what sensitive detectors then get, and what the engine's physics leaves
+/// out.
 namespace showerbench {
 
 struct OffloadOptions {
@@ -32,8 +33,8 @@ struct OffloadSummary {
   double lost_energy = 0;
 };
 
-/// Takes the geometry, cuts, field and sensitive volumes from Geant4 at each run's first track.
-/// Whatever the engine cannot take is a fatal `G4Exception`.
+/// Takes the geometry, cuts, field and sensitive volumes from Geant4 before each run's first event.
+/// Whatever the engine cannot take ends the program, with one line on standard error and code 2.
 class OffloadPhysics final : public G4VPhysicsConstructor {
  public:
   /// Call it on the master thread.

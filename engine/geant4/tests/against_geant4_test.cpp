@@ -1,0 +1,235 @@
+// Deposits with the library and then without it, in one serial program with standard physics.
+
+#include <gtest/gtest.h>
+
+#include <G4AssemblyVolume.hh>
+#include <G4DisplacedSolid.hh>
+#include <G4Electron.hh>
+#include <G4EmParameters.hh>
+#include <G4EmStandardPhysics.hh>
+#include <G4Event.hh>
+#include <G4Gamma.hh>
+#include <G4Para.hh>
+#include <G4ParticleGun.hh>
+#include <G4Polycone.hh>
+#include <G4Positron.hh>
+#include <G4ReflectedSolid.hh>
+#include <G4RunManager.hh>
+#include <G4SDManager.hh>
+#include <G4Trap.hh>
+#include <G4Trd.hh>
+#include <G4VModularPhysicsList.hh>
+#include <G4VUserDetectorConstruction.hh>
+#include <G4VUserPrimaryGeneratorAction.hh>
+#include <showerbench/offload.hpp>
+
+#include "geant4/data.hpp"
+#include "geant4/tests/volumes.hpp"
+
+namespace showerbench {
+namespace {
+
+struct Meter final : G4VSensitiveDetector {
+  Meter() : G4VSensitiveDetector("meter") {}
+
+  void Initialize(G4HCofThisEvent* /*hits*/) override { events.push_back(0); }
+  G4bool ProcessHits(G4Step* step, G4TouchableHistory* /*readout*/) override {
+    events.back() += step->GetTotalEnergyDeposit();
+    return true;
+  }
+
+  std::vector<double> events;
+};
+
+/// Along z, through the origin.
+struct Pencil final : G4VUserPrimaryGeneratorAction {
+  void GeneratePrimaries(G4Event* event) override {
+    G4ParticleGun gun(G4Electron::Definition(), 20);
+    gun.SetParticleEnergy(50 * MeV);
+    gun.SetParticlePosition({0, 0, -90 * cm});
+    gun.SetParticleMomentumDirection({0, 0, 1});
+    gun.GeneratePrimaryVertex(event);
+  }
+};
+
+struct Vacuum final : G4VUserDetectorConstruction {
+  G4VPhysicalVolume* Construct() override { return place(world, nullptr); }
+
+  G4LogicalVolume* world = box("world", "G4_Galactic", {1 * m, 1 * m, 1 * m});
+};
+
+class AgainstGeant4 : public testing::Test {
+ protected:
+  /// Of the deposits in a volume: within 2%, and three errors that add at most as much again.
+  void expect_agreement(G4LogicalVolume* sensitive) {
+    auto* const physics = new G4VModularPhysicsList;
+    physics->RegisterPhysics(new G4EmStandardPhysics(0));
+    physics->RegisterPhysics(new OffloadPhysics);
+    G4EmParameters::Instance()->SetMaxEnergy(1 * GeV);  // Shorter tables are sooner built.
+    manager_->SetUserInitialization(hall_);
+    manager_->SetUserInitialization(physics);
+    manager_->SetUserAction(new Pencil);
+    G4SDManager::GetSDMpointer()->AddNewDetector(meter_);
+    sensitive->SetSensitiveDetector(meter_);
+    manager_->Initialize();
+
+    auto const [offloaded, offloaded_error] = measure();
+    G4Electron::Definition()->SetTrackingManager(nullptr);
+    G4Positron::Definition()->SetTrackingManager(nullptr);
+    G4Gamma::Definition()->SetTrackingManager(nullptr);
+    auto const [alone, alone_error] = measure();
+    double const error = std::hypot(offloaded_error, alone_error);
+    EXPECT_GT(alone, 150 * error);
+    EXPECT_NEAR(offloaded, alone, 0.02 * alone + 3 * error);
+  }
+
+  G4LogicalVolume* slab(G4Material* matter, double thickness, double z = 0) {
+    auto* const logical =
+        new G4LogicalVolume(new G4Box("slab", 30 * cm, 30 * cm, thickness / 2), matter, "slab");
+    place(logical, world(), G4TranslateZ3D(z));
+    return logical;
+  }
+
+  static G4Material* pure(char const* name, int z, int nucleons, double molar_mass,
+                          double density) {
+    auto* const element = new G4Element(name, name, 1);
+    element->AddIsotope(new G4Isotope(name, z, nucleons, molar_mass * g / mole), 1);
+    auto* const matter = new G4Material(name, density * g / cm3, 1);
+    matter->AddElement(element, 1);
+    return matter;
+  }
+
+  /// Its thick end is at -x.
+  static G4VSolid* wedge() {
+    auto* const trd = new G4Trd("wedge", 1 * cm, 0.1 * cm, 5 * cm, 5 * cm, 10 * cm);
+    return new G4DisplacedSolid("wedge", trd, G4RotateY3D(90 * deg));
+  }
+
+  /// The only copies in the world: one that the beam meets, and one aside.
+  G4LogicalVolume* two_copies(G4Transform3D const& pose, std::function<G4VSolid*()> const& met,
+                              std::function<G4VSolid*()> const& aside,
+                              char const* matter = "G4_WATER") {
+    auto* const copies = new Copies;
+    copies->list = {
+        {G4TranslateZ3D(60 * cm) * G4TranslateY3D(60 * cm), aside, material("G4_WATER")},
+        {pose, met, material(matter)}};
+    return copies->fill(world());
+  }
+
+  [[nodiscard]] G4LogicalVolume* world() const { return hall_->world; }
+
+ private:
+  std::pair<double, double> measure() {
+    constexpr int events = 1000;
+    manager_->BeamOn(events);
+    double sum = 0;
+    double squares = 0;
+    for (double const deposit : std::exchange(meter_->events, {})) {
+      sum += deposit;
+      squares += deposit * deposit;
+    }
+    double const mean = sum / events;
+    return {mean, std::sqrt((squares / events - mean * mean) / (events - 1))};
+  }
+
+  static G4RunManager* make_manager() {
+    shower::g4::find_data();
+    return new G4RunManager;
+  }
+
+  G4RunManager* manager_ = make_manager();
+  Vacuum* hall_ = new Vacuum;
+  Meter* meter_ = new Meter;
+};
+
+TEST_F(AgainstGeant4, TurnedCopies) {
+  auto const bar = [solid = new G4Box("bar", 20 * cm, 1 * cm, 0.5 * cm)] { return solid; };
+  expect_agreement(two_copies(G4RotateZ3D(30 * deg) * G4TranslateX3D(15 * cm), bar, bar));
+}
+
+TEST_F(AgainstGeant4, LeaningCopies) {
+  auto const para = [](double phi) {
+    return new G4Para("para", 1 * cm, 1 * cm, 10 * cm, 0, 60 * deg, phi);
+  };
+  G4Para* const shared = para(0);
+  G4Translate3D const pose(-12 * cm * G4ThreeVector(std::cos(140 * deg), std::sin(140 * deg), 0));
+  expect_agreement(two_copies(pose, resized(shared, para(140 * deg)), resized(shared, para(0))));
+}
+
+TEST_F(AgainstGeant4, CopiesOfATrap) {
+  auto const trap = [](double z) {
+    return new G4Trap("trap", z, 0.2, 2, 4 * cm, 3 * cm, 5 * cm, 0.1, 4 * cm, 3 * cm, 5 * cm, 0.1);
+  };
+  G4Trap* const shared = trap(3 * cm);
+  expect_agreement(two_copies({}, resized(shared, trap(0.5 * cm)), resized(shared, trap(3 * cm))));
+}
+
+TEST_F(AgainstGeant4, CopiesOfAnotherSolidAndMaterial) {
+  expect_agreement(two_copies(
+      {}, [solid = new G4Trd("trd", 3 * cm, 4 * cm, 3 * cm, 4 * cm, 2 * mm)] { return solid; },
+      [solid = new G4Box("box", 1 * cm, 1 * cm, 1 * cm)] { return solid; }, "G4_Si"));
+}
+
+TEST_F(AgainstGeant4, DisplacedSolid) {
+  auto* const tile = new G4Box("tile", 2 * cm, 2 * cm, 0.5 * cm);
+  auto* const moved =
+      volume(new G4DisplacedSolid("moved", tile, G4TranslateX3D(20 * cm)), "G4_WATER");
+  place(moved, world(), G4RotateZ3D(70 * deg) * G4TranslateX3D(-20 * cm));
+  expect_agreement(moved);
+}
+
+TEST_F(AgainstGeant4, ReflectedSolid) {
+  G4Transform3D const mirror = G4TranslateY3D(20 * cm) * G4ReflectX3D();
+  auto* const mirrored = volume(new G4ReflectedSolid("mirrored", wedge(), mirror), "G4_WATER");
+  place(mirrored, world(), G4RotateZ3D(70 * deg) * G4Translate3D(-6 * cm, 20 * cm, 0));
+  expect_agreement(mirrored);
+}
+
+TEST_F(AgainstGeant4, MirroredMemberOfANestedAssembly) {
+  G4LogicalVolume* const member = volume(wedge(), "G4_WATER");
+  auto* const inner = new G4AssemblyVolume;
+  G4Transform3D pose = G4Translate3D(-6 * cm, 20 * cm, 0) * G4ReflectX3D();
+  inner->AddPlacedVolume(member, pose);
+  auto* const outer = new G4AssemblyVolume;
+  pose = G4TranslateY3D(-20 * cm);
+  outer->AddPlacedAssembly(inner, pose);
+  pose = G4RotateZ3D(40 * deg);
+  outer->MakeImprint(world(), pose);
+  expect_agreement(world()->GetDaughter(0)->GetLogicalVolume());
+}
+
+TEST_F(AgainstGeant4, PolyconeWithAPointedInnerWall) {
+  std::array const r{6 * cm, 9 * cm, 9 * cm, 6 * cm, 1 * cm};
+  std::array const z{-1 * cm, -1 * cm, 1 * cm, 1 * cm, 0.0};
+  auto* const ring =
+      volume(new G4Polycone("ring", 0, 360 * deg, 5, r.data(), z.data()), "G4_WATER");
+  place(ring, world(), G4TranslateX3D(4 * cm));
+  expect_agreement(ring);
+}
+
+TEST_F(AgainstGeant4, Deuterium) { expect_agreement(slab(pure("D", 1, 2, 2.014, 0.169), 5 * cm)); }
+
+TEST_F(AgainstGeant4, Lithium6) { expect_agreement(slab(pure("Li6", 3, 6, 6.015, 0.46), 2 * cm)); }
+
+TEST_F(AgainstGeant4, NamesThatDifferOnlyAfter0x) {
+  slab(new G4Material("mix0x7f3a5c10", 13, 27 * g / mole, 0.05 * g / cm3), 1 * cm, -5 * cm);
+  expect_agreement(slab(new G4Material("mix0x7f3a5d20", 13, 27 * g / mole, 2 * g / cm3), 5 * mm));
+}
+
+TEST_F(AgainstGeant4, FoamDerivedFromADenseMaterial) {
+  expect_agreement(
+      slab(new G4Material("foam", 0.05 * g / cm3, material("G4_POLYSTYRENE")), 5 * cm));
+}
+
+TEST_F(AgainstGeant4, GasThatIsDerivedFromAThinnerOne) {
+  expect_agreement(slab(new G4Material("pressed", 0.05 * g / cm3, material("G4_Ar")), 5 * cm));
+}
+
+TEST_F(AgainstGeant4, StatedExcitationEnergy) {
+  auto* const matter = new G4Material("odd", 6, 12 * g / mole, 0.001 * g / cm3);
+  matter->GetIonisation()->SetMeanExcitationEnergy(300 * eV);
+  expect_agreement(slab(matter, 20 * cm));
+}
+
+}  // namespace
+}  // namespace showerbench

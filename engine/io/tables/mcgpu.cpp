@@ -1,0 +1,37 @@
+/// MC-GPU's spectrum, as its `init_energy_spectrum` reads it: rows of a bin's lower edge in eV and
+/// its probability, whatever the comments call that. A negative one ends the file.
+
+#include <algorithm>
+
+#include "io/tables/energy_unit.hpp"
+#include "io/tables/spectrum_formats.hpp"
+
+namespace shower::tables {
+
+bool is_mcgpu(RowReader& rows) {
+  if (!rows.skip_titles()) return false;
+  bool const has_titles = !std::ranges::all_of(rows.notes(), &RowReader::Note::is_comment);
+  std::size_t const first = rows.line();
+  while (rows.cells().size() >= 2 && !rows.cells()[1].starts_with('-')) rows.next();
+  if (rows.leading_numbers() < 2 || rows.line() == first || rows.number(1, "weight") == 0) {
+    return false;
+  }
+  // In any other table a negative weight is a fault.
+  constexpr double lowest_in_ev = 1000;
+  return rows.number(0, "energy") > lowest_in_ev && !(has_titles && rows.next());
+}
+
+SpectrumTable read_mcgpu(RowReader& rows, SpectrumKeys const& keys) {
+  SpectrumTable table{.rows = {}, .energies = Energies::ranges};
+  for (bool more = rows.skip_titles(); more; more = rows.next()) {
+    if (!table.rows.empty()) table.rows.back().end = rows.number(0, "energy");
+    if (rows.number(1, "weight") < 0) {
+      table.unit = &unit_of_format(table, keys, rows, "eV");
+      return table;
+    }
+    table.add_row(rows);
+  }
+  rows.fail("MC-GPU's last row, of the upper edge and a negative weight, is missing");
+}
+
+}  // namespace shower::tables
