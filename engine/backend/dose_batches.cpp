@@ -27,17 +27,24 @@ DoseBatches::DoseBatches(DoseTally& tally, Beam const* gun, RunOptions const& op
       options_(options),
       gpu_(gpu),
       share_(share),
-      size_(gun != nullptr ? gun_batch_size(*gun, share.count())
-                           : std::numeric_limits<std::uint64_t>::max()),
-      of_events_(gun == nullptr) {}
+      gun_(gun),
+      size_(gun != nullptr ? gun_batch_size(*gun, share.count()) : 0) {}
+
+std::uint64_t DoseBatches::room() const {
+  if (gun_ == nullptr) return std::numeric_limits<std::uint64_t>::max();
+  return DoseTally::batch_size(*gun_, size_, ended_) - primaries_;
+}
 
 void DoseBatches::add(std::uint64_t primaries) {
-  if (of_events_ || (primaries_ += primaries) < size_) return;
+  if (gun_ == nullptr) return;
+  primaries_ += primaries;
+  if (room() > 0) return;
+  ++ended_;
   end_batch(static_cast<double>(std::exchange(primaries_, 0)));
 }
 
 void DoseBatches::end_slice(Slice const& slice, Intake const& intake, bool ends_run) {
-  if (!of_events_) {
+  if (gun_ != nullptr) {
     if (ends_run && primaries_ > 0) end_batch(static_cast<double>(primaries_));
   } else if ((ends_run || slice.ends_dose_batch) && intake.primaries > primaries_before_) {
     primaries_before_ = intake.primaries;
@@ -52,7 +59,7 @@ void DoseBatches::end_batch(double size) {
   wait();
   std::span<std::uint64_t const> more;
   if (gpu_ != nullptr) more = gpu_->take_dose();
-  if (of_events_ && share_.count() > 1) {
+  if (gun_ == nullptr && share_.count() > 1) {
     share_.gather_open_batch(tally_, std::exchange(more, {}));
     if (!share_.is_first()) return;
   }

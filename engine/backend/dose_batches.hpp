@@ -19,7 +19,7 @@ class DoseBatches {
               RankShare const& share);
 
   /// How many primaries may run before the next call of `add`.
-  [[nodiscard]] std::uint64_t room() const { return size_ - primaries_; }
+  [[nodiscard]] std::uint64_t room() const;
   /// Counts primaries whose transport is over on this rank.
   void add(std::uint64_t primaries);
   /// Call it on every rank after each slice, which `intake` has counted.
@@ -38,9 +38,10 @@ class DoseBatches {
   RunOptions const& options_;
   Gpu* gpu_;
   RankShare const& share_;
-  std::uint64_t size_;           ///< The most primaries in a batch.
+  Beam const* gun_;
+  std::uint64_t size_;  ///< The most primaries in a gun's batch.
+  std::uint64_t ended_ = 0;
   std::uint64_t primaries_ = 0;  ///< In a gun's open batch.
-  bool of_events_;
   // What the intake had when a file's open batch began.
   std::uint64_t primaries_before_ = 0;
   double size_before_ = 0;

@@ -92,7 +92,7 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   share.reduce(totals, report, dose && !flow.events ? &*dose : nullptr);
   report.scores = totals.score(detector, intake);
   if (dose && share.is_first()) {
-    score_dose(*dose, detector, *problem.dose, available_cores(), report.scores);
+    score_dose(*dose, detector, *problem.dose, {available_cores(), flow.must_stop}, report.scores);
   }
   report.reduction_seconds = clock.seconds() - report.transport_seconds;
   if (gpu) {

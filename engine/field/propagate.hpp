@@ -7,9 +7,6 @@
 /// `VoxelVolume`.
 namespace shower {
 
-/// The helix is tested by chords that stray no farther than this, so it may miss what it enters by
-/// less. Geant4's default is ten times as much.
-inline constexpr double max_sagitta = 25 * units::um;
 /// A track meets a surface at most this far from where its helix does.
 inline constexpr double intersection_tolerance = 0.5 * units::um;
 /// A move ends after this many chords, so that a looping track does not hold up a GPU's other
@@ -84,7 +81,9 @@ HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Region const
                                       Same<Real> length, Same<Real> clearance) {
   Real const pitch = helix.pitch(ray.direction);
   Real const radian = helix.radian_length();
-  Real const longest = math::min(math::sqrt(8 * Real(max_sagitta) * radian), radian);
+  int const halvings = static_cast<Volume const&>(volume).chord_halvings;
+  Real const sagitta = Real(max_sagitta) * math::bit_cast<float>((127 - 2 * halvings) << 23);
+  Real const longest = math::min(math::sqrt(8 * sagitta * radian), radian);
   BasicMove<Real> move{0, {}, false, 0};
   Real arc = 0;  // Set while a hit is being closed in on.
   while (move.chords < (arc == 0 ? max_chords : max_closing_chords)) {

@@ -30,6 +30,33 @@ void find_overlapped(GeometryView const& geometry, std::uint32_t own, Vec3d poin
              });
 }
 
+/// Of each solid, or of its narrowest part: its second least extent, since a foil cannot be missed.
+std::vector<double> solid_widths(model::Detector const& detector, SolidStore const& store) {
+  std::vector<double> widths;
+  for (model::Solid const& solid : detector.solids) {
+    Vec3d const size = store.bounds(widths.size()).size();
+    double width = std::max(std::min(size.x, size.y), std::min(std::max(size.x, size.y), size.z));
+    if (auto const* torus = std::get_if<model::Torus>(&solid.shape)) width = 2 * torus->outer;
+    if (!(width > 0)) width = never;
+    model::for_each_operand(solid.shape, [&](model::Operand const& operand) {
+      width = std::min(width, widths[operand.solid]);
+    });
+    widths.push_back(width);
+  }
+  return widths;
+}
+
+std::uint8_t chord_halvings(model::Detector const& detector, model::Volume const& mother,
+                            std::vector<double> const& widths) {
+  constexpr int most = 5;
+  double width = never;
+  for (model::Placement const& daughter : mother.daughters)
+    width = std::min(width, widths[detector.volumes[daughter.volume].solid]);
+  std::uint8_t halvings = 0;
+  while (halvings < most && max_sagitta / (1 << 2 * halvings) > width / 32) ++halvings;
+  return halvings;
+}
+
 }  // namespace
 
 Geometry::Geometry(model::Detector const& detector, Navigator navigator) : solids_(detector) {
@@ -54,6 +81,7 @@ void Geometry::add_volumes(model::Detector const& detector) {
   for (model::Volume const& mother : detector.volumes) {
     for (model::Placement const& daughter : mother.daughters) ++times_placed[daughter.volume];
   }
+  std::vector<double> const widths = solid_widths(detector, solids_);
   std::uint32_t placements = 0;
   for (std::size_t i = 0; i < detector.volumes.size(); ++i) {
     model::Volume const& volume = detector.volumes[i];
@@ -64,7 +92,8 @@ void Geometry::add_volumes(model::Detector const& detector) {
     volumes_.push_back({regions_ ? regions_->region(volume.solid) : solid, no_index,
                         static_cast<std::uint32_t>(medium_index), placements,
                         static_cast<std::uint8_t>(std::bit_width(times_placed[i] - 1)),
-                        volume.daughters.empty() && solids_.is_convex(solid), false});
+                        volume.daughters.empty() && solids_.is_convex(solid), false,
+                        chord_halvings(detector, volume, widths)});
     placements += times_placed[i];
   }
   placements_.resize(placements);

@@ -14,6 +14,11 @@
 /// its direction, and may turn back at once.
 namespace shower {
 
+/// A helix is tested by chords that stray no farther than this, and no farther than a 32nd of the
+/// width of a wire or a bead, which then loses under 0.5% of the path in it. Geant4's default is
+/// ten times as much.
+inline constexpr double max_sagitta = 25 * units::um;
+
 struct alignas(16) Volume {
   Solid solid;
   std::uint32_t daughters;        ///< Root link of the BVH, or `no_index`.
@@ -22,6 +27,8 @@ struct alignas(16) Volume {
   std::uint8_t placement_bits;    ///< Enough to tell them apart.
   bool convex;                    ///< And with no daughters.
   bool turned;                    ///< Some path from the world to it rotates or mirrors.
+  /// Chords of a helix are halved so many times, lest they miss a narrow daughter.
+  std::uint8_t chord_halvings = 0;
   std::uint32_t grid = no_index;  ///< Over the BVH.
 };
 

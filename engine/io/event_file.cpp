@@ -25,12 +25,15 @@ EventSample survey(EventRequest const& request) {
   std::uint64_t events = 0;
   double lowest = HUGE_VAL;
   double highest = -HUGE_VAL;
+  std::optional<hepmc::Record> unweighted;
   for (; events != request.events; ++events) {
     std::optional<hepmc::Record> const record = records.skim();
     if (!record) break;
     lowest = std::min(lowest, record->weight);
     highest = std::max(highest, record->weight);
+    if (!record->states_weight && !unweighted) unweighted = record;
   }
+  if (unweighted && lowest < highest) records.fail(*unweighted, "it has no weight, and others do");
   check_length(request, events);
   return {events, request.passes,
           lowest == highest ? std::nullopt : std::optional(std::max(-lowest, highest))};

@@ -6,6 +6,7 @@
 #include "io/dose_input.hpp"
 #include "io/field_input.hpp"
 #include "io/json_values.hpp"
+#include "io/line_reader.hpp"
 #include "io/primaries_input.hpp"
 #include "io/text_file.hpp"
 
@@ -20,9 +21,14 @@ constexpr std::size_t max_input_bytes = 1 * mebibyte;
 
 DepositRequest read_deposit_request(JsonField const& deposits,
                                     std::filesystem::path const& folder) {
-  if (!deposits.is_object()) return {deposits.path(folder), {}};
-  deposits.expect_keys({"file", "volumes"});
-  return {deposits.required("file").path(folder), read_volume_names(deposits)};
+  if (deposits.is_object()) deposits.expect_keys({"file", "volumes"});
+  JsonField const file = deposits.is_object() ? deposits.required("file") : deposits;
+  DepositRequest request{file.path(folder), {}};
+  std::string const ending = lower_case(request.file.extension().string());
+  if (ending == ".h5" || ending == ".hdf5" || ending == ".root" || ending == ".parquet")
+    file.fail("deposits are written as CSV; name the file .csv");
+  if (deposits.is_object()) request.volumes = read_volume_names(deposits);
+  return request;
 }
 
 std::vector<std::filesystem::path> read_folders(JsonField const& list,

@@ -68,16 +68,20 @@ class ImageHeader {
   explicit ImageHeader(std::filesystem::path const& path)
       : name_(path.string()), file_(gzopen(path.c_str(), "rb"), gzclose) {
     if (!file_) throw InputError("{}: cannot open the file: {}", name_, std::strerror(errno));
+    std::string key;
     for (std::size_t line = 1; !has("ElementDataFile"); ++line) {
       std::string text = next_line();
       if (line == 1 && text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
       if (text = trimmed(text); text.empty() || text[0] == '#') continue;
       std::size_t const sign = text.find('=');
       if (sign == text.npos) {
-        throw InputError("{}:{}: expected a MetaImage header's 'Key = value', in UTF-8", name_,
-                         line);
+        // ITK writes a DICOM tag, such as 0020|4000, with any line breaks that it holds.
+        if (key.find('|') != key.npos) continue;
+        throw InputError("{}:{}: expected a MetaImage header's 'Key = value', in UTF-8{}", name_,
+                         line, key.empty() ? "; SimpleITK converts DICOM, NIfTI and NRRD" : "");
       }
-      entries_[lower_case(trimmed(text.substr(0, sign)))] = {trimmed(text.substr(sign + 1)), line};
+      key = lower_case(trimmed(text.substr(0, sign)));
+      entries_[key] = {trimmed(text.substr(sign + 1)), line};
     }
   }
 

@@ -84,6 +84,14 @@ double radiation_length(std::vector<Constituent> const& elements) {
 
 }  // namespace
 
+std::array<Ingredient, 2> share_between_elements(double z, double molar_mass,
+                                                 double mass_fraction) {
+  auto const lower = static_cast<int>(z);
+  double const upper_share = z - lower;
+  return {{{lower, molar_mass, mass_fraction * (1 - upper_share)},
+           {upper_share > 0 ? lower + 1 : lower, molar_mass, mass_fraction * upper_share}}};
+}
+
 Material make_material(MaterialRecipe const& recipe) {
   validate(recipe);
   Material material;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,10 @@ struct Ingredient {
   double molar_mass = 0;  ///< g/mol.
   double mass_fraction = 0;
 };
+
+/// The two nearest elements share a Z that is not whole, which keeps Geant4's numbers of atoms and
+/// of electrons. Of a whole one, the second has no mass.
+std::array<Ingredient, 2> share_between_elements(double z, double molar_mass, double mass_fraction);
 
 /// A material as a geometry file or the NIST table states it.
 struct MaterialRecipe {

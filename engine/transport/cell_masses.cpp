@@ -23,11 +23,13 @@ struct Effort {
 
 /// Any cell may have this much: about 150 boxes, or a few beads.
 constexpr Effort usual_effort{1 << 10, 1 << 20};
+/// Or so many pieces, when time is short.
+constexpr int hurried_pieces = 256;
 /// The cells that need more share this.
-constexpr Effort spare_effort{1 << 22, 1 << 29};
+constexpr Effort spare_effort{1 << 22, 1 << 28};
 constexpr std::size_t most_terms_in_cell = 1 << 20;
 /// Those that still fail share these steps of rays, though each gets the second number.
-constexpr std::int64_t spare_ray_steps = 1 << 26;
+constexpr std::int64_t spare_ray_steps = 1 << 25;
 constexpr std::int64_t usual_ray_steps = 1 << 14;
 constexpr double promised_error = 0.01;
 
@@ -72,15 +74,18 @@ class GridScales {
         empty_(by_tally),
         take_(std::move(take)) {}
 
-  void weigh(int threads) {
+  /// Returns `CellMasses::errors`.
+  std::map<std::size_t, double> weigh(Weighing const& weighing) {
+    int const threads = weighing.threads;
+    if (weighing.is_hurried) is_hurried_ = weighing.is_hurried;
     std::vector<CellBlock> blocks;
     share_out({{0, 0, 0}, grid_.counts}, blocks);
     for_each_index(blocks.size(), threads, [&](std::size_t i) {
       dissection::Dissector dissector(detector_, geometry_, root_);
       weigh_block(dissector, blocks[i]);
     });
-    if (!crowded_.empty()) try_harder(threads);
-    if (!crowded_.empty()) weigh_by_rays(threads);
+    if (!crowded_.empty() && !is_hurried_()) try_harder(threads);
+    return crowded_.empty() ? std::map<std::size_t, double>{} : weigh_by_rays(threads);
   }
 
  private:
@@ -134,27 +139,35 @@ class GridScales {
     parts.add(filling.volume, material.density * volume);
   }
 
-  /// Follows curved faces four times as closely each round, until the masses settle.
   void weigh_cell(dissection::Dissector& dissector, std::size_t cell, Effort effort) {
+    auto const parts = weigh_box(dissector, bounds_of(grid_.voxel_at(cell)), effort);
+    parts ? take_(cell, *parts) : put_off(cell);
+  }
+
+  /// Follows curved faces four times as closely each round, until the masses settle.
+  std::optional<MassParts> weigh_box(dissection::Dissector& dissector, Bounds const& box,
+                                     Effort effort) const {
     constexpr int most_rounds = 5;
     constexpr double first_coarseness = 0.02;
-    if (!dissector.look_into(bounds_of(grid_.voxel_at(cell)), effort.terms)) return put_off(cell);
+    if (!dissector.look_into(box, effort.terms)) return std::nullopt;
     MassParts before = empty_;
+    int pieces = 0;
     double coarseness = first_coarseness;
     for (int round = 1;; ++round) {
       MassParts parts = empty_;
       auto const reached = dissector.dissect(
           coarseness, effort.work, [&](auto const& piece, dissection::Filling const& filling) {
             add(piece, piece.volume(), filling, parts);
+            return ++pieces < hurried_pieces || !is_hurried_();
           });
-      if (!reached) return put_off(cell);
-      if (*reached == 0) return take_(cell, parts);
+      if (!reached) return std::nullopt;
+      if (*reached == 0) return parts;
       if (round == most_rounds || (round > 1 && have_settled(before, parts))) {
         // The error falls with the coarseness, so a third of the last change is still to come.
         MassParts limit = empty_;
         limit.add(parts, 4.0 / 3);
         limit.add(before, -1.0 / 3);
-        return take_(cell, have_settled(before, parts) ? limit : parts);
+        return have_settled(before, parts) ? limit : parts;
       }
       before = parts;
       coarseness = *reached / 4;
@@ -186,24 +199,51 @@ class GridScales {
     });
   }
 
-  void weigh_by_rays(int threads) {
+  /// Given enough `steps`, the rays keep to those parts of the cell that cannot be dissected.
+  /// Returns the relative standard error.
+  double weigh_by_rays(RayScales const& scales, Bounds const& cell, std::int64_t steps,
+                       MassParts& parts) const {
+    int const cuts = is_hurried_() || steps < 1 << 20 ? 1 : steps < 1 << 24 ? 3 : 7;
+    Vec3d const size = (1.0 / cuts) * cell.size();
+    dissection::Dissector dissector(detector_, geometry_, root_);
+    std::vector<Bounds> left;
+    CellBlock{{0, 0, 0}, {cuts, cuts, cuts}}.for_each_cell([&](Vec3<int> place) {
+      Vec3d const low = cell.low + scaling(size) * vec3_cast<double>(place);
+      Bounds const box{low, low + size};
+      auto const exact = cuts == 1 ? std::nullopt : weigh_box(dissector, box, usual_effort);
+      exact ? parts.add(*exact, 1) : left.push_back(box);
+    });
+    double variance = 0;
+    for (Bounds const& box : left) {
+      MassParts own = empty_;
+      double const error =
+          scales.weigh(box, promised_error / 4, steps / std::ssize(left), is_hurried_, own);
+      if (own.total() > 0) variance += math::square(error * own.total());
+      parts.add(own, 1);
+    }
+    return parts.total() > 0 ? math::sqrt(variance) / parts.total() : 0;
+  }
+
+  std::map<std::size_t, double> weigh_by_rays(int threads) {
     RayScales const scales(detector_, geometry_, root_, threads);
     std::int64_t const steps = std::max(spare_ray_steps / std::ssize(crowded_), usual_ray_steps);
     std::vector<double> errors(crowded_.size());
     for_each_index(crowded_.size(), threads, [&](std::size_t i) {
       MassParts parts = empty_;
-      errors[i] =
-          scales.weigh(bounds_of(grid_.voxel_at(crowded_[i])), promised_error / 4, steps, parts);
+      errors[i] = weigh_by_rays(scales, bounds_of(grid_.voxel_at(crowded_[i])), steps, parts);
       take_(crowded_[i], parts);
     });
     auto const rough =
         std::ranges::count_if(errors, [](double error) { return error > promised_error / 2; });
-    if (rough == 0) return;
-    fmt::print(
-        stderr,
-        "warning: dose: {} cells hold too many volumes to be weighed to 1% in good time; the "
-        "worst has a standard error of {:.2g}%. Use a mesh over a smaller region\n",
-        rough, 100 * std::ranges::max(errors));
+    if (rough > 0) {
+      fmt::print(stderr,
+                 "warning: dose: {} cells could not be weighed to 1% in good time. Their masses' "
+                 "errors, of up to {:.2g}%, are part of their uncertainties\n",
+                 rough, 100 * std::ranges::max(errors));
+    }
+    std::map<std::size_t, double> by_cell;
+    for (std::size_t i = 0; i < errors.size(); ++i) by_cell[crowded_[i]] = errors[i];
+    return by_cell;
   }
 
   model::Detector const& detector_;
@@ -213,19 +253,20 @@ class GridScales {
   std::vector<bool> const& wanted_;
   MassParts empty_;
   Take take_;
+  std::function<bool()> is_hurried_ = [] { return false; };
   std::mutex mutex_;
   std::vector<std::size_t> crowded_;
 };
 
 }  // namespace
 
-std::vector<float> cell_masses(model::Detector const& detector, std::size_t root,
-                               VoxelGrid const& grid, std::vector<bool> const& wanted,
-                               int threads) {
-  std::vector<float> masses(grid.count());
-  GridScales(detector, root, grid, wanted, false, [&](std::size_t cell, MassParts const& parts) {
-    masses[cell] = static_cast<float>(parts.total());
-  }).weigh(threads);
+CellMasses cell_masses(model::Detector const& detector, std::size_t root, VoxelGrid const& grid,
+                       std::vector<bool> const& wanted, Weighing const& weighing) {
+  CellMasses masses{std::vector<float>(grid.count()), {}};
+  auto const take = [&](std::size_t cell, MassParts const& parts) {
+    masses.grams[cell] = static_cast<float>(parts.total());
+  };
+  masses.errors = GridScales(detector, root, grid, wanted, false, take).weigh(weighing);
   return masses;
 }
 
@@ -245,7 +286,7 @@ std::vector<double> masses_in_phantom(model::Detector const& detector) {
   // One thread, so that the order of the sums is fixed.
   GridScales(detector, phantom.volume, grid, {}, true, [&](std::size_t, MassParts const& parts) {
     for (auto const [tally, grams] : parts.parts()) masses[tally] += grams;
-  }).weigh(1);
+  }).weigh({});
   return masses;
 }
 

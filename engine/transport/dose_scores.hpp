@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transport/cell_masses.hpp"
 #include "transport/dose_tally.hpp"
 
 namespace shower {
@@ -7,6 +8,6 @@ namespace shower {
 /// Adds a finished mesh to `scores`: to the digest, and as the map and the curve that are asked
 /// for.
 void score_dose(DoseTally const& tally, model::Detector const& detector, DoseRequest const& request,
-                int threads, Scores& scores);
+                Weighing const& weighing, Scores& scores);
 
 }  // namespace shower

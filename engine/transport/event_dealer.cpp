@@ -2,14 +2,26 @@
 
 #include <algorithm>
 
+#include "core/random.hpp"
 #include "transport/dose_tally.hpp"
 #include "transport/totals.hpp"
 
 namespace shower {
 
+namespace {
+
+/// By chance, so that no order in a file evens the classes out. The first few each get their own.
+std::size_t class_of(std::uint64_t place, std::size_t classes) {
+  constexpr std::uint64_t apart = 16;
+  if (place < apart) return place % classes;
+  return Rng(0, 0, place).branch() % classes;
+}
+
+}  // namespace
+
 std::size_t EventSample::classes() const {
-  std::uint64_t const most = passes > 1 ? group_count / 2 : group_count;
-  return std::clamp<std::uint64_t>(events.value_or(most), 1, most);
+  if (passes == 1) return group_count;
+  return std::clamp<std::uint64_t>(events.value_or(group_count), 1, group_count / 2);
 }
 
 void EventDealer::deal(Event& event, std::uint64_t place, std::uint64_t pass) {
@@ -18,7 +30,7 @@ void EventDealer::deal(Event& event, std::uint64_t place, std::uint64_t pass) {
   primaries_ = event.primaries.size();
 
   std::size_t const classes = sample_.classes();
-  event.group = place % classes + classes * (pass % (group_count / classes));
+  event.group = class_of(place, classes) + classes * (pass % (group_count / classes));
   // Multiples of the golden ratio keep the passes' numbers far apart. The top byte is the group's.
   std::uint64_t serial = first_primary_ + (pass * 0x9e3779b97f4a7c15 >> 9);
   for (Primary& primary : event.primaries) primary.number = serial++ * group_count + event.group;

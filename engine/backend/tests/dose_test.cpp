@@ -269,7 +269,7 @@ TEST(DoseMesh, WeighsTheMatterInEachCell) {
   scene.box("world", "G4_WATER", {2, 2, 2}, {placed(rod, {0, 0, 1})});
   // The outer cells reach out of the world.
   VoxelGrid const grid = VoxelGrid::around({0, 0, 0}, {4, 2, 2}, {1.5, 3, 3});
-  std::vector<float> const masses = cell_masses(scene.detector, 1, grid, {}, 2);
+  std::vector<float> const masses = cell_masses(scene.detector, 1, grid, {}, {2}).grams;
   EXPECT_NEAR(masses[grid.index({0, 0, 0})], 0.5 * 2 * 2, 0.002);
   EXPECT_NEAR(masses[grid.index({1, 1, 0})], 1.5 * 2 * 2, 0.006);
   EXPECT_NEAR(masses[grid.index({2, 0, 1})], 1.5 * 2 * 2 + 1.699 * pi<> / 4 * 2, 0.009);

@@ -74,7 +74,8 @@ void Feed::start(G4LogicalVolume const& world) {
 }
 
 void Feed::open_batch() {
-  batch_end_ = intake_.primaries + (problem_.beam.primaries() - 1) / DoseTally::usual_batches + 1;
+  std::uint64_t const usual = (problem_.beam.primaries() - 1) / DoseTally::usual_batches + 1;
+  batch_end_ = intake_.primaries + DoseTally::batch_size(problem_.beam, usual, batches_++);
   batch_energy_ = 0;
   file_ends_batch_ = false;
 }

@@ -71,6 +71,7 @@ class Feed {
   std::optional<EventFile> file_;
   std::uint64_t per_shot_;
   Gun shape_;
+  std::uint64_t batches_ = 0;
   std::uint64_t batch_end_ = std::numeric_limits<std::uint64_t>::max();  ///< In primaries.
   double batch_energy_ = 0;
   bool file_ends_batch_ = false;

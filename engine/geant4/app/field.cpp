@@ -45,8 +45,15 @@ void configure(G4FieldManager& manager, G4MagneticField* field) {
   manager.GetChordFinder()->SetDeltaChord(std::clamp(thinnest / 10, 1e-3 * mm, engines));
   manager.SetDeltaIntersection(std::clamp(thinnest / 10, 1e-6 * mm, 1e-4 * mm));
   manager.SetDeltaOneStep(0.01 * mm);
-  manager.SetMinimumEpsilonStep(1e-5);
-  manager.SetMaximumEpsilonStep(1e-3);
+  set_accuracy(manager, Accuracy::usual);
+}
+
+void set_accuracy(G4FieldManager& manager, Accuracy accuracy) {
+  constexpr double finest = 1e-9;
+  // Geant4 refuses a least tolerance above the greatest, even for a moment.
+  manager.SetMinimumEpsilonStep(finest);
+  manager.SetMaximumEpsilonStep(accuracy == Accuracy::usual ? 1e-3 : finest);
+  if (accuracy == Accuracy::usual) manager.SetMinimumEpsilonStep(1e-5);
 }
 
 }  // namespace shower::g4

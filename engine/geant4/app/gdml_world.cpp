@@ -15,6 +15,7 @@
 #include "geant4/offload/convert.hpp"
 #include "io/gdml/geant4_copy.hpp"
 #include "io/gdml/loose_names.hpp"
+#include "io/gdml/mesh_repair.hpp"
 
 namespace shower::g4 {
 namespace {
@@ -60,6 +61,15 @@ void give_facets(model::Solid& solid) {
   solid.shape = std::move(mesh);
 }
 
+void warn_of_parts(model::Solid const& solid) {
+  auto const* const mesh = std::get_if<model::Mesh>(&solid.shape);
+  if (mesh == nullptr || gdml::is_one_closed_surface(*mesh)) return;
+  fmt::print(stderr,
+             "warning: the mesh '{}' has several parts. Where they touch, Geant4 misses some of "
+             "its matter; a union of the parts has no such fault\n",
+             solid.name);
+}
+
 }  // namespace
 
 G4VPhysicalVolume& read_world(Input const& input, model::Detector& detector) {
@@ -76,6 +86,7 @@ G4VPhysicalVolume& read_world(Input const& input, model::Detector& detector) {
       mend_conditions(*material);
     }
     for (model::Solid& solid : detector.solids) {
+      if (input.options.geant4 == Geant4Part::all) warn_of_parts(solid);
       if (solid.stands_in) give_facets(solid);
     }
     G4LogicalVolume* const world = find_world_volume(reader.GetSetup("Default"));

@@ -7,17 +7,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geant4/app/field.hpp"
 #include "geant4/offload/convert.hpp"
 
 namespace shower::g4 {
 namespace {
 
 /// About as many as Geant4 has just needed for a step. It does not tell.
-double chords_of(G4Step const& step) {
-  G4FieldManager* const manager = G4TransportationManager::GetTransportationManager()
-                                      ->GetPropagatorInField()
-                                      ->GetCurrentFieldManager();
-  if (manager == nullptr || manager->GetDetectorField() == nullptr) return 1;
+double chords_of(G4Step const& step, G4FieldManager* manager) {
   G4StepPoint const& end = *step.GetPostStepPoint();
   double const point[4] = {end.GetPosition().x(), end.GetPosition().y(), end.GetPosition().z(), 0};
   double field[G4Field::MAX_NUMBER_OF_COMPONENTS] = {};
@@ -37,13 +34,22 @@ bool LooperWatch::is_trapped(G4Step const& step) {
   double const energy = track.GetKineticEnergy();
   // One that keeps losing a thousandth of its energy will come to rest.
   if (track.GetCurrentStepNumber() == 1 || energy <= (1 - 1e-3) * energy_) {
+    for (G4FieldManager* const manager : refined_) set_accuracy(*manager, Accuracy::usual);
     *this = {};
     energy_ = energy;
     return false;
   }
   // Few tracks take so many steps without that, and the others need not pay for a count.
-  if (++stalls_ < 16) return false;
-  stalls_ += chords_of(step) - 1;
+  if (++stalls_ < 4) return false;
+  G4FieldManager* const manager = G4TransportationManager::GetTransportationManager()
+                                      ->GetPropagatorInField()
+                                      ->GetCurrentFieldManager();
+  if (manager != nullptr && manager->GetDetectorField() != nullptr) {
+    constexpr double long_spiral = 256;
+    stalls_ += chords_of(step, manager) - 1;
+    if (stalls_ > long_spiral && std::ranges::count(refined_, manager) == 0)
+      set_accuracy(*refined_.emplace_back(manager), Accuracy::for_long_spiral);
+  }
   if (stalls_ < max_stalls) return false;
   double const chords = stalls_ - max_stalls + Fence::first_chords;
   if (fence_.widen_to(from_geant4(track.GetPosition(), CLHEP::cm))) chords_at_breach_ = chords;

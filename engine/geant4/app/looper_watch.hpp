@@ -1,6 +1,8 @@
 #pragma once
 
+#include <G4FieldManager.hh>
 #include <G4Step.hh>
+#include <vector>
 
 #include "field/fence.hpp"
 
@@ -19,6 +21,7 @@ class LooperWatch {
   double stalls_ = 0;  ///< Chords since then.
   Fence fence_;
   double chords_at_breach_ = 0;
+  std::vector<G4FieldManager*> refined_;  ///< For this track.
 };
 
 }  // namespace shower::g4

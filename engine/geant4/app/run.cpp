@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "apps/ending.hpp"
 #include "apps/messages.hpp"
 #include "apps/overlap_notice.hpp"
 #include "core/error.hpp"
@@ -177,7 +178,9 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
   // Nuclei take and give energy, so there is no balance to show.
   if (problem.physics.hadronic)
     report.scores.worst_energy_imbalance = std::numeric_limits<double>::quiet_NaN();
-  if (dose) score_dose(*dose, detector, *problem.dose, available_cores(), report.scores);
+  if (dose)
+    score_dose(*dose, detector, *problem.dose, {available_cores(), is_asked_to_stop},
+               report.scores);
   report.geant4_version = version();
   return report;
 }

@@ -45,7 +45,8 @@ class KeptCopies {
 
 ExportedDetector export_detector() try {
   G4TransportationManager& transportation = *G4TransportationManager::GetTransportationManager();
-  if (transportation.GetNoWorlds() > 1) throw InputError("it has a parallel world");
+  if (transportation.GetNoWorlds() > 1)
+    throw InputError("it has a parallel world, such as a mesh of /score/");
   KeptCopies const kept;
   ExportedDetector exported =
       read_volume_tree(*transportation.GetNavigatorForTracking()->GetWorldVolume());

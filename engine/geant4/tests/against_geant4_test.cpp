@@ -9,18 +9,24 @@
 #include <G4EmStandardPhysics.hh>
 #include <G4Event.hh>
 #include <G4Gamma.hh>
+#include <G4PVReplica.hh>
 #include <G4Para.hh>
 #include <G4ParticleGun.hh>
+#include <G4PhantomParameterisation.hh>
 #include <G4Polycone.hh>
 #include <G4Positron.hh>
 #include <G4ReflectedSolid.hh>
+#include <G4ReflectionFactory.hh>
+#include <G4ReplicatedSlice.hh>
 #include <G4RunManager.hh>
 #include <G4SDManager.hh>
 #include <G4Trap.hh>
 #include <G4Trd.hh>
 #include <G4VModularPhysicsList.hh>
+#include <G4VNestedParameterisation.hh>
 #include <G4VUserDetectorConstruction.hh>
 #include <G4VUserPrimaryGeneratorAction.hh>
+#include <array>
 #include <showerbench/offload.hpp>
 
 #include "geant4/data.hpp"
@@ -229,6 +235,84 @@ TEST_F(AgainstGeant4, StatedExcitationEnergy) {
   auto* const matter = new G4Material("odd", 6, 12 * g / mole, 0.001 * g / cm3);
   matter->GetIonisation()->SetMeanExcitationEnergy(300 * eV);
   expect_agreement(slab(matter, 20 * cm));
+}
+
+/// Geant4 counts 3.4 electrons for each atom, and so loses 13% more than at Z = 3.
+TEST_F(AgainstGeant4, AnElementWhoseZIsNotWhole) {
+  auto* const matter = new G4Material("mix", 1 * g / cm3, 1);
+  matter->AddElement(new G4Element("mean", "X", 3.4, 7 * g / mole), 1);
+  expect_agreement(slab(matter, 1 * cm));
+}
+
+TEST_F(AgainstGeant4, ANestedParameterisationThatDiffersInOnePlacementOfMany) {
+  constexpr int met = 210;
+  struct ByParent final : G4VNestedParameterisation {
+    void ComputeTransformation(G4int copy, G4VPhysicalVolume* physical) const override {
+      physical->SetTranslation({0, 0, (copy - 0.5) * cm});
+    }
+    G4Material* ComputeMaterial(G4VPhysicalVolume* /*physical*/, G4int /*copy*/,
+                                G4VTouchable const* parent) override {
+      return GetMaterial(parent != nullptr && parent->GetReplicaNumber() == met ? 1 : 0);
+    }
+    [[nodiscard]] G4int GetNumberOfMaterials() const override { return 2; }
+    [[nodiscard]] G4Material* GetMaterial(G4int index) const override { return kinds.at(index); }
+
+    std::vector<G4Material*> kinds{material("G4_WATER"), material("G4_Al")};
+  };
+  auto* const tower = box("tower", "G4_WATER", {2 * cm, 2 * cm, 1 * cm});
+  for (int row = 0; row < 20; ++row) {
+    for (int column = 0; column < 20; ++column) {
+      G4Translate3D const pose((column - 10) * 5 * cm, (row - 10) * 5 * cm, 0);
+      place(tower, world(), pose, 20 * row + column);
+    }
+  }
+  auto* const cell = box("cell", "G4_WATER", {2 * cm, 2 * cm, 0.5 * cm});
+  new G4PVParameterised("cell", cell, tower, kZAxis, 2, new ByParent);
+  expect_agreement(cell);
+}
+
+/// Half of each slice's pitch is a gap.
+TEST_F(AgainstGeant4, SlicesWithGapsBetweenThem) {
+  auto* const stack = box("stack", "G4_AIR", {5 * cm, 5 * cm, 2 * cm});
+  place(stack, world());
+  auto* const slice = box("slice", "G4_WATER", {1 * cm, 1 * cm, 1 * cm});
+  new G4ReplicatedSlice("slice", slice, stack, kZAxis, 4, 1 * cm, 0.25 * cm, 0);
+  expect_agreement(slice);
+}
+
+/// The beam meets the tiles only where the mirror puts them.
+TEST_F(AgainstGeant4, DaughtersOfAMirroredReplica) {
+  auto* const stack = box("stack", "G4_AIR", {10 * cm, 10 * cm, 3 * cm});
+  auto* const layer = box("layer", "G4_AIR", {10 * cm, 10 * cm, 1 * cm});
+  auto* const tile = box("tile", "G4_WATER", {2 * cm, 2 * cm, 0.3 * cm});
+  place(tile, layer, G4Translate3D(5 * cm, 0, 0.5 * cm));
+  new G4PVReplica("layer", layer, stack, kZAxis, 3, 2 * cm);
+  auto* const factory = G4ReflectionFactory::Instance();
+  factory->Place(G4TranslateX3D(5 * cm) * G4ReflectX3D(), "stack", stack, world(), false, 0);
+  expect_agreement(factory->GetReflectedLV(tile));
+}
+
+TEST_F(AgainstGeant4, ATurnedPhantomOfDerivedMaterials) {
+  constexpr int side = 3;
+  constexpr int count = side * side * side;
+  auto* const container = box("container", "G4_WATER", {3 * cm, 3 * cm, 1.5 * cm});
+  auto* const voxels = new G4PhantomParameterisation;
+  voxels->SetVoxelDimensions(1 * cm, 1 * cm, 0.5 * cm);
+  voxels->SetNoVoxels(side, side, side);
+  std::vector<G4Material*> materials;
+  static std::array<std::size_t, count> indices;
+  for (int i = 0; i < count; ++i) indices.at(i) = i % 4;
+  for (double const density : {0.3, 1.6, 0.8, 0.05}) {
+    materials.push_back(
+        new G4Material(std::to_string(density), density * g / cm3, material("G4_WATER")));
+  }
+  voxels->SetMaterials(materials);
+  voxels->SetMaterialIndices(indices.data());
+  voxels->BuildContainerSolid(place(container, world(), G4RotateX3D(30 * deg)));
+  auto* const voxel = box("voxel", "G4_WATER", {1 * cm, 1 * cm, 0.5 * cm});
+  auto* const copies = new G4PVParameterised("voxel", voxel, container, kUndefined, count, voxels);
+  copies->SetRegularStructureId(1);
+  expect_agreement(voxel);
 }
 
 }  // namespace

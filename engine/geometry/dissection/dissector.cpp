@@ -116,7 +116,7 @@ void Dissector::divide(std::size_t term, Piece const& piece, std::optional<Cut> 
   std::size_t const reduced = formula_.terms.size();
   formula_.reduce(term, piece, cut);
   if (Filling const* const filling = formula_.filling(reduced)) {
-    (*visit_)(piece, *filling);
+    if (!(*visit_)(piece, *filling)) work_left_ = -1;
   } else if (auto const plane = flat_cut(reduced, piece)) {
     split(reduced, piece, {*plane}, depth);
   } else {

@@ -13,7 +13,8 @@ namespace shower::dissection {
 /// Serves one thread.
 class Dissector {
  public:
-  using Visit = std::function<void(Piece const&, Filling const&)>;
+  /// Returns whether to go on.
+  using Visit = std::function<bool(Piece const&, Filling const&)>;
 
   /// Boxes are in the frame of the volume `root`, and nothing lies outside that.
   Dissector(model::Detector const& detector, Geometry const& geometry, std::uint32_t root)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <sstream>
 #include <utility>
 #include <vector>
@@ -48,7 +49,7 @@ void Defines::read(Element element) {
                                                     ? known->value
                                                     : evaluate(element, unit_name, numbers_)));
   } else if (tag == "position") {
-    positions_[key(element, "name")] = vector(element, Dimension::length, 0);
+    positions_[key(element, "name")] = vector(element, Dimension::length, {0, 0, 0});
   } else if (tag == "rotation") {
     rotations_[key(element, "name")] = rotation(element);
   } else if (tag == "scale") {
@@ -60,12 +61,21 @@ void Defines::read(Element element) {
   }
 }
 
+std::string Defines::matrix_values(Element matrix) const {
+  std::string const values(matrix.required("values"));
+  if (!matrix.verbatim("values").value_or("").ends_with(' ')) return values;
+  std::istringstream words(values);
+  auto const size = std::distance(std::istream_iterator<std::string>(words), {});
+  int const columns = integer(matrix, "coldim");
+  return columns > 1 && (size + 1) % columns == 0 ? values + " 0" : values;
+}
+
 /// As in Geant4, each entry is a constant: `m_1_2`, or `m_1` in a single row or column.
 void Defines::read_matrix(Element element) {
   // Most matrices are optical tables, whose faults do not matter to transport.
   try {
     std::string const matrix = key(element, "name");
-    std::istringstream words{std::string(element.required("values"))};
+    std::istringstream words(matrix_values(element));
     std::vector<double> entries;
     for (std::string word; words >> word;) {
       element.spend(Resource::definitions, 1);
@@ -218,28 +228,29 @@ double Defines::length(Element element, std::string_view attribute, double unit)
 }
 
 /// In Geant4's units.
-Vec3d Defines::vector(Element element, Dimension dimension, double absent) const {
+Vec3d Defines::vector(Element element, Dimension dimension, Vec3d absent) const {
   element.expect_attributes({"name", "unit", "type", "x", "y", "z"});
-  Vec3d const value = any_unit(element, dimension) * Vec3d{number(element, "x", absent),
-                                                           number(element, "y", absent),
-                                                           number(element, "z", absent)};
+  Vec3d const value = any_unit(element, dimension) * Vec3d{number(element, "x", absent.x),
+                                                           number(element, "y", absent.y),
+                                                           number(element, "z", absent.z)};
   if (!std::isfinite(max_component(abs(value)))) element.fail("it is not finite");
   return value;
 }
 
-Vec3d Defines::position(Element element) const {
-  return is_reference(element) ? named_position(element, "ref")
-                               : checked_position(element, vector(element, Dimension::length, 0));
+Vec3d Defines::position(Element element, Vec3d before) const {
+  return is_reference(element)
+             ? named_position(element, "ref")
+             : checked_position(element, vector(element, Dimension::length, geant4::cm * before));
 }
 
-Vec3d Defines::rotation(Element element) const {
+Vec3d Defines::rotation(Element element, Vec3d before) const {
   if (is_reference(element)) return look_up(rotations_, element, "rotation");
-  return vector(element, Dimension::angle, 0);
+  return vector(element, Dimension::angle, before);
 }
 
-Vec3d Defines::scale(Element element) const {
+Vec3d Defines::scale(Element element, Vec3d before) const {
   if (is_reference(element)) return look_up(scales_, element, "scale");
-  return vector(element, Dimension::other, 1);
+  return vector(element, Dimension::other, before);
 }
 
 Vec3d Defines::named_position(Element user, std::string_view attribute) const {

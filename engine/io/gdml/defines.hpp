@@ -42,9 +42,13 @@ class Defines {
   [[nodiscard]] double length(Element element, std::string_view attribute, double unit) const;
 
   // Each takes the element itself, or one that refers to it, such as `<positionref>`.
-  [[nodiscard]] Vec3d position(Element element) const;  ///< cm.
-  [[nodiscard]] Vec3d rotation(Element element) const;  ///< Radians about x, y and z.
-  [[nodiscard]] Vec3d scale(Element element) const;
+  // As in Geant4, what an element omits stays as it was `before`, though times the new unit.
+  [[nodiscard]] Vec3d position(Element element, Vec3d before = {0, 0, 0}) const;  ///< cm.
+  /// Radians about x, y and z.
+  [[nodiscard]] Vec3d rotation(Element element, Vec3d before = {0, 0, 0}) const;
+  [[nodiscard]] Vec3d scale(Element element, Vec3d before = {1, 1, 1}) const;
+  /// A matrix's `values`. In Geant4 a space at their end stands for a last entry of 0.
+  [[nodiscard]] std::string matrix_values(Element matrix) const;
 
   /// The position that an attribute names, in cm.
   [[nodiscard]] Vec3d named_position(Element user, std::string_view attribute) const;
@@ -61,7 +65,7 @@ class Defines {
   void unroll(Element loop, std::function<void(Element)> const& visit);
 
   [[nodiscard]] std::string key(Element element, std::string_view attribute) const;
-  [[nodiscard]] Vec3d vector(Element element, Dimension dimension, double absent) const;
+  [[nodiscard]] Vec3d vector(Element element, Dimension dimension, Vec3d absent) const;
 
   template<class T>
   T look_up(NameMap<T> const& table, Element reference, std::string_view kind,

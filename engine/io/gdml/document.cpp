@@ -52,14 +52,14 @@ class DocumentBuilder {
     XML_SetSkippedEntityHandler(parser, handler<&DocumentBuilder::refuse_undeclared>);
     XML_SetUnknownEncodingHandler(parser, describe_encoding, nullptr);
     XML_SetParamEntityParsing(parser, XML_PARAM_ENTITY_PARSING_ALWAYS);
-    XML_SetExternalEntityRefHandler(parser,
-                                    [](XML_Parser referrer, char const* context, char const*,
-                                       char const* name, char const*) -> int {
-                                      auto* const builder =
-                                          static_cast<DocumentBuilder*>(XML_GetUserData(referrer));
-                                      handler<&DocumentBuilder::include>(builder, context, name);
-                                      return builder->error_ ? XML_STATUS_ERROR : XML_STATUS_OK;
-                                    });
+    XML_SetExternalEntityRefHandler(
+        parser,
+        [](XML_Parser referrer, char const* context, char const* base, char const* name,
+           char const*) -> int {
+          auto* const builder = static_cast<DocumentBuilder*>(XML_GetUserData(referrer));
+          handler<&DocumentBuilder::include>(builder, context, base, name);
+          return builder->error_ ? XML_STATUS_ERROR : XML_STATUS_OK;
+        });
     XML_SetBillionLaughsAttackProtectionMaximumAmplification(parser, 1);
   }
 
@@ -114,6 +114,7 @@ class DocumentBuilder {
   void parse(XML_Parser parser, std::filesystem::path const& path) {
     open_files_.push_back({parser, static_cast<std::uint16_t>(document_.files.size())});
     document_.files.push_back(path);
+    if (XML_SetBase(parser, path.c_str()) != XML_STATUS_OK) throw std::bad_alloc();
     std::string const text = read_file(path);
     spend(Resource::bytes, text.size());
     // Expat counts the files of entities as expansion, so the threshold grows with each.
@@ -151,15 +152,20 @@ class DocumentBuilder {
     fail<InputError>("malformed or cut-short XML: {}", XML_ErrorString(code));
   }
 
-  void include(char const* context, char const* name) {
-    if (!context && name == external_dtd_) return;
+  /// `base` is the file that declared the entity.
+  void include(char const* context, char const* base, char const* name) {
     if (open_files_.size() > max_file_depth) {
       fail("entities are nested deeper than the limit of {}", max_file_depth);
     }
     std::filesystem::path path;
     try {
-      path = folder_.find(name, document_.files.front());
+      path = folder_.find(name, base);
     } catch (InputError const& error) {
+      // Most are web addresses, and declare nothing that the file needs.
+      if (!context && name == external_dtd_) {
+        unread_dtd_ = fmt::format(", and the DTD cannot be read: {}", error.what());
+        return;
+      }
       fail<InputError>("an entity cannot be read: {}", error.what());
     }
     spend(Resource::files, 1);
@@ -195,7 +201,7 @@ class DocumentBuilder {
   }
 
   void refuse_undeclared(char const* name, int) {
-    fail<InputError>("the entity '{:.80}' is not declared", name);
+    fail<InputError>("the entity '{:.80}' is not declared{}", name, unread_dtd_);
   }
 
   std::uint16_t name_index(std::string_view name) {
@@ -263,6 +269,7 @@ class DocumentBuilder {
   std::exception_ptr error_;
   std::unordered_map<std::string_view, std::uint16_t> names_;
   std::string external_dtd_;
+  std::string unread_dtd_;  ///< The end of a message.
   std::size_t bytes_read_ = 0;
   std::size_t entities_ = 0;
   std::size_t defaults_ = 0;

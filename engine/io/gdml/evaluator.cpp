@@ -156,7 +156,11 @@ class ExpressionReader {
 
   double literal() {
     double value = std::numeric_limits<double>::infinity();  // Kept if it is out of range.
-    auto const [stop, status] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    bool const is_hex = rest_.starts_with("0x") || rest_.starts_with("0X");
+    if (is_hex) rest_.remove_prefix(2);
+    auto const [stop, status] =
+        std::from_chars(rest_.data(), rest_.data() + rest_.size(), value,
+                        is_hex ? std::chars_format::hex : std::chars_format::general);
     if (status == std::errc::invalid_argument) fail_before("a number");
     rest_.remove_prefix(stop - rest_.data());
     return value;

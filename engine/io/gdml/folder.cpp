@@ -19,6 +19,17 @@ bool lies_within(fs::path const& file, fs::path const& folder) {
   return !file_error && !folder_error && std::ranges::mismatch(outer, inner).in1 == outer.end();
 }
 
+/// An entity's name is a URI, in which "%20" is a space.
+std::string unescaped(std::string_view name) {
+  std::string plain;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    bool const is_space = name.substr(i, 3) == "%20";
+    plain += is_space ? ' ' : name[i];
+    if (is_space) i += 2;
+  }
+  return plain;
+}
+
 }  // namespace
 
 Folder::Folder(fs::path const& main_file, GdmlOptions const& options)
@@ -35,12 +46,13 @@ fs::path Folder::find(std::string_view name, fs::path const& referrer) const {
   }
   fs::path const beside = referrer.parent_path() / name;
   std::error_code unreadable;
-  for (fs::path const& plain : {beside, path_ / name}) {
+  for (fs::path const& plain : {beside, referrer.parent_path() / unescaped(name), path_ / name}) {
     for (fs::path const& file : {plain, fs::path(plain) += ".gz"}) {
       if (allows(file) && fs::is_regular_file(file, unreadable)) return file;
     }
   }
-  if (allows(beside)) throw InputError("there is no file '{:.200}' in the geometry's folder", name);
+  if (allows(beside))
+    throw InputError("there is no file '{:.400}'", beside.lexically_normal().string());
   std::string const folder = fs::weakly_canonical("." / beside, unreadable).parent_path().string();
   throw InputError("'{:.200}' is outside the geometry's folder; to read it, {}", name,
                    options_.use == GdmlUse::shapes

@@ -135,6 +135,8 @@ class CopyWriter {
     if (tag == "file" && attribute == "name") {
       return copy(find_module(element), plan_).string();
     }
+    if (tag == "matrix" && attribute == "values")
+      return with_variables(defines_.matrix_values(element));
     if (is_among(word_attributes, attribute)) return std::string(text);
     if (!is_among(name_attributes, attribute)) return with_variables(text);
     std::string name = defines_.name(element, attribute);

@@ -202,13 +202,9 @@ Materials::Atom Materials::read_element(Element element) {
   return mean;
 }
 
-/// The two nearest elements share a Z that is not whole, which keeps Geant4's numbers of atoms and
-/// of electrons.
 void Materials::mix_atom(Element part, Atom atom, double weight, std::vector<Ingredient>& mixture) {
-  auto const lower = static_cast<int>(atom.z);
-  double const upper_share = atom.z - lower;
-  mix(part, {lower, atom.molar_mass}, weight * (1 - upper_share), mixture);
-  mix(part, {lower + 1, atom.molar_mass}, weight * upper_share, mixture);
+  for (auto const [z, molar_mass, share] : share_between_elements(atom.z, atom.molar_mass, weight))
+    mix(part, {z, molar_mass}, share, mixture);
 }
 
 Materials::Definition Materials::read_material(Element element) {

@@ -104,6 +104,27 @@ class MeshCloser {
     return sum;
   }
 
+  [[nodiscard]] bool is_one_surface() const {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, int> uses;
+    std::vector<std::uint32_t> parents(vertices_.size());
+    std::iota(parents.begin(), parents.end(), 0);
+    auto const root = [&](std::uint32_t vertex) {
+      while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
+      return vertex;
+    };
+    std::size_t parts = vertices_.size();
+    for (Facet const& facet : facets_) {
+      for (int i = 0; i < 3; ++i) {
+        if (++uses[std::minmax(facet[i], facet[(i + 1) % 3])] > 2) return false;
+        std::uint32_t const one = root(facet[i]);
+        std::uint32_t const other = root(facet[(i + 1) % 3]);
+        parents[one] = other;
+        if (one != other) --parts;
+      }
+    }
+    return parts == 1 && rims_.empty();
+  }
+
   [[nodiscard]] model::Mesh mesh() const {
     model::Mesh mesh;
     for (auto const& [a, b, c] : facets_) {
@@ -148,6 +169,8 @@ class MeshCloser {
 };
 
 }  // namespace
+
+bool is_one_closed_surface(model::Mesh const& mesh) { return MeshCloser(mesh).is_one_surface(); }
 
 double close_mesh(model::Mesh& mesh) {
   MeshCloser closer(mesh);

@@ -10,4 +10,7 @@ namespace shower::gdml {
 /// the patches, as a share of that of the rest.
 double close_mesh(model::Mesh& mesh);
 
+/// Unlike a mesh of several parts. Geant4 loses its way in those where they touch.
+bool is_one_closed_surface(model::Mesh const& mesh);
+
 }  // namespace shower::gdml

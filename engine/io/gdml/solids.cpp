@@ -104,21 +104,20 @@ Solids::Definition Solids::measure(Element element, model::Solid solid) const {
 model::Boolean Solids::read_boolean(Element element, model::Operation operation) {
   std::optional<std::size_t> first;
   std::optional<std::size_t> second;
-  model::Transform first_transform;
-  model::Transform second_transform;
+  Move first_move;
+  Move second_move;
   for (Element const child : element.children()) {
     std::string_view const tag = child.tag();
     if (tag == "first") {
       first = resolve(child);
     } else if (tag == "second") {
       second = resolve(child);
-    } else if (!read_move(child, "", second_transform) &&
-               !read_move(child, "first", first_transform)) {
+    } else if (!read_move(child, "", second_move) && !read_move(child, "first", first_move)) {
       child.refuse();
     }
   }
   if (!first || !second) element.fail("it needs a <first> and a <second>");
-  return {operation, {*first, first_transform}, {*second, second_transform}};
+  return {operation, {*first, first_move.transform}, {*second, second_move.transform}};
 }
 
 model::Compound Solids::read_multi_union(Element element) {
@@ -126,16 +125,16 @@ model::Compound Solids::read_multi_union(Element element) {
   for (Element const node : element.children()) {
     if (node.tag() != "multiUnionNode") node.refuse();
     std::optional<std::size_t> solid;
-    model::Transform transform;
+    Move move;
     for (Element const child : node.children()) {
       if (child.tag() == "solid") {
         solid = resolve(child);
-      } else if (!read_move(child, "", transform)) {
+      } else if (!read_move(child, "", move)) {
         child.refuse();
       }
     }
     if (!solid) node.fail("it needs a <solid>");
-    compound.parts.push_back({*solid, transform});
+    compound.parts.push_back({*solid, move.transform});
   }
   if (compound.parts.empty()) element.fail("it needs a <multiUnionNode>");
   return compound;
@@ -174,13 +173,14 @@ model::Compound Solids::read_reflected(Element element) {
 }
 
 // Geant4 turns an operand by these angles, where it turns a placed volume by their inverse.
-bool Solids::read_move(Element element, std::string_view prefix, model::Transform& transform) {
+bool Solids::read_move(Element element, std::string_view prefix, Move& move) {
   if (!element.tag().starts_with(prefix)) return false;
   std::string_view const tag = element.tag().substr(prefix.size());
   if (tag == "position" || tag == "positionref") {
-    transform.translation = defines_.position(element);
+    move.transform.translation = defines_.position(element, move.transform.translation);
   } else if (tag == "rotation" || tag == "rotationref") {
-    transform.rotation = rotation_matrix(defines_.rotation(element));
+    move.angles = defines_.rotation(element, move.angles);
+    move.transform.rotation = rotation_matrix(move.angles);
   } else {
     return false;
   }

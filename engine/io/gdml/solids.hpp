@@ -32,6 +32,12 @@ class Solids {
   [[nodiscard]] std::size_t size() const { return solids_.size(); }
 
  private:
+  /// Of an operand.
+  struct Move {
+    model::Transform transform;
+    Vec3d angles{0, 0, 0};
+  };
+
   struct Definition {
     model::Solid solid;
     std::size_t depth = 0;       ///< Of booleans within booleans.
@@ -46,7 +52,7 @@ class Solids {
   model::Compound read_scaled(Element element);
   model::Compound read_reflected(Element element);
   /// Returns false unless the element's tag is `prefix` and that of a position or a rotation.
-  bool read_move(Element element, std::string_view prefix, model::Transform& transform);
+  bool read_move(Element element, std::string_view prefix, Move& move);
 
   Defines& defines_;
   GdmlUse use_;

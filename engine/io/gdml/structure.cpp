@@ -124,6 +124,8 @@ VolumeDefinition Structure::read_volume(Element element) {
 VolumeDefinition Structure::read_assembly(Element element) {
   VolumeDefinition assembly{element, {}};
   assembly.assembly_levels = 1;
+  if (auto const loop = element.child("loop"))
+    loop->warn("it is written out, though Geant4 alone would skip a loop in an assembly");
   defines_.for_each_child(element, [&](Element child) {
     if (child.tag() == "physvol") {
       read_physvol(child, assembly);
@@ -166,11 +168,12 @@ void Structure::measure(VolumeDefinition& mother) const {
 bool Structure::read_pose(Element element, Daughter& daughter, bool in_assembly) const {
   std::string_view const tag = element.tag();
   if (tag == "position" || tag == "positionref") {
-    daughter.position = defines_.position(element);
+    daughter.position = defines_.position(element, daughter.position);
   } else if (tag == "rotation" || tag == "rotationref") {
-    daughter.angles = defines_.rotation(element);
+    daughter.angles = defines_.rotation(element, daughter.angles);
   } else if (tag == "scale" || tag == "scaleref") {
-    Vec3d const scale = defines_.scale(element);
+    Vec3d const scale = defines_.scale(
+        element, {1.0 * daughter.mirror[0], 1.0 * daughter.mirror[1], 1.0 * daughter.mirror[2]});
     if (double const volume = scale.x * scale.y * scale.z;
         max_component(abs(abs(scale) - Vec3d{1, 1, 1})) > 1e-8) {
       if (volume == 0 || (volume < 0 && !in_assembly)) {

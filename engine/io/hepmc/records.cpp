@@ -95,6 +95,7 @@ std::optional<Record> Records::next(bool skims) {
   }
   end_event_head();
   record.weight = weight_;
+  record.states_weight = !weights_.empty();
   if (skims) return record;
   std::size_t const found = record.version == 3 ? particles_ : vertices_;
   if (found != promised_) {

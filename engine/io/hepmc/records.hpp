@@ -20,6 +20,7 @@ struct Record {
   double length_unit = 0;
   std::size_t final_particles = 0;
   double weight = 1;
+  bool states_weight = false;
 };
 
 /// Cuts a HepMC file into events. The library reads a damaged number as 0, stops at a long line and

@@ -25,6 +25,8 @@ char const* doubt_about(MetaImage const& image) {
   if (image.is_unsigned) return "its values are unsigned, and air has -1000";
   if (count_between(image, 0, 10) == count && count_between(image, 0, 0) < count)
     return "its values, all from 0 to 10, look like labels or densities";
+  if (count_between(image, 0, 255) == count && count_between(image, 255, 255) > 0)
+    return "its values, from 0 to 255, look like a window's shades of grey";
   bool const has_air_or_fat = count_between(image, lowest_air, -20) > count / 1000;
   if (!has_air_or_fat && count_between(image, 1010, 1100) > count_between(image, 200, any) / 10)
     return "it has no air or fat below 0, and many values just above 1000";

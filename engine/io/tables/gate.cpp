@@ -13,9 +13,12 @@ namespace {
 
 enum GateMode { gate_lines = 1, gate_histogram, gate_interpolated };
 
-bool find_gate_header(RowReader& rows) {
-  return rows.skip_titles() && rows.cells().size() == 2 && rows.digits(0) >= gate_lines &&
-         rows.digits(0) <= gate_interpolated;
+/// GATE's mode, if the first row could hold one.
+std::optional<double> find_gate_header(RowReader& rows) {
+  if (!rows.skip_titles() || rows.cells().size() != 2) return std::nullopt;
+  double const mode = rows.number(0, "energy");
+  bool const fits = mode == std::floor(mode) && mode >= +gate_lines && mode <= +gate_interpolated;
+  return fits ? std::optional(mode) : std::nullopt;
 }
 
 enum class Likeness { none, some, great };
@@ -36,7 +39,9 @@ Likeness likeness_to_gate(double mode, double lowest, std::span<SpectrumTable::R
   };
   bool const is_an_edge = lowest == 0 || lowest == least || is_one_step_below(lowest);
   if (mode < least) {
-    bool const stands_out = rows.size() > 2 && step && !is_one_step_below(mode);
+    // A first line of no weight serves only a density, whose last has none either.
+    bool const stands_out = step ? rows.size() > 2 && !is_one_step_below(mode)
+                                 : lowest == 0 && rows.size() > 1 && rows.back().weight > 0;
     return is_an_edge && stands_out ? Likeness::some : Likeness::none;
   }
   // As a row, it would be the only one out of order.
@@ -49,15 +54,16 @@ Likeness likeness_to_gate(double mode, double lowest, std::span<SpectrumTable::R
 }  // namespace
 
 bool is_gate(RowReader& rows) {
-  if (!find_gate_header(rows) || find_spectrum_header(rows).line != 0) return false;
+  std::optional<double> const mode = find_gate_header(rows);
+  if (!mode) return false;
   std::size_t const line = rows.line();
-  double const mode = rows.number(0, "energy");
+  bool const is_plain = rows.digits(0) > 0 && find_spectrum_header(rows).line == 0;
   double const lowest = rows.number(1, "weight");
   SpectrumTable table;
   while (rows.next()) table.add_row(rows);
   if (table.rows.empty()) return false;
-  Likeness const likeness = likeness_to_gate(mode, lowest, table.rows);
-  if (likeness == Likeness::some) {
+  Likeness const likeness = likeness_to_gate(*mode, lowest, table.rows);
+  if (likeness == (is_plain ? Likeness::some : Likeness::great)) {
     rows.fail_at(line, R"(this may be a row, or GATE's mode and lowest energy; )"
                        R"(give primaries.energy.format: "columns" or "gate")");
   }
@@ -65,8 +71,8 @@ bool is_gate(RowReader& rows) {
 }
 
 SpectrumTable read_gate(RowReader& rows, SpectrumKeys const& keys) {
-  if (!find_gate_header(rows)) rows.fail("expected GATE's mode, from 1 to 3, and a lowest energy");
-  std::int64_t const mode = rows.digits(0);
+  auto const mode = static_cast<int>(find_gate_header(rows).value_or(0));
+  if (mode == 0) rows.fail("expected GATE's mode, from 1 to 3, and a lowest energy");
   double const lowest = rows.number(1, "lowest energy");
   SpectrumTable table;
   while (rows.next()) {

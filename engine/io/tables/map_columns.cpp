@@ -1,6 +1,7 @@
 #include "io/tables/map_columns.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace shower::tables {
 namespace {
@@ -33,7 +34,14 @@ ParsedName parse_name(std::string_view text) {
   std::string& name = parsed.name;
   if (is_among(name, "rho radius")) name = "r";
   if (name == "brho") name = "br";
-  if (name == "btheta") name = "bphi";
+  auto const has_letter = [&](std::string_view greek) { return text.find(greek) != text.npos; };
+  if (name == "btheta" || (name == "b" && (has_letter("φ") || has_letter("ϕ") || has_letter("θ"))))
+    name = "bphi";
+  // "BxmT", which looks like two words.
+  if (name.size() == 3 && parsed.rest == std::vector<std::string>{"t"} &&
+      is_among(name.substr(2), "m u k")) {
+    name += std::exchange(parsed.rest, {}).front();
+  }
   // "xmm", "BxT".
   for (std::size_t length = 1; length < name.size() && !is_among(name, map_names); ++length) {
     if (!is_among(name.substr(0, length), "x y z r bx by bz br bphi")) continue;
@@ -48,10 +56,26 @@ ParsedName parse_name(std::string_view text) {
 Unit const* unit_in(std::vector<std::string> const& words, Dimension const& dimension) {
   // Geant4's own unit, as HPS writes it.
   if (words == std::vector<std::string>{"1000", "t"}) return dimension.find("kT");
+  if (words == std::vector<std::string>{"weber", "m", "2"}) return dimension.find("T");
   return words.size() == 1 ? dimension.find(words[0]) : nullptr;
 }
 
 }  // namespace
+
+std::optional<NodeCounts> NodeCounts::of(RowReader const& rows) {
+  NodeCounts const found{{rows.digits(0), rows.digits(1), rows.digits(2)}, rows.line()};
+  return std::ranges::min(found.counts) > 0 ? std::optional(found) : std::nullopt;
+}
+
+/// The counts are in no fixed order, and some programs fill in 1s or the total.
+void NodeCounts::check(MapTable const& table, RowReader const& rows) const {
+  auto const found = static_cast<double>(table.rows.size());
+  double promised = 1;
+  for (std::int64_t const count : counts) promised *= static_cast<double>(count);
+  if (promised == found || promised == 1 || static_cast<double>(counts[0]) == found) return;
+  rows.fail_at(line, fmt::format("these counts make {:.0f} nodes, and the file has {} rows",
+                                 promised, table.rows.size()));
+}
 
 bool MapColumns::are_meant(std::span<std::string const> names) {
   return std::ranges::count_if(names, [](std::string const& name) {
@@ -76,6 +100,11 @@ MapColumns::MapColumns(std::span<Name const> names, RowReader const& rows) {
       column.dimension = place < MapTable::first_component ? &lengths : &fields;
     } else if (is_among(parsed.name, "b bmod bmag")) {
       column.dimension = &fields;
+    } else if (names_ == MapTable::cylindrical && !has("bphi") &&
+               is_among(parsed.name, "bt bth bp bph bf baz btan")) {
+      rows.fail_at(name.line, fmt::format("'{:.40}' may be the azimuthal component; name it Bphi, "
+                                          "or B if it is the magnitude",
+                                          name.text));
     }
     if (column.dimension != nullptr) {
       column.unit = unit_in(parsed.rest, *column.dimension);

@@ -9,6 +9,17 @@
 
 namespace shower::tables {
 
+/// A line with a map's three counts of nodes.
+struct NodeCounts {
+  std::array<std::int64_t, 3> counts;
+  std::size_t line;
+
+  /// None unless the reader's line begins with such.
+  static std::optional<NodeCounts> of(RowReader const& rows);
+  /// Fails for a table of another length.
+  void check(MapTable const& table, RowReader const& rows) const;
+};
+
 /// The named columns of a field map in a text file.
 class MapColumns {
  public:

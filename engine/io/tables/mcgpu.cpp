@@ -10,7 +10,6 @@ namespace shower::tables {
 
 bool is_mcgpu(RowReader& rows) {
   if (!rows.skip_titles()) return false;
-  bool const has_titles = !std::ranges::all_of(rows.notes(), &RowReader::Note::is_comment);
   std::size_t const first = rows.line();
   while (rows.cells().size() >= 2 && !rows.cells()[1].starts_with('-')) rows.next();
   if (rows.leading_numbers() < 2 || rows.line() == first || rows.number(1, "weight") == 0) {
@@ -18,7 +17,12 @@ bool is_mcgpu(RowReader& rows) {
   }
   // In any other table a negative weight is a fault.
   constexpr double lowest_in_ev = 1000;
-  return rows.number(0, "energy") > lowest_in_ev && !(has_titles && rows.next());
+  if (rows.number(0, "energy") <= lowest_in_ev) return false;
+  // Rows after it would be lost, so only a file that says what it is may have them.
+  auto const says_so = [](RowReader::Note const& note) {
+    return has_any(words_of(note.text), "mcgpu gpu");
+  };
+  return std::ranges::any_of(rows.notes(), says_so) || !rows.skip_titles();
 }
 
 SpectrumTable read_mcgpu(RowReader& rows, SpectrumKeys const& keys) {

@@ -10,13 +10,10 @@
 namespace shower::tables {
 namespace {
 
-using NodeCounts = std::array<std::int64_t, 3>;
-
 /// A fourth number may follow them.
 std::optional<NodeCounts> find_node_counts(RowReader& rows) {
   if (!rows.skip_titles() || rows.leading_numbers() > 4) return std::nullopt;
-  NodeCounts const counts = {rows.digits(0), rows.digits(1), rows.digits(2)};
-  return std::ranges::min(counts) > 0 ? std::optional(counts) : std::nullopt;
+  return NodeCounts::of(rows);
 }
 
 /// The number that a line of the header starts with, or -1, and the rest of it.
@@ -31,17 +28,6 @@ std::pair<int, std::string_view> numbered_line(RowReader const& rows) {
           text.substr(0, text.find_last_not_of(" \t") + 1)};
 }
 
-/// The counts are in no fixed order, and some programs fill in 1s or the total.
-void check_node_counts(NodeCounts counts, std::size_t line, MapTable const& table,
-                       RowReader const& rows) {
-  auto const found = static_cast<double>(table.rows.size());
-  double promised = 1;
-  for (std::int64_t const count : counts) promised *= static_cast<double>(count);
-  if (promised == found || promised == 1 || static_cast<double>(counts[0]) == found) return;
-  rows.fail_at(line, fmt::format("these counts make {:.0f} nodes, and the file has {} rows",
-                                 promised, table.rows.size()));
-}
-
 }  // namespace
 
 bool is_opera(RowReader& rows) {
@@ -51,7 +37,6 @@ bool is_opera(RowReader& rows) {
 MapTable read_opera(RowReader& rows, FieldMapKeys const& keys) {
   std::optional<NodeCounts> const counts = find_node_counts(rows);
   if (!counts) rows.fail("expected OPERA's three counts of nodes");
-  std::size_t const counts_line = rows.line();
   constexpr int most_columns = 100;
   std::vector<MapColumns::Name> names;
   while (true) {
@@ -73,7 +58,7 @@ MapTable read_opera(RowReader& rows, FieldMapKeys const& keys) {
   MapColumns const columns(names, rows);
   rows.next();
   MapTable table = columns.read_rows(rows);
-  check_node_counts(*counts, counts_line, table, rows);
+  counts->check(table, rows);
   columns.set_units(table, lengths, keys.length_unit, rows, /*has_usual=*/false);
   columns.set_units(table, fields, keys.field_unit, rows, /*has_usual=*/!is_hps);
   return table;

@@ -26,9 +26,9 @@ std::vector<MapColumns::Name> find_map_header(RowReader const& rows) {
     std::vector<std::string> const names = split_names(note.text, rows.cells().size());
     auto const is_unit = [](std::string const& name) {
       std::vector<Word> const words = words_of(name);
-      return words.size() == 1 && is_any_unit(words[0].text);
+      return words.size() == 1 && (is_any_unit(words[0].text) || words[0].text == "in");
     };
-    if (names.size() == header.size() && std::ranges::count_if(names, is_unit) >= 4) {
+    if (names.size() == header.size() && std::ranges::count_if(names, is_unit) >= 2) {
       for (std::size_t i = 0; i < names.size(); ++i) header[i].text += ' ' + names[i];
     } else if (MapColumns::are_meant(names) &&
                (!note.is_comment ||
@@ -48,7 +48,10 @@ std::vector<MapColumns::Name> find_map_header(RowReader const& rows) {
 }  // namespace
 
 MapTable read_map_columns(RowReader& rows, FieldMapKeys const& keys) {
-  rows.skip_titles();
+  // Some of Geant4's examples begin with the counts of nodes.
+  std::optional<NodeCounts> counts;
+  if (rows.skip_titles() && rows.cells().size() == 3) counts = NodeCounts::of(rows);
+  if (counts) rows.skip_titles();
   std::vector<MapColumns::Name> const header = find_map_header(rows);
   if (header.empty()) {
     rows.fail(
@@ -58,6 +61,7 @@ MapTable read_map_columns(RowReader& rows, FieldMapKeys const& keys) {
   rows.expect_no_lost_row();
   MapColumns const columns(header, rows);
   MapTable table = columns.read_rows(rows);
+  if (counts) counts->check(table, rows);
   columns.set_units(table, lengths, keys.length_unit, rows, /*has_usual=*/true);
   columns.set_units(table, fields, keys.field_unit, rows, /*has_usual=*/true);
   return table;

@@ -29,12 +29,15 @@ class PlainSpectrum {
     }
     choose_energies();
     choose_weight();
+    choose_neighbour();
   }
 
   SpectrumTable read() {
     NamedUnit const named = named_unit();
     do read_row();
     while (rows_.next());
+    if (neighbour_) settle_neighbour();
+    expect_energies_are_meant();
     table_.unit = &unit_of_columns(table_, keys_, rows_, named);
     table_.weights = kind_of_weights();
     if (keys_.energies.empty() && table_.energies == Energies::points) expect_no_edges();
@@ -105,13 +108,63 @@ class PlainSpectrum {
     }
   }
 
+  /// The column after the energies may have the bins' upper edges, whatever its name.
+  void choose_neighbour() {
+    std::size_t const next = energy_ + 1;
+    if (table_.energies != Energies::points || !keys_.energies.empty() || next >= count() ||
+        next == weight_ || next >= rows_.leading_numbers()) {
+      return;
+    }
+    Role const role = header_.columns[next].role;
+    if (role == Role::unknown || role == Role::energy || role == Role::upper) neighbour_ = next;
+  }
+
+  void settle_neighbour() {
+    auto& rows = table_.rows;
+    auto const has_gap = [](auto const& low, auto const& high) { return low.end != high.energy; };
+    if (rows.size() > 1 && std::ranges::adjacent_find(rows, has_gap) == rows.end()) {
+      table_.energies = Energies::ranges;
+      return;
+    }
+    // Unlike the same energies in another unit.
+    auto const may_be_bin = [](auto& row) {
+      return row.end > row.energy && row.end < 500 * row.energy;
+    };
+    if (header_.columns[*neighbour_].role != Role::unknown && std::ranges::all_of(rows, may_be_bin))
+      refuse(
+          "two columns have energies; if they are the edges of bins, name them E_low and E_high");
+    for (SpectrumTable::Row& row : rows) row.end = 0;
+  }
+
+  /// A title such as "Photon fluence, energy in keV" looks like names. So weights come before the
+  /// energies only under terse names, or if the energies alone are in order.
+  void expect_energies_are_meant() const {
+    if (count() != 2 || energy_ == 0 || keys_.column) return;
+    auto const is_in_order = [&](double SpectrumTable::Row::*column) {
+      auto const& rows = table_.rows;
+      return std::ranges::adjacent_find(rows, std::greater_equal(), column) == rows.end() ||
+             std::ranges::adjacent_find(rows, std::less_equal(), column) == rows.end();
+    };
+    auto const is_prose = [&](SpectrumColumn const& column) {
+      std::string const bare = column.name.substr(0, column.name.find_first_of("(["));
+      return bare.find_first_of(' ') < bare.find_last_not_of(' ');
+    };
+    if (std::ranges::none_of(header_.columns, is_prose) ||
+        (is_in_order(&SpectrumTable::Row::energy) && !is_in_order(&SpectrumTable::Row::weight))) {
+      return;
+    }
+    refuse(
+        "this may be a title, or say that the weights come first; put plain names below it, "
+        "such as 'energy (keV),counts'");
+  }
+
   /// Fails for a column that is no kinetic energy, or is scaled.
   [[nodiscard]] NamedUnit named_unit() const {
     NamedUnit named{nullptr, header_.line};
     for (std::optional<std::size_t> const column : {std::optional(energy_), end_, width_}) {
       if (!column) continue;
       std::vector<Word> const words = words_of(name(*column));
-      if (has_any(words, "momentum c log ln lg wavelength lambda frequency")) {
+      if (has_any(words, "total momentum c log ln lg wavelength lambda frequency")) {
         refuse(fmt::format("'{:.40}' is not a kinetic energy; convert it", name(*column)));
       }
       bool has_other = has_any(words, "j nm hz channel adc") ||
@@ -120,7 +173,8 @@ class PlainSpectrum {
         Unit const* const unit = energies.find(words[i].text);
         if (unit == nullptr) continue;
         bool const is_scaled = i > 0 && words[i - 1].is_number() && !words[i].follows("([_/");
-        if (is_scaled || (named.unit != nullptr && named.unit != unit)) {
+        if (is_scaled || (words[i].typed == "meV" && keys_.unit.empty()) ||
+            (named.unit != nullptr && named.unit != unit)) {
           refuse("the energies must all be in one plain unit, such as keV");
         }
         named.unit = unit;
@@ -140,6 +194,8 @@ class PlainSpectrum {
     SpectrumTable::Row row{rows_.number(energy_, "energy"), rows_.number(weight_, "weight"),
                            rows_.line()};
     if (end_) row.end = rows_.number(*end_, "energy");
+    if (neighbour_ && *neighbour_ < rows_.leading_numbers())
+      row.end = rows_.number(*neighbour_, "value");
     if (width_) {
       double const width = rows_.number(*width_, "width");
       row.energy -= share_below_ * width;
@@ -160,7 +216,10 @@ class PlainSpectrum {
     if (named != Weights::counts) return *named;
     // The name may be as vague as "weight", and a title say more.
     bool const says_counts = has_any(words_of(name(weight_)), "count counts bin");
-    std::size_t density_line = 0;
+    std::size_t density_line =
+        lower_case(name(weight_)).ends_with("(e)") && table_.energies != Energies::points
+            ? header_.line
+            : 0;
     for (RowReader::Note const& note : rows_.notes()) {
       if (note.line == header_.line || says_counts) continue;
       std::string const text = note.text + " x";
@@ -209,6 +268,7 @@ class PlainSpectrum {
   std::size_t weight_ = 0;
   std::optional<std::size_t> end_;
   std::optional<std::size_t> width_;
+  std::optional<std::size_t> neighbour_;
   double share_below_ = 0;  ///< Of a bin's width, below its energy.
   SpectrumTable table_;
 };

@@ -207,7 +207,9 @@ void RowReader::expect_no_lost_row() const {
   std::vector<std::string_view> cells;
   split_row(last->text, cells);
   auto const numbers = static_cast<std::size_t>(std::ranges::count_if(cells, looks_numeric));
-  if (cells.size() != cells_.size() || 2 * numbers < cells.size()) return;
+  bool const has_label = cells.size() == cells_.size() + 1 && numbers == cells_.size() &&
+                         !looks_numeric(cells.front());
+  if (!has_label && (cells.size() != cells_.size() || 2 * numbers < cells.size())) return;
   // "80 kVp" is a title.
   std::string const word = lower_case(cells.back());
   if (word.starts_with("kv") || word == "mv" || word.ends_with("ev")) return;

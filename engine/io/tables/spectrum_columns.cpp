@@ -9,6 +9,17 @@ constexpr std::string_view weight_words =
     "weight weights count counts intensity probability prob fluence flux yield photons particles "
     "electrons fraction frequency pdf density dn dphi phi psi dpsi content entries rate abundance";
 
+/// Whether a name holds one of these, however it is spaced, as "dN_dE" and "dNdE" hold "dnde".
+bool spells(std::span<Word const> words, std::initializer_list<std::string_view> parts) {
+  std::string letters;
+  for (Word const& word : words) letters += word.text;
+  return std::ranges::any_of(parts, [&](auto part) { return letters.find(part) != letters.npos; });
+}
+
+bool is_derivative(std::span<Word const> words) {
+  return spells(words, {"dnde", "dphide", "dpside", "dpde", "dfde"});
+}
+
 Role role_named(std::string_view name) {
   std::vector<Word> const words = words_of(name);
   if (words.empty()) return Role::unknown;
@@ -20,7 +31,8 @@ Role role_named(std::string_view name) {
       std::ranges::any_of(words, [](auto& word) { return energies.find(word.text) != nullptr; });
   // "1/keV", unlike "E/keV".
   bool const is_rate = is_among(first, "1 per") && speaks_of_density(words);
-  if (has_any(words, weight_words) || is_rate || is_among(first, "n w f i p number")) {
+  if (has_any(words, weight_words) || is_rate || is_derivative(words) ||
+      is_among(first, "n w f i p number")) {
     return Role::weight;
   }
   if (has_any(words, "width widths de delta deltae")) return Role::width;
@@ -77,6 +89,12 @@ bool are_names(std::vector<SpectrumColumn> const& columns, RowReader::Note const
                           [&](auto& each) { return is_energy(each) && is_measure(each); })) {
     return false;
   }
+  // "Energy unit: keV".
+  if (columns.size() == 2 && std::ranges::all_of(columns, is_energy) &&
+      !speaks_of_density(words_of(columns[1].name + " x")) &&
+      has_any(words_of(columns[1].name), "ev kev mev gev tev")) {
+    return false;
+  }
   bool const has_energy = std::ranges::any_of(columns, is_energy);
   bool const has_weight = std::ranges::count(columns, Role::weight, &SpectrumColumn::role) > 0;
   if (!note.is_comment && note.text.find_first_of(",;\t|") != note.text.npos) {
@@ -91,6 +109,17 @@ bool are_names(std::vector<SpectrumColumn> const& columns, RowReader::Note const
              : has_energy && (is_energy(columns[0]) || columns.size() > 2) && !note.is_comment;
 }
 
+/// The place from 0 and the name in a line such as "Column 2: counts".
+std::optional<std::pair<std::size_t, std::string>> described_column(std::string const& text) {
+  std::vector<Word> const words = words_of(text);
+  if (words.size() < 3 || !is_among(words[0].text, "column col") ||
+      !is_among(words[1].text, "1 2 3 4 5 6 7 8 9") ||
+      has_any(std::span(words).subspan(2), "column col")) {
+    return std::nullopt;
+  }
+  return std::pair(words[1].text[0] - '1', std::string(words[2].typed.data()));
+}
+
 }  // namespace
 
 SpectrumHeader find_spectrum_header(RowReader const& rows) {
@@ -99,6 +128,12 @@ SpectrumHeader find_spectrum_header(RowReader const& rows) {
   bool is_comment = true;
   for (RowReader::Note const& note : rows.notes()) {
     if (note.line == rows.line()) break;
+    if (auto const column = described_column(note.text); column && column->first < count) {
+      if (!is_comment) continue;
+      header.columns[column->first] = {column->second, role_named(column->second)};
+      if (header.line == 0 || is_energy(header.columns[column->first])) header.line = note.line;
+      continue;
+    }
     std::vector<SpectrumColumn> const columns = columns_in(note, count);
     auto const is_unit = [](SpectrumColumn const& column) {
       std::vector<Word> const words = words_of(column.name);
@@ -121,7 +156,10 @@ bool speaks_of_density(std::span<Word const> words) {
     divides = divides || word.follows("/") || word.text == "per";
     bool const is_unit = energies.find(word.text) != nullptr;
     if (divides && (is_unit || word.text == "de")) return true;
-    if (i > 0 && word.text == "energy" && is_among(words[i - 1].text, "per unit")) return true;
+    if (i > 0 && word.text == "energy" && is_among(words[i - 1].text, "per unit") &&
+        !(i + 1 < words.size() && is_among(words[i + 1].text, "bin group channel"))) {
+      return true;
+    }
     if (!is_unit) continue;
     // "keV^-1", or "[keV cm^2]^-1".
     for (std::size_t next = i + 1; next < std::min(words.size(), i + 8); ++next) {
@@ -132,7 +170,7 @@ bool speaks_of_density(std::span<Word const> words) {
     }
     if (i + 1 < words.size() && words[i + 1].gap.starts_with("\u207B")) return true;
   }
-  return has_any(words, "pdf differential dnde");
+  return has_any(words, "pdf differential") || (words.size() < 8 && is_derivative(words));
 }
 
 bool speaks_of_energy_fluence(std::span<Word const> words) {
@@ -148,10 +186,11 @@ std::optional<Weights> weights_named(std::string_view name) {
   // The word after it gives a last exponent a place.
   std::string const text = std::string(name) + " x";
   std::vector<Word> const words = words_of(text);
-  if (has_any(words, "cumulative cdf lethargy kerma dose log ln dlog dloge dlne")) {
+  if (has_any(words, "cumulative cdf lethargy kerma dose log ln") ||
+      spells(words, {"dln", "dlog", "dlg"})) {
     return std::nullopt;
   }
-  bool const per_energy = speaks_of_density(words) || has_any(words, "density");
+  bool const per_energy = speaks_of_density(words) || has_any(words, "density spectral");
   if (speaks_of_energy_fluence(words)) {
     return per_energy ? Weights::energy_fluence_density : Weights::energy_fluence;
   }

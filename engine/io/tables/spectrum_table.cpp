@@ -18,7 +18,9 @@ bool is_density(Weights weights) {
 }
 
 void check_values(SpectrumTable const& table, RowReader const& reader) {
-  if (table.rows.empty()) reader.fail("the spectrum has no rows of an energy and a weight");
+  if (table.rows.empty()) {
+    reader.fail("the spectrum has no rows of an energy and a weight, as bare numbers");
+  }
   for (auto const& [energy, weight, line, end] : table.rows) {
     if (energy < 0) reader.fail_at(line, fmt::format("the energy '{}' is negative", energy));
     if (weight < 0) reader.fail_at(line, fmt::format("the weight '{}' is negative", weight));

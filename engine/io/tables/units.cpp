@@ -20,12 +20,54 @@ constexpr std::array length_units = {
     Unit{"m", "m metre metres meter meters", 100}, Unit{"inch", "inch inches", 2.54}};
 
 constexpr std::array field_units = {
-    Unit{"T", "t tesla teslas"},       Unit{"mT", "mt millitesla milliteslas", 1e-3},
+    Unit{"T", "t tesla teslas"},       Unit{"mT", "mt mtesla millitesla milliteslas", 1e-3},
     Unit{"uT", "ut microtesla", 1e-6}, Unit{"kG", "kg kgs kgauss kilogauss", 0.1},
     Unit{"G", "g gs gauss", 1e-4},     Unit{"kT", "kt kilotesla", 1000}};
 
 /// Words that may stand between a subject and its unit.
 constexpr std::string_view fillers = "in is are given all the of and values components";
+constexpr std::string_view words_for_unit = "unit units lunit einheit einheiten unidades";
+
+/// Such as "milli", or "Millimetern".
+bool has_prefix(std::string_view word) {
+  for (std::string_view const prefix :
+       {"nano", "micro", "mikro", "milli", "centi", "zenti", "deci", "kilo", "mega", "giga"}) {
+    if (!word.starts_with(prefix)) continue;
+    return word == prefix || is_among(word.substr(prefix.size(), 3), "m met tes gau ele ev vol");
+  }
+  return false;
+}
+
+/// "Unit: in" and "[in]", unlike "units: in mm".
+bool is_inch(std::span<Word const> words, std::size_t place) {
+  if (words[place].text != "in" || (place + 1 < words.size() && !words[place + 1].follows(",;)]")))
+    return false;
+  return words[place].follows("([") ||
+         (place > 0 && is_among(words[place - 1].text, words_for_unit));
+}
+
+/// Whether a unit has a factor, as in "10^-3 T" or "field in 0.1 T".
+bool has_factor(std::span<Word const> words, std::size_t place, std::string_view subjects) {
+  std::size_t start = place;
+  while (start > 0 && (words[start - 1].is_number() || is_among(words[start - 1].text, "e x")))
+    --start;
+  if (start == place || !words[place - 1].is_number()) return false;
+  if (place - start > 1 && words[place - 1].follows("^*")) return true;
+  return start > 1 && is_among(words[start - 1].text, "in of") &&
+         is_among(words[start - 2].text, words[start - 1].text == "in" ? subjects : words_for_unit);
+}
+
+/// A word for "unit" in a text that names no plain one after it, as in "Geant4's internal units".
+Word const* vague_unit(std::span<Word const> words) {
+  Word const* vague = nullptr;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    bool const is_harmless =
+        i > 0 && is_among(words[i - 1].text, "per arbitrary arb relative rel to");
+    if (is_among(words[i].text, words_for_unit) && !is_harmless) vague = &words[i];
+    if (is_any_unit(words[i].text) || is_inch(words, i)) return nullptr;
+  }
+  return vague;
+}
 
 }  // namespace
 
@@ -35,20 +77,25 @@ constinit Dimension const energies{
     energy_units,
     "MeV",
     "energy energies e k unit units spectrum column edge edges centre centres center centers",
-    "kv kvp volt volts kilovolt kilovolts joule joules erg angstrom angstroms wavelength"};
+    "kv kvp volt volts kilovolt kilovolts joule joules erg angstrom angstroms wavelength channel "
+    "channels adc",
+    {"эВ", "эв"}};
 constinit Dimension const lengths{
     "lengths",
     "field.length_unit",
     length_units,
     "cm",
-    "length lengths position positions coordinate coordinates distances dimensions z unit units",
-    "si mks clhep nm km dm ft feet"};
+    "length lengths position positions coordinate coordinates distances dimensions z unit units "
+    "lunit",
+    "si mks clhep nm km dm ft feet",
+    {"мм", "мкм"}};
 constinit Dimension const fields{"fields",
                                  "field.field_unit",
                                  field_units,
                                  "T",
                                  "field fields b bz density unit units",
-                                 "cgs clhep oe oersted nt nanotesla milligauss"};
+                                 "cgs clhep oe oersted nt gau gaussian",
+                                 {"Гс", "мТл"}};
 
 Unit const* Dimension::find(std::string_view word) const {
   std::string const lower = lower_case(word);
@@ -87,10 +134,24 @@ UnitHints::UnitHints(Dimension const& dimension, RowReader const& rows, std::siz
 
 void UnitHints::take(std::string_view text, std::size_t line) {
   std::vector<Word> const words = words_of(text);
+  auto const note = [&](Unit const* unit, Sense sense, std::string_view word) {
+    auto const is_same = [&](Hint const& hint) {
+      return hint.named.unit == unit && hint.sense == sense;
+    };
+    if (std::ranges::none_of(hints_, is_same))
+      hints_.push_back({{unit, line}, sense, std::string(word)});
+  };
+  if (Word const* const vague = vague_unit(words); vague != nullptr && line != 0)
+    note(nullptr, Sense::measure, vague->typed);
+  for (std::string_view const spelling : dimension_.cyrillic) {
+    if (text.find(spelling) != text.npos) note(nullptr, Sense::measure, spelling);
+  }
   for (std::size_t i = 0; i < words.size(); ++i) {
     Word const& word = words[i];
-    Unit const* unit = dimension_.find(word.text);
-    if (unit == nullptr && !is_among(word.text, dimension_.others)) continue;
+    Unit const* unit = dimension_.find(is_inch(words, i) ? "inch" : word.text);
+    bool const is_strange = is_among(word.text, dimension_.others) ||
+                            (has_prefix(word.text) && !is_any_unit(word.text));
+    if (unit == nullptr && !is_strange) continue;
     Sense const sense = line == 0 || unit == nullptr ? Sense::measure : sense_of(words, i);
     bool const after_number = i > 0 && words[i - 1].is_number();
     // Silicon, a mass, "e.g." or an initial.
@@ -100,13 +161,12 @@ void UnitHints::take(std::string_view text, std::size_t line) {
       continue;
     }
     // Geant4's own unit, as HPS writes it.
-    if (after_number && words[i - 1].text == "1000" && word.text == "t") unit = fields.find("kT");
-    auto const is_same = [&](Hint const& hint) {
-      return hint.named.unit == unit && hint.sense == sense;
-    };
-    if (std::ranges::none_of(hints_, is_same)) {
-      hints_.push_back({{unit, line}, sense, std::string(word.typed)});
+    if (after_number && words[i - 1].text == "1000" && word.text == "t") {
+      unit = fields.find("kT");
+    } else if (unit != nullptr && has_factor(words, i, dimension_.subjects)) {
+      note(nullptr, Sense::mention, {words[i - 1].typed.begin(), word.typed.end()});
     }
+    note(unit, sense, word.typed);
   }
 }
 

@@ -28,6 +28,7 @@ struct Dimension {
   std::string_view usual;     ///< The unit of a file that hints at none.
   std::string_view subjects;  ///< Words with which a text may speak of the table's own numbers.
   std::string_view others;    ///< Words that hint at a unit which is not among `units`.
+  std::array<std::string_view, 2> cyrillic;  ///< Likewise, but they are no `Word`s.
 
   /// Null if the word is no unit's.
   [[nodiscard]] Unit const* find(std::string_view word) const;

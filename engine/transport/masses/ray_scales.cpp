@@ -8,11 +8,14 @@ RayScales::RayScales(model::Detector const& detector, Geometry const& geometry, 
                      int threads)
     : detector_(detector), view_(geometry.view()), store_(detector, threads) {
   view_.world = view_.volumes[root].first_placement;
+  for (Material const& material : detector.materials)
+    densest_ = std::max(densest_, material.density);
 }
 
 double RayScales::weigh(Bounds const& box, double goal, std::int64_t most_steps,
-                        MassParts& parts) const {
+                        std::function<bool()> const& is_hurried, MassParts& parts) const {
   constexpr double fewest_rays = 256;
+  constexpr double fewest_hurried_rays = 16;
   Vec3d const size = box.size();
   std::uint64_t stream = 0;
   Rng rng(0, 0, stream);
@@ -21,7 +24,11 @@ double RayScales::weigh(Bounds const& box, double goal, std::int64_t most_steps,
   double rays = 0;
   double squares = 0;
   double error = never;
-  while (rays < fewest_rays || (error > goal && most_steps > 0)) {
+  // A grain that fills the share f of the box meets about f^(2/3) of the rays, so n rays may have
+  // missed one of up to (3 / n)^(3/2).
+  auto const unseen = [&] { return 3 * densest_ / sum.total() * math::sqrt(3 / rays); };
+  while (rays < fewest_rays || (most_steps > 0 && (error > goal || unseen() > goal))) {
+    if (rays >= fewest_hurried_rays && is_hurried()) break;
     // A ray that leaves the box comes back through the opposite face, so all points are as likely.
     auto const [x, y, z, unused] = uniform4<double>(rng);
     auto const [u, v, w, unused_too] = uniform4<double>(rng);

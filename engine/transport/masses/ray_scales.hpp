@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "geometry/geometry.hpp"
 #include "geometry/voxel_store.hpp"
 #include "transport/masses/parts.hpp"
@@ -14,8 +16,9 @@ class RayScales {
             int threads);
 
   /// Fills `parts`, and returns the relative standard error of their total. It stops when that is
-  /// within `goal`, or soon after the rays have made `most_steps`.
-  double weigh(Bounds const& box, double goal, std::int64_t most_steps, MassParts& parts) const;
+  /// within `goal`, soon after the rays have made `most_steps`, or at once when it is hurried.
+  double weigh(Bounds const& box, double goal, std::int64_t most_steps,
+               std::function<bool()> const& is_hurried, MassParts& parts) const;
 
  private:
   /// Adds each stretch's density times its length, and returns the steps taken.
@@ -25,6 +28,7 @@ class RayScales {
   GeometryView view_;
   VoxelStore store_;
   VoxelView voxels_ = store_.view();
+  double densest_ = 0;
 };
 
 }  // namespace shower

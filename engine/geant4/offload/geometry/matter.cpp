@@ -22,8 +22,11 @@ Material material_of(G4Material const& material) {
   recipe.density = material.GetDensity() / (CLHEP::g / CLHEP::cm3);
   for (std::size_t i = 0; i < material.GetNumberOfElements(); ++i) {
     G4Element const& element = *material.GetElement(static_cast<int>(i));
-    recipe.ingredients.push_back({element.GetZasInt(), element.GetA() / (CLHEP::g / CLHEP::mole),
-                                  material.GetFractionVector()[i]});
+    for (Ingredient const& part :
+         share_between_elements(element.GetZ(), element.GetA() / (CLHEP::g / CLHEP::mole),
+                                material.GetFractionVector()[i])) {
+      recipe.ingredients.push_back(part);
+    }
   }
   Material made = make_material(recipe);
   G4IonisParamMat const& ionisation = *tabulated(material).GetIonisation();

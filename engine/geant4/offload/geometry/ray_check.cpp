@@ -5,6 +5,7 @@
 #include <G4StateManager.hh>
 #include <G4VExceptionHandler.hh>
 #include <algorithm>
+#include <map>
 #include <span>
 
 #include "core/error.hpp"
@@ -12,6 +13,7 @@
 #include "geant4/offload/geometry/aimed_rays.hpp"
 #include "geometry/geometry.hpp"
 #include "geometry/touchables.hpp"
+#include "io/gdml/mesh_repair.hpp"
 
 namespace shower::g4 {
 namespace {
@@ -144,7 +146,8 @@ class EngineSide {
   }
 
   /// The signed distance to the solid of one daughter alone, or with no daughter, of the world.
-  [[nodiscard]] double distance_from(std::span<Daughter const> path, Vec3d point) const {
+  /// It is 0 if Geant4 is no judge of that solid.
+  [[nodiscard]] double distance_from(std::span<Daughter const> path, Vec3d point) {
     std::uint32_t placement = view_.world;
     for (Daughter const& daughter : path) {
       point = point_in(view_, view_.placements[placement], point);
@@ -155,7 +158,8 @@ class EngineSide {
       if (match == siblings.end()) return never;
       placement = *match;
     }
-    return distance_to(view_, placement, point);
+    std::size_t const solid = exported_.detector.volumes[view_.placements[placement].volume].solid;
+    return has_mesh_of_parts(solid) ? 0 : distance_to(view_, placement, point);
   }
 
   [[nodiscard]] double reach() const {
@@ -163,6 +167,17 @@ class EngineSide {
   }
 
  private:
+  bool has_mesh_of_parts(std::size_t solid) {
+    if (auto const known = meshes_of_parts_.find(solid); known != meshes_of_parts_.end())
+      return known->second;
+    model::Shape const& shape = exported_.detector.solids[solid].shape;
+    auto const* const mesh = std::get_if<model::Mesh>(&shape);
+    bool found = mesh != nullptr && !gdml::is_one_closed_surface(*mesh);
+    model::for_each_operand(
+        shape, [&](model::Operand const& part) { found = found || has_mesh_of_parts(part.solid); });
+    return meshes_of_parts_[solid] = found;
+  }
+
   [[nodiscard]] Daughter daughter_of(std::uint32_t placement) const {
     return daughter_at(*exported_.logical[view_.placements[placement].mother], places_[placement]);
   }
@@ -182,6 +197,7 @@ class EngineSide {
   Geometry geometry_;
   GeometryView view_;
   std::vector<std::uint32_t> places_;  ///< By placement: which daughter of its mother it is.
+  std::map<std::size_t, bool> meshes_of_parts_;
 };
 
 class RayCheck {
@@ -216,7 +232,9 @@ class RayCheck {
       auto const [physical, copy] = path.empty() ? Daughter{&world_, 0} : path.back();
       throw InputError(
           "it has misread the volume '{}', copy {}: at ({:.9g}, {:.9g}, {:.9g}) cm, {}. Check that "
-          "the solid is well formed, and that a parameterisation depends only on copy numbers",
+          "the solid is well formed, and that a parameterisation depends only on its copy number, "
+          "or "
+          "is a G4VNestedParameterisation",
           plain_name(physical->GetName()), copy, in_cm.x, in_cm.y, in_cm.z, difference);
     };
     auto const compare_solids = [&](std::span<Daughter const> path) {
