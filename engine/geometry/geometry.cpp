@@ -30,7 +30,7 @@ void find_overlapped(GeometryView const& geometry, std::uint32_t own, Vec3d poin
              });
 }
 
-/// Of each solid, or of its narrowest part: its second least extent, since a foil cannot be missed.
+/// Of each solid, or of a wire in it: its second least extent, since a foil cannot be missed.
 std::vector<double> solid_widths(model::Detector const& detector, SolidStore const& store) {
   std::vector<double> widths;
   for (model::Solid const& solid : detector.solids) {
@@ -38,8 +38,14 @@ std::vector<double> solid_widths(model::Detector const& detector, SolidStore con
     double width = std::max(std::min(size.x, size.y), std::min(std::max(size.x, size.y), size.z));
     if (auto const* torus = std::get_if<model::Torus>(&solid.shape)) width = 2 * torus->outer;
     if (!(width > 0)) width = never;
+    auto const* const boolean = std::get_if<model::Boolean>(&solid.shape);
+    bool const subtracts = boolean != nullptr && boolean->operation == model::Operation::subtract;
     model::for_each_operand(solid.shape, [&](model::Operand const& operand) {
-      width = std::min(width, widths[operand.solid]);
+      // Converters start a union with a speck, which is no wire.
+      bool const is_long =
+          max_component(store.bounds(operand.solid).size()) > 8 * widths[operand.solid];
+      if (is_long && (!subtracts || &operand == &boolean->first))
+        width = std::min(width, widths[operand.solid]);
     });
     widths.push_back(width);
   }

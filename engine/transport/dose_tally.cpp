@@ -28,12 +28,12 @@ DoseTally::DoseTally(model::Detector const& detector, DoseRequest const& request
 }
 
 std::uint64_t DoseTally::batch_size(Beam const& gun, std::uint64_t usual, std::uint64_t index) {
-  constexpr std::uint64_t short_batches = 4;
-  constexpr double long_batch = 0x1p23 * units::MeV;
+  constexpr std::uint64_t short_batches = 2;
+  constexpr double long_batch = 0x1p26 * units::MeV;
   if (index >= short_batches || static_cast<double>(usual) * (gun.energy + units::MeV) < long_batch)
     return usual;
   std::uint64_t const cycle = std::max<std::size_t>(gun.particles.size() + gun.names.size(), 1);
-  return std::min((usual >> 3 * (short_batches - index)) / cycle * cycle + cycle, usual);
+  return std::min((usual >> 6 * (short_batches - index)) / cycle * cycle + cycle, usual);
 }
 
 void DoseTally::add(std::size_t index, Sum const& more, std::int64_t high_word) {

@@ -18,7 +18,7 @@ class DoseTally {
  public:
   /// How many batches a run should have.
   static constexpr std::uint64_t usual_batches = 16;
-  /// The primaries in a gun's batch of this index. A long run starts with four shorter than the
+  /// The primaries in a gun's batch of this index. A long run starts with two shorter than the
   /// `usual`, so that it has errors even if it is stopped early.
   static std::uint64_t batch_size(Beam const& gun, std::uint64_t usual, std::uint64_t index);
 
