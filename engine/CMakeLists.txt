@@ -2,6 +2,9 @@
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
+# With this, `showerbench gate` can name an inlined function. It changes no instruction.
+add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-g1>")
+
 # Each layer uses only those before it.
 foreach(layer core materials geometry physics field transport backend io apps geant4)
   add_subdirectory(${layer})

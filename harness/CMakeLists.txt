@@ -22,15 +22,17 @@ harness_add_layer(catalog
     system.cpp
   LIBRARIES harness_support ${CMAKE_DL_LIBS})
 harness_add_layer(results
-  SOURCES case_result.cpp confirmations.cpp energy.cpp history.cpp run_folder.cpp scaling.cpp
+  SOURCES case_result.cpp confirmations.cpp energy.cpp history.cpp references.cpp run_folder.cpp
+    scaling.cpp
     settings.cpp stored_digests.cpp summary.cpp tuning.cpp
   LIBRARIES harness_catalog Threads::Threads)
 harness_add_layer(engines
-  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp ranks.cpp shower_sim.cpp
-    workload.cpp
+  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp plain_command.cpp ranks.cpp
+    shower_sim.cpp workload.cpp
   LIBRARIES harness_results)
 harness_add_layer(runner
-  SOURCES measure.cpp meter.cpp pairs.cpp progress.cpp sensors.cpp size_book.cpp sizing.cpp turn.cpp
+  SOURCES callgrind.cpp instructions.cpp measure.cpp meter.cpp pairs.cpp progress.cpp sensors.cpp
+    size_book.cpp sizing.cpp turn.cpp
   LIBRARIES harness_engines)
 harness_add_layer(profile
   SOURCES bounds.cpp counters.cpp formats.cpp passes.cpp profilers.cpp
@@ -43,8 +45,12 @@ harness_add_layer(import
   LIBRARIES harness_engines)
 harness_add_layer(verdicts
   SOURCES change_points.cpp conditions.cpp formats.cpp judge.cpp judgement.cpp kernels.cpp
-    memory.cpp physics.cpp statistics.cpp timeline.cpp timing.cpp
+    memory.cpp physics.cpp physics_line.cpp replay.cpp same_bits.cpp standing.cpp statistics.cpp
+    time_line.cpp timeline.cpp timing.cpp work.cpp
   LIBRARIES harness_results Boost::boost)
+harness_add_layer(gate
+  SOURCES comment.cpp comparison.cpp work_trials.cpp
+  LIBRARIES harness_runner harness_verdicts)
 harness_add_layer(validation
   SOURCES agreement.cpp findings.cpp reference.cpp scores.cpp simulate.cpp trial.cpp
   LIBRARIES harness_engines)
@@ -56,9 +62,10 @@ add_executable(showerbench
   app/bisect.cpp app/check.cpp app/confirm.cpp app/digests.cpp app/history.cpp app/import.cpp
   app/list.cpp app/locations.cpp app/main.cpp app/nightly.cpp app/plots.cpp app/resume.cpp
   app/run.cpp app/show.cpp app/system_detect.cpp app/validate.cpp app/workbench.cpp
-  app/profile.cpp app/scale.cpp app/tune.cpp)
+  app/profile.cpp app/scale.cpp app/tune.cpp
+  app/accept.cpp app/builds.cpp app/gate.cpp app/shelf.cpp app/store.cpp)
 target_link_libraries(showerbench PRIVATE
-  harness_import harness_launch harness_profile harness_studies harness_validation harness_verdicts
+  harness_import harness_launch harness_profile harness_studies harness_validation harness_gate
   CLI11::CLI11)
 file(RELATIVE_PATH data_from_programs
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/showerbench)

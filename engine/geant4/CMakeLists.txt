@@ -58,6 +58,7 @@ add_executable(shower-g4
   app/thickness.cpp
   app/voxel_navigator.cpp)
 target_link_libraries(shower-g4 PRIVATE shower_console shower_offload CLI11::CLI11)
+target_compile_definitions(shower-g4 PRIVATE SHOWERBENCH_GEANT4_BUILD="${geant4_build}")
 list(JOIN geant4_data "\",\n\"" data_entries)
 file(CONFIGURE OUTPUT geant4_data.inc CONTENT "\"${data_entries}\"\n")
 target_include_directories(shower-g4 PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

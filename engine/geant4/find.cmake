@@ -43,6 +43,11 @@ target_compile_options(shower_geant4 INTERFACE ${headers})
 target_link_options(shower_geant4 INTERFACE ${search} ${run_path})
 target_link_libraries(shower_geant4 INTERFACE ${geant4_libraries} -pthread)
 
+# Two builds of one version may round differently.
+find_library(SHOWERBENCH_GEANT4_PROCESSES NAMES G4processes_core G4processes
+  HINTS ${geant4_folders} REQUIRED)
+file(SHA256 ${SHOWERBENCH_GEANT4_PROCESSES} geant4_build)
+
 # VARIABLE=FOLDER for each data set. Conda's folders lack the "G4" that geant4-config gives them.
 ask_geant4(datasets --datasets)
 string(REPLACE "\n" ";" datasets "${datasets}")

@@ -274,7 +274,7 @@ std::string format_info() {
                   {"navigators", navigator_names}});
 }
 
-std::string format_geant4_info(std::string_view version) {
+std::string format_geant4_info(std::string_view version, std::string_view build) {
   Json modes = geant4_mode_names;
   if (!build_info.has_gpu_modes()) modes.erase(modes.size() - 1);
   return to_text({{"format", format_version},
@@ -282,7 +282,8 @@ std::string format_geant4_info(std::string_view version) {
                   {"modes", modes},
                   {"precisions", precision_names},
                   {"navigators", navigator_names},
-                  {"geant4", version}});
+                  {"geant4", version},
+                  {"geant4_build", build}});
 }
 
 }  // namespace shower

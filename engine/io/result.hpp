@@ -22,6 +22,6 @@ std::string format_result(Input const& input, model::Detector const& detector,
 
 /// The build and its modes, as JSON.
 std::string format_info();
-std::string format_geant4_info(std::string_view version);
+std::string format_geant4_info(std::string_view version, std::string_view build);
 
 }  // namespace shower

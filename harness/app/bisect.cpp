@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "app/workbench.hpp"
-#include "launch/source_tree.hpp"
+#include "app/builds.hpp"
+#include "gate/work_trials.hpp"
+#include "runner/measure.hpp"
 #include "runner/pairs.hpp"
-#include "runner/sizing.hpp"
 #include "runner/turn.hpp"
 #include "support/error.hpp"
 #include "support/table.hpp"
@@ -33,19 +33,10 @@ class Examination {
       : good_(std::move(good)),
         bad_(std::move(bad)),
         timeout_(options.timeout),
-        work_{1, options.seconds} {
-    if (good_.engine->simulates_showers()) {
-      auto const probe = [&](std::int64_t primaries) {
-        return run(good_, {primaries, 0}).seconds();
-      };
-      Success const first = run(good_, {good_.problem.digest_primaries, 0});
-      Timing const few{first.samples[0].primaries, first.seconds()};
-      std::int64_t const unit = good_.engine->work_unit(good_);
-      work_.primaries = find_size(few, 1, options.seconds, probe, unit).primaries;
-    }
-  }
+        work_(size_quickly(good_, options.seconds, timeout_)),
+        counts_(!options.no_instructions && can_be_counted(good_.key) && has_valgrind()) {}
 
-  std::optional<Symptom> find(std::string const& aspect) const {
+  std::optional<Symptom> find(std::string const& aspect) {
     Success const before = run(good_, work_);
     Outcome const after = execute(bad_, work_, timeout_);
     if (auto const* const failure = std::get_if<Failure>(&after)) {
@@ -55,9 +46,10 @@ class Examination {
                      }};
     }
     Success const& now = std::get<Success>(after);
-    auto symptom = aspect == "time" ? std::nullopt : changed_tally(before, now);
-    if (!symptom && aspect != "physics") symptom = slowdown();
-    if (!symptom && aspect != "time") symptom = changed_digest(before, now);
+    bool const of_physics = aspect.empty() || aspect == "physics";
+    auto symptom = of_physics ? changed_tally(before, now) : std::nullopt;
+    if (!symptom && aspect != "physics") symptom = slowdown_or_work(aspect != "work");
+    if (!symptom && of_physics) symptom = changed_digest(before, now);
     return symptom;
   }
 
@@ -73,7 +65,7 @@ class Examination {
       auto const tallies = read_tallies(run(job, work_).result).by_name;
       if (!tallies.contains(change->name))
         throw Failure{Status::failed, "it has no " + change->name};
-      return (tallies.at(change->name).value > change->halfway) == change->has_grown;
+      return (tallies.at(change->name).value - change->before.value) / change->shift > 0.5;
     };
     return Symptom{"physics", "it changes " + change->name, change->ratio, is_bad};
   }
@@ -84,6 +76,30 @@ class Examination {
     return Symptom{
         "physics", "it changes the digest, but no tally beyond its error", std::nullopt,
         [this, digest](Job const& job) { return run(job, work_).samples[0].digest != digest; }};
+  }
+
+  /// Counts tell commits apart more surely than a clock, if they explain most of a slowdown.
+  std::optional<Symptom> slowdown_or_work(bool is_timed) {
+    auto slower = is_timed ? slowdown() : std::nullopt;
+    auto const more = more_work();
+    if (!slower || !more) return slower ? slower : more;
+    if (std::pow(more->ratio->value, 2) > slower->ratio->value) {
+      slower->description += ", and take more instructions";
+      slower->is_bad = more->is_bad;
+    }
+    return slower;
+  }
+
+  std::optional<Symptom> more_work() {
+    if (!counts_) return std::nullopt;
+    Verdict const verdict = trials_.judge(bad_);
+    if (!verdict.bad) return std::nullopt;
+    auto const is_bad = [this, cut = std::log(verdict.ratio->value) / 2](Job const& job) {
+      Measured const change = trials_.measure(job);
+      note("its instructions over the good end's are {}", describe(Ratio::of_logarithm(change)));
+      return change.value > cut;
+    };
+    return Symptom{"work", verdict.message.value_or(""), verdict.ratio, is_bad};
   }
 
   std::optional<Symptom> slowdown() const {
@@ -111,6 +127,8 @@ class Examination {
   Job bad_;
   Seconds timeout_;
   Work work_;
+  bool counts_;
+  WorkTrials trials_{good_, timeout_};
 };
 
 void print_culprits(SourceTree const& tree, std::span<std::string const> culprits, Case const& key,
@@ -140,27 +158,29 @@ void print_culprits(SourceTree const& tree, std::span<std::string const> culprit
 
 int bisect_command(BisectOptions const& options) {
   Workbench bench(options.catalog, Seconds(options.timeout));
-  Job const job = bench.job(bench.one_case(options.catalog.selection, "bisect"));
-  if (!job.geometry.file) throw InputError("{}: {}", job.key.name(), job.geometry.message);
-  Recipe const recipe =
-      Recipe::from_options(options.build.commands, options.build.program, {job.key.mode});
+  auto const choose_job = [&] {
+    Job chosen = bench.job(bench.one_case(options.catalog.selection, "bisect"));
+    if (chosen.geometry.file) return chosen;
+    throw InputError("{}: {}", chosen.key.name(), chosen.geometry.message);
+  };
+  // Any other engine has no cases until it is built.
+  Words const modes = bench.simulates_showers() ? Words{choose_job().key.mode} : Words();
   if (Launch const launch = bench.launch(options); launch.is_needed())
     return launch.run(options.work);
+
   catch_interrupts();
-  SourceTree const tree(options.build.source, options.work);
+  Builds builds(bench, options.build, options, modes);
+  SourceTree const& tree = builds.tree();
   auto const commits = tree.commits(options.range);
   Descriptor const turn = wait_for_turn();
 
-  std::vector<std::unique_ptr<Engine>> engines;
-  auto const job_at = [&](std::string const& commit) {
-    note("building {:.12} {}", commit, tree.subject(commit));
-    Job built = job;
-    built.engine = engines.emplace_back(bench.variant(tree.build(commit, recipe))).get();
-    return built;
-  };
   try {
-    Job const good = job_at(commits.front());
-    Examination const examination(good, job_at(commits.back()), options);
+    builds.use(commits.front());
+    Job const job = choose_job();
+    auto const job_at = [&](std::string const& commit) {
+      return with_engine(job, builds.other(commit));
+    };
+    Examination examination(job, job_at(commits.back()), options);
     auto const symptom = examination.find(options.aspect);
     if (!symptom) {
       print_culprits(tree, {}, job.key, symptom, options.json);
@@ -176,6 +196,8 @@ int bisect_command(BisectOptions const& options) {
             return is_bad;
           } catch (BuildFailure const& failure) {
             note("passing over {:.12}: {}", commits[index], failure.what());
+          } catch (InputError const& error) {
+            note("passing over {:.12}: {}", commits[index], error.what());
           } catch (Failure const& failure) {
             note("passing over {:.12}: {}", commits[index], failure.message);
           }

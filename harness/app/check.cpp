@@ -1,33 +1,16 @@
 #include "app/check.hpp"
 
-#include <fmt/ranges.h>
-
 #include <nlohmann/json.hpp>
 
 #include "app/locations.hpp"
+#include "app/store.hpp"
 #include "results/run_folder.hpp"
-#include "support/dates.hpp"
 #include "support/error.hpp"
-#include "support/table.hpp"
 #include "support/words.hpp"
 #include "verdicts/formats.hpp"
 #include "verdicts/judgement.hpp"
 
 namespace bench {
-namespace {
-
-/// A failure is no intended change, and nor is physics that is wrong in itself.
-bool can_be_accepted(CaseVerdict const& verdict) {
-  constexpr std::array faults = {"failed",       "timeout",         "out-of-memory",
-                                 "unfinished",   "unbalanced",      "lost-tracks",
-                                 "modes-differ", "deposits-differ", "damaged"};
-  return std::ranges::count(faults, verdict.completion.word) +
-             std::ranges::count(faults, verdict.physics.word) ==
-         0;
-}
-
-}  // namespace
-
 int publish(std::vector<Judgement> const& judgements, VerdictOutput const& output) {
   for (Judgement const& judgement : judgements) {
     for (std::string const& warning : judgement.warnings) note("{}", warning);
@@ -60,9 +43,10 @@ int compare_command(CompareOptions const& options) {
     history.nights.push_back(load_night(find_run(given), history.damage));
     // Pairs were timed against that run's own baseline, which need not be OLD.
     history.nights.back().confirmations.clear();
+    history.nights.back().references.clear();
   }
   history.system = history.nights.back().header().system.name;
-  Judgement judgement = judge_newest(history);
+  Judgement judgement = judge_pair(history);
   auto const is_shared = [](CaseVerdict const& verdict) {
     return verdict.completion.word != "dropped" && verdict.time.word != "new";
   };
@@ -73,7 +57,6 @@ int compare_command(CompareOptions const& options) {
 
 int check_command(CheckOptions const& options) {
   Words const alarm = alarm_command(options.on_bad);
-  std::vector<Judgement> judgements;
   std::vector<Path> folders;
   try {
     folders = stored_systems(options.store);
@@ -81,49 +64,9 @@ int check_command(CheckOptions const& options) {
     raise_alarm(alarm, {{.system = options.store.results, .faults = {error.what()}}});
     throw;
   }
-  for (Path const& folder : folders) {
-    require_fresh(judgements.emplace_back(judge_newest(load_history(folder))), options.max_age);
-  }
+  auto const judgements = judge_systems(folders, options.store.results, options.max_age).judgements;
   raise_alarm(alarm, judgements);
   return publish(judgements, options.output);
-}
-
-int accept_command(AcceptOptions const& options) {
-  if (options.reason.find_first_not_of(" \t\r\n") == std::string::npos)
-    throw InputError("--reason: say why the change is intended");
-  auto const folders = stored_systems(options.store);
-  if (folders.size() > 1)
-    throw InputError("{}: it holds several systems; name one in --system", options.store.results);
-  History const history = load_history(folders.front());
-  if (history.newest_is_damaged) throw InputError("{}", history.damage.back());
-  Judgement const judgement = judge_newest(history);
-  for (std::string const& filter : options.filters) {
-    auto const is_matched = [&](CaseVerdict const& each) { return matches({filter}, each.key); };
-    if (std::ranges::none_of(judgement.cases, is_matched)) {
-      throw InputError("--filter '{}' matches no case of run {}", filter, judgement.run->run);
-    }
-  }
-  Acceptance acceptance{judgement.run->run, {}, options.reason, format_date(std::time(nullptr))};
-  bool is_any_refused = false;
-  for (CaseVerdict const& each : judgement.cases) {
-    if (options.filters.empty() ? !each.is_bad() : !matches(options.filters, each.key)) continue;
-    if (can_be_accepted(each)) {
-      acceptance.cases.push_back(each.key.name());
-    } else {
-      is_any_refused = true;
-      note("{} stays bad: '{}' is no baseline", each.key.name(),
-           each.completion.bad ? each.completion.word : each.physics.word);
-    }
-  }
-  if (!acceptance.cases.empty()) {
-    add_acceptance(folders.front(), acceptance);
-    fmt::print("Run {} is the new baseline of {}:\n{}\n", acceptance.run,
-               format_count(acceptance.cases.size(), "case"), fmt::join(acceptance.cases, "\n"));
-  } else if (!is_any_refused) {
-    note("no case of run {} is bad; to make it the baseline all the same, give --filter '*'",
-         acceptance.run);
-  }
-  return is_any_refused ? exit_failure : exit_success;
 }
 
 }  // namespace bench

@@ -21,6 +21,7 @@ struct CatalogOptions {
   Selection selection;
   std::string engine;
   std::string adapter;
+  std::string program;  ///< What a build makes, which stands for `engine`.
 };
 
 /// Of each command that starts engines.
@@ -55,6 +56,8 @@ struct RunOptions : MeasureOptions {
   bool no_tuning = false;
   bool no_energy = false;
   bool dry_run = false;
+  bool is_nightly = false;
+  bool no_instructions = false;  ///< Only `nightly` counts them.
 };
 
 struct ShowOptions {
@@ -94,6 +97,9 @@ struct AcceptOptions {
   StoreOptions store;
   std::vector<std::string> filters;
   std::string reason;
+  Words aspects;
+  double max_age = CheckOptions().max_age;
+  bool undo = false;
 };
 
 struct HistoryOptions {
@@ -116,7 +122,6 @@ struct ConfirmOptions : MeasureOptions {
 struct BuildOptions {
   std::string source = ".";
   std::vector<std::string> commands;
-  std::string program;
 };
 
 struct NightlyOptions : RunOptions {
@@ -132,6 +137,15 @@ struct BisectOptions : MeasureOptions {
   BuildOptions build;
   std::string aspect;
   double seconds = 3;
+  bool no_instructions = false;
+};
+
+struct GateOptions : MeasureOptions {
+  std::string range;
+  BuildOptions build;
+  VerdictOutput output;
+  double seconds = 1.5;
+  bool no_instructions = false;
 };
 
 /// Of a command that measures one case in many ways.
@@ -184,6 +198,8 @@ struct ImportOptions {
   std::string cpu;
   std::string gpu;
   std::optional<int> cores;
+  std::string date;
+  std::string commit;
   bool json = false;
 };
 
@@ -228,6 +244,7 @@ int report_command(ReportOptions const& options);
 int confirm_command(ConfirmOptions const& options);
 int nightly_command(NightlyOptions const& options);
 int bisect_command(BisectOptions const& options);
+int gate_command(GateOptions const& options);
 int tune_command(TuneOptions const& options);
 int scale_command(ScaleOptions const& options);
 int profile_command(ProfileOptions const& options);

@@ -1,127 +1,136 @@
 #include "app/confirm.hpp"
 
-#include <set>
-
 #include "app/check.hpp"
-#include "engines/geant4_program.hpp"
+#include "app/store.hpp"
 #include "results/run_folder.hpp"
+#include "runner/measure.hpp"
 #include "runner/pairs.hpp"
 #include "runner/turn.hpp"
 #include "support/error.hpp"
 #include "verdicts/formats.hpp"
-#include "verdicts/judgement.hpp"
+#include "verdicts/replay.hpp"
 
 namespace bench {
 namespace {
 
-/// The fastest night's, so that small slowdowns cannot add up unseen.
-std::optional<Path> best_kept(Shelf const& shelf, std::vector<Sighting> baseline) {
-  std::ranges::sort(baseline, {}, [](Sighting seen) {
-    return nightly_time(*seen.row, seen.night->header()).value;
-  });
-  for (Sighting const seen : baseline) {
-    if (auto kept = shelf.find(seen.night->header(), seen.row->key.engine)) return kept;
-  }
-  return std::nullopt;
-}
+/// One case of the newest run.
+class Hearing {
+ public:
+  Hearing(Workbench& bench, Sighting tonight, Line const& line, Seconds timeout)
+      : bench_(bench), tonight_(tonight), row_(*tonight.row), line_(line), timeout_(timeout) {}
 
-/// Pairs stand for good, and a new executable timed against itself would clear any slowdown.
-void require_older(Path const& previous, Night const& night,
-                   std::vector<Sighting> const& baseline) {
-  std::string const& engine = baseline.back().row->key.engine;
-  std::string const hash = sha256(read_program(previous));
-  auto const ran_it = [&](Sighting seen) { return seen.night->header().sha256_of(engine) == hash; };
-  if (night.header().sha256_of(engine) != hash || std::ranges::any_of(baseline, ran_it)) return;
-  throw InputError("{}: that is the executable of run {} itself; give an older one in --previous",
-                   previous.string(), night.header().run);
-}
+  void time_pairs(Shelf const& shelf, std::optional<Path> const& previous) {
+    Verdict const& before = line_.latest.time;
+    Words const good = line_.time.good_programs(line_.conditions(tonight_), before);
+    if (previous) require_older(*previous, good, before);
+    auto const program = previous ? previous : shelf.find_first(good);
+    if (!program || is_same_wrapper(*program))
+      return note("{} may be slower, and no old executable is kept to confirm it", name());
+    auto const old_engine = bench_.variant(*program, bench_.main_engine().folder);
+    Job const own = job();
+    note("{} may be slower: timing {} pairs with the old executable", name(), confirming_pairs);
+    Confirmation confirmation{row_.key, old_engine->record().sha256, {}};
+    try {
+      time_in_pairs(with_engine(own, *old_engine), own, repeat(), timeout_, confirming_pairs,
+                    confirmation.pairs);
+      add_confirmation(tonight_.night->folder, confirmation);
+      note("{}: new over old is {}", name(),
+           describe(Ratio::of_logarithm(paired_change(confirmation.pairs))));
+    } catch (Failure const& failure) {
+      note("{} stays unconfirmed: {}", name(), failure.message);
+    }
+  }
 
-void confirm(Workbench& bench, Night const& night, CaseSummary const& row, Path const& old_program,
-             Seconds timeout) {
-  Job job = bench.prepared_jobs({row.key}).front();
-  job.settings = row.settings;
-  if (job.engine->record().sha256 != night.header().sha256_of(row.key.engine)) {
-    throw InputError("{}: run {} was made with another executable; give that one in --engine",
-                     job.engine->entry().program.string(), night.header().run);
+  /// Whether its physics or its memory has nothing to be set against.
+  bool needs_reference() const {
+    if (tonight_.reference() || line_.finished.empty()) return false;
+    return (row_.digest && !line_.physics.has_anchor(line_.inputs.of(row_))) ||
+           (row_.host_peak_bytes && !line_.memory.has_baseline(line_.conditions(tonight_)));
   }
-  if (job.geometry.input_sha256 != row.input_sha256 ||
-      describe(bench.detected()) != describe(night.header().detected)) {
-    throw InputError("{}: run {} had another input or other hardware", row.key.name(),
-                     night.header().run);
-  }
-  auto const old_engine = bench.variant(old_program);
-  Job old_job = job;
-  old_job.engine = old_engine.get();
-  Work const repeat{row.primaries.value_or(1), night.header().effort.seconds};
-  note("{} may be slower: timing {} pairs with the old executable", row.key.name(),
-       confirming_pairs);
-  Confirmation confirmation{row.key, old_engine->record().sha256, {}};
-  try {
-    time_in_pairs(old_job, job, repeat, timeout, confirming_pairs, confirmation.pairs);
-    add_confirmation(night.folder, confirmation);
-    note("{}: new over old is {}", row.key.name(),
-         describe(Ratio::of_logarithm(paired_change(confirmation.pairs))));
-  } catch (Failure const& failure) {
-    note("{} stays unconfirmed: {}", row.key.name(), failure.message);
-  }
-}
 
-void write_copy(Path const& copy, std::string const& bytes, Path const& original) {
-  write_atomically(copy, bytes);
-  std::filesystem::permissions(copy, std::filesystem::status(original).permissions());
-}
+  void run_reference(Shelf const& shelf, std::optional<Path> const& previous) {
+    Words good;
+    bool is_bad = false;
+    for (Verdict const* const before : {&line_.latest.physics, &line_.latest.memory}) {
+      if (!before->bad || !before->grounds) continue;
+      is_bad = true;
+      for (std::string const& program : before->grounds->good_programs) include(good, program);
+    }
+    include(good, line_.physics.good_program());
+    include(good, line_.memory.good_program());
+    auto const program = previous ? previous : shelf.find_first(good);
+    if (!program || is_same_wrapper(*program)) return;
+    auto const old_engine = bench_.variant(*program, bench_.main_engine().folder);
+    auto const hash = old_engine->record().sha256;
+    if (hash == tonight_.program() && !(is_bad && std::ranges::count(good, hash) > 0)) return;
+    note("{} has other conditions: running the old executable under them", name());
+    CaseResult result = measure_once(with_engine(job(), *old_engine), repeat(), timeout_);
+    if (result.status != Status::ok)
+      return note("{}: the old executable cannot run it: {}", name(), result.message.value_or(""));
+    result.program_sha256 = hash;
+    add_reference(tonight_.night->folder, result);
+  }
+
+ private:
+  std::string name() const { return row_.key.name(); }
+  Work repeat() const { return {row_.primaries.value_or(1), tonight_.header().effort.seconds}; }
+
+  /// Pairs stand for good, and a slow executable timed against itself would clear any slowdown.
+  void require_older(Path const& previous, Words const& good, Verdict const& before) const {
+    std::string const hash = sha256(read_program(previous));
+    bool const is_own = tonight_.program() == hash && std::ranges::count(good, hash) == 0;
+    if (!is_own && !(before.bad && before.grounds->convicts(hash))) return;
+    throw InputError("{}: that is the executable of {}; give an older one in --previous",
+                     previous.string(),
+                     is_own ? "run " + tonight_.header().run + " itself" : "a run that was slow");
+  }
+
+  /// A script that has not changed may start a program that has.
+  bool is_same_wrapper(Path const& program) const {
+    return !bench_.simulates_showers() && is_script(program) &&
+           tonight_.program() == sha256(read_program(program));
+  }
+
+  Job job() {
+    Job own = bench_.prepared_jobs({row_.key}).front();
+    own.settings = row_.settings;
+    RunHeader const& header = tonight_.header();
+    if (own.engine->record().sha256 != tonight_.program()) {
+      throw InputError("{}: run {} was made with another executable; give that one in --engine",
+                       own.engine->entry().program.string(), header.run);
+    }
+    if (!own.geometry.has_hash(row_.input_sha256) ||
+        describe(bench_.detected()) != describe(header.detected)) {
+      throw InputError("{}: run {} had another input or other hardware", name(), header.run);
+    }
+    return own;
+  }
+
+  Workbench& bench_;
+  Sighting tonight_;
+  CaseSummary const& row_;
+  Line const& line_;
+  Seconds timeout_;
+};
 
 }  // namespace
 
-Path Shelf::keep(Path const& program) const {
-  std::string const bytes = read_program(program);
-  Path const copy = std::filesystem::absolute(folder_) / sha256(bytes) / program.filename();
-  make_writable_folder(copy.parent_path());
-  if (Path const geant4 = geant4_program_beside(program); std::filesystem::exists(geant4)) {
-    write_copy(geant4_program_beside(copy), read_program(geant4), geant4);
-  }
-  write_copy(copy, bytes, program);
-  return copy;
-}
-
-std::optional<Path> Shelf::find(RunHeader const& run, std::string const& engine) const {
-  auto const hash = run.sha256_of(engine);
-  if (!hash || !is_file_name(*hash)) return std::nullopt;
-  std::error_code absent;
-  for (Path const& file : std::filesystem::directory_iterator(folder_ / *hash, absent)) {
-    if (file.extension() != ".draft" && file.filename() != geant4_program_name) return file;
-  }
-  return std::nullopt;
-}
-
-void Shelf::prune(History const& history, Judge const& judge, std::string const& engine) const {
-  if (history.nights.empty()) return;
-  Night const& newest = history.nights.back();
-  std::set wanted = {newest.header().sha256_of(engine)};
-  for (Night const* night : judge.baseline_nights())
-    wanted.insert(night->header().sha256_of(engine));
-  std::vector<Path> const kept(std::filesystem::directory_iterator(folder_), {});
-  for (Path const& folder : kept) {
-    if (!wanted.contains(folder.filename())) std::filesystem::remove_all(folder);
-  }
-}
-
-void confirm_suspects(Workbench& bench, History const& history, Judge const& judge,
-                      Shelf const& shelf, std::optional<Path> const& previous, Seconds timeout) {
-  if (history.nights.empty() || history.newest_is_damaged) return;
+void confirm_newest(Workbench& bench, Path const& system_folder, Shelf const& shelf,
+                    std::optional<Path> const& previous, Seconds timeout) {
+  History const history = load_history(system_folder);
+  if (history.nights.empty() || history.newest_is_damaged()) return;
   Night const& night = history.nights.back();
-  auto const verdicts = judge.assess(night);
+  Replay replay(history);
+  replay.to_newest();
+  auto const verdicts = replay.judge().assess(night);
   for (std::size_t i = 0; i < night.summary.cases.size(); ++i) {
     CaseSummary const& row = night.summary.cases[i];
-    if (!verdicts[i].is_suspect || row.key.engine != bench.main_engine().name) continue;
-    auto const baseline = judge.time_baseline(row, night);
-    if (previous) require_older(*previous, night, baseline);
-    if (auto const old_program = previous ? previous : best_kept(shelf, baseline)) {
-      confirm(bench, night, row, *old_program, timeout);
-    } else {
-      note("{} may be slower, and no old executable is kept to confirm it", row.key.name());
-    }
+    if (!row.primaries_per_s || row.key.engine != bench.main_engine().name) continue;
+    Hearing hearing(bench, {&night, &row}, replay.judge().line(row.key), timeout);
+    if (verdicts[i].is_suspect) hearing.time_pairs(shelf, previous);
+    if (hearing.needs_reference()) hearing.run_reference(shelf, previous);
   }
+  record_standing(night.folder);
 }
 
 int confirm_command(ConfirmOptions const& options) {
@@ -137,11 +146,11 @@ int confirm_command(ConfirmOptions const& options) {
   Shelf const shelf(options.work, bench.system());
   if (auto const runs = runs_in(system_folder); options.catalog.engine.empty() && !runs.empty()) {
     RunHeader const newest = load_summary(runs.front() / summary_file_name).header;
-    if (auto const kept = shelf.find(newest, bench.main_engine().name)) bench.use_program(*kept);
+    if (auto const kept = shelf.find(newest.sha256_of(bench.main_engine().name)))
+      bench.use_program(*kept);
   }
-  History const history = load_history(system_folder);
-  confirm_suspects(bench, history, replay(history), shelf, previous, Seconds(options.timeout));
-  return publish({judge_newest(load_history(system_folder))},
+  confirm_newest(bench, system_folder, shelf, previous, Seconds(options.timeout));
+  return publish(judge_systems({system_folder}, options.results, INFINITY).judgements,
                  {.junit = "", .markdown = "", .json = options.json});
 }
 

@@ -36,6 +36,7 @@ class DigestRuns {
  public:
   explicit DigestRuns(DigestsOptions const& options)
       : options_(options), problems_(load_problems(problems_folder(options.catalog))) {
+    std::erase_if(problems_, [](Problem const& each) { return each.command.has_value(); });
     CatalogOptions const& catalog = options.catalog;
     file_ = options.file.empty() ? problems_folder(catalog) / "digests/stored.json"
                                  : Path(options.file);
@@ -135,7 +136,7 @@ class DigestRuns {
     DigestFinding finding{job.key, Likeness::stale};
     if (auto const entry = stored_.find(name); entry != stored_.end()) {
       finding.stored = entry->second.digest;
-      if (entry->second.input_sha256 != job.geometry.input_sha256 ||
+      if (!job.geometry.has_hash(entry->second.input_sha256) ||
           entry->second.primaries != primaries) {
         finding.message = fmt::format(
             "the problem's input or files have changed since {} was written; renew it with --store",

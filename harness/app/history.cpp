@@ -7,7 +7,7 @@
 #include "support/error.hpp"
 #include "support/table.hpp"
 #include "verdicts/formats.hpp"
-#include "verdicts/judgement.hpp"
+#include "verdicts/timeline.hpp"
 
 namespace bench {
 namespace {
@@ -17,8 +17,7 @@ Json history_document(Json const& histories) {
 }
 
 void print_changes(History const& history, std::vector<Timeline> const& timelines) {
-  Table table(
-      {{"case"}, {"change"}, {"new time over old"}, {"first run with it"}, {"last without"}});
+  Table table({{"case"}, {"change"}, {"new over old"}, {"first run with it"}, {"last without"}});
   std::size_t changes = 0;
   for (Timeline const& timeline : timelines) {
     for (auto const& [night, previous, kind, ratio] : timeline.changes) {
@@ -39,10 +38,12 @@ void print_changes(History const& history, std::vector<Timeline> const& timeline
 
 }  // namespace
 
-void write_report(std::vector<Judgement> const& judgements, Json const& histories,
-                  Path const& file) {
+void write_report(JudgedSystems const& systems, Path const& file) {
+  Json histories = Json::array();
+  for (History const& history : systems.histories)
+    histories.push_back(describe_history(history, make_timelines(history, {})));
   Json const data = {{"format", file_format},
-                     {"check", verdicts_as_json(judgements)},
+                     {"check", verdicts_as_json(systems.judgements)},
                      {"history", history_document(histories)}};
   plot("--report", json_text(data), file, "the report");
 }
@@ -64,15 +65,12 @@ int history_command(HistoryOptions const& options) {
 }
 
 int report_command(ReportOptions const& options) {
-  std::vector<Judgement> judgements;
-  Json histories = Json::array();
-  for (Path const& folder : stored_systems(options.store)) {
-    History const history = load_history(folder);
-    require_fresh(judgements.emplace_back(judge_newest(history)), options.max_age);
-    for (std::string const& warning : judgements.back().warnings) note("{}", warning);
-    histories.push_back(describe_history(history, make_timelines(history, {})));
+  JudgedSystems const systems =
+      judge_systems(stored_systems(options.store), options.store.results, options.max_age);
+  for (Judgement const& judgement : systems.judgements) {
+    for (std::string const& warning : judgement.warnings) note("{}", warning);
   }
-  write_report(judgements, histories, options.output);
+  write_report(systems, options.output);
   fmt::print("{}\n", options.output);
   return exit_success;
 }

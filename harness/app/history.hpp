@@ -1,13 +1,10 @@
 #pragma once
 
-#include <vector>
-
-#include "verdicts/timeline.hpp"
+#include "app/store.hpp"
 
 namespace bench {
 
-/// Has `showerbench-plot` write the page. `histories` are from `describe_history`.
-void write_report(std::vector<Judgement> const& judgements, Json const& histories,
-                  Path const& file);
+/// Has `showerbench-plot` write the HTML page.
+void write_report(JudgedSystems const& systems, Path const& file);
 
 }  // namespace bench

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <set>
 #include <sstream>
 
 #include "catalog/detect.hpp"
@@ -90,7 +91,7 @@ FoundSystem find_system(std::string const& name_or_file, Hardware const& detecte
 
 std::vector<Path> stored_systems(StoreOptions const& options) {
   Path const results = options.results;
-  if (std::filesystem::exists(results / summary_file_name)) {
+  if (is_stored(results / summary_file_name)) {
     throw InputError("{}: that is one run; give its system's folder, or use 'compare'",
                      results.string());
   }
@@ -99,6 +100,16 @@ std::vector<Path> stored_systems(StoreOptions const& options) {
     return {results / options.system};
   Path const folder = results / find_system(options.system, detect_hardware()).system.name;
   return systems_in(options.system.empty() && runs_in(folder).empty() ? results : folder);
+}
+
+Words known_systems(Path const& results) {
+  std::set<std::string> names;
+  for (Path const& file : system_files()) names.insert(file.stem());
+  std::error_code absent;
+  for (Path const& folder : std::filesystem::directory_iterator(results, absent)) {
+    if (!runs_in(folder).empty()) names.insert(folder.filename());
+  }
+  return {names.begin(), names.end()};
 }
 
 Path plot_program() {

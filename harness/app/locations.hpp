@@ -32,6 +32,9 @@ FoundSystem find_system(std::string const& name_or_file, Hardware const& detecte
 /// if it has runs, or else all. Throws `InputError` if there are none.
 std::vector<Path> stored_systems(StoreOptions const& options);
 
+/// The names of the systems that have a file, or runs in a folder of results.
+Words known_systems(Path const& results);
+
 /// `showerbench-plot`: beside this program, in the checkout's `.venv`, or else wherever PATH has
 /// it.
 Path plot_program();

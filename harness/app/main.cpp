@@ -42,23 +42,20 @@ void add_results(CLI::App& command, std::string& results) {
   command.add_option("--results", results, "The folder of results")->capture_default_str();
 }
 
-/// Returns the option that names the engine.
-CLI::Option* add_files(CLI::App& command, CatalogOptions& options) {
+void add_files(CLI::App& command, CatalogOptions& options) {
   command.add_option("--problems", options.problems, "A folder of problem files of your own")
       ->check(CLI::ExistingDirectory);
   add_repeated(command, "--data", options.data,
                "A folder of outside files, tried before SHOWERBENCH_DATA")
       ->check(CLI::ExistingDirectory);
-  return command.add_option("--engine", options.engine,
-                            "The engine (default: beside this program)");
+  command.add_option("--engine", options.engine, "The engine (default: beside this program)");
 }
 
 void add_places(CLI::App& command, CatalogOptions& options) {
   command.add_option("--system", options.system, "A system's name or file (default: this machine)");
-  auto* const engine = add_files(command, options);
-  command.add_option("--adapter", options.adapter, "The kind of program that --engine is")
-      ->check(one_of(adapter_names))
-      ->needs(engine);
+  add_files(command, options);
+  command.add_option("--adapter", options.adapter, "The kind of program that the engine is")
+      ->check(one_of(adapter_names));
 }
 
 void add_navigators(CLI::App& command, Choices& choices) {
@@ -130,15 +127,18 @@ void add_max_age(CLI::App& command, double& hours) {
       ->capture_default_str();
 }
 
-void add_build(CLI::App& command, BuildOptions& options) {
+template<class Options>
+void add_build(CLI::App& command, Options& all) {
+  BuildOptions& options = all.build;
   command.add_option("--source", options.source, "The engine's checkout")
       ->check(CLI::ExistingDirectory)
       ->capture_default_str();
   add_repeated(command, "--build", options.commands,
                "A command that builds there (default: CMake's)")
       ->type_name("COMMAND");
-  command.add_option("--program", options.program,
+  command.add_option("--program", all.catalog.program,
                      "What --build makes (default: build/bin/shower-sim)");
+  command.add_flag("--no-instructions", all.no_instructions, "Count no instructions with Valgrind");
 }
 
 void add_options(CLI::App& command, ListOptions& options) {
@@ -196,7 +196,13 @@ void add_options(CLI::App& command, CheckOptions& options) {
 void add_options(CLI::App& command, AcceptOptions& options) {
   add_store(command, options.store);
   add_filters(command, options.filters);
-  command.add_option("--reason", options.reason, "Why the change is intended")->required();
+  command.add_option("--reason", options.reason, "Why the change is intended");
+  add_repeated(command, "--aspect", options.aspects, "Only this of a case's verdicts")
+      ->delimiter(',')
+      ->check(CLI::IsMember({"time", "physics", "memory", "completion"}));
+  add_max_age(command, options.max_age);
+  command.add_flag("--undo", options.undo, "Withdraw the last acceptance")
+      ->excludes("--aspect", "--filter");
 }
 
 void add_options(CLI::App& command, HistoryOptions& options) {
@@ -222,7 +228,8 @@ void add_options(CLI::App& command, ConfirmOptions& options) {
 
 void add_options(CLI::App& command, NightlyOptions& options) {
   add_options(command, static_cast<RunOptions&>(options));
-  add_build(command, options.build);
+  options.is_nightly = true;
+  add_build(command, options);
   add_on_bad(command, options.on_bad);
   add_verdict_output(command, options.output);
   command.add_option("--report", options.report, "The page")->capture_default_str();
@@ -232,16 +239,28 @@ void add_options(CLI::App& command, NightlyOptions& options) {
 void add_options(CLI::App& command, BisectOptions& options) {
   command.add_option("range", options.range, "The commits, as GOOD..BAD")->required();
   add_repeated(command, "case,--filter", options.catalog.selection.filters,
-               "The case, as PROBLEM/MODE")
-      ->required();
+               "The case, as PROBLEM/MODE, if there are several");
   add_choices(command, options.catalog.selection.choices);
   add_measure_options(command, options);
-  add_build(command, options.build);
-  command.add_option("--for", options.aspect, "The change to look for (default: either)")
-      ->check(CLI::IsMember({"time", "physics"}));
+  add_build(command, options);
+  command.add_option("--for", options.aspect, "The change to look for (default: any)")
+      ->check(CLI::IsMember({"time", "work", "physics"}));
   command
       .add_option("--seconds", options.seconds,
                   "Length of a run for physics; a timing takes a third")
+      ->check(number_from(0.01, 3600))
+      ->capture_default_str();
+}
+
+void add_options(CLI::App& command, GateOptions& options) {
+  command.add_option("range", options.range, "The change, as BASE..HEAD")->required();
+  add_measure_options(command, options);
+  add_selection(command, options.catalog.selection);
+  add_build(command, options);
+  add_verdict_output(command, options.output);
+  command
+      .add_option("--seconds", options.seconds,
+                  "Length of a run for tallies and memory; a timing takes a third")
       ->check(number_from(0.01, 3600))
       ->capture_default_str();
 }
@@ -353,6 +372,8 @@ void add_options(CLI::App& command, ImportOptions& options) {
   command.add_option("--gpu", options.gpu, "The GPU's name (default: from a raw output)");
   command.add_option("--cores", options.cores, "Of one instance (default: its number of events)")
       ->check(number_from(1, 4096));
+  command.add_option("--date", options.date, "When it ran, as 2025-04-20 (default: now)");
+  command.add_option("--commit", options.commit, "The commit of Celeritas that it ran");
   add_json(command, options.json);
 }
 
@@ -448,12 +469,13 @@ int dispatch(int count, char** arguments) {
   menu.add(app, "show", show_command, "Print a run's throughput and speedups");
   menu.add(app, "nightly", nightly_command, "Build, run, confirm, check and report");
   menu.add(app, "compare", compare_command, "Judge one run against another");
-  menu.add(app, "check", check_command, "Judge the newest run against those before it");
+  menu.add(app, "check", check_command, "Judge each case by its newest result");
   menu.add(app, "confirm", confirm_command,
            "Time the newest run's suspects against an old executable");
   menu.add(app, "accept", accept_command, "Make the newest run the baseline of its bad cases");
   menu.add(app, "history", history_command, "List the changes in each case's history");
   menu.add(app, "bisect", bisect_command, "Find the commit that made a case slower or changed it");
+  menu.add(app, "gate", gate_command, "Judge a change before it is merged");
   menu.add(app, "tune", tune_command, "Find and store a case's fastest settings");
   menu.add(app, "scale", scale_command, "Measure a case's scaling over threads and MPI ranks");
   menu.add(app, "profile", profile_command, "Find where a case's time goes, and what bounds it");

@@ -40,7 +40,7 @@ void require_same_conditions(RunRecord const& record, RunHeader const& now,
       if (job.key.problem != row.key.problem || job.key.engine != row.key.engine ||
           !job.geometry.file)
         continue;
-      require(!was_tried(row.status) || row.input_sha256 == job.geometry.input_sha256,
+      require(!was_tried(row.status) || job.geometry.has_hash(row.input_sha256),
               "another input or geometry for " + row.key.problem);
       require(row.instances == std::ssize(job.division.slots),
               format_count(row.instances, "instance"));

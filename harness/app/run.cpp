@@ -4,10 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "app/resume.hpp"
+#include "app/shelf.hpp"
+#include "runner/instructions.hpp"
 #include "runner/measure.hpp"
 #include "runner/turn.hpp"
 #include "support/error.hpp"
 #include "support/table.hpp"
+#include "verdicts/replay.hpp"
 
 namespace bench {
 namespace {
@@ -27,7 +30,8 @@ RunHeader new_header(RunOptions const& options, Workbench const& bench) {
           .detected = bench.detected(),
           .build = std::nullopt,
           .filters = selection.filters,
-          .choices = selection.choices};
+          .choices = selection.choices,
+          .is_nightly = options.is_nightly};
 }
 
 std::size_t count_runnable(std::vector<Job> const& jobs) {
@@ -59,6 +63,55 @@ void apply_tunings(RunOptions const& options, Workbench const& bench, std::vecto
     if (!job.settings.empty()) note("{} is tuned: {}", job.key.name(), job.settings.text());
   }
 }
+
+/// Gives a night's results their counts of instructions.
+class InstructionBook {
+ public:
+  /// Call it before tonight's run is made.
+  InstructionBook(RunOptions const& options, Path const& system_folder)
+      : timeout_(options.timeout), is_wanted_(options.is_nightly && !options.no_instructions) {
+    if (auto const runs = runs_in(system_folder); is_wanted_ && !runs.empty()) try {
+        last_ = load_summary(runs.front() / summary_file_name);
+      } catch (InputError const&) {
+        last_.reset();  // The verdicts name it.
+      }
+  }
+
+  void complete(Job const& job, CaseResult& result, Progress const& progress) const {
+    Path const& program = job.engine->entry().program;
+    // Such a script is some other program's stand-in, and says nothing of that one's changes.
+    bool const is_wrapper = job.engine->simulates_showers() && is_script(program);
+    if (!is_wanted_ || result.status != Status::ok || !can_be_counted(job.key) ||
+        job.key.is_variation() || is_wrapper || !has_valgrind()) {
+      return;
+    }
+    if ((result.instructions = known(job))) return;
+    progress.begin_stage(job.key, "counting instructions");
+    try {
+      result.instructions = count_instructions(job, timeout_).profile.total;
+    } catch (Failure const& failure) {
+      if (was_tried(failure.status))
+        note("{}: its instructions are not counted: {}", job.key.name(), failure.message);
+    }
+  }
+
+ private:
+  /// The last night's, if that had this executable and this input.
+  std::optional<double> known(Job const& job) const {
+    if (!last_ || !job.engine->simulates_showers() ||
+        last_->header.sha256_of(job.key.engine) != job.engine->record().sha256) {
+      return std::nullopt;
+    }
+    auto const row = std::ranges::find(last_->cases, job.key, &CaseSummary::key);
+    bool const is_same =
+        row != last_->cases.end() && row->input_sha256 == job.geometry.input_sha256;
+    return is_same ? row->instructions : std::nullopt;
+  }
+
+  Seconds timeout_;
+  bool is_wanted_;
+  std::optional<Summary> last_;
+};
 
 }  // namespace
 
@@ -104,6 +157,7 @@ void print_dry_run(RunOptions const& options, Workbench& bench) {
 FinishedRun perform_run(RunOptions const& options, Workbench& bench) {
   Path const system_folder = Path(options.results) / bench.system().name;
   auto const resumed = run_to_resume(system_folder, options);
+  InstructionBook const instructions(options, system_folder);
   std::optional<RunFolder> folder;
   if (resumed) folder.emplace(RunFolder::reopen(*resumed));
   RunRecord const before = folder ? folder->record() : RunRecord(new_header(options, bench));
@@ -130,7 +184,9 @@ FinishedRun perform_run(RunOptions const& options, Workbench& bench) {
   try {
     Progress progress(jobs.size(), count_runnable(jobs), effort);
     for (Job const& job : jobs) {
-      folder->store(measure(job, settings, sizes, progress));
+      CaseResult result = measure(job, settings, sizes, progress);
+      instructions.complete(job, result, progress);
+      folder->store(result);
       progress.finish_case(*folder->record().find(job.key), !find_obstacle(job));
     }
   } catch (Interrupted const&) {
@@ -139,6 +195,7 @@ FinishedRun perform_run(RunOptions const& options, Workbench& bench) {
   } catch (std::system_error const& error) {
     throw std::runtime_error(fmt::format("{}; {}", error.what(), advice));
   }
+  record_standing(folder->path());
   return {folder->path(), folder->record().summary(), was_interrupted};
 }
 

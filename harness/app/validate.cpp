@@ -145,7 +145,7 @@ class Validator {
     }
     if (plan.obstacle) return plan;
     if (!options_.fresh) {
-      plan.stored = load_reference(reference_file(trial), plan.geometry.input_sha256);
+      plan.stored = load_reference(reference_file(trial), plan.geometry);
     }
     auto const reason = engine_->limitation(job(plan, geant4_mode));
     if (reason && options_.fresh) throw InputError("Geant4 cannot run: {}", *reason);
@@ -165,7 +165,7 @@ class Validator {
 
   /// Whether the stored result is of this input and this Geant4, and large enough.
   bool is_up_to_date(Plan const& plan) const try {
-    auto const stored = load_reference(reference_file(plan.trial), plan.geometry.input_sha256);
+    auto const stored = load_reference(reference_file(plan.trial), plan.geometry);
     return stored && stored->geant4 == engine_->record().geant4 &&
            stored->scores.primaries >= geant4_side(plan).primaries();
   } catch (InputError const&) {

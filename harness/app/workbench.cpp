@@ -22,9 +22,12 @@ std::vector<EngineEntry> entries_of(CatalogOptions const& options, Site const& s
   if (entries.empty()) entries = {{Case().engine}};
   if (!options.adapter.empty()) {
     auto const adapter = named<Adapter>(options.adapter, adapter_names);
-    std::string name = Path(options.engine).filename();
-    if (adapter != Adapter::google_benchmark || !is_file_name(name)) name = options.adapter;
-    entries = {{name, adapter}};
+    Path const program = options.engine.empty() ? options.program : options.engine;
+    if (program.empty() && adapter != Adapter::shower_sim)
+      throw InputError("--adapter requires --engine, or --program where it is built (see --help)");
+    std::string name = program.filename();
+    if (adapter <= Adapter::celer_sim || !is_file_name(name)) name = options.adapter;
+    entries = {{name, adapter, program}};
   }
   if (!options.engine.empty()) entries.front().program = options.engine;
   for (EngineEntry& entry : entries) {
@@ -54,22 +57,32 @@ Workbench::Workbench(CatalogOptions const& options, Seconds timeout)
     engines_.push_back(make_engine(entry));
 }
 
-std::unique_ptr<Engine> Workbench::variant(Path const& program) const {
+std::unique_ptr<Engine> Workbench::variant(Path const& program, Path const& folder) const {
   EngineEntry entry = main_engine();
+  entry.folder = folder;
   entry.program = program;
   auto engine = make_engine(entry);
   engine->prepare(timeout_);
   return engine;
 }
 
-void Workbench::use_program(Path const& program) { engines_.front() = variant(program); }
+void Workbench::use_program(Path const& program, Path const& folder) {
+  engines_.front() = variant(program, folder);
+}
+
+bool Workbench::has_quick_problems() const {
+  return std::ranges::any_of(engines_.front()->problems(problems_), [](Problem const* problem) {
+    return problem->is_in_suite(quick_suite, cpu_mode);
+  });
+}
 
 std::vector<Case> Workbench::select(Selection const& selection) {
   std::vector<Case> cases;
   for (auto const& engine : engines_) {
     if (!engine->simulates_showers()) engine->prepare(timeout_);
     EngineEntry const& entry = engine->entry();
-    for (Problem const& problem : engine->problems(problems_)) {
+    for (Problem const* const each : engine->problems(problems_)) {
+      Problem const& problem = *each;
       for (std::string const& mode : system_.modes) {
         if (selection.suite && !problem.is_in_suite(*selection.suite, mode)) continue;
         if (!entry.modes.empty() && std::ranges::count(entry.modes, mode) == 0) continue;
@@ -101,24 +114,32 @@ Engine& Workbench::engine_of(Case const& key) {
                    key.engine, system_.name);
 }
 
+Problem const* Workbench::find_problem(Engine const& engine, Case const& key) const {
+  auto const problems = engine.problems(problems_);
+  auto const found = std::ranges::find(problems, key.problem, &Problem::name);
+  return found == problems.end() ? nullptr : *found;
+}
+
 Job Workbench::job(Case const& key) {
   Engine& engine = engine_of(key);
   if (!engine.simulates_showers()) engine.prepare(timeout_);
-  auto const& problems = engine.problems(problems_);
-  auto const problem = std::ranges::find(problems, key.problem, &Problem::name);
-  if (problem == problems.end()) {
+  Problem const* const problem = find_problem(engine, key);
+  if (problem == nullptr) {
     throw InputError("the case {} has no problem file; give its folder in --problems", key.name());
   }
   EngineEntry const& entry = engine.entry();
   GeometryLookup geometry{entry.program, sha256(key.problem), ""};
-  if (engine.simulates_showers()) {
+  if (engine.simulates_showers() || problem->command) {
     auto const [known, is_new] = geometries_.try_emplace(key.problem);
     if (is_new) known->second = find_geometry(*problem, data_);
     geometry = known->second;
   }
   if (entry.input || !entry.arguments.empty()) {
-    geometry.input_sha256 =
-        sha256(json_text({geometry.input_sha256, entry.input, entry.arguments}));
+    auto const with_entry = [&](std::string const& hash) {
+      return sha256(json_text({hash, entry.input, entry.arguments}));
+    };
+    geometry.input_sha256 = with_entry(geometry.input_sha256);
+    if (auto& bare = geometry.bare_input_sha256) bare = with_entry(*bare);
   }
   return {key, &engine, *problem, geometry, division_};
 }
@@ -144,8 +165,12 @@ Job Workbench::job_to_study(Case const& key) {
 }
 
 TuningConditions Workbench::tuning_conditions(Job const& job) const {
-  return {job.key, describe(detected_), job.geometry.input_sha256, job.division.cores,
-          std::ssize(job.division.slots)};
+  return {job.key,
+          describe(detected_),
+          job.geometry.input_sha256,
+          job.division.cores,
+          std::ssize(job.division.slots),
+          job.geometry.bare_input_sha256};
 }
 
 std::vector<EngineRecord> Workbench::engine_records() const {

@@ -22,10 +22,16 @@ class Workbench {
 
   /// The engine that `--engine` replaces, and that builds make.
   EngineEntry const& main_engine() const { return engines_.front()->entry(); }
+  bool simulates_showers() const { return engines_.front()->simulates_showers(); }
+  bool has_quick_problems() const;
+  bool has_file() const { return !file_.empty(); }
 
   /// That engine with another program, prepared.
-  std::unique_ptr<Engine> variant(Path const& program) const;
-  void use_program(Path const& program);
+  std::unique_ptr<Engine> variant(Path const& program, Path const& folder = ".") const;
+  void use_program(Path const& program, Path const& folder = ".");
+
+  /// Null if the engine has none for the case.
+  Problem const* find_problem(Engine const& engine, Case const& key) const;
 
   std::vector<Case> select(Selection const& selection);
 

@@ -75,7 +75,7 @@ std::vector<Gpu> visible_among(std::vector<Gpu> const& gpus) {
     };
     auto const found = std::ranges::find_if(gpus, is_named);
     if (found != gpus.end()) {
-      visible.emplace_back(*found).id = id;
+      visible.push_back(*found);
     } else if (id.starts_with("MIG-") && !gpus.empty()) {
       visible.push_back({gpus.front().name + " (MIG)", std::nullopt, id});
     } else {

@@ -16,6 +16,17 @@ Environment environment_for(Gpu const& gpu, std::size_t index) {
           {"CUDA_VISIBLE_DEVICES", "0"}};
 }
 
+/// CUDA counts the fastest card first, and the meter as the bus does. UUIDs mean the same to both.
+void pin_cards(std::vector<Gpu> const& detected, Slot& slot) {
+  std::string list;
+  for (Gpu const& gpu : detected) {
+    if (gpu.is_amd || !(gpu.id.starts_with("GPU-") || gpu.id.starts_with("MIG-"))) return;
+    list += (list.empty() ? "" : ",") + gpu.id;
+  }
+  if (!list.empty()) slot.environment = {{"CUDA_VISIBLE_DEVICES", list}};
+  slot.yields = true;
+}
+
 }  // namespace
 
 Division divide_node(System const& system, Hardware const& detected, std::vector<int> const& cpus) {
@@ -26,7 +37,10 @@ Division divide_node(System const& system, Hardware const& detected, std::vector
   int const cores = std::min(system.hardware.cores, detected.cores);
   Division division{std::max<int>(cores / count, 1), std::vector<Slot>(count)};
   if (!gpus.empty()) division.slots[0].gpu = gpus[0];
-  if (count == 1) return division;
+  if (count == 1) {
+    pin_cards(detected.gpus, division.slots[0]);
+    return division;
+  }
 
   std::size_t const share = cpus.size() / count;
   for (std::size_t index = 0; index < count; ++index) {

@@ -10,7 +10,8 @@ namespace bench {
 struct Slot {
   std::vector<int> cpus;  ///< Empty: any.
   Environment environment;
-  Gpu gpu{};  ///< The one that it uses, if there is one.
+  Gpu gpu{};            ///< The one that it uses, if there is one.
+  bool yields = false;  ///< Whether an engine's own environment overrules this one.
 };
 
 struct Division {

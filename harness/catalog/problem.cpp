@@ -36,8 +36,55 @@ std::vector<std::string> read_suites(JsonNode const& root) {
   return names;
 }
 
+std::string read_pointer(JsonNode const& parent, std::string const& key) {
+  auto const node = parent.find(key);
+  if (!node) return "";
+  try {
+    if (!Json::json_pointer(node->text()).empty()) return node->text();
+  } catch (Json::parse_error const&) {
+    // It gets the same message as an empty one.
+  }
+  node->fail(R"(expected a JSON pointer into the program's output, such as "/time/total")");
+}
+
+CommandProblem read_command(JsonNode const& node) {
+  node.allow_only({"arguments", "files", "primaries", "read"});
+  CommandProblem command{node.texts("arguments"), node.texts("files")};
+  for (std::string const& word : command.arguments) {
+    if (word.find('\0') != word.npos) node["arguments"].fail("expected no NUL character");
+    if (word.ends_with(".mac") && !word.starts_with('-')) command.files.push_back(word);
+  }
+  if (auto const count = node.find("primaries")) command.primaries = count->integer(1);
+  auto const read = node.find("read");
+  if (!read) return command;
+  read->allow_only({"seconds", "primaries", "digest", "tallies"});
+  command.seconds_at = read_pointer(*read, "seconds");
+  command.primaries_at = read_pointer(*read, "primaries");
+  command.digest_at = read_pointer(*read, "digest");
+  if (auto const tallies = read->find("tallies")) {
+    for (auto const& [name, tally] : tallies->members()) {
+      tally.allow_only({"mean", "sem"});
+      if (!tally.find("mean")) tally.fail(R"(it needs a "mean")");
+      command.tallies.push_back({name, read_pointer(tally, "mean"), read_pointer(tally, "sem")});
+    }
+  }
+  return command;
+}
+
+Problem load_command_problem(Path const& file, JsonNode const& root) {
+  root.allow_only({"format", "description", "suites", "command"});
+  if (!is_file_name(file.stem().string())) root.fail("its name is too long or not printable");
+  Problem problem = own_problem(file.stem(), root.optional_text("description").value_or(""));
+  problem.folder = std::filesystem::canonical(file.parent_path());
+  if (root.find("suites")) problem.suites = read_suites(root);
+  problem.input = root["command"];
+  problem.command = read_command(problem.input);
+  return problem;
+}
+
 Problem load_problem(Path const& file) {
   JsonNode const root = JsonNode::load(file, max_problem_bytes);
+  if (root.find("command")) return load_command_problem(file, root);
   root.allow_only({"format", "description", "suites", "quick_with_geant4", "geometry",
                    "digest_primaries", "max_lost_tracks", "input", "event_file"});
   Problem problem = read_problem_basics(file, root);
@@ -86,6 +133,16 @@ Problem read_problem_basics(Path const& file, JsonNode const& root) {
           .geometry = (outside ? geometry["file"] : geometry).text(),
           .outside = outside,
           .input = input};
+}
+
+Problem own_problem(std::string const& name, std::string description) {
+  return {.name = name,
+          .description = std::move(description),
+          .folder = std::filesystem::current_path(),
+          .geometry = "",
+          .outside = std::nullopt,
+          .suites = {suite_names.begin(), suite_names.end()},
+          .input = JsonNode::parse("{}", name)};
 }
 
 std::vector<Problem> load_problems(Path const& folder) {

@@ -26,6 +26,28 @@ struct EventFile {
   std::int64_t primaries;  ///< In all its events.
 };
 
+/// A problem of the adapter `command`.
+struct CommandProblem {
+  std::vector<std::string> arguments{};
+  std::vector<std::string> files{};  ///< Those that are part of its input.
+  std::int64_t primaries = 1;
+
+  // JSON pointers into what it prints. One that is empty is not read.
+  struct Tally {
+    std::string name;
+    std::string mean;
+    std::string sem;
+  };
+  std::string seconds_at{};
+  std::string primaries_at{};
+  std::string digest_at{};
+  std::vector<Tally> tallies{};
+
+  [[nodiscard]] bool reads_output() const {
+    return !seconds_at.empty() || !primaries_at.empty() || !digest_at.empty() || !tallies.empty();
+  }
+};
+
 /// What to simulate, whatever the system and the mode.
 struct Problem {
   std::string name;
@@ -42,6 +64,7 @@ struct Problem {
 
   /// Whether the quick suite also runs it in the Geant4 modes, which take seconds to set up.
   bool is_quick_with_geant4 = false;
+  std::optional<CommandProblem> command{};  ///< If given, it has no geometry, and is its `input`.
 
   double primaries_per_event() const;
   bool is_hadronic() const;
@@ -53,6 +76,9 @@ Problem read_problem_basics(Path const& file, JsonNode const& root);
 
 void refuse_harness_key(JsonNode const& parent, std::string const& key);
 
+/// One that a program has without a file. It is in every suite.
+Problem own_problem(std::string const& name, std::string description);
+
 /// The problem of each `.json` file in the folder, sorted by name.
 std::vector<Problem> load_problems(Path const& folder);
 
@@ -62,6 +88,12 @@ struct GeometryLookup {
   std::string input_sha256;  ///< Of the input and the files together; empty without a file.
   std::string message;       ///< Without a file: why, and how to get it.
   std::optional<Path> event_file{};
+  /// Where the geometry includes other files: the hash without them, which older results have.
+  std::optional<std::string> bare_input_sha256{};
+
+  bool has_hash(std::optional<std::string> const& stored) const {
+    return stored && (stored == input_sha256 || stored == bare_input_sha256);
+  }
 };
 
 /// Outside files are looked for in each of `data_folders`, and in `geometry/` or `events/` within

@@ -61,12 +61,14 @@ struct FileFinder {
   /// that are absent.
   void find_included(Path const& file, Path const& main_folder, std::set<Path>& seen) {
     std::string const text = read_unzipped(file, max_named_file_bytes);
-    for (char const* const lead : {"SYSTEM", "<file"}) {
+    for (char const* const lead : {"<!DOCTYPE", "<!ENTITY", "<file"}) {
       for (std::size_t at = 0; (at = text.find(lead, at)) != std::string::npos;) {
         std::size_t const close = text.find('>', at);
         while ((at = text.find_first_of("\"'", at)) < close) {
           std::size_t const end = std::min(text.find(text[at], at + 1), close);
-          std::string const name = text.substr(at + 1, end - at - 1);
+          std::string name = text.substr(at + 1, end - at - 1);
+          for (std::size_t space = 0; (space = name.find("%20", space)) != name.npos;)
+            name.replace(space, 3, " ");
           at = std::min(end, text.size() - 1) + 1;
           for (Path const& place : {file.parent_path() / name, file.parent_path() / (name + ".gz"),
                                     main_folder / name, main_folder / (name + ".gz")}) {
@@ -108,13 +110,17 @@ struct FileFinder {
 
 GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& data_folders) try {
   FileFinder finder{problem.folder, data_folders, ""};
+  Json const& input = problem.input.value();
+  auto const hash = [&] {
+    return sha256(with_whole_numbers_as_integers(input).dump() + finder.checksums);
+  };
+  if (problem.command) {
+    for (std::string const& name : problem.command->files) finder.find(name, {}, "");
+    return {problem.folder, hash(), ""};
+  }
   GeometryLookup found{finder.find(problem.geometry, problem.outside, "geometry"), "", ""};
   if (auto const& events = problem.event_file) {
     found.event_file = finder.find(events->file, events->outside, "events");
-  }
-  Json const& input = problem.input.value();
-  if (std::set<Path> seen; input.contains("allow_folders")) {
-    finder.find_included(*found.file, found.file->parent_path(), seen);
   }
   // The engine reports an input that is malformed.
   for (char const* const key : {"/field/map", "/primaries/energy/spectrum", "/phantom/labels",
@@ -122,7 +128,11 @@ GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& da
     Json::json_pointer const place(key);
     if (input.contains(place) && input[place].is_string()) finder.find_with_data(input[place]);
   }
-  found.input_sha256 = sha256(with_whole_numbers_as_integers(input).dump() + finder.checksums);
+  std::string const bare = hash();
+  std::set<Path> seen;
+  finder.find_included(*found.file, found.file->parent_path(), seen);
+  found.input_sha256 = hash();
+  if (found.input_sha256 != bare) found.bare_input_sha256 = bare;
   return found;
 } catch (MissingFile const& missing) {
   return {std::nullopt, "", missing.message};

@@ -13,11 +13,11 @@ namespace bench {
 
 inline constexpr char per_gpu[] = "per-gpu";
 
-enum class Adapter { shower_sim, celer_sim, google_benchmark };
+enum class Adapter { shower_sim, celer_sim, google_benchmark, command };
 
 /// In the order of `Adapter`.
-inline constexpr std::array<std::string_view, 3> adapter_names = {"shower-sim", "celer-sim",
-                                                                  "google-benchmark"};
+inline constexpr std::array<std::string_view, 4> adapter_names = {"shower-sim", "celer-sim",
+                                                                  "google-benchmark", "command"};
 
 /// A program to measure. What is empty takes its adapter's default.
 struct EngineEntry {
@@ -30,6 +30,7 @@ struct EngineEntry {
   std::string navigator{};
   std::string precision{};
   std::optional<JsonNode> input{};  ///< A JSON merge patch for the adapter's input.
+  Path folder = ".";                ///< Where it runs a problem that has no file.
 };
 
 enum class Launcher { local, slurm };

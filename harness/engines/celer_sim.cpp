@@ -126,7 +126,8 @@ Command CelerSim::command(Job const& job, Work const& work) const {
           .environment = environment};
 }
 
-Reading CelerSim::read(Job const&, Work const&, JsonNode const& output) const {
+Reading CelerSim::read(Job const&, Work const&, ProcessResult const& process) const {
+  JsonNode const output = parse_result(process.output);
   Sample const sample = read_celer_sim(output);
   // The rest is large, and holds the host's name and its environment.
   JsonNode const runner = output["result"]["runner"];
@@ -143,6 +144,14 @@ std::optional<std::string> CelerSim::cause(std::string const& output) const try 
   return std::nullopt;
 }
 
+JsonNode celer_sim_beam(JsonNode const& output) {
+  JsonNode const input = output["input"];
+  // After 0.6 it echoes its input in a new form.
+  auto const events = input.find("events");
+  return events && !input.find("primary_options") ? (*events)["generator"]
+                                                  : input["primary_options"];
+}
+
 Sample read_celer_sim(JsonNode const& output) {
   JsonNode const result = output["result"];
   if (auto const exception = result.find("exception")) {
@@ -152,7 +161,7 @@ Sample read_celer_sim(JsonNode const& output) {
   if (auto const aborted = runner.find("num_aborted"); aborted && sum_of(*aborted) > 0) {
     throw InputError("{} tracks were left unfinished", sum_of(*aborted));
   }
-  JsonNode const beam = output["input"]["primary_options"];
+  JsonNode const beam = celer_sim_beam(output);
   JsonNode const time = runner["time"];
   Sample sample;
   sample.primaries =

@@ -11,12 +11,15 @@ class CelerSim : public Engine {
 
   std::optional<std::string> limitation(Job const& job) const override;
   Command command(Job const& job, Work const& work) const override;
-  Reading read(Job const& job, Work const& work, JsonNode const& output) const override;
+  Reading read(Job const& job, Work const& work, ProcessResult const& process) const override;
   std::optional<std::string> cause(std::string const& output) const override;
 
  private:
   void examine(Seconds timeout) override;
 };
+
+/// The part of an output that has `num_events` and `primaries_per_event`.
+JsonNode celer_sim_beam(JsonNode const& output);
 
 /// The figures in a whole output of `celer-sim`. Throws `InputError` if it is that of a run that
 /// failed, or that left tracks unfinished.

@@ -6,14 +6,25 @@
 
 #include "engines/celer_sim.hpp"
 #include "engines/google_benchmark.hpp"
+#include "engines/plain_command.hpp"
 #include "engines/shower_sim.hpp"
 #include "support/error.hpp"
 
 namespace bench {
 
 EngineRecord Engine::record() const {
-  return {entry_.name, std::string(adapter_names[static_cast<int>(entry_.adapter)]), build_,
-          sha256_, geant4_};
+  return {entry_.name, std::string(adapter_names[static_cast<int>(entry_.adapter)]),
+          build_,      sha256_,
+          geant4_,     geant4_build_};
+}
+
+std::vector<Problem const*> Engine::problems(std::vector<Problem> const& catalogue) const {
+  std::vector<Problem const*> own;
+  for (Problem const& problem : catalogue) {
+    if (problem.command.has_value() == (entry_.adapter == Adapter::command))
+      own.push_back(&problem);
+  }
+  return own;
 }
 
 void Engine::prepare(Seconds timeout) {
@@ -53,6 +64,7 @@ std::unique_ptr<Engine> make_engine(EngineEntry entry) {
   }
   fill(not_applicable, not_applicable);
   if (entry.modes.empty()) entry.modes = {"cpu"};
+  if (entry.adapter == Adapter::command) return std::make_unique<PlainCommand>(entry);
   return std::make_unique<GoogleBenchmark>(entry);
 }
 

@@ -24,8 +24,15 @@ struct Job {
   Settings settings{};
   std::optional<double> range_cut{};  ///< In place of the problem's.
   int ranks = 0;                      ///< Of MPI. 0 is without it.
-  Words launcher{};                   ///< The command that starts them.
+  Words launcher{};                   ///< The command that starts them, or a profiler.
+  int seed_offset = 0;                ///< Added to the problem's.
 };
+
+/// The same case with another engine.
+inline Job with_engine(Job job, Engine const& engine) {
+  job.engine = &engine;
+  return job;
+}
 
 /// How much one process is to do. An engine goes by one or the other.
 struct Work {
@@ -56,9 +63,7 @@ class Engine {
   /// Whether it runs the catalogue's problems. If not, it has its own once it is prepared, and goes
   /// by `Work::seconds`.
   virtual bool simulates_showers() const { return true; }
-  virtual std::vector<Problem> const& problems(std::vector<Problem> const& catalogue) const {
-    return catalogue;
-  }
+  virtual std::vector<Problem const*> problems(std::vector<Problem> const& catalogue) const;
 
   /// Its cases of a problem in a mode. `chosen` is what the system asks for.
   virtual std::vector<Case> cases(Problem const& problem, std::string const& mode,
@@ -78,7 +83,7 @@ class Engine {
   virtual Command command(Job const& job, Work const& work) const = 0;
 
   /// Throws `InputError` if the output is not that of the work asked for.
-  virtual Reading read(Job const& job, Work const& work, JsonNode const& output) const = 0;
+  virtual Reading read(Job const& job, Work const& work, ProcessResult const& process) const = 0;
 
   /// The cause of a failure, where the output gives it better than the log's last line.
   virtual std::optional<std::string> cause(std::string const& /*output*/) const {
@@ -101,11 +106,17 @@ class Engine {
 
   std::optional<JsonNode> build_;
   std::optional<std::string> geant4_;
+  std::optional<std::string> geant4_build_;
 
  private:
   EngineEntry entry_;
   std::optional<std::string> sha256_;
 };
+
+/// A text that a program has printed, as JSON. Throws `InputError`.
+inline JsonNode parse_result(std::string_view text) {
+  return JsonNode::parse(text, "the engine's result");
+}
 
 /// The entry's adapter, with its defaults filled in.
 std::unique_ptr<Engine> make_engine(EngineEntry entry);

@@ -50,7 +50,7 @@ Outcome execute(Job const& job, Work const& work, Seconds timeout,
   common.arguments.insert(common.arguments.begin(), job.launcher.begin(), job.launcher.end());
   std::vector<Command> commands;
   for (Slot const& slot : job.division.slots) commands.push_back(in_slot(common, slot));
-  auto const processes = run_processes(commands, meanwhile);
+  auto processes = run_processes(commands, meanwhile);
 
   auto const folders = private_folders(job);
   auto const fail = [&](ProcessResult const& process, Failure failure) {
@@ -68,10 +68,11 @@ Outcome execute(Job const& job, Work const& work, Seconds timeout,
     return fail(process, diagnose(process, job));
   }
   std::optional<Success> success;
-  for (ProcessResult const& process : processes) {
+  for (ProcessResult& process : processes) {
     try {
-      std::string const output = without_private_paths(process.output, folders);
-      Reading reading = engine.read(job, work, JsonNode::parse(output, "the engine's result"));
+      for (std::string* const text : {&process.output, &process.side_output})
+        *text = without_private_paths(*text, folders);
+      Reading reading = engine.read(job, work, process);
       reading.sample.wall_seconds = process.wall.count();
       if (!success) success = {{}, reading.result};
       success->samples.push_back(reading.sample);
@@ -84,7 +85,9 @@ Outcome execute(Job const& job, Work const& work, Seconds timeout,
 
 Command in_slot(Command command, Slot const& slot) {
   command.cpus = slot.cpus;
-  for (auto const& [name, value] : slot.environment) command.environment[name] = value;
+  for (auto const& [name, value] : slot.environment) {
+    if (!slot.yields || !command.environment.contains(name)) command.environment[name] = value;
+  }
   return command;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <sstream>
 
 #include "support/error.hpp"
@@ -20,28 +21,85 @@ std::string pattern_for(std::string_view name) {
   return pattern + "$";
 }
 
-double seconds_per_unit(JsonNode const& unit) {
-  return std::pow(1e-3, unit.one_of(std::array<std::string_view, 4>{"s", "ms", "us", "ns"}));
+Words lines_of(std::string const& text) {
+  Words lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    if (!line.empty()) lines.push_back(line);
+  }
+  return lines;
+}
+
+/// The library writes a counter that is not finite as a bare word.
+std::string with_nulls(std::string_view text) {
+  std::string json;
+  bool is_quoted = false;
+  while (!text.empty()) {
+    std::size_t length = is_quoted && text[0] == '\\' ? 2 : 1;
+    std::string_view piece = text.substr(0, length);
+    is_quoted ^= piece == "\"";
+    for (std::string_view const word : {"NaN", "-NaN", "Infinity", "-Infinity"}) {
+      if (is_quoted || !text.starts_with(word)) continue;
+      piece = "null";
+      length = word.size();
+    }
+    json += piece;
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return json;
+}
+
+/// A program with a reporter of its own ignores `--benchmark_out`.
+JsonNode report_of(ProcessResult const& process) {
+  if (!process.side_output.empty()) return parse_result(with_nulls(process.side_output));
+  std::string_view const text = process.output;
+  std::size_t const key = text.find("\"context\"");
+  std::size_t const start = key == text.npos ? text.find('{') : text.rfind('{', key);
+  std::size_t const end = text.rfind('}');
+  return parse_result(with_nulls(start < end ? text.substr(start, end + 1 - start) : text));
+}
+
+/// From 1.9.0 on, a time is that of one thread's iteration, and no longer divided by the threads.
+bool has_time_of_one_thread(JsonNode const& report) {
+  auto const context = report.find("context");
+  std::string const version = context ? context->optional_text("library_version").value_or("") : "";
+  std::istringstream text(version.substr(version.starts_with('v') ? 1 : 0));
+  std::pair<int, int> number;
+  (text >> number.first).ignore() >> number.second;
+  return number >= std::pair(1, 9);
+}
+
+double seconds_of(JsonNode const& run) {
+  constexpr std::array<std::string_view, 4> units = {"s", "ms", "us", "ns"};
+  return run["real_time"].positive_number() * std::pow(1e-3, run["time_unit"].one_of(units));
 }
 
 }  // namespace
 
 void GoogleBenchmark::examine(Seconds timeout) {
-  auto const process =
-      run_process(completed({{"--benchmark_list_tests=true"}, ".", "", timeout}, entry().program));
-  std::istringstream lines(process.output);
-  for (std::string name; process.succeeded() && std::getline(lines, name);) {
-    if (name.empty() || std::ranges::count(benchmarks_, name, &Problem::name) > 0) continue;
-    benchmarks_.push_back({.name = name,
-                           .description = "A benchmark of " + entry().name,
-                           .folder = std::filesystem::current_path(),
-                           .geometry = "",
-                           .outside = std::nullopt,
-                           .suites = {suite_names.begin(), suite_names.end()},
-                           .per_event = 1,
-                           .digest_primaries = 1,
-                           .max_lost_tracks = usual_max_lost_tracks,
-                           .input = JsonNode::parse("{}", name)});
+  auto const list = [&](Words arguments) {
+    arguments.insert(arguments.begin(), "--benchmark_list_tests=true");
+    return run_process(completed({arguments, entry().folder, "", timeout}, entry().program));
+  };
+  ProcessResult const process = list({});
+  Words names = process.succeeded() ? lines_of(process.output) : Words();
+  // What it prints when nothing matches is its own, though a date in that may have moved on.
+  auto const shape = [](std::string line) {
+    std::erase_if(line, [](unsigned char letter) { return std::isdigit(letter); });
+    return line;
+  };
+  ProcessResult const none = list({"--benchmark_filter=^$"});
+  for (std::string const& line : none.output == process.output ? Words() : lines_of(none.output)) {
+    auto own = std::ranges::find(names, line);
+    if (own == names.end()) own = std::ranges::find(names, shape(line), shape);
+    if (own != names.end()) names.erase(own);
+  }
+  for (std::set<std::string> seen; std::string const& name : names) {
+    if (!seen.insert(name).second) {
+      throw InputError("{}: two benchmarks are named '{}'; give each a name of its own",
+                       entry().program.string(), name);
+    }
+    benchmarks_.push_back(own_problem(name, "A benchmark of " + entry().name));
   }
   if (benchmarks_.empty()) {
     throw InputError("{}: it lists no benchmarks ({})", entry().program.string(),
@@ -50,24 +108,34 @@ void GoogleBenchmark::examine(Seconds timeout) {
 }
 
 Command GoogleBenchmark::command(Job const& job, Work const& work) const {
-  return {{"--benchmark_filter=" + pattern_for(job.problem.name), "--benchmark_format=json",
-           fmt::format("--benchmark_min_time={:g}", work.seconds)}};
+  return {.arguments = {"--benchmark_filter=" + pattern_for(job.problem.name),
+                        "--benchmark_format=json", "--benchmark_out_format=json",
+                        fmt::format("--benchmark_out={}", side_output_file),
+                        fmt::format("--benchmark_min_time={:g}", work.seconds)},
+          .folder = entry().folder,
+          .has_side_output = true};
 }
 
-Reading GoogleBenchmark::read(Job const&, Work const&, JsonNode const& output) const {
-  JsonNode const runs = output["benchmarks"];
+Reading GoogleBenchmark::read(Job const&, Work const&, ProcessResult const& process) const {
+  JsonNode const report = report_of(process);
+  JsonNode const runs = report["benchmarks"];
   Sample sample;
+  Sample aggregate;
   for (JsonNode const& run : runs.elements()) {
     for (std::string const key : {"error_message", "skip_message"}) {
       if (auto const message = run.optional_text(key)) throw InputError("{}", *message);
     }
-    if (run.optional_text("run_type") == "aggregate") continue;
+    bool const is_aggregate = run.optional_text("run_type") == "aggregate";
+    if (is_aggregate && run.optional_text("aggregate_name") != "mean") continue;
+    // An aggregate's count is of repetitions, but its time is still that of an iteration.
+    Sample& sum = is_aggregate ? aggregate : sample;
     std::int64_t const iterations = run["iterations"].integer(1);
-    sample.primaries += iterations;
-    sample.transport_seconds +=
-        iterations * run["real_time"].positive_number() * seconds_per_unit(run["time_unit"]);
-    sample.threads = run.optional_count("threads");
+    sum.threads = run.optional_count("threads");
+    std::int64_t const sharing = has_time_of_one_thread(report) ? sum.threads.value_or(1) : 1;
+    sum.primaries += iterations;
+    sum.transport_seconds += iterations * seconds_of(run) / std::max<std::int64_t>(sharing, 1);
   }
+  if (sample.primaries == 0) sample = aggregate;
   if (sample.primaries == 0) runs.fail("it holds no timed run");
   // The rest is the context, which holds the host's name.
   return {sample, runs};

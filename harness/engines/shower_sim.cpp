@@ -23,6 +23,19 @@ std::int64_t checked_primaries(Problem const& problem, Workload const& load,
   return expect("primaries", load.primaries(), "event_file.primaries implies");
 }
 
+/// A dose is judged by its curve, which is along the beam unless the problem says otherwise.
+void add_dose_curve(Json& input) {
+  if (!input.value("dose", Json()).is_object() || input["dose"].contains("curve")) return;
+  Json const direction = input["primaries"].value("direction", Json());
+  std::size_t axis = 2;
+  if (direction.is_array() && direction.size() == 3 &&
+      std::ranges::all_of(direction, &Json::is_number)) {
+    auto const size = [&](std::size_t i) { return std::abs(direction[i].get<double>()); };
+    axis = std::ranges::max({2, 0, 1}, {}, size);
+  }
+  input["dose"]["curve"] = std::string(1, "xyz"[axis]);
+}
+
 }  // namespace
 
 void ShowerSim::examine(Seconds timeout) {
@@ -47,6 +60,7 @@ std::optional<JsonNode> ShowerSim::ask(Path const& program, Seconds timeout,
   abilities.choices =
       Choices{info.texts("navigators"), info.texts("precisions")}.or_else(abilities.choices);
   if (auto const version = info.optional_text("geant4")) geant4_ = version;
+  if (auto const build = info.optional_text("geant4_build")) geant4_build_ = build;
   return info.find("build");
 } catch (InputError const& error) {
   note("'{} info' failed ({}); trying the cases all the same", program.string(), error.what());
@@ -125,6 +139,8 @@ Command ShowerSim::command(Job const& job, Work const& work) const {
   // Two cores feed the GPU.
   if (job.key.mode == "mixed") input["run"]["threads"] = std::max(cores - 2, 1);
   input = Json::parse(patched(input));
+  add_dose_curve(input);
+  if (job.seed_offset != 0) input["seed"] = input.value("seed", std::uint64_t{1}) + job.seed_offset;
   input["run"].update(Json(job.settings));
   if (job.range_cut) input["physics"]["range_cut"] = *job.range_cut;
   Words arguments = {"run", "-"};
@@ -132,7 +148,8 @@ Command ShowerSim::command(Job const& job, Work const& work) const {
   return {arguments, job.problem.folder, json_text(input)};
 }
 
-Reading ShowerSim::read(Job const& job, Work const& work, JsonNode const& output) const {
+Reading ShowerSim::read(Job const& job, Work const& work, ProcessResult const& process) const {
+  JsonNode const output = parse_result(process.output);
   Sample sample;
   sample.primaries = checked_primaries(job.problem, workload_of(job, work), output);
   if (job.ranks > 0 && std::ssize(output["events_by_rank"].elements()) != job.ranks) {

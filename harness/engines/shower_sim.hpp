@@ -18,7 +18,7 @@ class ShowerSim : public Engine {
   std::int64_t work_unit(Job const& job) const override;
   std::optional<std::string> limitation(Job const& job) const override;
   Command command(Job const& job, Work const& work) const override;
-  Reading read(Job const& job, Work const& work, JsonNode const& output) const override;
+  Reading read(Job const& job, Work const& work, ProcessResult const& process) const override;
   bool has_declined(Job const& job, ProcessResult const& process) const override;
 
  private:

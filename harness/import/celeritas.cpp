@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "engines/celer_sim.hpp"
 #include "engines/execute.hpp"
@@ -108,7 +109,7 @@ Instance read_raw(JsonNode const& output, Recorded& recorded) {
   if (auto const exception = result->find("exception")) {
     return failure_of(output, describe_celeritas_exception(*exception));
   }
-  JsonNode const beam = output["input"]["primary_options"];
+  JsonNode const beam = celer_sim_beam(output);
   recorded.events = beam["num_events"].integer(1, 65536);
   recorded.per_event = beam["primaries_per_event"].integer(1);
   try {
@@ -162,14 +163,18 @@ class Reader {
     if (recorded) cases_.emplace(recorded->key.name(), *recorded);
   }
 
-  /// A case that was run and left no result has failed.
+  /// It lists the cases of the newest run. One that left no result has failed, and the results of
+  /// any other are stale.
   void read_index(Path const& file) try {
+    std::set<std::string> listed;
     for (JsonNode const& entry : load(file).elements()) {
       auto const pair = entry.elements();
       if (pair.size() != 2) entry.fail("expected a key and a name");
       Case const key = read_name(pair[1]);
       cases_.emplace(key.name(), Recorded{key});
+      listed.insert(key.name());
     }
+    std::erase_if(cases_, [&](auto const& each) { return !listed.contains(each.first); });
   } catch (InputError const& error) {
     damage_.push_back(fmt::format("{}; passing over the rest of that file", error.what()));
   }

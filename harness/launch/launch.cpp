@@ -7,30 +7,13 @@
 #include <iterator>
 
 #include "support/error.hpp"
+#include "support/scratch_folder.hpp"
 #include "support/words.hpp"
 
 namespace bench {
 namespace {
 
 constexpr char launched_variable[] = "SHOWERBENCH_LAUNCHED";
-
-/// A folder of its own for one job's script and output.
-class JobFolder {
- public:
-  explicit JobFolder(Path const& work_folder) {
-    make_writable_folder(work_folder / "jobs");
-    std::string name = std::filesystem::absolute(work_folder) / "jobs" / "showerbench-XXXXXX";
-    if (!::mkdtemp(name.data())) throw std::system_error(errno, std::generic_category(), name);
-    path = name;
-  }
-  JobFolder(JobFolder const&) = delete;
-  ~JobFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-  }
-
-  Path path;
-};
 
 /// Copies a file to a stream as it grows.
 struct Relay {
@@ -53,11 +36,23 @@ std::string slurm_file(Path const& file) {
   return text;
 }
 
+/// A network disk shows what another node has written only after a while.
+void wait_for_files(Path const& folder, std::ptrdiff_t count) {
+  constexpr std::chrono::seconds patience(30);
+  auto const are_there = [&] {
+    return std::distance(std::filesystem::directory_iterator(folder), {}) >= count;
+  };
+  if (are_there()) return;
+  for (auto const end = Clock::now() + patience; !are_there() && Clock::now() < end;)
+    pause_for(Seconds(0.2));
+  pause_for(Seconds(0.5));  // For the rest of their text.
+}
+
 int run_in_slurm(std::string const& script, Path const& work_folder) {
-  JobFolder const folder(work_folder);
-  std::string const name = folder.path.filename();
-  Relay output{folder.path / "output", stdout};
-  Relay log{folder.path / "log", stderr};
+  ScratchFolder const folder(work_folder / "jobs");
+  std::string const name = folder.path().filename();
+  Relay output{folder.path() / "output", stdout};
+  Relay log{folder.path() / "log", stderr};
   note("submitting the job {} to Slurm", name);
   Clock::time_point next_look;
   ProcessResult const sbatch = run_process(
@@ -71,10 +66,11 @@ int run_in_slurm(std::string const& script, Path const& work_folder) {
         next_look = Clock::now() + std::chrono::seconds(1);
         log.update();
       });
-  log.update();
-  output.update();
   std::string const id = sbatch.output.substr(0, sbatch.output.find_first_of(";\n"));
   if (id.empty()) throw InputError("sbatch did not take the job ({})", sbatch.describe());
+  wait_for_files(folder.path(), 2);
+  log.update();
+  output.update();
   if (!std::filesystem::exists(log.file)) {
     throw std::runtime_error(fmt::format(
         "job {} left no log: it was cancelled in the queue, or its node cannot write to {}", id,

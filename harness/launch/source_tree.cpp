@@ -75,20 +75,15 @@ SourceTree::SourceTree(Path const& repository, Path const& work_folder)
     : repository_(git(repository, {"rev-parse", "--show-toplevel"})),
       folder_(std::filesystem::absolute(work_folder) / "bisect" /
               sha256(repository_.string()).substr(0, 12)),
-      lock_(wait_for_lock(folder_, "another bisection of this repository")) {
+      lock_(wait_for_lock(folder_, "another bisect or gate of this repository")) {
   std::filesystem::remove_all(folder_ / "programs");
-  // Its build folder is kept, but not a clone that a kill may have left locked or half made.
-  std::filesystem::remove_all(folder_ / "source/.git");
-  std::filesystem::remove_all(folder_ / "clone");
-  std::filesystem::create_directories(folder_ / "source");
-  git(folder_, {"clone", "--quiet", "--shared", "--no-checkout", "--", repository_, "clone"});
-  std::filesystem::rename(folder_ / "clone/.git", folder_ / "source/.git");
 }
 
-std::vector<std::string> SourceTree::commits(std::string const& range) const {
+std::pair<std::string, std::string> SourceTree::ends_of(std::string const& range,
+                                                        char const* form) const {
   auto const dots = range.find("..");
   if (dots == range.npos || dots == 0)
-    throw InputError("{}: expected a range of commits, as GOOD..BAD", range);
+    throw InputError("{}: expected a range of commits, as {}", range, form);
   auto const resolve = [&](std::string const& name) {
     try {
       return git(repository_, {"rev-parse", "--verify", "--end-of-options", name + "^{commit}"});
@@ -96,8 +91,36 @@ std::vector<std::string> SourceTree::commits(std::string const& range) const {
       throw InputError("{}: it has no commit '{}'", repository_.string(), name);
     }
   };
-  std::string const good = resolve(range.substr(0, dots));
-  std::string const bad = resolve(range.ends_with("..") ? "HEAD" : range.substr(dots + 2));
+  std::string const last = range.substr(std::min(range.find_first_not_of('.', dots), range.size()));
+  return {resolve(range.substr(0, dots)), resolve(last.empty() ? "HEAD" : last)};
+}
+
+std::pair<std::string, std::string> SourceTree::branch(std::string const& range) const {
+  auto const [base, head] = ends_of(range, "BASE..HEAD");
+  std::string fork;
+  try {
+    fork = git(repository_, {"merge-base", base, head});
+  } catch (InputError const&) {
+    throw InputError("{}: the two have no commit in common; fetch the whole history", range);
+  }
+  if (fork == head && base != head) throw InputError("{}: BASE must come before HEAD", range);
+  return {fork, head};
+}
+
+Words SourceTree::trailers(std::string const& key, std::string const& base,
+                           std::string const& head) const {
+  std::istringstream lines(
+      git(repository_, {"log", fmt::format("--format=%(trailers:key={},valueonly,unfold)", key),
+                        base + ".." + head}));
+  Words values;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.empty()) values.push_back(line);
+  }
+  return values;
+}
+
+std::vector<std::string> SourceTree::commits(std::string const& range) const {
+  auto const [good, bad] = ends_of(range, "GOOD..BAD");
   if (good == bad || git(repository_, {"merge-base", good, bad}) != good) {
     throw InputError("{}: the good commit must come before the bad one", range);
   }
@@ -113,14 +136,30 @@ std::string SourceTree::subject(std::string const& commit) const {
   return git(repository_, {"log", "-1", "--format=%s", commit});
 }
 
-Path SourceTree::build(std::string const& commit, Recipe const& recipe) const {
-  Path const source = folder_ / "source";
+Path SourceTree::build_in(std::string const& clone, std::string const& commit,
+                          Recipe const& recipe) const {
+  Path const source = folder_ / clone;
+  if (cloned_.insert(clone).second) {
+    // Its build folder is kept, but not a clone that a kill may have left locked or half made.
+    std::filesystem::remove_all(source / ".git");
+    std::filesystem::remove_all(folder_ / "clone");
+    std::filesystem::create_directories(source);
+    git(folder_, {"clone", "--quiet", "--shared", "--no-checkout", "--", repository_, "clone"});
+    std::filesystem::rename(folder_ / "clone/.git", source / ".git");
+    // Files that are as they should be then keep their dates, and need not be compiled again.
+    git(source, {"reset", "--quiet", commit});
+  }
   git(source, {"checkout", "--quiet", "--force", "--detach", commit});
   // What another commit has left must not pass for this one's source.
   git(source, {"clean", "--quiet", "--force", "-d", "--exclude=/build*/"});
+  recipe.build(source);
+  return source;
+}
+
+Path SourceTree::build(std::string const& commit, Recipe const& recipe) const {
   Path const copy = folder_ / "programs" / commit / recipe.program.filename();
   std::filesystem::create_directories(copy.parent_path());
-  Path const program = recipe.build(source);
+  Path const program = build_in("source", commit, recipe) / recipe.program;
   constexpr auto replace = std::filesystem::copy_options::overwrite_existing;
   std::filesystem::copy_file(program, copy, replace);
   if (Path const geant4 = geant4_program_beside(program); std::filesystem::exists(geant4)) {

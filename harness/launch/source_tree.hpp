@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,25 +29,38 @@ struct BuildFailure : std::runtime_error {
   std::string log;  ///< Its end.
 };
 
-/// A scratch clone of a git repository. The user's own checkout is never touched.
+/// Scratch clones of a git repository. The user's own checkout is never touched.
 class SourceTree {
  public:
-  /// Waits for any other process that is using the clone. Throws `InputError` if there is no
+  /// Waits for any other process that is using the clones. Throws `InputError` if there is no
   /// repository.
   SourceTree(Path const& repository, Path const& work_folder);
 
   /// GOOD, and then the first parents up to BAD, for `GOOD..BAD`. Throws `InputError`.
   std::vector<std::string> commits(std::string const& range) const;
 
+  /// The commit from which HEAD branched off BASE, and HEAD, for `BASE..HEAD`. Throws `InputError`.
+  std::pair<std::string, std::string> branch(std::string const& range) const;
+
   std::string subject(std::string const& commit) const;
+
+  /// The values of a trailer in the commits after `base`, up to `head`.
+  Words trailers(std::string const& key, std::string const& base, std::string const& head) const;
 
   /// Builds a commit, and returns a copy of its program that later builds leave alone.
   Path build(std::string const& commit, Recipe const& recipe) const;
 
+  /// For a program that needs the files around it. Returns the clone of that name, in which the
+  /// commit is built.
+  Path build_in(std::string const& clone, std::string const& commit, Recipe const& recipe) const;
+
  private:
+  std::pair<std::string, std::string> ends_of(std::string const& range, char const* form) const;
+
   Path repository_;
   Path folder_;
   Descriptor lock_;
+  mutable std::set<std::string> cloned_;
 };
 
 }  // namespace bench

@@ -98,6 +98,9 @@ CaseResult load_case_result(Path const& file) {
   result.status = read_status(root["status"]);
   result.message = root.optional_text("message");
   result.input_sha256 = root.optional_text("input_sha256");
+  result.bare_input_sha256 = root.optional_text("bare_input_sha256");
+  result.program_sha256 = root.optional_text("program_sha256");
+  result.instructions = root.optional_number("instructions");
   result.per_event = root["per_event"].positive_number();
   result.max_lost_tracks = root.optional_number("max_lost_tracks").value_or(usual_max_lost_tracks);
   if (auto const node = root.find("instances")) result.instances = node->integer(1, 65536);
@@ -123,6 +126,7 @@ std::string case_file_text(CaseResult const& result) {
                {"status", name_of(result.status)},
                {"message", result.message},
                {"input_sha256", result.input_sha256},
+               {"instructions", result.instructions},
                {"per_event", whole == result.per_event ? Json(whole) : Json(result.per_event)},
                {"max_lost_tracks", result.max_lost_tracks},
                {"instances", result.instances},
@@ -132,6 +136,8 @@ std::string case_file_text(CaseResult const& result) {
                {"repeats", result.repeats},
                {"engine_result", result.engine_result},
                {"failed_process", result.failed_process}});
+  if (result.bare_input_sha256) json["bare_input_sha256"] = result.bare_input_sha256;
+  if (result.program_sha256) json["program_sha256"] = result.program_sha256;
   return json_text(json);
 }
 

@@ -64,7 +64,10 @@ struct CaseResult {
   Status status = Status::ok;
   std::optional<std::string> message;
   std::optional<std::string> input_sha256;
-  double per_event = 1;  ///< Primaries; their mean, for a file of events.
+  std::optional<std::string> bare_input_sha256;  ///< See `GeometryLookup`.
+  std::optional<std::string> program_sha256;     ///< Only where it is not the run's own program.
+  std::optional<double> instructions;            ///< For each primary.
+  double per_event = 1;                          ///< Primaries; their mean, for a file of events.
   double max_lost_tracks = usual_max_lost_tracks;
   std::int64_t instances = 1;  ///< The processes that ran at once.
   Settings settings;           ///< Those that `tune` had stored.

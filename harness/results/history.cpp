@@ -12,15 +12,47 @@ namespace {
 
 constexpr char acceptances_file_name[] = "accepted.json";
 
-std::vector<Acceptance> load_acceptances(Path const& system_folder) {
+/// A withdrawn one stays in the file, for the record.
+struct Acceptances {
+  std::vector<Acceptance> accepted;
+  std::vector<Acceptance> withdrawn;
+};
+
+std::vector<Acceptance> read_acceptances(JsonNode const& list) {
   std::vector<Acceptance> all;
-  Path const file = system_folder / acceptances_file_name;
-  if (!std::filesystem::exists(file)) return all;
-  for (JsonNode const& node : JsonNode::load(file, 64 * mebibyte)["accepted"].elements()) {
-    all.push_back(
-        {node["run"].text(), node.texts("cases"), node["reason"].text(), node["date"].text()});
+  for (JsonNode const& node : list.elements()) {
+    all.push_back({node["run"].text(), node.texts("cases"), node["reason"].text(),
+                   node["date"].text(), node.texts("aspects"), node.texts("retired")});
   }
   return all;
+}
+
+Acceptances load_acceptances(Path const& system_folder) {
+  Path const file = system_folder / acceptances_file_name;
+  if (!is_stored(file)) return {};
+  JsonNode const root = JsonNode::load(file, 64 * mebibyte);
+  Acceptances all{read_acceptances(root["accepted"]), {}};
+  if (auto const list = root.find("withdrawn")) all.withdrawn = read_acceptances(*list);
+  return all;
+}
+
+void save_acceptances(Path const& system_folder, Acceptances const& all) {
+  write_atomically(
+      system_folder / acceptances_file_name,
+      json_text(
+          {{"format", file_format}, {"accepted", all.accepted}, {"withdrawn", all.withdrawn}}));
+}
+
+/// The oldest first, with those that have lost their summary.
+std::vector<Path> all_runs_in(Path const& system_folder) {
+  std::vector<Path> runs;
+  std::error_code absent;
+  for (Path const& folder : std::filesystem::directory_iterator(system_folder, absent)) {
+    if (is_stored(folder / summary_file_name) || std::filesystem::exists(folder / "cases", absent))
+      runs.push_back(folder);
+  }
+  std::ranges::sort(runs);
+  return runs;
 }
 
 struct Loaded {
@@ -58,6 +90,7 @@ Night load_night(Path const& folder, std::vector<std::string>& damage) {
   } catch (InputError const& error) {
     damage.push_back(fmt::format("{}; that run counts as unconfirmed", error.what()));
   }
+  night.references = load_references(folder, damage);
   return night;
 }
 
@@ -65,10 +98,10 @@ History load_history(Path const& system_folder) {
   History history;
   history.system =
       std::filesystem::absolute(system_folder / "").lexically_normal().parent_path().filename();
-  std::vector<Path> folders = runs_in(system_folder);
-  std::ranges::reverse(folders);
-  for (Loaded& each : load_nights(folders)) {
-    history.newest_is_damaged = !each.night;
+  std::vector<Path> const folders = all_runs_in(system_folder);
+  for (auto folder = folders.begin(); Loaded & each : load_nights(folders)) {
+    if (!each.night) history.last_damaged_run = folder->filename();
+    ++folder;
     if (each.night) {
       // The folder's name is what orders the runs, and what the user knows one by.
       each.night->summary.header.run = each.night->folder.filename();
@@ -77,7 +110,7 @@ History load_history(Path const& system_folder) {
     history.damage.insert(history.damage.end(), each.damage.begin(), each.damage.end());
   }
   try {
-    history.acceptances = load_acceptances(system_folder);
+    history.acceptances = load_acceptances(system_folder).accepted;
   } catch (InputError const& error) {
     history.damage.push_back(fmt::format("{}; no change counts as accepted", error.what()));
   }
@@ -86,17 +119,25 @@ History load_history(Path const& system_folder) {
 
 void add_acceptance(Path const& system_folder, Acceptance const& acceptance) {
   Descriptor const lock = lock_folder(system_folder, WhenLocked::wait);
-  std::vector<Acceptance> all = load_acceptances(system_folder);
-  all.push_back(acceptance);
-  write_atomically(system_folder / acceptances_file_name,
-                   json_text({{"format", file_format}, {"accepted", all}}));
+  Acceptances all = load_acceptances(system_folder);
+  all.accepted.push_back(acceptance);
+  save_acceptances(system_folder, all);
+}
+
+Acceptance withdraw_acceptance(Path const& system_folder) {
+  Descriptor const lock = lock_folder(system_folder, WhenLocked::wait);
+  Acceptances all = load_acceptances(system_folder);
+  if (all.accepted.empty()) throw InputError("{}: nothing is accepted", system_folder.string());
+  all.withdrawn.push_back(all.accepted.back());
+  all.accepted.pop_back();
+  save_acceptances(system_folder, all);
+  return all.withdrawn.back();
 }
 
 void to_json(Json& json, Acceptance const& acceptance) {
-  json = {{"run", acceptance.run},
-          {"cases", acceptance.cases},
-          {"reason", acceptance.reason},
-          {"date", acceptance.date}};
+  json = {{"run", acceptance.run},         {"cases", acceptance.cases},
+          {"reason", acceptance.reason},   {"date", acceptance.date},
+          {"aspects", acceptance.aspects}, {"retired", acceptance.retired}};
 }
 
 }  // namespace bench

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "results/confirmations.hpp"
+#include "results/references.hpp"
 #include "results/summary.hpp"
 
 namespace bench {
@@ -13,16 +14,19 @@ struct Night {
   Path folder;
   Summary summary;
   Confirmations confirmations{};
+  References references{};
 
   RunHeader const& header() const { return summary.header; }
 };
 
-/// An intended change: from `run` on, what came before it is no baseline for these cases.
+/// An intended change: each case's newest result up to `run` is its baseline from then on.
 struct Acceptance {
   std::string run;
   std::vector<std::string> cases;  ///< Their names.
   std::string reason;
   std::string date;
+  std::vector<std::string> aspects{};  ///< None: all.
+  std::vector<std::string> retired{};  ///< Those of `cases` that are no longer expected to run.
 };
 
 /// All that is stored of one system.
@@ -31,7 +35,11 @@ struct History {
   std::vector<Night> nights;  ///< The oldest first.
   std::vector<Acceptance> acceptances;
   std::vector<std::string> damage;  ///< What is wrong with each file that was passed over.
-  bool newest_is_damaged = false;
+  std::string last_damaged_run;     ///< The newest that cannot be read, if any.
+
+  bool newest_is_damaged() const {
+    return last_damaged_run > (nights.empty() ? "" : nights.back().header().run);
+  }
 };
 
 /// Throws `InputError` if its summary is damaged. Other damage is added to `damage`.
@@ -40,6 +48,10 @@ Night load_night(Path const& folder, std::vector<std::string>& damage);
 History load_history(Path const& system_folder);
 
 void add_acceptance(Path const& system_folder, Acceptance const& acceptance);
+
+/// Withdraws the last one, and returns it. Throws `InputError` if there is none.
+Acceptance withdraw_acceptance(Path const& system_folder);
+
 void to_json(Json& json, Acceptance const& acceptance);
 
 }  // namespace bench

@@ -23,7 +23,7 @@ std::vector<Path> runs_in(Path const& system_folder) {
   std::vector<Path> runs;
   std::error_code absent;
   for (auto const& entry : std::filesystem::directory_iterator(system_folder, absent)) {
-    if (std::filesystem::exists(entry.path() / summary_file_name, absent)) runs.push_back(entry);
+    if (is_stored(entry.path() / summary_file_name)) runs.push_back(entry);
   }
   std::ranges::sort(runs, std::greater());
   return runs;
@@ -32,7 +32,7 @@ std::vector<Path> runs_in(Path const& system_folder) {
 Path find_run(Path const& given) {
   if (given.filename() == summary_file_name)
     return given.has_parent_path() ? given.parent_path() : ".";
-  if (std::filesystem::exists(given / summary_file_name)) return given;
+  if (is_stored(given / summary_file_name)) return given;
   std::vector<Path> runs;
   for (Path const& system_folder : systems_in(given))
     runs.push_back(runs_in(system_folder).front());
@@ -61,7 +61,7 @@ RunRecord RunRecord::load(Path const& folder) {
   sort_cases(record.plan_);
   for (Case const& key : record.plan_) {
     Path const file = folder / case_file(key);
-    if (!std::filesystem::exists(file)) continue;
+    if (!is_stored(file)) continue;
     try {
       CaseResult const result = load_case_result(file);
       if (result.key != key) throw InputError("{}: it holds {}", file.string(), result.key.name());
@@ -96,15 +96,16 @@ RunFolder::RunFolder(Path path, Descriptor lock, RunRecord record)
 
 RunFolder RunFolder::create(Path const& system_folder, RunHeader header) {
   make_writable_folder(system_folder);
+  std::optional<std::time_t> given = parse_date(header.started);
   while (true) {
-    header.run = header.started = format_date(std::time(nullptr));
+    header.run = header.started = format_date(given ? (*given)++ : std::time(nullptr));
     std::erase(header.run, ':');
     Path const folder = system_folder / header.run;
     if (std::filesystem::create_directory(folder)) {
       return {folder, lock_folder(folder, WhenLocked::wait), RunRecord(std::move(header))};
     }
     // Another run has this second's name.
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    if (!given) std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
 }
 

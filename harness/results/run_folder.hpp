@@ -50,7 +50,8 @@ class RunRecord {
 /// Writes a run, which no other process may write meanwhile.
 class RunFolder {
  public:
-  /// Makes a folder named for the present second, and fills in the header's name and date.
+  /// Makes a folder named for the header's date, or without one for the present second, and fills
+  /// in the header's name and date.
   static RunFolder create(Path const& system_folder, RunHeader header);
 
   /// Throws `InputError` if another process is writing the run.

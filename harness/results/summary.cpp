@@ -84,7 +84,8 @@ std::vector<EngineRecord> read_engines(JsonNode const& root) {
   std::vector<EngineRecord> engines;
   for (JsonNode const& node : list->elements()) {
     engines.push_back({node["name"].text(), node["adapter"].text(), node.find("build"),
-                       node.optional_text("sha256"), node.optional_text("geant4")});
+                       node.optional_text("sha256"), node.optional_text("geant4"),
+                       node.optional_text("geant4_build")});
   }
   return engines;
 }
@@ -94,7 +95,10 @@ CaseSummary read_row(JsonNode const& row) {
           .status = read_status(row["status"]),
           .message = row.optional_text("message"),
           .input_sha256 = row.optional_text("input_sha256"),
+          .bare_input_sha256 = row.optional_text("bare_input_sha256"),
           .digest = row.optional_text("digest"),
+          .digest_primaries = row.optional_count("digest_primaries"),
+          .instructions = row.optional_number("instructions"),
           .cores = row.optional_count("cores"),
           .primaries = row.optional_count("primaries"),
           .instances = row.optional_count("instances").value_or(1),
@@ -115,6 +119,7 @@ CaseSummary read_row(JsonNode const& row) {
 
 RunHeader read_header(JsonNode const& root) {
   if (!parse_date(root["started"].text())) root["started"].fail("expected a date in ISO 8601");
+  auto const nightly = root.find("nightly");
   return {.run = root["run"].text(),
           .started = root["started"].text(),
           .suite = root["suite"].text(),
@@ -126,7 +131,8 @@ RunHeader read_header(JsonNode const& root) {
           .engines = read_engines(root),
           .filters = root.texts("filters"),
           .imported = root.optional_text("imported"),
-          .choices = {root.texts("navigators"), root.texts("precisions")}};
+          .choices = {root.texts("navigators"), root.texts("precisions")},
+          .is_nightly = nightly ? std::optional(nightly->flag()) : std::nullopt};
 }
 
 }  // namespace
@@ -157,11 +163,9 @@ std::optional<std::string> RunHeader::sha256_of(std::string const& engine) const
 }
 
 static void to_json(Json& json, EngineRecord const& engine) {
-  json = {{"name", engine.name},
-          {"adapter", engine.adapter},
-          {"build", engine.build},
-          {"sha256", engine.sha256},
-          {"geant4", engine.geant4}};
+  json = {{"name", engine.name},     {"adapter", engine.adapter},
+          {"build", engine.build},   {"sha256", engine.sha256},
+          {"geant4", engine.geant4}, {"geant4_build", engine.geant4_build}};
 }
 
 static void to_json(Json& json, CaseSummary const& row) {
@@ -172,6 +176,8 @@ static void to_json(Json& json, CaseSummary const& row) {
        {"message", row.message},
        {"input_sha256", row.input_sha256},
        {"digest", row.digest},
+       {"digest_primaries", row.digest_primaries},
+       {"instructions", row.instructions},
        {"cores", row.cores},
        {"primaries", row.primaries},
        {"file", case_file(row.key).string()},
@@ -186,6 +192,7 @@ static void to_json(Json& json, CaseSummary const& row) {
        {"actions", row.actions},
        {"events_per_wh", row.events_per_wh},
        {"energy", row.energy}});
+  if (row.bare_input_sha256) json["bare_input_sha256"] = row.bare_input_sha256;
   write_estimate(json, "primaries_per_s", row.primaries_per_s);
   write_speedup(json, "speedup", row.speedup);
   write_speedup(json, "speedup_g4", row.speedup_g4);
@@ -210,7 +217,12 @@ CaseSummary summarise(CaseResult const& result) {
   row.input_sha256 = result.input_sha256;
   row.instances = result.instances;
   row.settings = result.settings;
-  if (result.digest_run) row.digest = result.digest_run->digest;
+  row.bare_input_sha256 = result.bare_input_sha256;
+  row.instructions = result.instructions;
+  if (result.digest_run) {
+    row.digest = result.digest_run->digest;
+    row.digest_primaries = result.digest_run->primaries;
+  }
   if (result.status != Status::ok) return row;
 
   row.cores = result.repeats.front().threads;
@@ -240,6 +252,11 @@ void add_speedups(std::vector<CaseSummary>& cases) {
     if (!row.speedup_g4)
       row.speedup_g4 =
           speedup_over({key.problem, std::string(geant4_mode), key.engine}, row, cases);
+    // It may also be another engine's.
+    for (CaseSummary const& other : cases) {
+      if (!row.speedup_g4 && other.key.problem == key.problem && other.key.mode == geant4_mode)
+        row.speedup_g4 = speedup_over(other.key, row, cases);
+    }
     if (key != key.in_double()) row.speedup_double = speedup_over(key.in_double(), row, cases);
     if (key != key.with_solids()) row.speedup_solids = speedup_over(key.with_solids(), row, cases);
   }
@@ -301,6 +318,7 @@ std::string summary_file_text(Summary const& summary) {
                     {"navigators", header.choices.navigators},
                     {"precisions", header.choices.precisions},
                     {"imported", header.imported},
+                    {"nightly", header.is_nightly},
                     {"digests_agree", agree},
                     {"cases", summary.cases},
                     {"pending", summary.pending}});

@@ -13,9 +13,10 @@ namespace bench {
 struct EngineRecord {
   std::string name;
   std::string adapter;
-  std::optional<JsonNode> build;        ///< Its account of itself.
-  std::optional<std::string> sha256{};  ///< Of the program.
-  std::optional<std::string> geant4{};  ///< The version in its Geant4 modes.
+  std::optional<JsonNode> build;              ///< Its account of itself.
+  std::optional<std::string> sha256{};        ///< Of the program.
+  std::optional<std::string> geant4{};        ///< The version in its Geant4 modes.
+  std::optional<std::string> geant4_build{};  ///< It tells builds of that version apart.
 };
 
 /// How and where a run was made.
@@ -31,6 +32,8 @@ struct RunHeader {
   std::vector<std::string> filters{};     ///< Those that it was started with.
   std::optional<std::string> imported{};  ///< The suite that made it, if this one did not.
   Choices choices{};                      ///< Those of the options that it was started with.
+  /// Whether `nightly` made it. None in a run from before that was recorded.
+  std::optional<bool> is_nightly{};
 
   std::optional<std::string> commit() const;
 
@@ -64,7 +67,10 @@ struct CaseSummary {
   Status status = Status::ok;
   std::optional<std::string> message;
   std::optional<std::string> input_sha256;
+  std::optional<std::string> bare_input_sha256{};  ///< See `GeometryLookup`.
   std::optional<std::string> digest;
+  std::optional<std::int64_t> digest_primaries{};
+  std::optional<double> instructions{};  ///< For each primary.
   std::optional<std::int64_t> cores;
   std::optional<std::int64_t> primaries;  ///< Of one repeat.
   std::int64_t instances = 1;

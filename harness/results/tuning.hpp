@@ -74,8 +74,14 @@ struct TuningConditions {
   std::string input_sha256;
   std::int64_t cores = 1;
   std::int64_t instances = 1;
+  std::optional<std::string> bare_input_sha256{};  ///< See `GeometryLookup`. It is not stored.
 
-  bool operator==(TuningConditions const&) const = default;
+  bool operator==(TuningConditions const& other) const {
+    return key == other.key && hardware == other.hardware && cores == other.cores &&
+           instances == other.instances &&
+           (input_sha256 == other.input_sha256 || input_sha256 == other.bare_input_sha256 ||
+            bare_input_sha256 == other.input_sha256);
+  }
 };
 
 struct Tuning {

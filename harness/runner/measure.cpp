@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "runner/meter.hpp"
+#include "runner/pairs.hpp"
 
 namespace bench {
 namespace {
@@ -13,13 +15,13 @@ namespace {
 struct Stages {
   Job const& job;
   MeasureSettings const& settings;
-  Progress const& progress;
+  Progress const* progress;  ///< May be null.
   CaseResult& result;
   Clock::time_point start = Clock::now();
 
   Success run(std::string const& stage, std::int64_t primaries, bool is_for_digest = false,
               bool is_metered = false) const {
-    progress.begin_stage(job.key, stage);
+    if (progress) progress->begin_stage(job.key, stage);
     Work const work{primaries, settings.effort.seconds, is_for_digest};
     Seconds const left = settings.timeout - (Clock::now() - start);
     Outcome outcome = is_metered ? execute_metered(job, work, left) : execute(job, work, left);
@@ -35,6 +37,16 @@ struct Stages {
 
   void take_digest() {
     result.digest_run = run("digest run", job.problem.digest_primaries, true).samples[0];
+  }
+
+  /// A program that cannot be sized has no digest run of its own. One that gives only tallies may
+  /// draw other numbers each time.
+  void adopt_digest() {
+    Sample first = result.repeats.front();
+    Json const& kept = result.engine_result.value().value();
+    if (!first.digest && kept.is_object() && kept.contains("per_primary"))
+      first.digest = sha256(kept["per_primary"].dump()).substr(0, 16);
+    if (first.digest) result.digest_run = first;
   }
 
   Success run_repeat(int count, std::int64_t primaries) const {
@@ -93,10 +105,9 @@ struct Stages {
   }
 };
 
-}  // namespace
-
-CaseResult measure(Job const& job, MeasureSettings const& settings, SizeBook& sizes,
-                   Progress const& progress) {
+/// `repeat` runs the repeats of an engine that can be sized.
+CaseResult in_stages(Job const& job, MeasureSettings const& settings, Progress const* progress,
+                     std::function<void(Stages&)> const& repeat) {
   CaseResult result;
   result.key = job.key;
   result.per_event = job.problem.primaries_per_event();
@@ -104,14 +115,16 @@ CaseResult measure(Job const& job, MeasureSettings const& settings, SizeBook& si
   result.instances = std::ssize(job.division.slots);
   result.settings = job.settings;
   if (job.geometry.file) result.input_sha256 = job.geometry.input_sha256;
+  result.bare_input_sha256 = job.geometry.bare_input_sha256;
   try {
     if (auto const obstacle = find_obstacle(job)) throw *obstacle;
     Stages stages{job, settings, progress, result};
     if (job.engine->simulates_showers()) {
       stages.take_digest();
-      stages.size_and_repeat(sizes);
+      repeat(stages);
     } else {
       stages.repeat(0);
+      stages.adopt_digest();
     }
   } catch (Failure const& failure) {
     result.status = failure.status;
@@ -119,6 +132,30 @@ CaseResult measure(Job const& job, MeasureSettings const& settings, SizeBook& si
     result.failed_process = failure.process;
   }
   return result;
+}
+
+}  // namespace
+
+CaseResult measure(Job const& job, MeasureSettings const& settings, SizeBook& sizes,
+                   Progress const& progress) {
+  return in_stages(job, settings, &progress,
+                   [&](Stages& stages) { stages.size_and_repeat(sizes); });
+}
+
+CaseResult measure_once(Job const& job, Work const& repeat, Seconds timeout) {
+  return in_stages(job, {{1, repeat.seconds}, timeout, false, false}, nullptr,
+                   [&](Stages& stages) { stages.repeat(repeat.primaries); });
+}
+
+Work size_quickly(Job const& job, double seconds, Seconds timeout) {
+  if (!job.engine->simulates_showers()) return {1, seconds};
+  auto const run = [&](std::int64_t primaries) {
+    return require_success(execute(job, {primaries, 0}, timeout));
+  };
+  Success const first = run(job.problem.digest_primaries);
+  auto const probe = [&](std::int64_t primaries) { return run(primaries).seconds(); };
+  Timing const few{first.samples[0].primaries, first.seconds()};
+  return {find_size(few, 1, seconds, probe, job.engine->work_unit(job)).primaries, seconds};
 }
 
 }  // namespace bench

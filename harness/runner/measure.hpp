@@ -19,4 +19,10 @@ struct MeasureSettings {
 CaseResult measure(Job const& job, MeasureSettings const& settings, SizeBook& sizes,
                    Progress const& progress);
 
+/// The digest run, and one repeat of this size.
+CaseResult measure_once(Job const& job, Work const& repeat, Seconds timeout);
+
+/// The work that takes so long, found without a `SizeBook`. Throws a `Failure`.
+Work size_quickly(Job const& job, double seconds, Seconds timeout);
+
 }  // namespace bench

@@ -37,7 +37,7 @@ std::optional<Size> SizeBook::find(Job const& job) const {
   for (Entry const& entry : entries_) {
     if (entry.key == job.key && entry.seconds_per_repeat == seconds_per_repeat_ &&
         entry.hardware == hardware_ && entry.cores == job.division.cores &&
-        entry.input_sha256 == job.geometry.input_sha256) {
+        job.geometry.has_hash(entry.input_sha256)) {
       return entry.size;
     }
   }

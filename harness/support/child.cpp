@@ -1,7 +1,9 @@
 #include "support/child.hpp"
 
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -47,12 +49,13 @@ constexpr int give_up_signal = SIGUSR1;
   ::_exit(1);
 }
 
-[[noreturn]] void become(Command const& command, std::array<int, 3> const& standard_streams,
-                         pid_t parent, pid_t group) {
+[[noreturn]] void become(Command const& command, Child::Descriptors const& streams, pid_t parent,
+                         pid_t group) {
   ::setpgid(0, group);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(1);
-  for (int stream = 0; stream < 3; ++stream) ::dup2(standard_streams[stream], stream);
+  for (int stream = 0; stream < 3; ++stream) ::dup2(streams[stream], stream);
+  if (streams[3] >= 0) ::fcntl(::dup2(streams[3], 3), F_SETFD, 0);
   for (auto const& [name, value] : command.environment) ::setenv(name.c_str(), value.c_str(), 1);
   cpu_set_t cpus{};
   for (int const cpu : command.cpus) CPU_SET(cpu, &cpus);
@@ -69,7 +72,7 @@ constexpr int give_up_signal = SIGUSR1;
 }  // namespace
 
 // posix_spawn cannot ask for a signal on the parent's death.
-Child::Child(Command const& command, std::array<int, 3> const& standard_streams)
+Child::Child(Command const& command, Descriptors const& streams)
     : is_left_alone_(command.is_left_alone) {
   pid_t const parent = ::getpid();
   sigset_t all;
@@ -81,7 +84,7 @@ Child::Child(Command const& command, std::array<int, 3> const& standard_streams)
   // Both sides set the group, so that it holds whichever runs first.
   if (guard_ > 0) ::setpgid(guard_, guard_);
   program_ = guard_ > 0 ? ::fork() : -1;
-  if (program_ == 0) become(command, standard_streams, parent, guard_);
+  if (program_ == 0) become(command, streams, parent, guard_);
   int const cause = errno;
   ::sigprocmask(SIG_SETMASK, &usual, nullptr);
   if (program_ < 0) {
@@ -105,9 +108,10 @@ Child::~Child() {
   ::waitpid(guard_, nullptr, 0);
 }
 
-bool Child::has_ended(siginfo_t& how) const {
+bool Child::has_ended(siginfo_t& how, rusage* usage) const {
   how = {};
-  ::waitid(P_PID, program_, &how, WEXITED | WNOHANG | WNOWAIT);
+  // The C library's waitid has no argument for the usage.
+  ::syscall(SYS_waitid, P_PID, program_, &how, WEXITED | WNOHANG | WNOWAIT, usage);
   return how.si_pid != 0;
 }
 

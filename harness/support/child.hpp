@@ -1,6 +1,7 @@
 #pragma once
 
 #include <signal.h>
+#include <sys/resource.h>
 
 #include <array>
 
@@ -14,12 +15,15 @@ namespace bench {
 /// therefore led by a guard, which does nothing but wait for that signal and then end the group.
 class Child {
  public:
-  Child(Command const& command, std::array<int, 3> const& standard_streams);
+  /// Standard input, output and error, and the side output or -1.
+  using Descriptors = std::array<int, 4>;
+
+  Child(Command const& command, Descriptors const& streams);
   Child(Child const&) = delete;
   ~Child();
 
-  /// `how` is filled in if it has.
-  bool has_ended(siginfo_t& how) const;
+  /// `how` and `usage` are filled in if it has.
+  bool has_ended(siginfo_t& how, rusage* usage = nullptr) const;
 
  private:
   bool is_left_alone_;

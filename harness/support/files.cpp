@@ -75,6 +75,18 @@ std::string read_unzipped(Path const& file, std::size_t max_bytes) {
   });
 }
 
+Path stored_form(Path const& file) {
+  std::error_code absent;
+  Path const zipped = file.string() + ".gz";
+  return !std::filesystem::exists(file, absent) && std::filesystem::exists(zipped, absent) ? zipped
+                                                                                           : file;
+}
+
+bool is_stored(Path const& file) {
+  std::error_code absent;
+  return std::filesystem::exists(stored_form(file), absent);
+}
+
 void write_atomically(Path const& file, std::string_view text) {
   Path const draft =
       file.parent_path() / fmt::format(".{}.{}.draft", file.filename().string(), ::getpid());

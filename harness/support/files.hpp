@@ -39,6 +39,10 @@ inline std::string read_program(Path const& file) { return read_file(file, 4096 
 /// As `read_file`, for a file that may be gzipped. The limit is on what comes out.
 std::string read_unzipped(Path const& file, std::size_t max_bytes);
 
+/// The file or, if only that is there, its gzipped form.
+Path stored_form(Path const& file);
+bool is_stored(Path const& file);
+
 /// Readers see the old content or the new, whenever the program or the machine stops.
 void write_atomically(Path const& file, std::string_view text);
 

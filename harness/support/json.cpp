@@ -85,7 +85,7 @@ JsonNode JsonNode::parse(std::string_view text, std::string source) {
 }
 
 JsonNode JsonNode::load(Path const& file, std::size_t max_bytes) {
-  JsonNode const root = parse(read_file(file, max_bytes), file.string());
+  JsonNode const root = parse(read_unzipped(stored_form(file), max_bytes), file.string());
   JsonNode const format = root["format"];
   if (format.value() != file_format) {
     format.expected(fmt::format("{}, the format that this version reads", file_format));

@@ -29,7 +29,7 @@ class JsonNode {
   /// Refuses repeated keys and nesting past `max_json_depth`. `source` names the text in errors.
   static JsonNode parse(std::string_view text, std::string source);
 
-  /// Reads an object whose `format` is `file_format`.
+  /// Reads an object whose `format` is `file_format`, from the `stored_form` of a file.
   static JsonNode load(Path const& file, std::size_t max_bytes);
 
   JsonNode operator[](std::string const& key) const;

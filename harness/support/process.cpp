@@ -41,7 +41,7 @@ Pipe make_pipe() {
 }
 
 /// A file and not a pipe, so that a child that never reads its input blocks nobody.
-Descriptor make_input(std::string_view text) {
+Descriptor make_memory_file(std::string_view text) {
   Descriptor file(::memfd_create("input", MFD_CLOEXEC));
   require(file.is_open() && file.write_all(text) && ::lseek(file.number(), 0, SEEK_SET) == 0,
           "cannot hold a program's input");
@@ -62,11 +62,14 @@ bool read_block(Descriptor& pipe, std::string& text) {
 class Watched {
  public:
   Watched(Command const& command, ProcessResult& result)
-      : timeout_(command.timeout), result_(result) {
-    Descriptor const input = make_input(command.input);
-    std::array streams = {input.number(), output_.writer.number(), log_.writer.number()};
+      : timeout_(command.timeout),
+        result_(result),
+        side_(command.has_side_output ? make_memory_file("") : Descriptor()) {
+    Descriptor const input = make_memory_file(command.input);
+    std::array streams = {input.number(), output_.writer.number(), log_.writer.number(),
+                          side_.number()};
     if (command.streams == Streams::shared || command.streams == Streams::messages) {
-      streams = {input.number(), STDOUT_FILENO, STDERR_FILENO};
+      streams = {input.number(), STDOUT_FILENO, STDERR_FILENO, side_.number()};
       std::fflush(stdout);
     }
     if (command.streams == Streams::merged || command.streams == Streams::messages)
@@ -89,7 +92,8 @@ class Watched {
 
   void update() {
     siginfo_t how;
-    bool const ended = child_->has_ended(how);
+    rusage usage{};
+    bool const ended = child_->has_ended(how, &usage);
     bool const had_output = read_block(output_.reader, result_.output);
     bool const had_log = read_block(log_.reader, result_.log);
     std::string& log = result_.log;
@@ -100,6 +104,11 @@ class Watched {
     } else if (ended && !had_output && !had_log) {
       result_.ending = how.si_code == CLD_EXITED ? Ending::exited : Ending::signalled;
       result_.code = how.si_status;
+      result_.peak_bytes = 1024 * usage.ru_maxrss;
+      if (side_.is_open()) ::lseek(side_.number(), 0, SEEK_SET);
+      for (std::string& text = result_.side_output; text.size() < max_process_output;) {
+        if (!read_block(side_, text)) break;
+      }
     } else if (result_.wall > timeout_) {
       result_.ending = Ending::timed_out;
     } else {
@@ -112,6 +121,7 @@ class Watched {
   Clock::time_point start_ = Clock::now();
   Seconds timeout_;
   ProcessResult& result_;
+  Descriptor side_;
   Pipe output_ = make_pipe();
   Pipe log_ = make_pipe();
   std::optional<Child> child_;

@@ -17,6 +17,7 @@ using Words = std::vector<std::string>;
 using Environment = std::map<std::string, std::string>;
 
 inline constexpr std::size_t max_process_output = 64 * mebibyte;
+inline constexpr char side_output_file[] = "/dev/fd/3";
 inline constexpr Seconds no_timeout{1e9};
 
 /// Where a program's standard output and error go.
@@ -40,6 +41,7 @@ struct Command {
   Words undo{};
   /// If it exits, what it has started may go on, as a mail program's delivery does.
   bool is_left_alone = false;
+  bool has_side_output = false;  ///< What it writes to `side_output_file` is kept.
 };
 
 enum class Ending { exited, signalled, timed_out, too_much_output, abandoned };
@@ -50,6 +52,10 @@ struct ProcessResult {
   std::string output;
   std::string log;  ///< The end of standard error.
   Seconds wall{};
+  std::string side_output{};
+  /// The largest resident size of the program or of a child of its. Linux counts in it what this
+  /// process had when it started the program.
+  std::int64_t peak_bytes = 0;
 
   bool succeeded() const { return ending == Ending::exited && code == 0; }
 

@@ -84,16 +84,18 @@ json simulate(json input, json const& script) {
   long const passes = beam.value("passes", 0L);
   long const events = passes > 0 ? 4 * passes : beam["events"].get<long>();
   long const primaries = passes > 0 ? 10 * passes : beam["per_event"].get<long>() * events;
-  double const seconds = primaries / script["rates"][mode].get<double>();
+  double const seconds =
+      script.value("slowdown", 1.0) * primaries / script["rates"][mode].get<double>();
   input["geometry"] = std::filesystem::absolute(input["geometry"].get<std::string>());
   double const escaped = script.value("escaped", 0.0);
   json actions = script.value("actions", json{{"electron", 0.75}, {"photon", 0.25}});
   for (json& share : actions) share = share.get<double>() * seconds;
+  std::string const seed = input.contains("seed") ? "/" + input["seed"].dump() : "";
   return {{"format", 1},
           {"input", input},
           {"primaries", primaries},
           {"events", events},
-          {"digest", script.value("salt", "of-") + std::to_string(primaries)},
+          {"digest", script.value("salt", "of-") + std::to_string(primaries) + seed},
           {"per_primary",
            {{"total_deposit",
              {{"mean", script.value("deposit", 10.0)}, {"sem", script.value("sem", 0.01)}}},
@@ -163,6 +165,10 @@ int main(int count, char** arguments) {
   }
   ::usleep(script.value("microseconds", 0));
   json result = simulate(input, script);
+  if (script.contains("curve")) {
+    for (json const& mean : script["curve"])
+      result["per_primary"]["depth_dose"].push_back({{"mean", mean}, {"sem", 0.001}});
+  }
   if (script.contains("responds")) respond(result);
   // A fault may also be named after a setting, as `streams=4`.
   for (auto const& [key, value] : input["run"].items()) {

@@ -47,6 +47,8 @@ TEST_F(Importing, PerlmutterHasItsPublishedFigures) {
   EXPECT_NEAR(gpu["events_per_s"].get<double>(), 8.24490, 1e-5);
   EXPECT_NEAR(gpu["node_events_per_s"].get<double>(), 4 * 8.24490, 1e-4);
   EXPECT_EQ(gpu["speedup_cores"], 16);
+  EXPECT_NEAR(row_of(run, "testem3-flat+field+msc", "orange", "gpu")["speedup_g4"].get<double>(),
+              10.78, 0.005);
   EXPECT_EQ(run["system"]["gpus"][3]["name"], "NVIDIA A100-SXM4-80GB");
   EXPECT_EQ(run["engines"][0]["build"]["version"], "0.5.1");
 }
@@ -83,10 +85,13 @@ TEST_F(ImportingAnyFolder, LeavesOutBadInstancesAndKeepsEveryCase) {
     "b": {"name": ["a", "orange", "gpu"], "input": null, "system": [], "result": [
       {"failure": {"type": "RuntimeError", "what": "CUDA error: out of memory"}}]},
     "c": {"name": ["../c", "orange", "cpu"], "result": []}})");
-  write("old/index.json", R"([["d", ["d", "orange", "cpu"]]])");
+  write("old/index.json", R"([["a", ["a", "orange", "cpu"]], ["b", ["a", "orange", "gpu"]],
+                             ["d", ["d", "orange", "cpu"]]])");
+  write("old/stale/0.json", R"({"input": {"_name": ["stale", "orange", "cpu"]}})");
   auto const process = showerbench({"import", "celeritas", "old", "--json"});
   EXPECT_THAT(process.log, HasSubstr("summaries.json: c.name: expected the names"));
   Json const run = Json::parse(process.output);
+  EXPECT_EQ(run["cases"].size(), 3U);
   Json const cpu = row_of(run, "a", "orange", "cpu");
   EXPECT_DOUBLE_EQ(cpu["events_per_s"].get<double>(), 0.5);
   EXPECT_THAT(cpu["message"].dump(), HasSubstr("3 of 4 instances failed"));
@@ -96,6 +101,18 @@ TEST_F(ImportingAnyFolder, LeavesOutBadInstancesAndKeepsEveryCase) {
   expect_refusal(showerbench({"import", "celeritas", "problems"}), "no summaries.json");
   write("cut/summaries.json.gz", "\x1f\x8b\x08");
   expect_refusal(showerbench({"import", "celeritas", "cut"}), "cut short");
+}
+
+TEST_F(ImportingAnyFolder, RunsAreOrderedByTheDatesGiven) {
+  write("rig/summaries.json", R"({"a": {"name": ["a", "orange", "cpu"], "result": [
+      {"num_events": 2, "num_primaries": 20, "total_time": 4}]}})");
+  showerbench({"import", "celeritas", "rig", "--date", "2025-04-20", "--commit", "e9a98c9"});
+  showerbench({"import", "celeritas", "rig", "--date", "2024-01-02T03:04:05Z"});
+  ASSERT_EQ(runs().size(), 2U);
+  EXPECT_EQ(summary()["started"], "2025-04-20T00:00:00Z");
+  EXPECT_THAT(showerbench({"check"}).output, HasSubstr("(commit e9a98c9)"));
+  for (char const* const date : {"20.4.2025", "2025-02-30", "2999-01-01"})
+    expect_refusal(showerbench({"import", "celeritas", "rig", "--date", date}), "--date");
 }
 
 }  // namespace

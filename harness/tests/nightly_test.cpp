@@ -1,4 +1,4 @@
-#include "tests/workspace.hpp"
+#include "tests/building.hpp"
 
 namespace bench {
 namespace {
@@ -6,35 +6,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-/// A source tree whose build copies a script that stands for the engine.
-class Building : public Workspace {
- protected:
-  Building() { write_engine("source/engine", "{}"); }
-
-  Command building(std::string const& command, Words arguments) const {
-    arguments.insert(arguments.end(),
-                     {"--source", "source", "--build", "cp engine made", "--program", "made"});
-    return on_rig(command, arguments);
-  }
-};
-
-class Nightly : public Building {
- protected:
-  ProcessResult nightly(Words arguments = {}) const {
-    arguments.insert(arguments.end(),
-                     {"--filter", "alpha", "--no-report", "--on-bad", "tee alarm"});
-    return run_process(building("nightly", arguments));
-  }
-
-  int whole_night() {
-    int const code = nightly().code;
-    date_back();
-    return code;
-  }
-
-  std::string alarm() const { return read_file(root / "alarm", mebibyte); }
-};
 
 TEST_F(Nightly, SlowdownIsConfirmedAgainstTheLastGoodExecutable) {
   EXPECT_EQ(whole_night(), 0);
@@ -145,28 +116,18 @@ TEST_F(Nightly, TimeLimitRaisesTheAlarmAndControlCDoesNot) {
 
 class Bisecting : public Building {
  protected:
-  std::string git(Words words) const {
-    words.insert(words.begin(),
-                 {"git", "-c", "user.name=Test", "-c", "user.email=test@example.org"});
-    auto const process = run_process({words, root / "source"});
-    EXPECT_TRUE(process.succeeded()) << process.log;
-    return process.output.substr(0, process.output.find('\n'));
-  }
-
   /// Commits 0 to 16. An empty change is a commit that does not build.
   void commit_all(std::function<std::string(int)> const& change_at) {
-    git({"init", "-q"});
     for (int index = 0; index <= 16; ++index) {
       write_engine("source/engine", change_at(index));
       if (change_at(index).empty()) std::filesystem::remove(root / "source/engine");
-      git({"add", "-A"});
-      git({"commit", "-q", "--allow-empty", "-m", "Change " + std::to_string(index)});
-      commits.push_back(git({"rev-parse", "HEAD"}));
+      commits.push_back(commit("Change " + std::to_string(index)));
     }
   }
 
   Json bisect(int expected_code) const {
-    auto const process = run_process(building("bisect", {"HEAD~16..HEAD", "alpha/cpu", "--json"}));
+    auto const process = run_process(
+        building("bisect", {"HEAD~16..HEAD", "alpha/cpu", "--json", "--no-instructions"}));
     EXPECT_EQ(process.code, expected_code) << process.log;
     EXPECT_EQ(git({"status", "--porcelain"}), "");
     return Json::parse(process.output);

@@ -68,12 +68,17 @@ TEST_F(Node, DetectSeesOnlyTheVisibleCards) {
   EXPECT_EQ(detect("")["modes"], Json({"cpu", "g4", "cpu+g4"}));
 }
 
+TEST_F(Node, OneInstanceGetsTheMeteredCardByItsUuid) {
+  ASSERT_EQ(with_cards(on_rig("run", {"--engine", FAKE_ENGINE}), "1").code, 0);
+  EXPECT_EQ(take_lines("places.jsonl").back()["CUDA_VISIBLE_DEVICES"], "GPU-2-uuid");
+}
+
 TEST_F(Node, InstancesRunAtOnceAndAddUpToTheNode) {
   patch("systems/rig.json", R"({"cpu": {"cores": 2}, "instances": "per-gpu",
       "gpus": [{"name": "A"}, {"name": "A"}, {"name": "A"}], "environment": {"SITE_SETTING": 7}})");
   // Each instance waits until it has seen the other start.
   write_program("engine", R"(cd "$FAKE_ENGINE_FOLDER"; touch "on-$CUDA_VISIBLE_DEVICES"
-[ "$1" = info ] || until [ -e on-2 ] && [ -e on-0 ]; do sleep 0.01; done
+[ "$1" = info ] || until [ -e on-GPU-3-uuid ] && [ -e on-GPU-1-uuid ]; do sleep 0.01; done
 exec ')" FAKE_ENGINE R"(' "$@")");
   auto const process = with_cards(
       on_rig("run", {"--engine", "engine", "--filter", "alpha/gpu", "--timeout", "60"}), "2,0");
@@ -89,7 +94,7 @@ exec ')" FAKE_ENGINE R"(' "$@")");
     cpus[place.at("CUDA_VISIBLE_DEVICES")] = place.at("cpus");
     EXPECT_EQ(place.at("SITE_SETTING"), "7");
   }
-  EXPECT_EQ(cpus["0"] != cpus["2"], allowed_cpus().size() > 1);
+  EXPECT_EQ(cpus["GPU-1-uuid"] != cpus["GPU-3-uuid"], allowed_cpus().size() > 1);
 }
 
 TEST_F(Node, InstanceThatFailsEndsTheOthers) {
@@ -97,7 +102,7 @@ TEST_F(Node, InstanceThatFailsEndsTheOthers) {
         R"({"cpu": {"cores": 2}, "instances": 2, "gpus": [{"name": "A"}, {"name": "A"}]})");
   write_program(
       "engine",
-      R"([ "$CUDA_VISIBLE_DEVICES" = 0 ] && sleep 600; echo "lost the card" >&2; exit 1)");
+      R"([ "$CUDA_VISIBLE_DEVICES" = GPU-1-uuid ] && sleep 600; echo "lost the card" >&2; exit 1)");
   EXPECT_EQ(with_cards(on_rig("run", {"--engine", "engine", "--filter", "alpha/gpu"}), "0,1").code,
             1);
   EXPECT_EQ(row("alpha/gpu")["message"], "digest run: instance 1: exit code 1: lost the card");

@@ -185,7 +185,7 @@ TEST_F(Running, StoredFilesHaveTheFormatAndNoPathOfTheMachine) {
     EXPECT_THAT(content.dump(), Not(HasSubstr(root.filename().string()))) << entry;
     EXPECT_THAT(content.dump(), Not(HasSubstr(FAKE_ENGINE))) << entry;
   }
-  EXPECT_EQ(files, 6);  // The sizes, the summary and four cases.
+  EXPECT_EQ(files, 7);  // The sizes, the summary and four cases.
 }
 
 }  // namespace

@@ -62,6 +62,7 @@ class SimulatedNights : public testing::Test {
       for (int repeat = 0; repeat < 5; ++repeat) row.rates.push_back(rate * noise(0.02));
       row.primaries_per_s = {rate, std::nullopt};
     }
+    judge.meet(night);
     return night;
   }
 

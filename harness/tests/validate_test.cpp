@@ -215,7 +215,7 @@ TEST(Shipped, ValidationProblemsHaveTheirGeometryAndNoStaleResult) {
     GeometryLookup const geometry = find_geometry(trial.problem, {});
     ASSERT_TRUE(geometry.file) << geometry.message;
     Path const file = folder / "geant4" / (trial.problem.name + ".json");
-    EXPECT_NO_THROW(load_reference(file, geometry.input_sha256)) << file;
+    EXPECT_NO_THROW(load_reference(file, geometry)) << file;
   }
 }
 

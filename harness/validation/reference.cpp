@@ -38,14 +38,14 @@ std::string curve_lines(std::vector<Score> const& planes) {
 
 }  // namespace
 
-std::optional<Reference> load_reference(Path const& file, std::string const& input_sha256) {
+std::optional<Reference> load_reference(Path const& file, GeometryLookup const& input) {
   if (!std::filesystem::exists(file)) return std::nullopt;
   JsonNode const root = JsonNode::load(file, max_process_output);
-  if (root["input_sha256"].text() != input_sha256) {
+  if (!input.has_hash(root["input_sha256"].text())) {
     root["input_sha256"].fail(
         "the problem's input or geometry has changed since this was stored; renew it with --store");
   }
-  return Reference{input_sha256, root["geant4"].text(), read_scores(root)};
+  return Reference{input.input_sha256, root["geant4"].text(), read_scores(root)};
 }
 
 void store_reference(Path const& file, Reference const& reference) {

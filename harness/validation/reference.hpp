@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "catalog/problem.hpp"
 #include "validation/scores.hpp"
 
 namespace bench {
@@ -15,7 +16,7 @@ struct Reference {
 };
 
 /// None if there is no such file. Throws `InputError` if it was made for another input or geometry.
-std::optional<Reference> load_reference(Path const& file, std::string const& input_sha256);
+std::optional<Reference> load_reference(Path const& file, GeometryLookup const& input);
 
 void store_reference(Path const& file, Reference const& reference);
 

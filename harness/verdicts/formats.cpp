@@ -109,6 +109,7 @@ struct JunitSuite {
 }  // namespace
 
 std::string describe(Ratio const& ratio) {
+  if (ratio.low == ratio.high) return fmt::format("{:.3f}", ratio.value);
   return fmt::format("{:.3f} ({:.3f} to {:.3f})", ratio.value, ratio.low, ratio.high);
 }
 
@@ -138,6 +139,8 @@ static void to_json(Json& json, Verdict const& verdict) {
 static void to_json(Json& json, CaseVerdict const& verdicts) {
   json = verdicts.key;
   json.update({{"name", verdicts.key.name()}, {"bad", verdicts.is_bad()}});
+  if (auto const& origin = verdicts.origin)
+    json.update({{"run", origin->header.run}, {"folder", origin->folder.string()}});
   for (auto const& [aspect, member] : aspects) json[aspect] = verdicts.*member;
 }
 
@@ -207,7 +210,8 @@ std::string verdicts_as_junit(std::vector<Judgement> const& judgements) {
       suite.add(judgement.system, "run", {"fault", true, fault});
     for (CaseVerdict const& each : judgement.cases) {
       for (auto const& [aspect, member] : aspects) {
-        if (member != &CaseVerdict::kernels || each.kernels.word != Verdict().word)
+        bool const is_extra = member == &CaseVerdict::kernels || member == &CaseVerdict::work;
+        if (!is_extra || (each.*member).word != Verdict().word)
           suite.add(each.key.name(), aspect, each.*member);
       }
     }

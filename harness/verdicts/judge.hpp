@@ -1,77 +1,72 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "verdicts/conditions.hpp"
-#include "verdicts/timing.hpp"
+#include "verdicts/memory.hpp"
+#include "verdicts/physics_line.hpp"
+#include "verdicts/time_line.hpp"
 
 namespace bench {
 
-/// A case on one night.
-struct Sighting {
-  Night const* night;
-  CaseSummary const* row;
+/// All that is known of one case, from its own results.
+struct Line {
+  /// Its verdicts after the last night that had it. A bad one is handed on from night to night
+  /// until a measurement clears it.
+  CaseVerdict latest;
+  Night const* night = nullptr;       ///< The last that had it, or should have had.
+  std::vector<Sighting> finished;     ///< The oldest first.
+  std::vector<Night const*> planned;  ///< A night of each suite that has had it.
+  Inputs inputs;
+  PhysicsLine physics;
+  TimeLine time;
+  MemoryLine memory;
+  std::optional<RunName> last_ok;
+  int nights_without = 0;  ///< Scheduled runs since `night`, which have left it out.
+  bool is_retired = false;
+  bool is_accepted = false;  ///< Its next result is its baseline.
+
+  Conditions conditions(Sighting seen) const {
+    return {inputs.of(*seen.row), *seen.row, seen.header()};
+  }
+
+  /// What an aspect is called that has no baseline.
+  Verdict first_sight(Sighting tonight) const;
 };
 
-/// Judges a system's nights in their order. A night on which a case was bad does not enter its
-/// baseline, so the case stays bad until it is mended or accepted. The nights must outlive this.
+/// Judges a system's nights in their order. The nights must outlive this.
 class Judge {
  public:
-  /// All but physics, which needs the cases' own files.
+  /// Call it before anything else is asked of a night.
+  void meet(Night const& night);
+
+  /// All but physics, which needs the cases' own files. The verdicts on the night's rows come
+  /// first.
   std::vector<CaseVerdict> assess(Night const& night) const;
 
-  /// Takes a night into the baselines, given what `assess` said of it.
+  /// Takes a night into the baselines, given its verdicts.
   void remember(Night const& night, std::vector<CaseVerdict> const& verdicts);
 
-  /// The next night is this case's new baseline.
-  void accept(std::string const& name);
+  /// Call it after the acceptance's run. If that `is_lost`, the next results take its place.
+  void accept(Acceptance const& acceptance, bool is_lost);
 
-  /// The good nights that a row's time is set against, the oldest first.
-  std::vector<Sighting> time_baseline(CaseSummary const& row, Night const& night) const;
+  /// Keeps the baselines, but lets no verdict stand.
+  void forget_verdicts();
 
-  /// The nights of all such baselines.
-  std::set<Night const*> baseline_nights() const;
+  std::map<std::string, Line> const& lines() const { return lines_; }
+  Line const& line(Case const& key) const { return lines_.at(key.name()); }
+  Line& line(Case const& key) { return lines_.at(key.name()); }
 
-  /// The nights on which the case finished since its baseline began, the oldest first.
-  std::vector<Sighting> const& finished(Case const& key) const;
-
-  /// What a case is called that has no baseline.
-  Verdict first_sight(Case const& key) const;
+  /// The executables that a later night may be set against, by their SHA-256.
+  std::set<std::string> wanted_programs() const;
 
  private:
-  /// The last good nights of one aspect, and the first bad one after them.
-  struct Baseline {
-    std::deque<Sighting> good;
-    Night const* bad_since = nullptr;
-
-    void add(Sighting sighting, bool bad);
-    void date(Verdict& verdict, Night const& night) const;
-  };
-
-  /// A case under one set of conditions.
-  struct Series {
-    Conditions conditions;
-    Baseline time{};
-    Baseline memory{};
-    std::vector<Sighting> faster{};  ///< The last nights, while they stand out from `time`.
-  };
-
-  struct Record {
-    Baseline completion;
-    std::vector<Sighting> finished;
-    std::deque<Series> series;
-  };
-
-  Series const* series_of(CaseSummary const& row, Night const& night) const;
-  Verdict completion_of(Case const& key, Verdict verdict, Night const& night) const;
   void add_absent(Night const& night, std::vector<CaseVerdict>& verdicts) const;
 
-  std::map<std::string, Record> records_;  ///< By the case's name.
-  std::set<std::string> accepted_;
+  std::map<std::string, Line> lines_;  ///< By the case's name.
+  Words programs_before_acceptance_;   ///< For the case that it is withdrawn.
 };
 
 }  // namespace bench

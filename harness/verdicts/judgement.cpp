@@ -2,162 +2,31 @@
 
 #include "support/error.hpp"
 #include "verdicts/kernels.hpp"
-#include "verdicts/physics.hpp"
+#include "verdicts/replay.hpp"
+#include "verdicts/work.hpp"
 
 namespace bench {
 namespace {
 
-/// Throws `InputError` if the file is damaged.
-CaseResult load_physics(Sighting sighting) {
-  Path const file = sighting.night->folder / case_file(sighting.row->key);
-  CaseResult result = load_case_result(file);
-  if (result.status != Status::ok || !result.digest_run || !result.engine_result) {
-    throw InputError("{}: it lacks the result that the run's summary tells of", file.string());
+/// A sound case that so many scheduled runs have left out is no longer expected each night.
+constexpr int nights_to_leave_schedule = 2;
+
+/// The last night with the newest one's input on which the case's time was good, or else the last
+/// on which it ran.
+std::optional<Sighting> last_good_night(Line const& line) {
+  std::optional<Sighting> earlier;
+  auto const& baseline = line.latest.time.baseline;
+  std::string const input = line.inputs.of(*line.finished.back().row);
+  for (Sighting const seen : std::span(line.finished).first(line.finished.size() - 1)) {
+    if (line.inputs.of(*seen.row) == input) earlier = seen;
+    if (baseline && baseline->run == seen.header().run) break;
   }
-  return result;
+  return earlier;
 }
 
-/// Judges physics against a case's first sound night, so that small changes cannot add up unseen.
-class PhysicsJudge {
- public:
-  PhysicsJudge(Judge const& judge, Night const& night, std::vector<std::string>& warnings)
-      : judge_(judge),
-        night_(night),
-        warnings_(warnings),
-        checks_(check_digests(night.summary.cases)) {}
-
-  Verdict verdict_on(CaseSummary const& row) const {
-    bool const has_only_tallies = !row.key.has_digest() && !night_.header().imported;
-    if (!row.primaries_per_s || !(row.digest || has_only_tallies)) return {};
-    try {
-      return compare(row, load_physics({&night_, &row}));
-    } catch (InputError const& error) {
-      return {"damaged", true, error.what()};
-    }
-  }
-
- private:
-  struct Anchor {
-    Sighting sighting;
-    CaseResult result;
-  };
-
-  Verdict compare(CaseSummary const& row, CaseResult const& result) const {
-    std::vector<Sighting> earlier = judge_.finished(row.key);
-    bool const is_new = earlier.empty();
-    std::erase_if(earlier,
-                  [&](Sighting seen) { return seen.row->input_sha256 != row.input_sha256; });
-    if (auto verdict = find_unsoundness(result)) {
-      date(*verdict, earlier, row,
-           [](CaseResult const& then) { return find_unsoundness(then).has_value(); });
-      return *verdict;
-    }
-    Verdict verdict = is_new            ? judge_.first_sight(row.key)
-                      : earlier.empty() ? input_changed()
-                                        : Verdict{"new"};
-    if (auto const anchor = find_anchor(earlier)) {
-      auto const against_anchor = [&](CaseResult const& later) {
-        return compare_physics(anchor->result, later, night_.summary.cases.size());
-      };
-      verdict = against_anchor(result);
-      verdict.baseline = anchor->sighting.night->header();
-      if (verdict.bad) {
-        date(verdict, earlier, row,
-             [&](CaseResult const& then) { return against_anchor(then).bad; });
-      } else if (auto const last = verdict.is_quiet() ? std::nullopt : try_to_load(earlier.back());
-                 last && compare_physics(*last, result, 1).is_quiet()) {
-        verdict = {.word = "identical", .baseline = earlier.back().night->header()};
-      }
-    }
-    if (verdict.bad) return verdict;
-    if (auto const fault = disagreement(row)) return *fault;
-    auto const deposits = against_standard(row, result);
-    return deposits && (deposits->bad || verdict.word == "new") ? *deposits : verdict;
-  }
-
-  std::optional<Verdict> against_standard(CaseSummary const& row, CaseResult const& result) const {
-    auto const& rows = night_.summary.cases;
-    CaseSummary const* const standard = find_standard(row, rows);
-    auto const usual = standard ? try_to_load({&night_, standard}) : std::nullopt;
-    return usual ? compare_deposits(*usual, result, rows.size()) : std::nullopt;
-  }
-
-  /// The first sound night. It gives way to one that agrees with it and has twice the primaries,
-  /// so that a short trial does not blur every later comparison.
-  std::optional<Anchor> find_anchor(std::vector<Sighting> const& earlier) const {
-    std::optional<Anchor> anchor;
-    std::optional<std::string> bad_digest;
-    for (Sighting const seen : earlier) {
-      if (anchor && ((bad_digest && seen.row->digest == bad_digest) ||
-                     seen.row->primaries < 2 * anchor->sighting.row->primaries.value_or(0)))
-        continue;
-      auto result = try_to_load(seen);
-      if (!result || find_unsoundness(*result)) continue;
-      if (anchor && compare_physics(anchor->result, *result, night_.summary.cases.size()).bad) {
-        bad_digest = seen.row->digest;
-      } else {
-        anchor = {seen, std::move(*result)};
-      }
-    }
-    return anchor;
-  }
-
-  /// Goes back to the last night that was not bad. Nights with one digest are taken to be alike.
-  template<class IsBad>
-  void date(Verdict& verdict, std::vector<Sighting> const& earlier, CaseSummary const& row,
-            IsBad const& is_bad) const {
-    verdict.since = night_.header();
-    std::optional<std::string> bad_digest;
-    for (auto seen = earlier.rbegin(); seen != earlier.rend(); ++seen) {
-      // A fault too rare for the digest run leaves the good nights with tonight's digest too.
-      if (seen->row->digest != bad_digest || earlier.front().row->digest == row.digest) {
-        auto const result = try_to_load(*seen);
-        if (!result) continue;
-        if (!is_bad(*result)) {
-          verdict.baseline = seen->night->header();
-          return;
-        }
-        bad_digest = seen->row->digest;
-      }
-      verdict.since = seen->night->header();
-    }
-  }
-
-  std::optional<Verdict> disagreement(CaseSummary const& row) const {
-    for (DigestCheck const& check : checks_) {
-      CaseSummary const& first = *check.cases.front();
-      if (std::ranges::count(check.cases, &row) == 0 || row.digest == first.digest) continue;
-      return Verdict{"modes-differ", true, "its digest is not that of " + first.key.name()};
-    }
-    return std::nullopt;
-  }
-
-  std::optional<CaseResult> try_to_load(Sighting sighting) const try {
-    return load_physics(sighting);
-  } catch (InputError const& error) {
-    std::string const warning = fmt::format("{}; passing over it", error.what());
-    if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
-    return std::nullopt;
-  }
-
-  Judge const& judge_;
-  Night const& night_;
-  std::vector<std::string>& warnings_;
-  std::vector<DigestCheck> checks_;
-};
-
-/// Against the last night on which the case's time was good, or else the last on which it ran.
-Verdict kernel_verdict(Judge const& judge, Sighting tonight, Verdict const& time) try {
-  if (!needs_gpu(tonight.row->key.mode) || !tonight.row->primaries_per_s) return {};
-  std::optional<Sighting> earlier;
-  for (Sighting const seen : judge.finished(tonight.row->key)) {
-    if (seen.row->input_sha256 == tonight.row->input_sha256) earlier = seen;
-    if (time.baseline && time.baseline->run == seen.night->header().run) break;
-  }
-  if (!earlier) return {};
-  Verdict verdict = compare_kernels(load_physics(*earlier), load_physics(tonight));
-  if (verdict.word != Verdict().word) verdict.baseline = earlier->night->header();
-  return verdict;
+Verdict kernel_verdict(Sighting earlier, Sighting newest) try {
+  if (!needs_gpu(newest.row->key.mode)) return {};
+  return compare_kernels(load_physics(earlier), load_physics(newest));
 } catch (InputError const&) {
   return {};  // Physics names a damaged file.
 }
@@ -169,6 +38,7 @@ void explain_time(CaseVerdict& verdicts, CaseSummary const& row) {
     if (!time.is_quiet()) time.message = time.message ? *time.message + "; " + cause : cause;
   };
   if (time.bad && verdicts.kernels.message) add(*verdicts.kernels.message);
+  if (time.bad && verdicts.work.message) add(*verdicts.work.message);
   if (auto const cause = row.disturbance()) add("disturbed: " + *cause);
 }
 
@@ -185,56 +55,54 @@ void warn_of_disturbances(std::vector<CaseSummary> const& rows, Words& warnings)
   }
 }
 
-/// Reading every night's physics would be slow, and it matters only where a case seems to gain.
-std::vector<CaseVerdict> assess_past(Judge const& judge, Night const& night) {
-  auto verdicts = judge.assess(night);
-  std::vector<std::string> warnings;
-  std::optional<PhysicsJudge> physics;
-  for (std::size_t i = 0; i < night.summary.cases.size(); ++i) {
-    if (verdicts[i].time.word != "faster" && verdicts[i].memory.word != "smaller") continue;
-    if (!physics) physics.emplace(judge, night, warnings);
-    verdicts[i].physics = physics->verdict_on(night.summary.cases[i]);
+CaseVerdict explained(Line const& line) {
+  CaseVerdict verdicts = line.latest;
+  if (line.finished.empty() || line.finished.back().night != line.night) return verdicts;
+  Sighting const newest = line.finished.back();
+  if (auto const earlier = last_good_night(line)) {
+    verdicts.kernels = kernel_verdict(*earlier, newest);
+    verdicts.work = compare_work(*earlier->row, *newest.row);
+    for (Verdict* const each : {&verdicts.kernels, &verdicts.work}) {
+      if (each->word != Verdict().word) each->baseline = earlier->header();
+    }
   }
+  explain_time(verdicts, *newest.row);
   return verdicts;
 }
 
-}  // namespace
-
-Judge replay(History const& history) {
-  Judge judge;
-  std::string previous;
-  for (Night const& night : history.nights) {
-    std::string const& run = night.header().run;
-    // The accepted run itself may since have been deleted.
-    for (Acceptance const& acceptance : history.acceptances) {
-      if (acceptance.run <= previous || acceptance.run > run) continue;
-      for (std::string const& name : acceptance.cases) judge.accept(name);
-    }
-    previous = run;
-    if (&night != &history.nights.back()) judge.remember(night, assess_past(judge, night));
+/// In the order of the night's rows, and then the others by name.
+std::vector<Line const*> lines_in_order(Judge const& judge, Night const& night) {
+  std::vector<Line const*> lines;
+  for (CaseSummary const& row : night.summary.cases) lines.push_back(&judge.line(row.key));
+  std::set<Line const*> const own(lines.begin(), lines.end());
+  for (auto const& [name, line] : judge.lines()) {
+    if (!own.contains(&line)) lines.push_back(&line);
   }
-  return judge;
+  return lines;
 }
 
-Judgement judge_newest(History const& history) {
-  Judgement judgement{.system = history.system, .warnings = history.damage};
-  if (history.newest_is_damaged) judgement.faults.emplace_back("the newest run cannot be read");
-  if (history.nights.empty()) {
-    if (!history.newest_is_damaged) judgement.faults.emplace_back("there is no run");
-    return judgement;
-  }
+Judgement sum_up(History const& history, Replay const& replay, bool has_older_cases) {
   Night const& night = history.nights.back();
-  Judge const judge = replay(history);
-  judgement.run = night.header();
-  judgement.folder = night.folder;
-  judgement.cases = judge.assess(night);
-  PhysicsJudge const physics(judge, night, judgement.warnings);
-  for (std::size_t i = 0; i < night.summary.cases.size(); ++i) {
-    CaseSummary const& row = night.summary.cases[i];
-    CaseVerdict& verdicts = judgement.cases[i];
-    verdicts.physics = physics.verdict_on(row);
-    verdicts.kernels = kernel_verdict(judge, {&night, &row}, verdicts.time);
-    explain_time(verdicts, row);
+  Judgement judgement{history.system, night.header(), night.folder, {}, {}, history.damage};
+  for (std::string const& warning : replay.warnings()) judgement.warnings.push_back(warning);
+  std::string const& damaged = history.last_damaged_run;
+  bool is_after_damage = !history.newest_is_damaged();
+  for (Line const* const line : lines_in_order(replay.judge(), night)) {
+    bool const is_older = line->night != &night;
+    bool const is_expected = !line->is_retired && line->nights_without < nights_to_leave_schedule &&
+                             (line->last_ok || !is_older);
+    if ((is_older && !has_older_cases) || (!is_expected && !line->latest.is_bad())) continue;
+    judgement.cases.push_back(explained(*line));
+    if (!is_older) continue;
+    judgement.cases.back().origin =
+        std::make_shared<Origin const>(Origin{line->night->header(), line->night->folder});
+    is_after_damage = is_after_damage && line->night->header().run > damaged;
+  }
+  if (history.newest_is_damaged()) {
+    judgement.faults.emplace_back("the newest run cannot be read");
+  } else if (!is_after_damage) {
+    judgement.faults.push_back(
+        fmt::format("run {} cannot be read, and not every case has been measured since", damaged));
   }
   warn_of_disturbances(night.summary.cases, judgement.warnings);
   auto const was_started = [](CaseSummary const& row) { return was_tried(row.status); };
@@ -244,13 +112,42 @@ Judgement judge_newest(History const& history) {
   return judgement;
 }
 
+}  // namespace
+
+Judgement judge_history(History const& history) {
+  if (history.nights.empty()) {
+    return {.system = history.system,
+            .faults = {history.newest_is_damaged() ? "the newest run cannot be read"
+                                                   : "there is no run"},
+            .warnings = history.damage};
+  }
+  Replay replay(history);
+  replay.to_end();
+  return sum_up(history, replay, true);
+}
+
+Judgement judge_pair(History const& history) {
+  Replay replay(history, false);
+  replay.step();
+  replay.judge().forget_verdicts();
+  replay.step();
+  return sum_up(history, replay, false);
+}
+
 void require_fresh(Judgement& judgement, double max_hours) {
-  if (!judgement.run || judgement.run->imported) return;
-  double const hours = judgement.run->hours_since_start();
-  if (hours <= max_hours) return;
-  judgement.faults.push_back(
-      fmt::format("the newest run is stale: it started {:.1f} hours ago, and --max-age is {:g}",
-                  hours, max_hours));
+  auto const staleness = [&](RunHeader const& run) -> std::optional<std::string> {
+    double const hours = run.hours_since_start();
+    if (run.imported || hours <= max_hours) return std::nullopt;
+    return fmt::format("started {:.1f} hours ago, and --max-age is {:g}", hours, max_hours);
+  };
+  if (!judgement.run) return;
+  if (auto const age = staleness(*judgement.run))
+    return judgement.faults.push_back("the newest run is stale: it " + *age);
+  for (CaseVerdict& each : judgement.cases) {
+    auto const age = each.origin ? staleness(each.origin->header) : std::nullopt;
+    if (!age || each.completion.bad) continue;
+    each.completion = {"stale", true, "its newest run " + *age, {}, each.origin->header};
+  }
 }
 
 }  // namespace bench

@@ -1,16 +1,18 @@
 #pragma once
 
-#include "verdicts/judge.hpp"
+#include "results/history.hpp"
+#include "verdicts/verdict.hpp"
 
 namespace bench {
 
-/// A judge that has seen all of the history's nights but the last, and the acceptances up to that.
-Judge replay(History const& history);
+/// Each case by its own newest result, and all that stands against it.
+Judgement judge_history(History const& history);
 
-/// The history's last night, against those before it.
-Judgement judge_newest(History const& history);
+/// The second of two nights against the first, and against nothing else.
+Judgement judge_pair(History const& history);
 
-/// Adds a fault if the run started more than that many hours ago. An imported run has no age.
+/// What started more than that many hours ago is stale: the newest run, or else each case's own
+/// newest result. An imported run has no age.
 void require_fresh(Judgement& judgement, double max_hours);
 
 }  // namespace bench

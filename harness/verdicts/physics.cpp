@@ -26,13 +26,21 @@ constexpr double worst_imbalance = 1e-5;
 constexpr double tracks_always_allowed = 3;
 
 /// Two runs of one file of events differ only by their seeds, which `seed_sem` measures.
+/// A list is of the planes of a dose mesh, whose errors come from its batches.
 void collect(JsonNode const& node, std::string const& name, JsonNode const& result,
-             Tallies& tallies) {
+             std::optional<double> batches, Tallies& tallies) {
+  if (node.value().is_array()) {
+    auto const dose = result.find("dose");
+    for (std::size_t i = 0; JsonNode const& each : node.elements()) {
+      collect(each, fmt::format("{}[{}]", name, i++), result,
+              dose ? dose->optional_number("batches") : std::nullopt, tallies);
+    }
+  }
   if (!node.value().is_object()) return;
   auto const mean = node.find("mean");
   if (!mean || !mean->value().is_number()) {
     for (auto const& [key, member] : node.members()) {
-      collect(member, name.empty() ? key : name + "." + key, result, tallies);
+      collect(member, name.empty() ? key : name + "." + key, result, batches, tallies);
     }
     return;
   }
@@ -40,9 +48,10 @@ void collect(JsonNode const& node, std::string const& name, JsonNode const& resu
   auto const sem = node.optional_number(key);
   if (!sem) return;
   auto const freedoms = result.find("degrees_of_freedom");
-  double const freedom =
-      freedoms ? (*freedoms)[key].number() : std::min(tallies.primaries, groups) - 1;
-  tallies.by_name[name] = {mean->number(), *sem * *sem, std::max(freedom, 1.0)};
+  double const samples = batches    ? *batches
+                         : freedoms ? (*freedoms)[key].number() + 1
+                                    : std::min(tallies.primaries, groups);
+  tallies.by_name[name] = {mean->number(), *sem * *sem, std::max(samples - 1, 1.0)};
 }
 
 bool is_usable(Measured const& tally) {
@@ -77,14 +86,27 @@ bool is_identical(CaseResult const& before, CaseResult const& after) {
 
 Tallies read_tallies(JsonNode const& engine_result) {
   Tallies tallies;
+  if (!engine_result.value().is_object()) return tallies;
   if (auto const all = engine_result.find("per_primary")) {
     tallies.primaries = engine_result["primaries"].number();
-    collect(*all, "", engine_result, tallies);
+    collect(*all, "", engine_result, std::nullopt, tallies);
   }
   return tallies;
 }
 
 std::string TallyChange::describe() const { return "the tally that differs most is " + name; }
+
+Verdict TallyChange::verdict(std::string word, std::string message) const {
+  auto const grounds = std::make_shared<Grounds>();
+  grounds->subject = name;
+  grounds->good = before;
+  grounds->shift = shift;
+  return {.word = std::move(word),
+          .bad = is_significant,
+          .message = std::move(message),
+          .ratio = ratio,
+          .grounds = grounds};
+}
 
 std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const& after,
                                            std::size_t cases, double tolerance) {
@@ -114,7 +136,7 @@ std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const&
     if (worst && t <= worst_t) continue;
     worst_t = t;
     worst_p = 2 * excess.p_above();
-    worst = {name, std::nullopt, halfway, change.value > 0, false};
+    worst = {name, std::nullopt, old, change.value, false};
     if (old.value <= 0) continue;
     double const ratio = now.value / old.value;
     double const margin = change.margin() / old.value;
@@ -122,6 +144,14 @@ std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const&
   }
   if (worst) worst->is_significant = worst_p * compared * cases < alpha;
   return worst;
+}
+
+bool shows_mend(Tallies const& now, std::string const& name, Measured const& good, double shift) {
+  auto const tally = now.by_name.find(name);
+  if (tally == now.by_name.end()) return false;
+  double const change = tally->second.value - good.value;
+  return std::abs(change - shift) >
+         std::max(std::abs(change), 2 * std::sqrt(tally->second.variance));
 }
 
 std::optional<Verdict> find_unsoundness(CaseResult const& result) {
@@ -164,10 +194,9 @@ std::optional<Verdict> compare_deposits(CaseResult const& standard, CaseResult c
   auto const change = compare_tallies(materials, varied, cases, variation_tolerance);
   if (!change) return std::nullopt;
   bool const bad = change->is_significant;
-  return Verdict{bad ? "deposits-differ" : "deposits-agree", bad,
-                 fmt::format("against {}, the material that differs most surely is {}",
-                             standard.key.name(), change->name.substr(prefix.size())),
-                 change->ratio};
+  return change->verdict(bad ? "deposits-differ" : "deposits-agree",
+                         fmt::format("against {}, the material that differs most surely is {}",
+                                     standard.key.name(), change->name.substr(prefix.size())));
 }
 
 Verdict compare_physics(CaseResult const& before, CaseResult const& after, std::size_t cases) {
@@ -176,8 +205,8 @@ Verdict compare_physics(CaseResult const& before, CaseResult const& after, std::
   auto const change = compare_tallies(read_tallies(before.engine_result.value()),
                                       read_tallies(after.engine_result.value()), cases);
   if (!change) return {"changed", true, cause + ", and there are no tallies to compare"};
-  if (change->is_significant) return {"incompatible", true, change->describe(), change->ratio};
-  return {"compatible", false, cause + "; " + change->describe(), change->ratio};
+  if (change->is_significant) return change->verdict("incompatible", change->describe());
+  return change->verdict("compatible", cause + "; " + change->describe());
 }
 
 }  // namespace bench

@@ -20,11 +20,14 @@ Tallies read_tallies(JsonNode const& engine_result);
 struct TallyChange {
   std::string name;
   std::optional<Ratio> ratio;  ///< None if it was 0.
-  double halfway;              ///< Between the two values.
-  bool has_grown;
+  Measured before;
+  double shift;  ///< The new value less that.
   bool is_significant;
 
   std::string describe() const;
+
+  /// Its grounds have the tally.
+  Verdict verdict(std::string word, std::string message) const;
 };
 
 /// Where all the energy is absorbed, the errors are those of rounding.
@@ -34,6 +37,9 @@ inline constexpr double least_difference = 1e-4;
 /// tallies, and for `cases` such comparisons. Only what is beyond `tolerance` of a tally counts.
 std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const& after,
                                            std::size_t cases, double tolerance = least_difference);
+
+/// Whether a tally that had moved by `shift` is nearer its good value, and surely not the bad one.
+bool shows_mend(Tallies const& now, std::string const& name, Measured const& good, double shift);
 
 /// A bad verdict if energy does not balance, or too many tracks were abandoned.
 std::optional<Verdict> find_unsoundness(CaseResult const& result);

@@ -6,6 +6,7 @@
 #include "verdicts/conditions.hpp"
 #include "verdicts/formats.hpp"
 #include "verdicts/timing.hpp"
+#include "verdicts/work.hpp"
 
 namespace bench {
 namespace {
@@ -22,12 +23,15 @@ struct Builder {
   std::vector<Series> series{};
   std::size_t last_series = 0;
   CaseSummary const* last_row = nullptr;
+  Inputs inputs{};
 
   void add(std::size_t night, CaseSummary const& row, RunHeader const& header) {
     if (is_failure(row.status)) timeline.failed.push_back(night);
     if (!row.primaries_per_s) return;
     timeline.primaries_per_s[night] = row.primaries_per_s->mean;
-    Conditions const conditions(row, header);
+    timeline.instructions[night] = row.instructions;
+    inputs.meet(row, false);
+    Conditions const conditions(inputs.of(row), row, header);
     if (last_row) note_changes(night, row, conditions);
     last_series = std::ranges::find(series, conditions, &Series::conditions) - series.begin();
     if (last_series == series.size()) series.push_back({conditions});
@@ -45,6 +49,9 @@ struct Builder {
     if (conditions.input == last.conditions.input && row.digest != last_row->digest) {
       timeline.changes.push_back({night, last.nights.back(), "physics"});
     }
+    if (conditions.input != last.conditions.input) return;
+    if (Verdict const work = compare_work(*last_row, row); !work.is_quiet())
+      timeline.changes.push_back({night, last.nights.back(), "work", work.ratio});
   }
 };
 
@@ -59,6 +66,7 @@ std::vector<Timeline> make_timelines(History const& history,
       Builder& builder = builders[row.key.name()];
       builder.timeline.key = row.key;
       builder.timeline.primaries_per_s.resize(history.nights.size());
+      builder.timeline.instructions.resize(history.nights.size());
       builder.add(night, row, summary.header);
     }
   }
@@ -94,6 +102,7 @@ Json describe_history(History const& history, std::vector<Timeline> const& timel
     cases.emplace_back(timeline.key)
         .update({{"name", timeline.key.name()},
                  {"primaries_per_s", timeline.primaries_per_s},
+                 {"instructions", timeline.instructions},
                  {"failed", timeline.failed},
                  {"changes", changes}});
   }

@@ -13,7 +13,7 @@ namespace bench {
 struct Change {
   std::size_t night;
   std::size_t previous;
-  std::string kind;  ///< time, physics, input or hardware.
+  std::string kind;  ///< time, physics, work, input or hardware.
   std::optional<Ratio> ratio{};
 };
 
@@ -21,6 +21,7 @@ struct Change {
 struct Timeline {
   Case key;
   std::vector<std::optional<double>> primaries_per_s{};  ///< On each night.
+  std::vector<std::optional<double>> instructions{};     ///< For each primary.
   std::vector<std::size_t> failed{};
   std::vector<Change> changes{};
 };

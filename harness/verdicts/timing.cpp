@@ -17,6 +17,9 @@ constexpr std::size_t least_history = 3;
 constexpr double drift_margin = 0.0488;  // log(1.05)
 constexpr double usual_scatter = 0.02;
 
+/// A case is not called unchanged while it may be this much slower.
+constexpr double widest_doubt = 0.14;  // log(1.15)
+
 /// What single repeats are taken to scatter by, where nothing shows it.
 constexpr Measured assumed_noise{0, 0.03 * 0.03, 8};
 
@@ -129,6 +132,12 @@ bool confirms_slowdown(Measured const& change, std::size_t suspects) {
   return change.value > least_change && change.p_above() < alarm_alpha / suspects;
 }
 
+bool shows_mend(TimingFinding const& finding, double shift, double alpha) {
+  Measured const& change = finding.change;
+  return (change.value <= least_change || change.value + change.margin() < shift / 2) &&
+         (-change).p_above(finding.margin - shift) < alpha;
+}
+
 std::vector<TimingFinding> judge_timings(std::vector<TimingEvidence> const& cases) {
   auto const changes = changes_of(cases);
   auto const slower = stand_out(cases, changes, 1);
@@ -142,6 +151,7 @@ std::vector<TimingFinding> judge_timings(std::vector<TimingEvidence> const& case
       finding.kind = confirms_slowdown(change, paired) ? Pace::slower
                      : slower[i]                       ? Pace::machine_slower
                                                        : Pace::cleared;
+      if (confirms_slowdown(-change, paired) && faster[i]) finding.kind = Pace::faster;
       if (finding.kind != Pace::machine_slower) finding.change = change;
     } else {
       finding.is_suspect =
@@ -149,6 +159,13 @@ std::vector<TimingFinding> judge_timings(std::vector<TimingEvidence> const& case
           (!faster[i] && has_crept(cases[i]));
       if (slower[i]) finding.kind = Pace::slower_unconfirmed;
       if (faster[i]) finding.kind = Pace::faster;
+      if (!has_history(cases[i])) finding.margin = margin_for(cases[i].mode, cases) - drift_margin;
+    }
+    bool const is_wide = finding.change.value + finding.change.margin() > widest_doubt;
+    if (is_wide && (finding.kind == Pace::cleared ||
+                    (finding.kind == Pace::unchanged && !finding.is_suspect))) {
+      finding.is_suspect = !cases[i].pairs && finding.change.value > drift_margin;
+      finding.kind = Pace::inconclusive;
     }
     findings.push_back(finding);
   }

@@ -36,13 +36,25 @@ struct TimingEvidence {
   double repeat_variance = 0;  ///< Of single repeats, tonight and on the last good night.
 };
 
-enum class Pace { unchanged, faster, cleared, machine_slower, slower_unconfirmed, slower };
+enum class Pace {
+  unchanged,
+  inconclusive,
+  faster,
+  cleared,
+  machine_slower,
+  slower_unconfirmed,
+  slower
+};
 
 struct TimingFinding {
   Pace kind = Pace::unchanged;
   Measured change;
   bool is_suspect = false;  ///< Worth confirming with pairs.
+  double margin = 0;        ///< For the machine's drift, where `change` has no error for it.
 };
+
+/// Whether a finding shows that a slowdown by `shift` is gone, with this chance of being wrong.
+bool shows_mend(TimingFinding const& finding, double shift, double alpha);
 
 /// Judges a night's cases together, so that their number brings no more false alarms.
 std::vector<TimingFinding> judge_timings(std::vector<TimingEvidence> const& cases);

@@ -132,7 +132,10 @@ def test_a_spectrum_as_people_save_it_reads_like_the_clean_file(bench, text):
         ("0.02,1\n0.03,n/a\n", "spectrum.csv:2: the weight 'n/a' is not a number"),
         ("0.O2,1\n0.03,1\n", "spectrum.csv:1: '0.O2' is not a number"),
         ("energy,weight\nn/a,1\n0.03,1\n", "spectrum.csv:2: 'n/a' is not a number"),
-        ("# up to 60 keV\n0.03,1\n", "spectrum.csv:1: 'keV' leaves the unit of the energies in doubt"),
+        (
+            "# up to 60 keV\n0.03,1\n",
+            "spectrum.csv:1: 'keV' leaves the unit of the energies in doubt",
+        ),
         ("0.02,1\n#DIV/0!,1\n", "spectrum.csv:2: a cell holds the spreadsheet's error #DIV/0!"),
         ("Energy (kV),N\n20,1\n", "spectrum.csv:1: the unit of 'Energy (kV)' is not known"),
         ("0.02,1\n0.03,\n", "spectrum.csv:2: expected 2 columns"),

@@ -35,10 +35,24 @@ def test_changes_are_labelled_and_only_one_of_time_has_a_size():
 
 
 def test_failed_and_accepted_runs_are_marked_on_their_cases():
-    accepted = [{"run": night(3)["run"], "reason": "new model", "cases": ["*/gpu"]}]
+    accepted = [
+        {
+            "run": night(3)["run"],
+            "reason": "new model",
+            "cases": [series(case(mode="gpu"), 5)["name"]],
+        }
+    ]
     cpu, gpu = draw([series(case(mode="gpu"), 5), series(case(), 5, failed=[1, 4])], accepted).axes
     assert (marks(cpu, "failed"), marks(cpu, "accepted")) == ([1, 4], [])
     assert (marks(gpu, "failed"), marks(gpu, "accepted")) == ([], [3])
+
+
+@pytest.mark.parametrize("problem", ["a", "sort<int[4]>"])
+def test_an_acceptance_names_its_cases_exactly(problem):
+    accepted = [{"run": night(3)["run"], "reason": "", "cases": [f"{problem}/cpu"]}]
+    single = series(case(problem, precision="single"), 5) | {"name": f"{problem}/cpu,single"}
+    figure = draw([series(case(problem), 5), single], accepted)
+    assert sorted(marks(axes, "accepted") for axes in figure.axes) == [[], [3]]
 
 
 def test_empty_histories_and_benchmarks_say_what_they_are():

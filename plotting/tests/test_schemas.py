@@ -165,7 +165,7 @@ def test_every_kind_of_stored_file_is_valid(tmp_path):
     run(tmp_path, "showerbench", "accept", "results/laptop", "--filter", "good", "--reason", "new")
 
     kinds = validate_results(tmp_path / "results")
-    assert kinds == {"summary", "case", "sizes", "confirmations", "accepted"}
+    assert kinds == {"summary", "case", "sizes", "confirmations", "accepted", "standing"}
 
 
 @needs_programs

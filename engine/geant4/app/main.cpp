@@ -52,7 +52,7 @@ int dispatch(int argc, char** argv) {
   if (!parse_arguments(app, argc, argv)) return 0;
   if (*run) return run_command(input);
   if (!*info) throw InputError("give a command: run or info; see --help");
-  fmt::print("{}\n", format_geant4_info(version()));
+  fmt::print("{}\n", format_geant4_info(version(), SHOWERBENCH_GEANT4_BUILD));
   return 0;
 }
 

@@ -1,6 +1,5 @@
 """What `showerbench history --json` prints, as typed data."""
 
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
@@ -39,19 +38,18 @@ class Series(CaseKey):
 
     @property
     def is_benchmark(self) -> bool:
-        """A history names no adapter, but only a Google Benchmark case has no navigator."""
+        """A history names no adapter, but only a benchmark or a command has no navigator."""
         return self.navigator == "none"
 
 
 class Acceptance(Record):
     run: Name
     reason: str
-    cases: tuple[str, ...] = ()  # Globs; none means every case.
+    cases: tuple[str, ...] = ()  # Their names.
     date: str | None = None
 
     def covers(self, case: Series) -> bool:
-        names = (case.name, case.problem, f"{case.problem}/{case.mode}")
-        return any(fnmatchcase(name, glob) for glob in self.cases or ["*"] for name in names)
+        return case.name in self.cases
 
 
 class SystemHistory(Record):

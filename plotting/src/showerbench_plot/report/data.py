@@ -9,7 +9,7 @@ from showerbench_plot.documents import Name, Record, read_document
 from showerbench_plot.history import History, RunReference
 from showerbench_plot.summary import CaseKey
 
-ASPECTS = ("completion", "physics", "time", "memory", "kernels")
+ASPECTS = ("completion", "physics", "time", "memory", "work", "kernels")
 
 _QUIET = ("ok", "identical", "unchanged", "not-measured")
 
@@ -35,6 +35,8 @@ class JudgedCase(CaseKey):
     physics: Verdict
     time: Verdict
     memory: Verdict
+    folder: Path | None = None  # Of its newest run, if that is not the system's.
+    work: Verdict = Verdict(verdict="not-measured", bad=False)
     kernels: Verdict = Verdict(verdict="not-measured", bad=False)
 
     @property

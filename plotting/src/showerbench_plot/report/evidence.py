@@ -74,10 +74,11 @@ def _gather_system(evidence: Evidence, system: JudgedSystem, folder: Path) -> No
         if status not in _FAILED:
             continue
         process = damage = None
+        own = case.folder or folder
         try:
-            process = _read_process(folder, (row and row.file) or f"cases/{case.name}.json")
+            process = _read_process(own, (row and row.file) or f"cases/{case.name}.json")
         except InputError as error:
-            damage = _without_folder(error, folder)
+            damage = _without_folder(error, own)
             evidence.damage.append(damage)
         message = (row and row.message) or case.completion.message
         anchor = f"failure-{len(evidence.failures) + 1}"

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "results/history.hpp"
+#include "verdicts/verdict.hpp"
+
+namespace bench {
+
+struct JudgedSystems {
+  std::vector<History> histories;
+  std::vector<Judgement> judgements;  ///< One for each.
+};
+
+/// Judges the systems in `folders`. The others in `results` are witnesses of digests, and those of
+/// them that are bad are named in a warning.
+JudgedSystems judge_systems(std::vector<Path> const& folders, Path const& results, double max_age);
+
+}  // namespace bench

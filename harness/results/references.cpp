@@ -1,0 +1,34 @@
+#include "results/references.hpp"
+
+#include "support/error.hpp"
+
+namespace bench {
+namespace {
+
+constexpr char references_folder[] = "old-executable";
+
+}  // namespace
+
+References load_references(Path const& run_folder, std::vector<std::string>& damage) {
+  References all;
+  std::error_code absent;
+  for (auto const& entry :
+       std::filesystem::recursive_directory_iterator(run_folder / references_folder, absent)) {
+    if (!entry.is_regular_file() || entry.path().filename().string().starts_with('.')) continue;
+    try {
+      CaseResult const result = load_case_result(entry);
+      if (result.status == Status::ok) all.emplace(result.key.name(), result);
+    } catch (InputError const& error) {
+      damage.push_back(fmt::format("{}; passing over it", error.what()));
+    }
+  }
+  return all;
+}
+
+void add_reference(Path const& run_folder, CaseResult const& result) {
+  Path const file = run_folder / references_folder / case_file(result.key);
+  std::filesystem::create_directories(file.parent_path());
+  write_atomically(file, case_file_text(result));
+}
+
+}  // namespace bench

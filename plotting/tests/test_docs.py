@@ -1,0 +1,30 @@
+"""The examples in docs/plots.md, on the shipped results."""
+
+import json
+import re
+
+import pytest
+
+from nights import history, report, series
+from programs import PROGRAMS, ROOT, needs_programs, run
+from summaries import case
+
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/plots.md").read_text(), re.DOTALL)
+
+
+@needs_programs
+@pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
+def test_an_example_runs(example, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(PROGRAMS), prepend=":")
+    (tmp_path / "results").symlink_to(ROOT / "results")
+    (tmp_path / "detector.gdml").symlink_to(ROOT / "problems/geometry/solenoid-collider.gdml")
+    (tmp_path / "history.json").write_text(json.dumps(history([series(case(), 3)])))
+    (tmp_path / "report.json").write_text(json.dumps(report(tmp_path / "other", [case()])[0]))
+    gun = {"particle": "e-", "energy": 100, "position": [-22, 0, 0], "direction": [1, 0, 0]}
+    geometry = str(ROOT / "problems/geometry/testem3-flat.gdml")
+    (tmp_path / "in.json").write_text(json.dumps({"geometry": geometry, "primaries": gun}))
+    for name in ("reference.json", "new.json"):
+        (tmp_path / name).write_text(run(tmp_path, "shower-sim", "run", "in.json"))
+    exec(example, {})
+    assert list(tmp_path.glob("*.pdf"))
