@@ -43,7 +43,7 @@ int compare_command(CompareOptions const& options) {
     history.nights.push_back(load_night(find_run(given), history.damage));
     // Pairs were timed against that run's own baseline, which need not be OLD.
     history.nights.back().confirmations.clear();
-    history.nights.back().references.clear();
+    history.nights.back().references = {};
   }
   history.system = history.nights.back().header().system.name;
   Judgement judgement = judge_pair(history);

@@ -41,39 +41,41 @@ class Hearing {
     }
   }
 
-  /// Whether its physics or its memory has nothing to be set against.
-  bool needs_reference() const {
-    if (tonight_.reference() || line_.finished.empty()) return false;
-    return (row_.digest && !line_.physics.has_anchor(line_.inputs.of(row_))) ||
-           (row_.host_peak_bytes && !line_.memory.has_baseline(line_.conditions(tonight_)));
-  }
-
-  void run_reference(Shelf const& shelf, std::optional<Path> const& previous) {
-    Words good;
-    bool is_bad = false;
-    for (Verdict const* const before : {&line_.latest.physics, &line_.latest.memory}) {
-      if (!before->bad || !before->grounds) continue;
-      is_bad = true;
-      for (std::string const& program : before->grounds->good_programs) include(good, program);
+  /// Where its physics or its memory has nothing to be set against.
+  void run_references(Shelf const& shelf, std::optional<Path> const& previous) {
+    if (line_.finished.empty()) return;
+    auto const refer = [&](char const* aspect, Verdict const& before, auto const& last_good) {
+      Words good = before.bad && before.grounds ? before.grounds->good_programs : Words();
+      include(good, last_good);
+      auto const program = previous ? previous : shelf.find_first(good);
+      if (!program || is_same_wrapper(*program)) return;
+      std::string const hash = sha256(read_program(*program));
+      if (hash == tonight_.program() && !(before.bad && std::ranges::count(good, hash) > 0)) return;
+      if (!reference_ || reference_->program_sha256 != hash) run_reference(*program, hash);
+      if (reference_->status == Status::ok)
+        add_reference(tonight_.night->folder, aspect, *reference_);
+    };
+    if (row_.digest && !tonight_.reference() && !line_.physics.has_anchor(line_.inputs.of(row_)))
+      refer("physics", line_.latest.physics, line_.physics.good_program());
+    if (row_.host_peak_bytes && !tonight_.memory_reference() &&
+        !line_.memory.has_baseline(line_.conditions(tonight_))) {
+      refer("memory", line_.latest.memory, line_.memory.good_program());
     }
-    include(good, line_.physics.good_program());
-    include(good, line_.memory.good_program());
-    auto const program = previous ? previous : shelf.find_first(good);
-    if (!program || is_same_wrapper(*program)) return;
-    auto const old_engine = bench_.variant(*program, bench_.main_engine().folder);
-    auto const hash = old_engine->record().sha256;
-    if (hash == tonight_.program() && !(is_bad && std::ranges::count(good, hash) > 0)) return;
-    note("{} has other conditions: running the old executable under them", name());
-    CaseResult result = measure_once(with_engine(job(), *old_engine), repeat(), timeout_);
-    if (result.status != Status::ok)
-      return note("{}: the old executable cannot run it: {}", name(), result.message.value_or(""));
-    result.program_sha256 = hash;
-    add_reference(tonight_.night->folder, result);
   }
 
  private:
   std::string name() const { return row_.key.name(); }
   Work repeat() const { return {row_.primaries.value_or(1), tonight_.header().effort.seconds}; }
+
+  void run_reference(Path const& program, std::string const& hash) {
+    Job const own = job();
+    auto const old_engine = bench_.variant(program, bench_.main_engine().folder);
+    note("{} has other conditions: running the old executable under them", name());
+    reference_ = measure_once(with_engine(own, *old_engine), repeat(), timeout_);
+    reference_->program_sha256 = hash;
+    if (reference_->status != Status::ok)
+      note("{}: the old executable cannot run it: {}", name(), reference_->message.value_or(""));
+  }
 
   /// Pairs stand for good, and a slow executable timed against itself would clear any slowdown.
   void require_older(Path const& previous, Words const& good, Verdict const& before) const {
@@ -111,6 +113,7 @@ class Hearing {
   CaseSummary const& row_;
   Line const& line_;
   Seconds timeout_;
+  std::optional<CaseResult> reference_;
 };
 
 }  // namespace
@@ -128,7 +131,7 @@ void confirm_newest(Workbench& bench, Path const& system_folder, Shelf const& sh
     if (!row.primaries_per_s || row.key.engine != bench.main_engine().name) continue;
     Hearing hearing(bench, {&night, &row}, replay.judge().line(row.key), timeout);
     if (verdicts[i].is_suspect) hearing.time_pairs(shelf, previous);
-    if (hearing.needs_reference()) hearing.run_reference(shelf, previous);
+    hearing.run_references(shelf, previous);
   }
   record_standing(night.folder);
 }

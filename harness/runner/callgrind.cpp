@@ -109,9 +109,13 @@ std::vector<GrownFunction> grown_functions(InstructionProfile const& before,
     if (!is_of_a_library(name) && growth > least_share * (after.total - before.total))
       grown.push_back({name, std::max(old[name], 0.0), growth});
   }
+  // One that has gained far more than the whole has only taken another's place, or its name.
+  auto const has_moved = [&](GrownFunction const& each) {
+    return each.growth > 3 * (after.total - before.total);
+  };
+  if (!std::ranges::all_of(grown, has_moved)) std::erase_if(grown, has_moved);
   std::ranges::stable_sort(grown, {},
                            [](GrownFunction const& each) { return each.before / each.growth; });
-  // Those that only call the first have grown by much less of themselves.
   grown.resize(std::min(grown.size(), most));
   return grown;
 }

@@ -65,7 +65,7 @@ Verdict MemoryLine::judge(Sighting tonight, Conditions const& conditions, Verdic
   grounds.conditions = conditions.text();
   std::vector<CaseSummary const*> earlier;
   CaseSummary stand_in;
-  CaseResult const* const reference = tonight.reference();
+  CaseResult const* const reference = tonight.memory_reference();
   if (auto const series = good_.find(grounds.conditions); series != good_.end()) {
     earlier.assign(series->second.begin(), series->second.end());
   } else if (reference && !(before.bad && before.grounds->convicts(reference->program_sha256))) {

@@ -45,7 +45,7 @@ void Replay::begin_night() {
   for (Acceptance const& each : history_.acceptances) {
     if (each.run > previous && each.run < night.header().run) judge_.accept(each, true);
   }
-  evidence_ += 1 + std::ssize(night.confirmations) + std::ssize(night.references);
+  evidence_ += 1 + std::ssize(night.confirmations) + night.references.size();
 }
 
 void Replay::to_newest() {

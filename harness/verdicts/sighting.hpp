@@ -16,7 +16,8 @@ struct Sighting {
 
   /// Null if that night has none.
   Confirmation const* confirmation() const { return find_in(night->confirmations); }
-  CaseResult const* reference() const { return find_in(night->references); }
+  CaseResult const* reference() const { return find_in(night->references.physics); }
+  CaseResult const* memory_reference() const { return find_in(night->references.memory); }
 
  private:
   template<class Value>
