@@ -9,6 +9,7 @@ option(SHOWERBENCH_SLOW_KERNELS "Compile the GPU's code unoptimised, only to che
 option(SHOWERBENCH_GEANT4 "Build shower-g4 and the offload library where Geant4 is found" ON)
 option(SHOWERBENCH_MPI "Build the module for shower-sim run --mpi where MPI is found" ON)
 option(SHOWERBENCH_TESTS "Build the tests and microbenchmarks" ON)
+option(SHOWERBENCH_ASSERTIONS "Check the contracts of the CPU's code, in any build type" OFF)
 option(SHOWERBENCH_FUZZ "Build the libFuzzer programs, and everything with sanitizers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,6 +23,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Installed programs keep finding libraries that are outside the system's folders, as Spack's are.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
+
+if(SHOWERBENCH_ASSERTIONS)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-UNDEBUG>")
+endif()
 
 if(SHOWERBENCH_FUZZ)
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR SHOWERBENCH_CUDA)

@@ -1,5 +1,5 @@
 # The compiler, the libraries and Python from conda-forge, for a machine where you are not root.
-# docs/building.md has the commands.
+# docs/guides/building.md has the commands.
 name: showerbench
 channels:
   - conda-forge

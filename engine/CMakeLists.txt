@@ -6,7 +6,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-g1>")
 
 # Each layer uses only those before it.
-foreach(layer core materials geometry physics field transport backend io apps geant4)
+foreach(layer core json materials geometry physics field transport backend io apps geant4)
   add_subdirectory(${layer})
 endforeach()
 if(SHOWERBENCH_TESTS)

@@ -16,7 +16,7 @@ endfunction()
 
 harness_add_layer(support
   SOURCES child.cpp files.cpp json.cpp privacy.cpp process.cpp table.cpp words.cpp
-  LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
+  LIBRARIES shower_json OpenSSL::Crypto ZLIB::ZLIB)
 harness_add_layer(catalog
   SOURCES amd_gpus.cpp case.cpp detect.cpp node.cpp problem.cpp problem_files.cpp site.cpp
     system.cpp
@@ -57,19 +57,19 @@ harness_add_layer(validation
 harness_add_layer(studies
   SOURCES accuracy.cpp knobs.cpp scale.cpp search.cpp trial_book.cpp
   LIBRARIES harness_runner harness_verdicts)
+harness_add_layer(tasks
+  SOURCES builds.cpp confirm.cpp gate.cpp locations.cpp nightly.cpp plots.cpp profile.cpp resume.cpp
+    run.cpp scale.cpp shelf.cpp store.cpp tune.cpp workbench.cpp
+  LIBRARIES harness_gate harness_launch harness_profile harness_studies harness_validation)
 
 add_executable(showerbench
-  app/bisect.cpp app/check.cpp app/confirm.cpp app/digests.cpp app/history.cpp app/import.cpp
-  app/list.cpp app/locations.cpp app/main.cpp app/nightly.cpp app/plots.cpp app/resume.cpp
-  app/run.cpp app/show.cpp app/system_detect.cpp app/validate.cpp app/workbench.cpp
-  app/profile.cpp app/scale.cpp app/tune.cpp
-  app/accept.cpp app/builds.cpp app/gate.cpp app/shelf.cpp app/store.cpp)
-target_link_libraries(showerbench PRIVATE
-  harness_import harness_launch harness_profile harness_studies harness_validation harness_gate
-  CLI11::CLI11)
+  cli/accept.cpp cli/bisect.cpp cli/check.cpp cli/digests.cpp cli/gate.cpp cli/history.cpp
+  cli/import.cpp cli/list.cpp cli/main.cpp cli/nightly.cpp cli/profile.cpp cli/run.cpp cli/scale.cpp
+  cli/show.cpp cli/system_detect.cpp cli/tune.cpp cli/validate.cpp)
+target_link_libraries(showerbench PRIVATE harness_import harness_tasks CLI11::CLI11)
 file(RELATIVE_PATH data_from_programs
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/showerbench)
-target_compile_definitions(showerbench PRIVATE
+target_compile_definitions(harness_tasks PUBLIC
   SHOWERBENCH_VERSION="${PROJECT_VERSION}"
   SHOWERBENCH_CHECKOUT="${PROJECT_SOURCE_DIR}"
   SHOWERBENCH_DATA_FROM_PROGRAMS="${data_from_programs}")

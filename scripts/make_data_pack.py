@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Builds the engine's pack of atomic data from BREMX.DAT and EPDL97.DAT.
 
-docs/data.md says where the two files come from, and describes the format.
+docs/reference/data.md says where the two files come from, and describes the format.
 """
 
 import argparse

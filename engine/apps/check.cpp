@@ -2,9 +2,9 @@
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
-#include "io/check_report.hpp"
 #include "io/gdml.hpp"
-#include "io/host.hpp"
+#include "io/result/check_report.hpp"
+#include "io/result/host.hpp"
 
 namespace shower {
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "geometry/overlaps.hpp"
+#include "geometry/overlaps/overlaps.hpp"
 #include "io/gdml/options.hpp"
 
 namespace shower {

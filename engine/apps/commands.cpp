@@ -7,17 +7,18 @@
 #include "apps/mpi.hpp"
 #include "apps/overlap_notice.hpp"
 #include "apps/progress.hpp"
-#include "backend/ranges.hpp"
+#include "backend/profiling/ranges.hpp"
 #include "backend/run.hpp"
 #include "core/stopwatch.hpp"
 #include "geometry/geometry.hpp"
-#include "geometry/trace.hpp"
+#include "geometry/navigation/trace.hpp"
 #include "io/detector.hpp"
-#include "io/event_file.hpp"
+#include "io/events/event_file.hpp"
 #include "io/gdml.hpp"
-#include "io/input.hpp"
-#include "io/rays.hpp"
-#include "io/result.hpp"
+#include "io/input/input.hpp"
+#include "io/input/keys.hpp"
+#include "io/input/rays.hpp"
+#include "io/result/result.hpp"
 
 namespace shower {
 namespace {
@@ -107,6 +108,10 @@ void trace_command(std::filesystem::path const& geometry_path, GdmlOptions const
     fmt::print("{}\n", format_ray(ray, trace(geometry, ray.position, unit(ray.direction)), detector,
                                   with_materials));
   }
+}
+
+void keys_command(bool as_schema) {
+  fmt::print("{}", as_schema ? keys::schema() : keys::reference_page());
 }
 
 void info_command() { fmt::print("{}\n", format_info()); }

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "geometry/navigator_choice.hpp"
+#include "geometry/navigation/navigator_choice.hpp"
 #include "io/gdml/options.hpp"
 
 /// The commands of `shower-sim`. Each prints its result to standard output.
@@ -15,5 +15,6 @@ void trace_command(std::filesystem::path const& geometry_path, GdmlOptions const
                    std::filesystem::path const& rays_path, bool with_materials = false,
                    Navigator navigator = Navigator::solids);
 void info_command();
+void keys_command(bool as_schema);
 
 }  // namespace shower

@@ -77,6 +77,9 @@ int dispatch(int argc, char** argv) {
   }
 
   CLI::App* const info = app.add_subcommand("info", "Print the build and its modes as JSON");
+  CLI::App* const keys = app.add_subcommand("keys", "Print the keys of an input, in Markdown");
+  bool schema = false;
+  keys->add_flag("--schema", schema, "Print their JSON Schema");
 
   if (!shower::parse_arguments(app, argc, argv)) return 0;
   if (*run) {
@@ -88,8 +91,10 @@ int dispatch(int argc, char** argv) {
     return shower::check_command(geometry, gdml, check_options) ? 0 : bad_verdict;
   } else if (*info) {
     shower::info_command();
+  } else if (*keys) {
+    shower::keys_command(schema);
   } else {
-    throw shower::InputError("give a command: run, trace, check or info; see --help");
+    throw shower::InputError("give a command: run, trace, check, info or keys; see --help");
   }
   return 0;
 }

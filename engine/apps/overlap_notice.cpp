@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "io/check_report.hpp"
+#include "io/result/check_report.hpp"
 
 namespace shower {
 

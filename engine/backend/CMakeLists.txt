@@ -1,16 +1,23 @@
 add_library(shower_backend STATIC
-  cpu_dosimetry.cpp cpu_worker.cpp dose_batches.cpp event_flow.cpp pack_worker.cpp rank_share.cpp
-  resources.cpp run.cpp scheduler.cpp slices.cpp track_service.cpp workers.cpp)
+  cpu/cpu_worker.cpp event_flow.cpp rank_share.cpp run.cpp schedule/dose_batches.cpp
+  schedule/resources.cpp schedule/scheduler.cpp schedule/slices.cpp schedule/workers.cpp
+  track_service.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
-set_source_files_properties(cpu_dosimetry.cpp cpu_worker.cpp pack_worker.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+foreach(features plain_features all_features)
+  foreach(real double float)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/workers/${features}_${real}.cpp)
+    configure_file(cpu/worker.cpp.in ${source} @ONLY)
+    target_sources(shower_backend PRIVATE ${source})
+    set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endforeach()
+endforeach()
 
-target_sources(shower_backend PRIVATE markers.cpp ranges.cpp trace_file.cpp)
+target_sources(shower_backend PRIVATE profiling/markers.cpp profiling/ranges.cpp profiling/trace_file.cpp)
 target_link_libraries(shower_backend PRIVATE ${CMAKE_DL_LIBS})
 # NVTX is only headers, which come with the CUDA toolkit.
 find_path(SHOWERBENCH_NVTX_FOLDER nvtx3/nvToolsExt.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 if(SHOWERBENCH_NVTX_FOLDER)
-  set_source_files_properties(markers.cpp PROPERTIES
+  set_source_files_properties(profiling/markers.cpp PROPERTIES
     COMPILE_DEFINITIONS SHOWERBENCH_NVTX COMPILE_OPTIONS "-idirafter;${SHOWERBENCH_NVTX_FOLDER}")
 endif()
 
@@ -20,11 +27,10 @@ else()
   target_sources(shower_backend PRIVATE gpu_absent.cpp)
 endif()
 
+# A new test needs no line here.
+file(GLOB tests CONFIGURE_DEPENDS tests/*_test.cpp)
 showerbench_add_test(backend_test
-  SOURCES tests/dose_test.cpp tests/pack_worker_test.cpp
-    tests/event_flow_test.cpp tests/hard_tracking_test.cpp tests/reference_showers_test.cpp
-    tests/resources_test.cpp tests/run_test.cpp tests/scheduler_test.cpp tests/single_precision_test.cpp
-    tests/track_service_test.cpp
-  LIBRARIES shower_backend shower_io nlohmann_json::nlohmann_json)
-
-showerbench_add_test(loopers_test SOURCES tests/loopers_test.cpp LIBRARIES shower_backend)
+  SOURCES ${tests} LIBRARIES shower_backend shower_io nlohmann_json::nlohmann_json)
+if(SHOWERBENCH_TESTS)
+  set_target_properties(backend_test PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+endif()

@@ -26,7 +26,7 @@ Demands demands_of(model::Detector const& detector, Problem const& problem, Even
   if (flow.events) {
     demands.event_energy =
         first.last ? std::max(first.highest_energy, min_primary_energy) : max_event_energy;
-    demands.weights = flow.sample.largest_weight.has_value();
+    if (flow.sample.largest_weight) demands.columns = weight_column;
   }
   if (flow.keep_deposits) {
     demands.sensitive =

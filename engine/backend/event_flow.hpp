@@ -1,9 +1,9 @@
 #pragma once
 
 #include "backend/run.hpp"
-#include "transport/hits.hpp"
-#include "transport/intake.hpp"
+#include "transport/results/hits.hpp"
 #include "transport/setup.hpp"
+#include "transport/source/intake.hpp"
 
 /// What a run does for its events, before and after their transport.
 namespace shower {

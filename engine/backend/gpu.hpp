@@ -5,14 +5,14 @@
 #include <stdexcept>
 #include <string>
 
-#include "backend/executor.hpp"
 #include "backend/run.hpp"
+#include "backend/schedule/executor.hpp"
 #include "transport/setup.hpp"
 
 namespace shower {
 
-/// The bytes that one track of queue capacity takes, over all actions, in double precision.
-inline constexpr std::uint64_t bytes_per_slot = action_count * sizeof(Track);
+/// The bytes that one track of queue capacity takes, for the usual actions in double precision.
+inline constexpr std::uint64_t bytes_per_slot = first_further * sizeof(Track);
 /// What it takes besides, where queues are sorted.
 inline constexpr std::uint64_t sort_bytes_per_slot = 20;
 

@@ -3,8 +3,8 @@
 #include "backend/event_flow.hpp"
 #include "backend/ranks.hpp"
 #include "backend/run.hpp"
-#include "transport/dose_tally.hpp"
-#include "transport/totals.hpp"
+#include "transport/results/dose_tally.hpp"
+#include "transport/results/totals.hpp"
 
 namespace shower {
 

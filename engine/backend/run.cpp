@@ -5,10 +5,10 @@
 #include <future>
 
 #include "backend/event_flow.hpp"
-#include "backend/ranges.hpp"
-#include "backend/resources.hpp"
-#include "backend/workers.hpp"
-#include "transport/dose_scores.hpp"
+#include "backend/profiling/ranges.hpp"
+#include "backend/schedule/resources.hpp"
+#include "backend/schedule/workers.hpp"
+#include "transport/results/dose_scores.hpp"
 
 namespace shower {
 namespace {
@@ -90,7 +90,7 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
 
   stage.emplace("scores");
   share.reduce(totals, report, dose && !flow.events ? &*dose : nullptr);
-  report.scores = totals.score(detector, intake);
+  report.scores = totals.score(detector, intake, setup.named_scores());
   if (dose && share.is_first()) {
     score_dose(*dose, detector, *problem.dose, {available_cores(), flow.must_stop}, report.scores);
   }

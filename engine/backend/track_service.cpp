@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "backend/cpu_worker.hpp"
-#include "backend/ranges.hpp"
-#include "backend/resources.hpp"
+#include "backend/cpu/cpu_worker.hpp"
+#include "backend/profiling/ranges.hpp"
+#include "backend/schedule/resources.hpp"
 
 namespace shower {
 namespace {
@@ -70,7 +70,7 @@ void TrackService::work_off(std::vector<Job> jobs, Executor* executor) {
     Slice slice;
     for (Job const& job : jobs) {
       for (Primary const& track : job.tracks) slice.add(track);
-      if (world.source.is_weighted) slice.weights.push_back(job.weight);
+      if (world.keeps(weight_column)) slice.weights.push_back(job.weight);
       ++slice.events;
     }
     Primaries primaries(slice);

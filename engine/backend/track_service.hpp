@@ -10,8 +10,8 @@
 
 #include "backend/gpu.hpp"
 #include "backend/run.hpp"
+#include "transport/results/totals.hpp"
 #include "transport/setup.hpp"
-#include "transport/totals.hpp"
 
 namespace shower {
 

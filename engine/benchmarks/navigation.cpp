@@ -4,7 +4,7 @@
 #include "core/error.hpp"
 #include "field/propagate.hpp"
 #include "geometry/geometry.hpp"
-#include "geometry/trace.hpp"
+#include "geometry/navigation/trace.hpp"
 #include "io/gdml.hpp"
 
 namespace shower {

@@ -1,11 +1,11 @@
 #include "benchmarks/benchmarks.hpp"
-#include "physics/annihilation.hpp"
-#include "physics/compton.hpp"
-#include "physics/fluctuations.hpp"
-#include "physics/ionisation.hpp"
-#include "physics/pair_production.hpp"
-#include "physics/tsai.hpp"
-#include "physics/urban_deflection.hpp"
+#include "physics/atom/tsai.hpp"
+#include "physics/lepton/annihilation.hpp"
+#include "physics/lepton/fluctuations.hpp"
+#include "physics/lepton/ionisation.hpp"
+#include "physics/photon/compton.hpp"
+#include "physics/photon/pair_production.hpp"
+#include "physics/scattering/urban_deflection.hpp"
 
 namespace shower {
 namespace {

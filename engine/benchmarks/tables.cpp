@@ -35,7 +35,7 @@ void add_table_benchmarks() {
     return electron.rates(energy).annihilation(LeptonGrid::fraction(energy));
   });
   add_over_energies("table/photon_cross_section", lowest, highest, [&](double energy, Rng&) {
-    return photon_row(physics, medium, energy).pair_production(energy);
+    return photon_row(physics, medium, energy).total(energy);
   });
   add_over_energies("table/pick_element", units::MeV, highest, [&](double energy, Rng& rng) {
     return pick_element(physics, medium, Particle::electron, energy, uniform4<double>(rng).a);

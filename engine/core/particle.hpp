@@ -9,15 +9,39 @@ namespace shower {
 
 enum class Particle : std::uint8_t { electron, positron, photon };
 
-/// Names in inputs and results, in the order of `Particle`.
-inline constexpr std::array<std::string_view, 3> particle_names = {"e-", "e+", "gamma"};
+struct ParticleRow {
+  std::string_view name;  ///< In inputs and results.
+  int code;               ///< The Particle Data Group's.
+  int charge;
+};
 
-/// By the Particle Data Group's numbering.
+/// In the order of `Particle`.
+inline constexpr std::array particle_table = {ParticleRow{"e-", 11, -1}, ParticleRow{"e+", -11, 1},
+                                              ParticleRow{"gamma", 22, 0}};
+inline constexpr int particle_count = particle_table.size();
+
+inline constexpr auto particle_names = [] {
+  std::array<std::string_view, particle_count> names;
+  for (int i = 0; i < particle_count; ++i) names[i] = particle_table[i].name;
+  return names;
+}();
+
 inline std::optional<Particle> particle_with_code(int code) {
-  if (code == 22) return Particle::photon;
-  if (code == 11) return Particle::electron;
-  if (code == -11) return Particle::positron;
+  for (int i = 0; i < particle_count; ++i) {
+    if (particle_table[i].code == code) return static_cast<Particle>(i);
+  }
   return std::nullopt;
 }
+
+/// A bit for each `Particle`.
+using Particles = unsigned;
+
+constexpr Particles only(Particle particle) { return 1U << static_cast<int>(particle); }
+
+inline constexpr Particles charged_particles = [] {
+  Particles set = 0;
+  for (int i = 0; i < particle_count; ++i) set |= particle_table[i].charge != 0 ? 1U << i : 0;
+  return set;
+}();
 
 }  // namespace shower

@@ -25,6 +25,7 @@ inline constexpr Real fine_structure = Real(1 / 137.035999);
 
 inline constexpr double electron_radius = 2.8179405e-13;
 inline constexpr double hbar_c = 1.9732698e-11;
+inline constexpr double light_speed = 2.99792458e10;
 inline constexpr double avogadro = 6.02214076e23;
 /// 2 pi r_e^2 m, the scale of every collision with an electron.
 inline constexpr double collision_constant =

@@ -2,7 +2,7 @@
 
 #include "field/field_map.hpp"
 #include "field/propagate.hpp"
-#include "geometry/touchables.hpp"
+#include "geometry/navigation/touchables.hpp"
 
 /// Moves a track through a field map as a chain of arcs. Each is an exact helix in the mean field
 /// along it, and as long as its estimated error allows. In a uniform field that error is zero.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "field/helix.hpp"
-#include "geometry/single_location.hpp"
+#include "geometry/navigation/single_location.hpp"
 
 /// Moves a track along a line or a helix, up to the first boundary. A `Region` is a `Volume` or a
 /// `VoxelVolume`.

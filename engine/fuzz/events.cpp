@@ -1,5 +1,5 @@
 #include "fuzz/fuzz.hpp"
-#include "io/event_file.hpp"
+#include "io/events/event_file.hpp"
 
 void shower::fuzz::parse(std::string_view input) {
   EventRequest request;

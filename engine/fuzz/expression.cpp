@@ -1,5 +1,5 @@
 #include "fuzz/fuzz.hpp"
-#include "io/gdml/evaluator.hpp"
+#include "io/gdml/values/evaluator.hpp"
 
 void shower::fuzz::parse(std::string_view input) {
   static std::filesystem::path const file = write("main.gdml", "<gdml/>");

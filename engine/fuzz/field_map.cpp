@@ -1,4 +1,4 @@
 #include "fuzz/fuzz.hpp"
-#include "io/field_map_file.hpp"
+#include "io/tables/maps/field_map_file.hpp"
 
 void shower::fuzz::parse(std::string_view input) { read_field_map(write("map.txt", input)); }

@@ -6,7 +6,7 @@
 
 #include "fuzz/fuzz.hpp"
 #include "geometry/geometry.hpp"
-#include "io/gdml/geant4_copy.hpp"
+#include "io/gdml/text/geant4_copy.hpp"
 
 /// What follows a form feed is the file `part`, for entities and modules.
 void shower::fuzz::parse(std::string_view input) {

@@ -1,4 +1,4 @@
-#include "io/meta_image.hpp"
+#include "io/images/meta_image.hpp"
 
 #include "fuzz/fuzz.hpp"
 #include "io/images/hounsfield.hpp"

@@ -1,4 +1,4 @@
-#include "io/rays.hpp"
+#include "io/input/rays.hpp"
 
 #include "fuzz/fuzz.hpp"
 

@@ -1,5 +1,5 @@
 #include "fuzz/fuzz.hpp"
-#include "io/spectrum_file.hpp"
+#include "io/tables/spectra/spectrum_file.hpp"
 
 void shower::fuzz::parse(std::string_view input) {
   auto const path = write("spectrum.csv", input);

@@ -1,30 +1,30 @@
 add_library(shower_geometry STATIC
-  boolean_compiler.cpp
-  bvh_builder.cpp
-  bvh_grid_builder.cpp
-  census.cpp
-  convex_body.cpp
+  solids/boolean_compiler.cpp
+  tree/bvh_builder.cpp
+  tree/bvh_grid_builder.cpp
+  tree/census.cpp
+  solids/convex_body.cpp
   dissection/curved_face.cpp
   dissection/dissector.cpp
   dissection/formula.cpp
   dissection/piece.cpp
   dissection/solid_terms.cpp
   geometry.cpp
-  landmark.cpp
-  outline.cpp
-  overlaps.cpp
-  overlaps_findings.cpp
-  overlaps_probe.cpp
-  overlaps_survey.cpp
-  overlaps_suspects.cpp
-  probes.cpp
-  solid_store.cpp
+  navigation/landmark.cpp
+  solids/outline.cpp
+  overlaps/overlaps.cpp
+  overlaps/findings.cpp
+  overlaps/probe.cpp
+  overlaps/survey.cpp
+  overlaps/suspects.cpp
+  navigation/probes.cpp
+  solids/solid_store.cpp
   surfaces/logic.cpp
   surfaces/region_store.cpp
   surfaces/shapes.cpp
   surfaces/surface_table.cpp
-  trace.cpp
-  voxel_store.cpp)
+  navigation/trace.cpp
+  voxels/voxel_store.cpp)
 target_link_libraries(shower_geometry PUBLIC shower_core shower_materials)
 
 if(SHOWERBENCH_TESTS)

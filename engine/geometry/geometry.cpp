@@ -6,7 +6,7 @@
 #include <span>
 
 #include "core/error.hpp"
-#include "geometry/bvh_grid_builder.hpp"
+#include "geometry/tree/bvh_grid_builder.hpp"
 
 namespace shower {
 namespace {

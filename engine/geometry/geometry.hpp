@@ -5,9 +5,9 @@
 
 #include "core/host_memory.hpp"
 #include "geometry/model.hpp"
-#include "geometry/navigator.hpp"
-#include "geometry/probes.hpp"
-#include "geometry/solid_store.hpp"
+#include "geometry/navigation/navigator.hpp"
+#include "geometry/navigation/probes.hpp"
+#include "geometry/solids/solid_store.hpp"
 #include "geometry/surfaces/region_store.hpp"
 
 namespace shower {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/vec3.hpp"
-#include "geometry/axis_order.hpp"
+#include "geometry/voxels/axis_order.hpp"
 #include "materials/material.hpp"
 
 namespace shower {

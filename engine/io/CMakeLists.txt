@@ -1,5 +1,4 @@
 find_package(EXPAT 2.4 REQUIRED)
-find_package(HepMC3 REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -21,32 +20,37 @@ function(add_io_sources group)
 endfunction()
 
 add_io_sources(run
-  deposit_file.cpp
-  dose_files.cpp
-  event_file.cpp
-  hepmc/final_state.cpp
-  hepmc/records.cpp
-  hepmc/weight_names.cpp
-  host.cpp
-  input.cpp
-  json_field.cpp
-  output_file.cpp
-  primaries_input.cpp
-  rays.cpp
-  result.cpp
-  run_files.cpp
-  spelling.cpp
-  text_file.cpp)
+  result/deposit_file.cpp
+  result/dose_files.cpp
+  events/event_file.cpp
+  events/final_state.cpp
+  events/records.cpp
+  events/weight_names.cpp
+  result/host.cpp
+  input/input.cpp
+  input/key_check.cpp
+  input/key_pages.cpp
+  input/key_table.cpp
+  files/output_file.cpp
+  input/rays.cpp
+  result/result.cpp
+  result/run_files.cpp
+  files/text_file.cpp)
 foreach(part gdml images tables)
   include(${part}/sources.cmake)
 endforeach()
 add_dependencies(shower_io shower_build_info)
-target_include_directories(shower_io SYSTEM PRIVATE ${HEPMC3_INCLUDE_DIR})
-# Of the backend it uses only plain structs.
 target_link_libraries(shower_io
-  PUBLIC shower_core shower_field shower_materials shower_transport
-  PRIVATE EXPAT::EXPAT ${HEPMC3_LIB} Iconv::Iconv nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PUBLIC shower_core shower_field shower_json shower_materials shower_transport
+  PRIVATE EXPAT::EXPAT Iconv::Iconv nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 showerbench_add_test(io_test
   SOURCES tests/event_file_test.cpp tests/json_test.cpp
   LIBRARIES shower_io shower_geometry nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+# HepMC3 is under the GPL, so only this test links it.
+find_package(HepMC3 QUIET)
+if(HepMC3_FOUND AND SHOWERBENCH_TESTS)
+  showerbench_add_test(hepmc3_test SOURCES tests/hepmc3_test.cpp LIBRARIES shower_io ${HEPMC3_LIB})
+  target_include_directories(hepmc3_test SYSTEM PRIVATE ${HEPMC3_INCLUDE_DIR})
+endif()

@@ -5,10 +5,10 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
-#include "io/density_bins.hpp"
 #include "io/gdml.hpp"
+#include "io/images/density_bins.hpp"
 #include "io/images/hounsfield.hpp"
-#include "io/meta_image.hpp"
+#include "io/images/meta_image.hpp"
 #include "physics/physics.hpp"
 
 namespace shower {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/model.hpp"
-#include "io/input.hpp"
+#include "io/input/input.hpp"
 
 namespace shower {
 

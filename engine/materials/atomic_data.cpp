@@ -17,7 +17,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "The pack is used in place");
 
-/// The fixed part of the pack that scripts/make_data_pack.py writes (see docs/data.md).
+/// The fixed part of the pack that scripts/make_data_pack.py writes (see docs/reference/data.md).
 struct PackHead {
   static constexpr int energy_count = BremsstrahlungData::energy_count;
   static constexpr int fraction_count = BremsstrahlungData::fraction_count;

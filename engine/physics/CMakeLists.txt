@@ -1,8 +1,8 @@
 add_library(shower_physics STATIC
-  bremsstrahlung.cpp compton.cpp deviates.cpp element.cpp ionisation.cpp lepton_rows.cpp
-  medium_model.cpp pair_production.cpp photoelectric.cpp photon_rows.cpp physics.cpp
-  production_cuts.cpp rayleigh.cpp seltzer_berger.cpp single_tables.cpp
-  urban_mean_free_path.cpp urban_parameters.cpp)
+  lepton/bremsstrahlung.cpp photon/compton.cpp deviates.cpp atom/element.cpp lepton/ionisation.cpp tables/lepton_rows.cpp
+  tables/medium_model.cpp photon/pair_production.cpp photon/photoelectric.cpp tables/photon_rows.cpp physics.cpp
+  tables/production_cuts.cpp lepton/seltzer_berger.cpp tables/single_tables.cpp
+  scattering/urban_mean_free_path.cpp scattering/urban_parameters.cpp)
 target_link_libraries(shower_physics PUBLIC shower_core shower_materials)
 
 showerbench_add_test(physics_test

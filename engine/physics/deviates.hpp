@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/random.hpp"
-#include "physics/octave_grid.hpp"
+#include "physics/tables/octave_grid.hpp"
 
 /// Deviates by inversion, so that each takes exactly one uniform number.
 namespace shower {

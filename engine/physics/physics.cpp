@@ -1,12 +1,13 @@
 #include "physics/physics.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 
 #include "core/parallel.hpp"
-#include "physics/lepton_rows.hpp"
-#include "physics/photon_rows.hpp"
+#include "physics/tables/lepton_rows.hpp"
+#include "physics/tables/photon_rows.hpp"
 
 namespace shower {
 namespace {
@@ -48,45 +49,53 @@ struct Physics::Parts {
   std::optional<MediumModel> model;  ///< None for a vacuum.
   std::array<LeptonRows, 2> leptons;
   PhotonRows photons;
-  std::array<std::vector<float>, 3> shares;
-  std::vector<float> rayleigh_shares;
+  using Shares = std::array<std::vector<float>, particle_count>;
+  Shares shares;
+  std::array<Shares, further_count> further_shares;
 
-  void build(MediumRequest const& request, int end_octave, bool with_rayleigh) {
+  void build(MediumRequest const& request, int end_octave, ProcessChoices const& processes) {
     if (request.material->density < vacuum_density) return;
     MediumModel const& made = model.emplace(*request.material, request.electron_range_cut,
-                                            request.photon_range_cut, request.scales);
+                                            request.photon_range_cut, processes);
     for (std::size_t i = 0; i < leptons.size(); ++i) {
       leptons[i] = make_lepton_rows(made, static_cast<Particle>(i), end_octave);
     }
-    photons = make_photon_rows(made, end_octave, with_rayleigh);
+    photons = make_photon_rows(made, end_octave);
     for (std::size_t i = 0; i < shares.size(); ++i) {
+      auto const particle = static_cast<Particle>(i);
       shares[i] = make_shares(made, end_octave, [&](std::size_t element, double energy) {
-        return made.element_part(element, static_cast<Particle>(i), energy);
+        return made.element_part(element, particle, energy);
       });
+      for (int process = 0; process < further_count; ++process) {
+        int const action = first_further + process;
+        if (!processes.on[action] || (action_rows[action].takes & only(particle)) == 0) continue;
+        further_shares[process][i] =
+            make_shares(made, end_octave, [&](std::size_t element, double energy) {
+              return made.further_parts(element, particle, energy)[process];
+            });
+      }
     }
-    if (!with_rayleigh) return;
-    rayleigh_shares = make_shares(made, end_octave, [&](std::size_t element, double energy) {
-      return made.rayleigh_part(element, energy);
-    });
   }
 };
 
 Physics::Physics(std::span<MediumRequest const> media, double highest_energy, int threads,
-                 bool with_rayleigh)
-    : with_rayleigh_(with_rayleigh) {
+                 ProcessChoices const& processes)
+    : processes_(processes) {
   arrays_.normal.emplace_back();
   // Annihilation can give a photon more than the positron's kinetic energy, and floats round.
   end_octave_ = std::ilogb((highest_energy + 2 * electron_mass<>)*(1 + 1e-6)) + 1;
   std::vector<Parts> parts(media.size());
   for_each_index(media.size(), threads,
-                 [&](std::size_t i) { parts[i].build(media[i], end_octave_, with_rayleigh); });
+                 [&](std::size_t i) { parts[i].build(media[i], end_octave_, processes); });
   for (Parts const& medium : parts) add_medium(medium);
 }
 
 void Physics::add_medium(Parts const& parts) {
   MediumTables& medium = arrays_.media.emplace_back();
   medium.vacuum = !parts.model;
-  arrays_.rayleigh_shares.push_back(append(arrays_.shares, parts.rayleigh_shares));
+  for (int i = 0; i < further_count; ++i) {
+    if (processes_.on[first_further + i]) add_further(parts, i);
+  }
   if (!parts.model) return;
   Material const& material = parts.model->material();
   for (std::size_t i = 0; i < parts.leptons.size(); ++i) {
@@ -105,7 +114,6 @@ void Physics::add_medium(Parts const& parts) {
   std::int32_t const first_shell = append(arrays_.shells, parts.photons.shells);
   for (PhotonRow& row : std::span(arrays_.photon_rows).subspan(first_row))
     row.shells += first_shell;
-  append(arrays_.rayleigh_rows, parts.photons.rayleigh);
   medium.photon_rows = first_row - PhotonGrid::octave(first_octave);
 
   medium.first_constituent = static_cast<std::uint32_t>(arrays_.constituents.size());
@@ -115,6 +123,18 @@ void Physics::add_medium(Parts const& parts) {
   }
   for (std::size_t i = 0; i < parts.shares.size(); ++i) {
     medium.shares[i] = append(arrays_.shares, parts.shares[i]);
+  }
+}
+
+void Physics::add_further(Parts const& parts, int process) {
+  FurtherArrays<double>& arrays = arrays_.further[process];
+  for (std::vector<float> const& shares : parts.further_shares[process]) {
+    arrays.shares.push_back(append(arrays_.shares, shares));
+  }
+  if (is_for_photons(static_cast<Action>(first_further + process))) {
+    append(arrays.lines, parts.photons.further[process]);
+  } else {
+    for (LeptonRows const& rows : parts.leptons) append(arrays.lines, rows.further[process]);
   }
 }
 
@@ -128,7 +148,7 @@ std::vector<double> Physics::photon_bounds(std::size_t medium) const {
     for (double low = PhotonGrid::node(cell); low < end;) {
       PhotonRow const& row = photon_row(view(), arrays_.media[medium], low);
       double const high = math::min(row.end, end);
-      bound = std::max({bound, row.pair_production(low), row.pair_production(high)});
+      bound = std::max({bound, row.total(low), row.total(high)});
       low = high;
     }
   }
@@ -140,7 +160,15 @@ std::uint32_t Physics::element_index(int z) {
   if (added) {
     arrays_.elements.push_back(make_element(z));
     arrays_.seltzer_berger.push_back(make_seltzer_berger_table(z));
-    if (with_rayleigh_) arrays_.form_factors.push_back(make_form_factor_table(z));
+    ActionTable::for_each([&]<class Process>(Process) {
+      if constexpr (requires { Process::tabulate(z); }) {
+        if (!processes_.has<Process>()) return;
+        using Bytes = std::array<std::byte, sizeof(Process::tabulate(z))>;
+        auto const bytes = std::bit_cast<Bytes>(Process::tabulate(z));
+        auto& tables = arrays_.further[ActionTable::index_of<Process> - first_further].tables;
+        tables.insert(tables.end(), bytes.begin(), bytes.end());
+      }
+    });
   }
   return entry->second;
 }

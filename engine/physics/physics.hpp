@@ -6,8 +6,7 @@
 
 #include "core/host_memory.hpp"
 #include "materials/material.hpp"
-#include "physics/processes.hpp"
-#include "physics/tables.hpp"
+#include "physics/tables/tables.hpp"
 
 namespace shower {
 
@@ -18,7 +17,14 @@ struct MediumRequest {
   Material const* material;
   double electron_range_cut;
   double photon_range_cut;
-  ProcessScales scales{};
+};
+
+/// What a `BasicFurtherView` points to. All are empty if the process is off.
+template<class Real>
+struct FurtherArrays {
+  std::vector<BasicLine<Real>> lines;
+  std::vector<std::uint32_t> shares;
+  std::vector<std::byte> tables;
 };
 
 /// What a `BasicPhysicsView` points to.
@@ -35,19 +41,19 @@ struct PhysicsArrays {
   std::vector<BasicElement<Real>> elements;
   std::vector<BasicSeltzerBergerTable<Real>> seltzer_berger;
   std::vector<BasicNormalTable<Real>> normal;
-  std::vector<BasicLine<Real>> rayleigh_rows{};
-  std::vector<std::uint32_t> rayleigh_shares{};
-  std::vector<FormFactorTable> form_factors{};
+  std::array<FurtherArrays<Real>, further_count> further{};
 
   template<class Place>
   [[nodiscard]] BasicPhysicsView<Real> view(Place&& place) const {
-    return {place(media),           place(step_rows),
-            place(rate_rows),       place(inverse_rows),
-            place(photon_rows),     place(shells),
-            place(constituents),    place(shares),
-            place(elements),        place(seltzer_berger),
-            place(normal),          rayleigh_rows.empty() ? nullptr : place(rayleigh_rows),
-            place(rayleigh_shares), place(form_factors)};
+    BasicPhysicsView<Real> view{place(media),          place(step_rows),   place(rate_rows),
+                                place(inverse_rows),   place(photon_rows), place(shells),
+                                place(constituents),   place(shares),      place(elements),
+                                place(seltzer_berger), place(normal)};
+    for (int i = 0; i < further_count; ++i) {
+      auto const& [lines, own_shares, tables] = further[i];
+      if (!lines.empty()) view.further[i] = {place(lines), place(own_shares), place(tables)};
+    }
+    return view;
   }
 };
 
@@ -57,7 +63,7 @@ class Physics {
   /// For particles that begin with at most `highest_energy`. No value depends on that or on
   /// `threads`.
   Physics(std::span<MediumRequest const> media, double highest_energy, int threads,
-          bool with_rayleigh = false);
+          ProcessChoices const& processes = {});
 
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
@@ -74,9 +80,10 @@ class Physics {
   struct Parts;
 
   void add_medium(Parts const& parts);
+  void add_further(Parts const& parts, int process);
   std::uint32_t element_index(int z);
 
-  bool with_rayleigh_;
+  ProcessChoices processes_;
   int end_octave_;
   PhysicsArrays<double> arrays_;
   std::map<int, std::uint32_t> element_indices_;

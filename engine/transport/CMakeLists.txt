@@ -1,13 +1,13 @@
 add_library(shower_transport STATIC
-  dose_tally.cpp event_dealer.cpp gun.cpp hits.cpp intake.cpp majorants.cpp readout.cpp setup.cpp
-  standard_errors.cpp totals.cpp track_lanes.cpp volume_names.cpp)
+  results/dose_tally.cpp source/event_dealer.cpp source/gun.cpp results/hits.cpp source/intake.cpp actions/majorants.cpp scoring/readout.cpp setup.cpp
+  results/standard_errors.cpp results/totals.cpp packs/track_lanes.cpp volume_names.cpp)
 include(masses/sources.cmake)
 target_link_libraries(shower_transport PUBLIC shower_field shower_geometry shower_physics)
-set_source_files_properties(pack_step.cpp track_lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(packs/pack_step.cpp packs/track_lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# The step of a pack, for one instruction set. It is always optimised: pack_step.cpp says why.
+# The step of a pack, for one instruction set. It is always optimised: packs/pack_step.cpp says why.
 function(add_pack_step name)
-  add_library(${name} OBJECT pack_step.cpp)
+  add_library(${name} OBJECT packs/pack_step.cpp)
   target_link_libraries(${name} PRIVATE shower_core)
   target_compile_options(${name} PRIVATE -O2 ${ARGN})
   target_sources(shower_transport PRIVATE $<TARGET_OBJECTS:${name}>)
@@ -17,7 +17,7 @@ add_pack_step(shower_pack_step)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_pack_step(shower_pack_step_avx512 -mavx512dq -mavx512vl -mfma)
   target_compile_definitions(shower_pack_step_avx512 PRIVATE SHOWERBENCH_STEP_WITH_AVX512)
-  set_source_files_properties(track_lanes.cpp PROPERTIES COMPILE_DEFINITIONS SHOWERBENCH_AVX512)
+  set_source_files_properties(packs/track_lanes.cpp PROPERTIES COMPILE_DEFINITIONS SHOWERBENCH_AVX512)
   if(SHOWERBENCH_TESTS)
     add_test(NAME PackStep.SharesNoAvx512CodeWithOtherFiles
       COMMAND ${CMAKE_NM} --defined-only $<TARGET_OBJECTS:shower_pack_step_avx512>)

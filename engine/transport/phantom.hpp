@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geometry/voxels.hpp"
-#include "physics/tables.hpp"
+#include "geometry/voxels/voxels.hpp"
+#include "physics/tables/tables.hpp"
 
 namespace shower {
 

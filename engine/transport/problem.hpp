@@ -11,12 +11,13 @@
 #include "core/particle.hpp"
 #include "core/units.hpp"
 #include "core/vec3.hpp"
-#include "physics/processes.hpp"
+#include "physics/action_table.hpp"
 #include "transport/dose_request.hpp"
-#include "transport/spectrum.hpp"
+#include "transport/source/spectrum.hpp"
 
 namespace shower {
 
+inline constexpr std::uint64_t max_primaries = 1'000'000'000'000;
 inline constexpr double min_primary_energy = 1 * units::keV;
 inline constexpr double max_primary_energy = 1 * units::TeV;
 
@@ -57,9 +58,8 @@ struct PhysicsOptions {
   bool msc = true;
   bool fluctuations = true;
   std::optional<double> range_cut;  ///< If given, it replaces the cuts of every volume.
-  ProcessScales cross_section_scale{};
+  ProcessChoices processes{};
   bool hadronic = false;  ///< Whether Geant4 adds `hadronic_list`.
-  bool rayleigh = false;
 };
 
 /// Which events to run.
@@ -100,6 +100,7 @@ struct Problem {
   std::optional<DepositRequest> deposits{};
   std::optional<PhantomRequest> phantom{};
   std::optional<DoseRequest> dose{};
+  std::vector<std::string> scores{};  ///< The names of further scorers.
 };
 
 }  // namespace shower

@@ -1,7 +1,7 @@
 #include "transport/setup.hpp"
 
 #include "core/error.hpp"
-#include "physics/single_tables.hpp"
+#include "physics/tables/single_tables.hpp"
 #include "transport/volume_names.hpp"
 
 namespace shower {
@@ -22,17 +22,15 @@ Geometry make_geometry(model::Detector detector, Problem const& problem, Gun con
   return geometry;
 }
 
-std::vector<MediumRequest> requests(model::Detector const& detector, Geometry const& geometry,
-                                    PhysicsOptions const& options) {
-  ProcessScales const& scales = options.cross_section_scale;
+std::vector<MediumRequest> requests(model::Detector const& detector, Geometry const& geometry) {
   std::vector<MediumRequest> media;
   for (auto const& [material, cuts] : geometry.media()) {
-    media.push_back({&detector.materials[material], cuts.electron, cuts.photon, scales});
+    media.push_back({&detector.materials[material], cuts.electron, cuts.photon});
   }
   if (auto const& phantom = detector.phantom) {
     auto const cuts = geometry.media()[geometry.view().volumes[phantom->volume].medium].cuts;
     for (Material const& material : phantom->materials) {
-      media.push_back({&material, cuts.electron, cuts.photon, scales});
+      media.push_back({&material, cuts.electron, cuts.photon});
     }
   }
   return media;
@@ -67,22 +65,36 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
       readout_(demands.sensitive.empty()
                    ? std::nullopt
                    : std::optional(Readout(detector, geometry_, demands.sensitive))),
-      physics_(requests(detector, geometry_, problem.physics),
-               demands.event_energy.value_or(problem.beam.energy), threads,
-               problem.physics.rayleigh),
+      physics_(requests(detector, geometry_), demands.event_energy.value_or(problem.beam.energy),
+               threads, problem.physics.processes),
       voxels_(detector, threads),
       voxel_majorants_(highest_bounds(physics_, geometry_.media().size(), voxels_.densest())),
       majorants_(detector, geometry_, physics_, voxel_majorants_),
       dose_(demands.dose),
-      weights_(demands.weights),
       volume_count_(static_cast<std::uint32_t>(detector.volumes.size())),
-      cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.tally_count())) {
+      cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.tally_count())),
+      scores_(lay_out_scores(detector, problem.scores)),
+      features_{geometry_.view().solids.repertoire, problem.field_map || !field_within_.empty(),
+                !voxel_majorants_.empty(), Scoring::sums, demands.columns} {
   if (problem.phantom && !detector.phantom) {
     throw std::invalid_argument("the problem's phantom is not in the detector; use read_detector");
   }
   if (demands.precision == Precision::single_precision) {
     single_physics_ = rounded(physics_.arrays());
   }
+  add_scorer(ScorerTable::index_of<VolumeSums>);
+  if (readout_) add_scorer(ScorerTable::index_of<EventHits>);
+  if (dose_.cells != nullptr) add_scorer(ScorerTable::index_of<DoseMesh>);
+  for (auto const& [row, first_cell, bins] : scores_) {
+    add_scorer(row);
+    scorers_.first_cells[row] = first_cell;
+    cell_count_ += scorers_.bin_counts[row] = static_cast<std::uint32_t>(bins.size());
+  }
+}
+
+void Setup::add_scorer(int row) {
+  scorers_.on |= 1U << row;
+  features_ = features_ | scorer_rows[row].needs();
 }
 
 }  // namespace shower

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "geometry/geometry.hpp"
-#include "geometry/voxel_store.hpp"
+#include "geometry/voxels/voxel_store.hpp"
 #include "physics/physics.hpp"
-#include "transport/majorants.hpp"
+#include "transport/actions/majorants.hpp"
 #include "transport/problem.hpp"
 #include "transport/world.hpp"
 
@@ -21,8 +21,10 @@ struct Demands {
   std::vector<Within> field_within{};
   Navigator navigator = Navigator::solids;
   Precision precision = Precision::double_precision;
-  DoseView dose{};       ///< The host's mesh. A GPU makes its own.
-  bool weights = false;  ///< Whether each slice brings its events' weights.
+  DoseView dose{};  ///< The host's mesh. A GPU makes its own.
+  /// Beyond those that the scorers need. With `weight_column`, each slice brings its events'
+  /// weights.
+  Columns columns = 0;
 };
 
 /// By volume, where the problem's field is. Empty if it fills the world.
@@ -47,12 +49,16 @@ class Setup {
     return single_physics_ ? visit(world_with(*single_physics_, place)) : visit(world(place));
   }
 
+  [[nodiscard]] std::vector<NamedScore> const& named_scores() const { return scores_; }
+
   /// For a set-up with sensitive volumes.
   [[nodiscard]] Channel describe(std::uint64_t channel) const {
     return readout_.value().describe(geometry_, channel);
   }
 
  private:
+  void add_scorer(int row);
+
   template<class Real, class Place>
   [[nodiscard]] BasicWorld<Real> world_with(PhysicsArrays<Real> const& physics,
                                             Place& place) const {
@@ -61,7 +67,7 @@ class Setup {
             physics.view(place),
             {place(beam.particles), static_cast<std::uint32_t>(beam.particles.size()), beam.energy,
              beam.position, gun_.direction(), !beam.direction, beam.per_event, 0, nullptr,
-             gun_.view(place), weights_},
+             gun_.view(place)},
             field_cast<Real>(make_field(problem_.field_scale * problem_.field)),
             problem_.seed,
             cell_count_,
@@ -72,7 +78,9 @@ class Setup {
             readout_ ? readout_->view(place) : ReadoutView{},
             phantom_view(place),
             dose_,
-            majorants_.view(place)};
+            majorants_.view(place),
+            scorers_,
+            features_};
   }
 
   template<class Place>
@@ -93,9 +101,11 @@ class Setup {
   std::vector<float> voxel_majorants_;
   Majorants majorants_;
   DoseView dose_;
-  bool weights_;
   std::uint32_t volume_count_;
   std::uint32_t cell_count_;
+  std::vector<NamedScore> scores_;
+  ScorersView scorers_;
+  Features features_;
 };
 
 }  // namespace shower

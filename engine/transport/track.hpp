@@ -1,16 +1,16 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <string_view>
 
 #include "core/particle.hpp"
-#include "geometry/single_location.hpp"
-#include "physics/urban_path.hpp"
+#include "geometry/navigation/single_location.hpp"
+#include "physics/action_table.hpp"
+#include "physics/scattering/urban_path.hpp"
+#include "transport/features.hpp"
 
 namespace shower {
 
-/// All the state of a particle between actions.
+/// The state that every particle has between actions.
 template<class Real>
 struct alignas(16) BasicTrack : LocationIn<Real> {
   Particle particle;
@@ -40,25 +40,50 @@ HOST_DEVICE BasicTrack<To> track_cast(BasicTrack<From> const& track) {
   return result;
 }
 
-/// What a track needs next. Each is a small function, and on a GPU a kernel with its own queue.
-enum class Action : std::uint8_t {
-  charged_interior,  ///< A step that the safety shows to meet no boundary.
-  charged_boundary,  ///< Any charged step.
-  bremsstrahlung,
-  ionisation,
-  annihilation,
-  photon_flight,
-  compton,
-  photoelectric,
-  pair_production,
-  none
+/// What a track has besides, in a run whose `Features::columns` ask for it. A secondary starts with
+/// its parent's.
+struct TrackColumns {
+  std::uint32_t event = 0;   ///< Counted from its slice's first.
+  double weight = 1;         ///< Over the largest.
+  double time = 0;           ///< Since its primary started.
+  std::uint64_t id = 0;      ///< Random bits, the same on every device.
+  std::uint64_t parent = 0;  ///< Its `id`; 0 for a primary.
 };
 
-inline constexpr int action_count = static_cast<int>(Action::none);
+inline constexpr int column_field_count = 5;
 
-/// Names in results, in the order of `Action`.
-inline constexpr std::array<std::string_view, action_count> action_names = {
-    "charged_interior", "charged_boundary", "bremsstrahlung", "ionisation",     "annihilation",
-    "photon_flight",    "compton",          "photoelectric",  "pair_production"};
+/// Calls `visit(number, column, field)` for the fields of some columns.
+template<Columns Chosen, class Holder, class Visit>
+HOST_DEVICE void for_each_field(Holder& track, Visit const& visit) {
+  if constexpr ((Chosen & event_column) != 0) visit(0, event_column, track.event);
+  if constexpr ((Chosen & weight_column) != 0) visit(1, weight_column, track.weight);
+  if constexpr ((Chosen & time_column) != 0) visit(2, time_column, track.time);
+  if constexpr ((Chosen & lineage_column) != 0) visit(3, lineage_column, track.id);
+  if constexpr ((Chosen & lineage_column) != 0) visit(4, lineage_column, track.parent);
+}
+
+template<class Real>
+struct BasicFullTrack : BasicTrack<Real>, TrackColumns {};
+using FullTrack = BasicFullTrack<double>;
+
+template<class Real, Columns Chosen>
+using TrackWith = std::conditional_t<Chosen == 0, BasicTrack<Real>, BasicFullTrack<Real>>;
+
+/// A copy in another precision, or with other columns.
+template<class Real, Columns Chosen, class From>
+HOST_DEVICE TrackWith<Real, Chosen> copy_of(From const& track) {
+  if constexpr (Chosen == 0) {
+    return track_cast<Real>(track);
+  } else if constexpr (std::is_base_of_v<TrackColumns, From>) {
+    return {track_cast<Real>(track), track};
+  } else {
+    return {track_cast<Real>(track), {}};
+  }
+}
+
+HOST_DEVICE Action first_action(Particle particle) {
+  return (charged_particles & only(particle)) != 0 ? Action::charged_interior
+                                                   : Action::photon_flight;
+}
 
 }  // namespace shower

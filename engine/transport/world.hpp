@@ -2,14 +2,12 @@
 
 #include "field/field_map.hpp"
 #include "field/helix.hpp"
-#include "geometry/navigator.hpp"
-#include "physics/scaled_tables.hpp"
-#include "transport/dose_mesh.hpp"
-#include "transport/gun.hpp"
-#include "transport/majorants_view.hpp"
+#include "geometry/navigation/navigator.hpp"
+#include "physics/tables/scaled_tables.hpp"
+#include "transport/actions/majorants_view.hpp"
 #include "transport/phantom.hpp"
-#include "transport/readout.hpp"
-#include "transport/tally.hpp"
+#include "transport/scoring/scorer_table.hpp"
+#include "transport/source/gun.hpp"
 
 namespace shower {
 
@@ -25,8 +23,8 @@ struct Source {
   std::uint64_t first = 0;        ///< The first primary of the slice that is running.
   Primary const* list = nullptr;  ///< If not null, the slice's primaries, in place of the gun's.
   GunView gun{};
-  bool is_weighted = false;
-  double const* weights = nullptr;  ///< If so, the relative weight of each of the slice's events.
+  double const* weights =
+      nullptr;  ///< If not null, the relative weight of each of the slice's events.
 
   [[nodiscard]] HOST_DEVICE std::uint64_t number_of(std::uint64_t index) const {
     return list != nullptr ? list[index - first].number : index;
@@ -62,25 +60,11 @@ struct BasicWorld {
   PhantomView phantom{};
   DoseView dose{};
   MajorantsView majorants{};
+  ScorersView scorers{};
+  Features features{};  ///< That the run needs.
 
-  [[nodiscard]] bool has_local_field() const {
-    return local_field.map.values != nullptr || local_field.within != nullptr;
-  }
-
-  /// Whether it needs a `DosimetrySink`.
-  [[nodiscard]] bool has_dosimetry() const {
-    return phantom.majorants != nullptr || dose.cells != nullptr ||
-           physics.rayleigh_rows != nullptr;
-  }
-
-  /// Whether a sink must know each track's event.
-  [[nodiscard]] bool needs_events() const {
-    return readout.sensitive != nullptr || source.is_weighted;
-  }
-
-  /// Whether it needs an `ExtendedSink`.
-  [[nodiscard]] bool is_extended() const {
-    return has_local_field() || needs_events() || has_dosimetry();
+  [[nodiscard]] HOST_DEVICE bool keeps(Columns column) const {
+    return (features.columns & column) != 0;
   }
 };
 using World = BasicWorld<double>;
@@ -97,7 +81,6 @@ struct BasicSite {
     return {world.physics, medium, lepton};
   }
 };
-using Site = BasicSite<double>;
 
 template<class Real = double>
 HOST_DEVICE BasicSite<Real> site_of(BasicWorld<Real> const& world, BasicTrack<Real> const& track) {
@@ -119,14 +102,16 @@ struct VoxelSite {
   }
 };
 
-/// The kind of site that the worlds of a sink need.
-template<class Sink, class Real>
-using SiteFor = std::conditional_t<DosimetrySink<Sink>, VoxelSite<Real>, BasicSite<Real>>;
+template<bool Voxels, class Real>
+using SiteFor = std::conditional_t<Voxels, VoxelSite<Real>, BasicSite<Real>>;
 
-template<class Sink, class Real>
-HOST_DEVICE SiteFor<Sink, Real> site_for(BasicWorld<Real> const& world,
-                                         BasicTrack<Real> const& track) {
-  if constexpr (DosimetrySink<Sink>) {
+template<class Where>
+using RegionOf = std::remove_cvref_t<decltype(Where::volume)>;
+
+template<bool Voxels, class Real>
+HOST_DEVICE SiteFor<Voxels, Real> site_for(BasicWorld<Real> const& world,
+                                           BasicTrack<Real> const& track) {
+  if constexpr (Voxels) {
     PhantomView const& phantom = world.phantom;
     std::uint32_t const index = volume_index(world.geometry, widened(track));
     VoxelVolume const volume = voxel_volume(world.geometry, phantom.voxels, index, track.position);
@@ -142,24 +127,6 @@ HOST_DEVICE SiteFor<Sink, Real> site_for(BasicWorld<Real> const& world,
 template<class Real = double>
 HOST_DEVICE Rng rng_of(BasicWorld<Real> const& world, BasicTrack<Real>& track) {
   return {world.seed, track.group, track.stream};
-}
-
-/// Takes a track that stands on `boundary` across. Returns false if it has left the world.
-template<class Sink, class Real>
-HOST_DEVICE bool enter_next(BasicWorld<Real> const& world, BasicTrack<Real>& track,
-                            Boundary const& boundary, Sink& sink) {
-  if constexpr (DosimetrySink<Sink>) {
-    if (cross_voxels(world.geometry, track.position, boundary)) return true;
-  }
-  Location next = widened(track);
-  bool overlap = false;
-  if (!cross(world.geometry, next, boundary, overlap)) return false;
-  if (overlap) sink.add(track.group, overlaps_cell, 1);
-  if (next.placement == track.placement && next.ancestors == track.ancestors) {
-    sink.count(Counter::recoveries);
-  }
-  set_location<Real>(track, next);
-  return true;
 }
 
 }  // namespace shower

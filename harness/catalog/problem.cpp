@@ -83,7 +83,7 @@ Problem load_command_problem(Path const& file, JsonNode const& root) {
 }
 
 Problem load_problem(Path const& file) {
-  JsonNode const root = JsonNode::load(file, max_problem_bytes);
+  JsonNode const root = load_json(file, max_problem_bytes);
   if (root.find("command")) return load_command_problem(file, root);
   root.allow_only({"format", "description", "suites", "quick_with_geant4", "geometry",
                    "digest_primaries", "max_lost_tracks", "input", "event_file"});

@@ -15,7 +15,7 @@ inline constexpr char per_gpu[] = "per-gpu";
 
 enum class Adapter { shower_sim, celer_sim, google_benchmark, command };
 
-/// In the order of `Adapter`.
+/// In the order of `Adapter`. `engines/engine.cpp` has the rest of each one's row.
 inline constexpr std::array<std::string_view, 4> adapter_names = {"shower-sim", "celer-sim",
                                                                   "google-benchmark", "command"};
 

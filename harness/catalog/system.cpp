@@ -77,7 +77,7 @@ void read_modes(JsonNode const& parent, std::vector<std::string>& modes) {
 }
 
 System load_system(Path const& file) {
-  JsonNode const root = JsonNode::load(file, mebibyte);
+  JsonNode const root = load_json(file, mebibyte);
   root.allow_only({"format", "name", "description", "cpu", "gpus", "modes", "instances", "bind",
                    "launcher", "slurm", "modules", "environment", "engines", "navigators",
                    "precisions"});

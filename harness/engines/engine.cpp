@@ -11,6 +11,29 @@
 #include "support/error.hpp"
 
 namespace bench {
+namespace {
+
+template<class Kind>
+std::unique_ptr<Engine> make_adapter(EngineEntry const& entry) {
+  return std::make_unique<Kind>(entry);
+}
+
+struct AdapterRow {
+  std::unique_ptr<Engine> (*make)(EngineEntry const&);
+  // For an entry that gives none. Without them, the program says what it has.
+  std::string navigator{};
+  std::string precision{};
+  Words modes{};
+};
+
+/// In the order of `Adapter`.
+std::array<AdapterRow, adapter_names.size()> const adapters = {
+    {{make_adapter<ShowerSim>},
+     {make_adapter<CelerSim>, "orange", "double", {"cpu", "gpu", "gpu+sync"}},
+     {make_adapter<GoogleBenchmark>, not_applicable, not_applicable, {"cpu"}},
+     {make_adapter<PlainCommand>, not_applicable, not_applicable, {"cpu"}}}};
+
+}  // namespace
 
 EngineRecord Engine::record() const {
   return {entry_.name, std::string(adapter_names[static_cast<int>(entry_.adapter)]),
@@ -52,20 +75,11 @@ std::string Engine::patched(Json input) const {
 
 std::unique_ptr<Engine> make_engine(EngineEntry entry) {
   entry.program = std::filesystem::absolute(entry.program).lexically_normal();
-  auto const fill = [&](std::string const& navigator, std::string const& precision) {
-    if (entry.navigator.empty()) entry.navigator = navigator;
-    if (entry.precision.empty()) entry.precision = precision;
-  };
-  if (entry.adapter == Adapter::shower_sim) return std::make_unique<ShowerSim>(entry);
-  if (entry.adapter == Adapter::celer_sim) {
-    fill("orange", Case().precision);
-    if (entry.modes.empty()) entry.modes = {"cpu", "gpu", "gpu+sync"};
-    return std::make_unique<CelerSim>(entry);
-  }
-  fill(not_applicable, not_applicable);
-  if (entry.modes.empty()) entry.modes = {"cpu"};
-  if (entry.adapter == Adapter::command) return std::make_unique<PlainCommand>(entry);
-  return std::make_unique<GoogleBenchmark>(entry);
+  AdapterRow const& row = adapters[static_cast<std::size_t>(entry.adapter)];
+  if (entry.navigator.empty()) entry.navigator = row.navigator;
+  if (entry.precision.empty()) entry.precision = row.precision;
+  if (entry.modes.empty()) entry.modes = row.modes;
+  return row.make(entry);
 }
 
 }  // namespace bench

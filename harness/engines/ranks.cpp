@@ -19,7 +19,8 @@ Failure diagnose_ranks(ProcessResult const& process, std::string const& launcher
     return {Status::unsupported, "there is no " + launcher + "; install MPI, or give --mpirun"};
   }
   if (!line_from("attempt to run as root").empty()) {
-    return {Status::unsupported, "Open MPI refuses to run as the superuser; see docs/scale.md"};
+    return {Status::unsupported,
+            "Open MPI refuses to run as the superuser; see docs/guides/scale.md"};
   }
   if (auto const line = line_from("MPI is not available"); !line.empty()) {
     return {Status::unsupported, line};

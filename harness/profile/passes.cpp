@@ -21,7 +21,7 @@ struct TraceSummary {
 
 TraceSummary load_trace(Path const& file) {
   if (!std::filesystem::exists(file)) throw InputError("the engine wrote no trace in this mode");
-  JsonNode const data = JsonNode::load(file, 256 * mebibyte)["otherData"];
+  JsonNode const data = load_json(file, 256 * mebibyte)["otherData"];
   TraceSummary trace;
   std::optional<double> first;
   for (JsonNode const& entry : data["population"].elements()) {

@@ -92,7 +92,7 @@ Path case_file(Case const& key) {
 }
 
 CaseResult load_case_result(Path const& file) {
-  JsonNode const root = JsonNode::load(file, 2 * max_process_output);
+  JsonNode const root = load_json(file, 2 * max_process_output);
   CaseResult result;
   result.key = read_case(root);
   result.status = read_status(root["status"]);

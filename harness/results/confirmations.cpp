@@ -19,7 +19,7 @@ Confirmations load_confirmations(Path const& run_folder) {
   Confirmations all;
   Path const file = run_folder / file_name;
   if (!is_stored(file)) return all;
-  for (JsonNode const& node : JsonNode::load(file, 64 * mebibyte)["cases"].elements()) {
+  for (JsonNode const& node : load_json(file, 64 * mebibyte)["cases"].elements()) {
     Pairs const pairs{read_times(node["old_seconds"]), read_times(node["new_seconds"])};
     if (pairs.old_seconds.size() < 2 || pairs.old_seconds.size() != pairs.new_seconds.size()) {
       node.fail("expected as many old times as new ones, and two or more");

@@ -30,7 +30,7 @@ std::vector<Acceptance> read_acceptances(JsonNode const& list) {
 Acceptances load_acceptances(Path const& system_folder) {
   Path const file = system_folder / acceptances_file_name;
   if (!is_stored(file)) return {};
-  JsonNode const root = JsonNode::load(file, 64 * mebibyte);
+  JsonNode const root = load_json(file, 64 * mebibyte);
   Acceptances all{read_acceptances(root["accepted"]), {}};
   if (auto const list = root.find("withdrawn")) all.withdrawn = read_acceptances(*list);
   return all;

@@ -10,8 +10,7 @@ constexpr char references_folder[] = "old-executable";
 std::map<std::string, CaseResult> load_cases(Path const& folder, std::vector<std::string>& damage) {
   std::map<std::string, CaseResult> all;
   std::error_code absent;
-  for (auto const& entry :
-       std::filesystem::recursive_directory_iterator(folder, absent)) {
+  for (auto const& entry : std::filesystem::recursive_directory_iterator(folder, absent)) {
     if (!entry.is_regular_file() || entry.path().filename().string().starts_with('.')) continue;
     try {
       CaseResult const result = load_case_result(entry);

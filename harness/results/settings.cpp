@@ -1,31 +1,20 @@
 #include "results/settings.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "core/settings.hpp"
 #include "support/error.hpp"
 
 namespace bench {
 namespace {
 
-struct SettingRange {
-  std::string_view name;
-  double least;
-  double most;
-  bool is_whole;
-};
-
-constexpr std::array setting_ranges = {
-    SettingRange{"track_slots", 1, 1e12, true}, SettingRange{"primary_batch", 1, 1e12, true},
-    SettingRange{"secondary_factor", 1e-3, 1e3, false}, SettingRange{"streams", 1, 64, true},
-    SettingRange{"threads", 1, 4096, true}};
-
 std::optional<std::string> fault_of_setting(std::string_view name, double value) {
-  auto const* const range = std::ranges::find(setting_ranges, name, &SettingRange::name);
-  if (range == setting_ranges.end()) {
+  auto const* const range =
+      std::ranges::find(shower::setting_rows, name, &shower::SettingRow::name);
+  if (range == shower::setting_rows.end()) {
     return "expected track_slots, primary_batch, secondary_factor, streams or threads";
   }
   bool const is_within = value >= range->least && value <= range->most;

@@ -9,7 +9,7 @@ namespace bench {
 
 StoredDigests load_stored_digests(Path const& file) {
   StoredDigests digests;
-  for (JsonNode const& node : JsonNode::load(file, 16 * mebibyte)["digests"].elements()) {
+  for (JsonNode const& node : load_json(file, 16 * mebibyte)["digests"].elements()) {
     std::pair const key(node["problem"].text(),
                         std::string(navigator_names[node["navigator"].one_of(navigator_names)]));
     StoredDigest const stored{node["input_sha256"].text(), node["primaries"].integer(1),

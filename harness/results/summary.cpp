@@ -292,7 +292,7 @@ CaseSummary const* find_standard(CaseSummary const& row, std::vector<CaseSummary
 }
 
 Summary load_summary(Path const& file) {
-  JsonNode const root = JsonNode::load(file, max_summary_bytes);
+  JsonNode const root = load_json(file, max_summary_bytes);
   Summary summary{read_header(root), {}, {}};
   for (JsonNode const& row : root["cases"].elements()) summary.cases.push_back(read_row(row));
   for (JsonNode const& key : root["pending"].elements()) summary.pending.push_back(read_case(key));

@@ -92,7 +92,7 @@ Path study_file(Path const& system_folder, std::string const& kind, Case const& 
 }
 
 Tuning load_tuning(Path const& file) {
-  JsonNode const root = JsonNode::load(file, 64 * mebibyte);
+  JsonNode const root = load_json(file, 64 * mebibyte);
   Tuning tuning{
       .conditions = {read_case(root), root["hardware"].text(), root["input_sha256"].text(),
                      root["cores"].integer(1), root["instances"].integer(1)},

@@ -18,7 +18,7 @@ std::optional<std::string> SizeBook::reload() {
   entries_.clear();
   if (!std::filesystem::exists(file_)) return std::nullopt;
   try {
-    for (JsonNode const& node : JsonNode::load(file_, 16 * mebibyte)["sizes"].elements()) {
+    for (JsonNode const& node : load_json(file_, 16 * mebibyte)["sizes"].elements()) {
       entries_.push_back({read_case(node),
                           node["seconds_per_repeat"].positive_number(),
                           node["hardware"].text(),

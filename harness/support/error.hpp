@@ -2,19 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <stdexcept>
 #include <string>
 #include <utility>
 
+#include "core/error.hpp"
+
 namespace bench {
 
-/// Bad input or usage: exit code 2. The message is one line with the file, the place and the cause.
-class InputError : public std::runtime_error {
- public:
-  template<class... Args>
-  explicit InputError(fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
-};
+using shower::InputError;
 
 /// With spaces for line ends and other control characters.
 inline std::string one_line(std::string text) {

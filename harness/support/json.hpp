@@ -1,92 +1,20 @@
 #pragma once
 
-#include <cstdint>
-#include <initializer_list>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
+#include "json/cursor.hpp"
 #include "support/files.hpp"
 
 namespace bench {
 
 using Json = nlohmann::json;
+using JsonNode = shower::JsonCursor<Json>;
 
 /// The `format` of every file that the harness reads or writes.
 inline constexpr int file_format = 1;
 
-inline constexpr int max_json_depth = 32;
-
-/// A value in a JSON document that knows where it is, so that each accessor can throw an
-/// `InputError` that names the file, the place and the cause. Copies share the document.
-class JsonNode {
- public:
-  /// Refuses repeated keys and nesting past `max_json_depth`. `source` names the text in errors.
-  static JsonNode parse(std::string_view text, std::string source);
-
-  /// Reads an object whose `format` is `file_format`, from the `stored_form` of a file.
-  static JsonNode load(Path const& file, std::size_t max_bytes);
-
-  JsonNode operator[](std::string const& key) const;
-
-  /// The member, unless it is absent or null.
-  std::optional<JsonNode> find(std::string const& key) const;
-
-  /// Refuses any other key, suggesting the nearest of these.
-  void allow_only(std::initializer_list<std::string_view> keys) const;
-
-  std::vector<JsonNode> elements() const;
-  std::vector<std::pair<std::string, JsonNode>> members() const;
-
-  /// The texts of a member that is a list of them. None if it is absent.
-  std::vector<std::string> texts(std::string const& key) const;
-
-  bool is_text() const;
-  std::string text() const;
-  bool flag() const;
-  double number() const;
-  double positive_number() const;
-  std::int64_t integer(std::int64_t least, std::int64_t most = INT64_MAX) const;
-
-  /// The index of this text among the choices.
-  std::size_t one_of(std::span<std::string_view const> choices) const;
-
-  std::optional<std::string> optional_text(std::string const& key) const;
-  std::optional<double> optional_number(std::string const& key) const;
-  std::optional<std::int64_t> optional_count(std::string const& key) const;
-
-  Json const& value() const { return *value_; }
-
-  [[noreturn]] void fail(std::string_view cause) const;
-
- private:
-  JsonNode(std::shared_ptr<Json const> value, std::string source, std::string place);
-  JsonNode child(Json const& value, std::string const& step) const;
-  Json const& object() const;
-  [[noreturn]] void expected(std::string_view what) const;
-
-  std::shared_ptr<Json const> value_;
-  std::string source_;
-  std::string place_;
-};
-
-void to_json(Json& json, JsonNode const& node);
+/// Reads an object whose `format` is `file_format`, from the `stored_form` of a file.
+JsonNode load_json(Path const& file, std::size_t max_bytes);
 
 /// Indented and ended by a newline. Bytes that are not UTF-8 become U+FFFD.
 std::string json_text(Json const& value);
 
 }  // namespace bench
-
-/// What was not measured is written as null.
-template<class T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  template<class Value>
-  static void to_json(Value& value, std::optional<T> const& optional) {
-    value = optional ? Value(*optional) : Value();
-  }
-};

@@ -46,7 +46,8 @@ TEST_F(BadInput, SystemFile) {
 
 TEST_F(BadInput, TextThatIsNotSoundJson) {
   write("problems/beta.json", "{\"format\": 1,\n\"geome");
-  expect_refusal(run(), "problems/beta.json: not JSON in UTF-8: parse error at line 2");
+  expect_refusal(run(),
+                 "problems/beta.json: not JSON in UTF-8, or cut short: parse error at line 2");
   write("problems/beta.json", R"({"format": 1, "format": 1})");
   expect_refusal(run(), R"(problems/beta.json: the key "format" is given twice)");
   write("problems/beta.json", std::string(100'000, '['));

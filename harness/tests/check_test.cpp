@@ -1,3 +1,4 @@
+#include "results/run_folder.hpp"
 #include "support/dates.hpp"
 #include "tests/workspace.hpp"
 
@@ -256,10 +257,21 @@ TEST_F(Checking, NamesStayTextInJunitMarkdownAndTheAlarm) {
   expect_refusal(showerbench({"check", "--on-bad", "cat | mail"}), "it needs a shell");
 }
 
-TEST_F(Checking, ShippedRunIsJudged) {
-  EXPECT_THAT(bad_verdicts({"compare", SHOWERBENCH_SOURCE_DIR "/results/h100",
-                            SHOWERBENCH_SOURCE_DIR "/results/h100"}),
-              IsEmpty());
+TEST_F(Checking, ShippedRunShowsWhatIsDoneToACopyOfIt) {
+  Path const shipped = runs_in(SHOWERBENCH_SOURCE_DIR "/results/h100").at(0);
+  std::filesystem::copy(shipped, root / "copy", std::filesystem::copy_options::recursive);
+  Json summary = Json::parse(read_file(shipped / "summary.json", mebibyte));
+  for (Json& row : summary["cases"]) {
+    if (row["navigator"] != "solids" || row["precision"] != "double" || row["mode"] != "gpu")
+      continue;
+    if (row["problem"] == "testem15") row["rates"] = {row["rates"][0].get<double>() / 2};
+    if (row["problem"] == "testem3-flat")
+      row.update({{"status", "failed"}, {"message", "it broke"}});
+  }
+  write_atomically(root / "copy/summary.json", summary.dump());
+  EXPECT_THAT(
+      bad_verdicts({"compare", shipped, root / "copy"}),
+      ElementsAre("testem15/gpu time slower-unconfirmed", "testem3-flat/gpu completion failed"));
 }
 
 }  // namespace

@@ -193,8 +193,8 @@ TEST_F(Validating, FailureCostsOnlyItsProblem) {
 }
 
 TEST_F(Validating, BadInputIsNamed) {
-  expect_refusal(validate({"--scale", "msc=2"}), "expected PROCESS=FACTOR");
-  expect_refusal(validate({"--scale", "phot=nan"}), "expected a factor");
+  expect_refusal(validate({"--scale", "phot"}), "expected PROCESS=FACTOR");
+  expect_refusal(validate({"--scale", "phot=nan"}), "expected PROCESS=FACTOR");
   expect_refusal(validate({"--scale", "phot=2", "--mode", "cpu+g4"}), "does not go with");
   expect_refusal(validate({"--scale", "phot=2", "--store"}), "excludes");
   expect_refusal(validate({"--mode", "gpu+g4"}), "has no gpu+g4 mode");

@@ -40,7 +40,7 @@ std::string curve_lines(std::vector<Score> const& planes) {
 
 std::optional<Reference> load_reference(Path const& file, GeometryLookup const& input) {
   if (!std::filesystem::exists(file)) return std::nullopt;
-  JsonNode const root = JsonNode::load(file, max_process_output);
+  JsonNode const root = load_json(file, max_process_output);
   if (!input.has_hash(root["input_sha256"].text())) {
     root["input_sha256"].fail(
         "the problem's input or geometry has changed since this was stored; renew it with --store");

@@ -4,11 +4,10 @@
 #include <cmath>
 #include <functional>
 
+#include "core/groups.hpp"
+
 namespace bench {
 namespace {
-
-/// A result takes its errors from at most this many groups of primaries.
-constexpr std::int64_t groups_in_result = 251;
 
 constexpr std::size_t least_batches_for_rms = 4;
 
@@ -46,7 +45,8 @@ Score pool_score(std::vector<Score> const& parts, std::int64_t primaries_each) {
   for (Score const& part : parts) {
     scatter += std::pow(part.sem * part.sem / variance - 1, 2) / (count - 1);
   }
-  double const normal_scatter = 2.0 / (std::min(primaries_each, groups_in_result) - 1);
+  double const normal_scatter =
+      2.0 / (std::min<std::int64_t>(primaries_each, shower::group_count) - 1);
   double const rms = std::sqrt(variance * primaries_each);
   pooled.rms_sem = rms / 2 * std::sqrt(std::max(scatter, normal_scatter) / count);
   return pooled;

@@ -11,7 +11,7 @@ namespace {
 
 Trial load_trial(Path const& file) {
   constexpr std::int64_t most_primaries = 10'000'000'000;
-  JsonNode const root = JsonNode::load(file, max_problem_bytes);
+  JsonNode const root = load_json(file, max_problem_bytes);
   root.allow_only({"format", "description", "geometry", "input", "profiles", "primaries"});
   Problem const problem = read_problem_basics(file, root);
   JsonNode const gun = problem.input["primaries"];

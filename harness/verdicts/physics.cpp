@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/groups.hpp"
+
 namespace bench {
 namespace {
 
@@ -16,8 +18,7 @@ constexpr double worst_usable_error = 0.1;
 /// Of a material's deposit, between two precisions or two navigators.
 constexpr double variation_tolerance = 0.005;
 
-/// The engine takes its errors from at most this many groups of primaries.
-constexpr double groups = 251;
+constexpr double groups = shower::group_count;
 
 /// Of the energy in a group. Rounding to the engine's quanta stays far below it.
 constexpr double worst_imbalance = 1e-5;

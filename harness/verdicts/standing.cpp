@@ -71,7 +71,7 @@ Json describe_standing_verdict(Verdict const& verdict) {
 
 std::optional<Standing> load_standing(Path const& run_folder) {
   if (!is_stored(run_folder / standing_file_name)) return std::nullopt;
-  JsonNode const root = JsonNode::load(run_folder / standing_file_name, 64 * mebibyte);
+  JsonNode const root = load_json(run_folder / standing_file_name, 64 * mebibyte);
   Standing standing{root["evidence"].integer(0), root["cases"].integer(0),
                     root["acceptances"].integer(0)};
   for (JsonNode const& node : root["bad"].elements()) {

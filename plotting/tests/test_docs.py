@@ -1,4 +1,4 @@
-"""The examples in docs/plots.md, on the shipped results."""
+"""The examples in docs/reference/plots.md, on the shipped results."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from nights import history, report, series
 from programs import PROGRAMS, ROOT, needs_programs, run
 from summaries import case
 
-EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/plots.md").read_text(), re.DOTALL)
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/reference/plots.md").read_text(), re.DOTALL)
 
 
 @needs_programs

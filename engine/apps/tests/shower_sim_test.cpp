@@ -117,7 +117,7 @@ TEST_F(ShowerSim, RunsEventsInAFieldMapAndWritesTheirDeposits) {
 TEST_F(ShowerSim, RefusesBadRequestsForEventsFieldsAndDeposits) {
   std::pair<char const*, char const*> const cases[] = {
       {R"({"primaries": {"file": "a"}})", R"(primaries.particle: this key cannot go with "file")"},
-      {R"({"field": {"scale": 2}})", R"(field: give either "uniform" or "map")"},
+      {R"({"field": {"scale": 2}})", R"(field: the key "uniform" is required, or else "map")"},
       {R"({"field": {"uniform": [0, 0, 1], "volumes": "coil"}})", "no logical volume named 'coil'"},
       {R"({"deposits": "hits.csv"})", "no volume of the geometry has a SensDet tag"},
       {R"({"deposits": "slab.gdml"})", "it would replace a file that the run reads"}};
@@ -129,7 +129,7 @@ TEST_F(ShowerSim, RefusesABadInput) {
   std::pair<char const*, char const*> const cases[] = {
       {R"({"primaries": {"enrgy": 1}})", R"(unknown key "enrgy"; did you mean "energy"?)"},
       {R"({"threads": 2})", R"(threads: this key belongs inside "run")"},
-      {R"({"primaries": {"energy": -1}})", "in.json: primaries.energy: must be a number from"},
+      {R"({"primaries": {"energy": -1}})", "in.json: primaries.energy: expected a number from"},
       {R"({"primaries": {"direction": [0, 0, 0]}})", "primaries.direction: must not be zero"},
       {R"({"primaries": {"particle": "mu-"}})", R"(one of "e-", "e+", "gamma", not "mu-")"},
       {R"({"primaries": {"position": [0, 0, 51]}})", "outside the world"}};
@@ -146,7 +146,7 @@ TEST_F(ShowerSim, RefusesAFileThatIsCutShort) {
   write("slab.gdml", slab.substr(0, slab.find("<setup")));
   EXPECT_TRUE(refuses(start("run in.json"), "slab.gdml:12: malformed or cut-short XML"));
   write("in.json", input.substr(0, input.size() / 2));
-  EXPECT_TRUE(refuses(start("run in.json"), "in.json: malformed or cut-short JSON"));
+  EXPECT_TRUE(refuses(start("run in.json"), "in.json: not JSON in UTF-8, or cut short"));
   EXPECT_TRUE(refuses(start("run -"), "standard input: the file is empty"));
 }
 

@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "backend/cuda/sinks.cuh"
+#include "transport/actions/actions.hpp"
 
 /// The kernels that perform actions.
 namespace shower::cuda {
@@ -73,19 +74,20 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
   // When the card is not full, idle lanes cost nothing, and going on saves rounds.
   int patience = count < gridDim.x * block_size ? 2 : 0;
   Dealer dealer(queues.state, count);
-  BasicTrack<Real> track{};
+  typename Sink::Track track{};
   Action next = Action::none;
   LaneMask idle = all_lanes;
   while (true) {
     std::uint32_t const place = dealer.deal(idle);
     if ((idle >> lane_index() & 1) != 0) {
       // The new track is on its way while the old one waits for a place in its queue.
-      BasicTrack<Real> arriving{};  // Left undefined, it would hold registers all round the loop.
-      if (place != no_index) arriving = queues.read(Kind, place);
+      typename Sink::Track
+          arriving{};  // Left undefined, it would hold registers all round the loop.
+      if (place != no_index) arriving = sink.read(Kind, place);
       sink.emit(track, next);
       track = arriving;
       next = place != no_index ? Kind : Action::none;
-      if (next == Kind) sink.begin_track(Kind, place);
+      if (next == Kind) sink.begin_track();
     }
     if (ballot(next == Kind) == 0) return;
 #pragma unroll 1
@@ -119,13 +121,13 @@ __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
     }
     std::uint32_t const index = first + threadIdx.x / warp_size;
     Tile const tile = index < count ? tiles.tiles[index] : Tile{};
-    BasicTrack<Real> track{};
+    typename Sink::Track track{};
     Action next = Action::none;
     std::uint32_t bin = no_index;
     if (lane_index() < tile.count) {
       std::uint32_t const place = tiles.order[tile.first + lane_index()];
-      track = queues.read(Kind, place);
-      sink.begin_track(Kind, place);
+      track = sink.read(Kind, place);
+      sink.begin_track();
       next = Kind;
       // Timing every tile of a large bin would queue the warps up at its counts.
       if (lane_index() == 0 && (tile.count < warp_size || index % 16 == 0)) {
@@ -133,13 +135,13 @@ __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
       }
     }
     auto const goes_on = [&] { return next == Kind && !sink.must_release(); };
-    auto const start = static_cast<std::uint32_t>(clock());
+    auto const start = cycle_count();
     std::uint32_t cycles = 0;
     do {
       sync_warp();
       if (goes_on()) next = perform<Kind>(world, track, sink);
       sync_warp();
-      cycles = static_cast<std::uint32_t>(clock()) - start;
+      cycles = cycle_count() - start;
       if (bin != no_index) tiles.record_step(bin, cycles);
       bin = no_index;
       // Tracks that may not fit back into the queue go on until they need another action.
@@ -151,16 +153,15 @@ __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
 
 /// Of the first `fliers` tracks, one that goes on as a photon also takes its first flight.
 template<Action Kind, class Real, class Sink>
-__device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world,
-                                              Queues<Real> const& queues, std::uint32_t count,
+__device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world, std::uint32_t count,
                                               std::uint32_t fliers, Sink& sink) {
   for (std::uint32_t place = thread_index(); place - lane_index() < count;
        place += gridDim.x * block_size) {
-    BasicTrack<Real> track{};
+    typename Sink::Track track{};
     Action next = Action::none;
     if (place < count) {
-      track = queues.read(Kind, place);
-      sink.begin_track(Kind, place);
+      track = sink.read(Kind, place);
+      sink.begin_track();
       next = perform<Kind>(world, track, sink);
     }
     sync_warp();
@@ -171,10 +172,8 @@ __device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world,
   }
 }
 
-template<class Real, Repertoire Needed, bool Extended>
-using SinkFor =
-    std::conditional_t<Extended, ExtendedDeviceSink<Real, Needed == Repertoire::aligned_boxes>,
-                       DeviceSink<Real>>;
+template<int Set>
+inline constexpr Repertoire solids_of = kernel_features[Set].solids;
 
 /// With the repertoire a constant, the compiler drops the code for all else, and its need for
 /// registers. The large ones are not copied: their functions take the world by its address.
@@ -189,12 +188,12 @@ __device__ __forceinline__ decltype(auto) world_for(BasicWorld<Real> const& worl
   }
 }
 
-template<Action Kind, Repertoire Needed, bool Extended, class Real>
+template<Action Kind, int Set, class Real>
 __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
                                          Workspace<Real> const& space) {
   Queues<Real> const& queues = space.queues;
-  SinkFor<Real, Needed, Extended> sink(space);
-  constexpr bool sorted = shape_of(Kind, Needed).sorted;
+  DeviceSink<Real, Set> sink(space);
+  constexpr bool sorted = shape_of(Kind, solids_of<Set>).sorted;
   std::uint32_t const count =
       sorted ? space.tiles.counts->tracks : space.safe_count(Kind, gridDim.x * block_size);
   if constexpr (sorted) {
@@ -202,46 +201,46 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
   } else if constexpr (yield(Kind, Kind) > 0) {
     work_off_repeating<Kind>(world, queues, count, sink);
   } else {
-    // Among boxes a flight costs less than its turn in a queue. It may lead back to this queue, so
-    // only those fly for which that has room: to hold back the others would keep it full.
-    constexpr bool and_fly = Kind == Action::compton && Needed == Repertoire::aligned_boxes;
+    // A flight may lead back to this queue, so only those fly for which that has room: to hold back
+    // the others would keep it full.
+    constexpr bool and_fly = scatters_photons(Kind) && solids_of<Set> == Repertoire::aligned_boxes;
     std::uint32_t const fliers =
         and_fly ? room_for_photons(queues.state->sizes, queues.capacity) : 0;
-    work_off_once<Kind>(world, queues, count, fliers, sink);
+    work_off_once<Kind>(world, count, fliers, sink);
   }
   sink.flush();
   queues.settle(Kind, count);
 }
 
-/// Performs one action on the tracks that wait for it.
-template<class Real, Action Kind, Repertoire Needed, bool Extended>
-__global__ void LAUNCH_BOUNDS(shape_of(Kind, Needed).threads,
-                              shape_of(Kind, Needed).resident_blocks)
+/// Performs one action on the tracks that wait for it. It is given by its index, since nvcc cannot
+/// launch a kernel that is named by a value with no enumerator.
+template<int Index, class Real, int Set>
+__global__ void LAUNCH_BOUNDS(shape_of(Action{Index}, solids_of<Set>).threads,
+                              shape_of(Action{Index}, solids_of<Set>).resident_blocks)
     act(GRID_CONSTANT Workspace<Real> const space) {
-  work_off<Kind, Needed, Extended>(world_for<Needed>(space.world), space);
+  work_off<Action{Index}, Set>(world_for<solids_of<Set>>(space.world), space);
 }
 
-template<class Real, Repertoire Needed, bool Extended>
+template<class Real, int Set>
 __global__ void __launch_bounds__(block_size)
     start_primaries(GRID_CONSTANT Workspace<Real> const space, Batch batch) {
   std::uint32_t const index = thread_index();
   if (index < batch.count) {
-    SinkFor<Real, Needed, Extended> sink(space);
-    if constexpr (Extended) sink.begin_event(space.world.source.event_of(batch.first + index));
-    BasicTrack<Real> track;
-    sink.emit(track,
-              start_primary(world_for<Needed>(space.world), batch.first + index, track, sink));
+    DeviceSink<Real, Set> sink(space);
+    typename DeviceSink<Real, Set>::Track track;
+    sink.emit(track, start_primary(world_for<solids_of<Set>>(space.world), batch.first + index,
+                                   track, sink));
   }
   space.queues.settle(Action::charged_interior, 0);
 }
 
-template<class Real, Repertoire Needed, bool Extended>
+template<class Real, int Set>
 KernelSet<Real> kernel_set() {
-  KernelSet<Real> set{{}, start_primaries<Real, Needed, Extended>};
+  KernelSet<Real> set{{}, start_primaries<Real, Set>};
   for (int index = 0; index < action_count; ++index) {
-    set.shapes[index] = shape_of(static_cast<Action>(index), Needed);
+    set.shapes[index] = shape_of(static_cast<Action>(index), solids_of<Set>);
     with_action(static_cast<Action>(index), [&](auto kind) {
-      set.actions[index] = act<Real, decltype(kind)::value, Needed, Extended>;
+      set.actions[index] = act<static_cast<int>(decltype(kind)::value), Real, Set>;
     });
   }
   return set;

@@ -10,9 +10,9 @@ namespace {
 
 using std::to_string;
 
-/// A compiler mangles an action as its type and its value.
+/// A part of the mangled name of `act<index, ...>`.
 std::string kernel_symbol(int index) {
-  return index < action_count ? "6ActionE" + to_string(index) + "E"
+  return index < action_count ? "3actILi" + to_string(index) + "E"
                               : std::string(kernel_name(index));
 }
 
@@ -35,22 +35,12 @@ void select_card(int device) {
   check(cudaSetDevice(device));
 }
 
-/// The least set that covers a world, of those that `sources.cmake` builds.
-template<class Real>
+template<int Set = 0, class Real>
 KernelSet<Real> kernels_for(BasicWorld<Real> const& world) {
-  Repertoire const needed = world.geometry.solids.repertoire;
-  bool const boxes = needed == Repertoire::aligned_boxes;
-  if (needed == Repertoire::surfaces) return kernel_set<Real, Repertoire::surfaces, true>();
-  if (boxes && !world.is_extended()) return kernel_set<Real, Repertoire::aligned_boxes, false>();
-#ifndef SHOWER_FEW_KERNELS
-  if (boxes && !world.has_local_field()) return kernel_set<Real, Repertoire::aligned_boxes, true>();
-  if (!world.is_extended()) {
-    return needed == Repertoire::simple_solids
-               ? kernel_set<Real, Repertoire::simple_solids, false>()
-               : kernel_set<Real, Repertoire::all_solids, false>();
+  if constexpr (Set + 1 < kernel_features.size()) {
+    if (!kernel_features[Set].covers(world.features)) return kernels_for<Set + 1>(world);
   }
-#endif
-  return kernel_set<Real, Repertoire::all_solids, true>();
+  return kernel_set<Real, Set>();
 }
 
 class Card final : public Gpu {
@@ -144,8 +134,10 @@ class Card final : public Gpu {
     prepare(action_count, kernels.start, block_size);
     stream_needs_ = StreamExecutor<Real>::needs(world, kernels);
     Grids grids{};
-    for (int i = 0; i < action_count; ++i)
+    for (int i = 0; i < action_count; ++i) {
+      if (!world.physics.has(static_cast<Action>(i))) continue;
       grids[i] = prepare(i, kernels.actions[i], kernels.shapes[i].threads);
+    }
     make_executor_ = [=, device = device_](std::uint32_t capacity, ActionSeconds* seconds) {
       return std::make_unique<StreamExecutor<Real>>(device, world, kernels, grids, capacity,
                                                     seconds);

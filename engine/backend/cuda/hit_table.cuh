@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/cuda/platform.cuh"
-#include "transport/hits.hpp"
+#include "transport/results/hits.hpp"
 
 namespace shower::cuda {
 

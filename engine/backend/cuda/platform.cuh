@@ -48,8 +48,15 @@
 
 namespace shower::cuda {
 
-/// For device code alone: the host pass does not know the card.
+// For device code alone: the host pass does not know the card. ROCm 7 has no macro for the width.
+// HIP runs RDNA cards (gfx10 and later) with 32 lanes, and GCN and CDNA ones with 64.
+#if defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
+inline constexpr int warp_size = 32;
+#elif defined(__GFX9__) || !defined(__HIP_DEVICE_COMPILE__)
+inline constexpr int warp_size = 64;
+#else  // A compiler from before those macros.
 inline constexpr int warp_size = __AMDGCN_WAVEFRONT_SIZE;
+#endif
 using LaneMask = std::uint64_t;
 
 __device__ inline int count_lanes(LaneMask lanes) { return __popcll(lanes); }
@@ -73,6 +80,16 @@ __device__ inline int count_in_block(bool vote) {
 
 __device__ inline std::uint32_t shuffle(LaneMask /*lanes*/, std::uint32_t value, int lane) {
   return __shfl(value, lane);
+}
+
+/// Roughly, and modulo 2^32. On RDNA 2 and 3 `clock()` has only 20 bits, which a slow step
+/// outlasts, so those take the 100 MHz clock that every wavefront shares, as if at 2 GHz.
+__device__ inline std::uint32_t cycle_count() {
+#if defined(__GFX10__) || defined(__GFX11__)
+  return 20 * static_cast<std::uint32_t>(wall_clock64());
+#else
+  return static_cast<std::uint32_t>(clock());
+#endif
 }
 
 __device__ inline LaneMask lanes_together() { return __ballot(true); }
@@ -146,6 +163,8 @@ __device__ inline int count_in_block(bool vote) { return __syncthreads_count(vot
 __device__ inline std::uint32_t shuffle(LaneMask lanes, std::uint32_t value, int lane) {
   return __shfl_sync(lanes, value, lane);
 }
+
+__device__ inline std::uint32_t cycle_count() { return static_cast<std::uint32_t>(clock()); }
 
 __device__ inline LaneMask lanes_together() { return __activemask(); }
 

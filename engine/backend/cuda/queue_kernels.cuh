@@ -5,18 +5,18 @@
 /// The kernels through which the host reaches into queues and hits.
 namespace shower::cuda {
 
-/// Copies tracks and their events between `outside` and a queue, from its place `first` on.
+/// Copies tracks between `outside` and a queue, from its place `first` on.
 template<class Real>
-__global__ void copy_tracks(Queues<Real> queues, Action action, std::uint32_t first, Track* outside,
-                            std::uint32_t* events, std::uint32_t count, bool inwards) {
+__global__ void copy_tracks(Queues<Real> queues, Action action, std::uint32_t first,
+                            FullTrack* outside, std::uint32_t count, bool inwards) {
   std::uint32_t const index = thread_index();
   if (index >= count) return;
   if (inwards) {
-    queues.write(action, first + index, track_cast<Real>(outside[index]));
-    if (queues.events != nullptr) queues.event(action, first + index) = events[index];
+    queues.template write<all_columns>(action, first + index,
+                                       copy_of<Real, all_columns>(outside[index]));
   } else {
-    outside[index] = track_cast<double>(queues.read(action, first + index));
-    if (queues.events != nullptr) events[index] = queues.event(action, first + index);
+    outside[index] =
+        copy_of<double, all_columns>(queues.template read<all_columns>(action, first + index));
   }
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "backend/cuda/platform.cuh"
-#include "backend/queue_plan.hpp"
+#include "backend/schedule/queue_plan.hpp"
+#include "transport/track.hpp"
 
 /// The queues and tallies of one stream, as kernels see them.
 namespace shower::cuda {
@@ -63,7 +64,7 @@ struct Queues {
   uint4* pieces;
   QueueState* state;
   std::uint32_t capacity;
-  std::uint32_t* events;  ///< Of each track. Null unless the world `needs_events`.
+  void* fields[column_field_count];  ///< Of the tracks' columns. Null for one that the run lacks.
 
   [[nodiscard]] __device__ std::uint32_t wrapped(std::uint32_t slot) const {
     return slot >= capacity ? slot - capacity : slot;
@@ -87,17 +88,32 @@ struct Queues {
     return pieces + queue * piece_count * capacity + wrapped(state->heads[queue] + place);
   }
 
-  [[nodiscard]] __device__ std::uint32_t& event(Action action, std::uint32_t place) const {
-    auto const queue = static_cast<std::size_t>(action);
-    return events[queue * capacity + wrapped(state->heads[queue] + place)];
+  /// Calls `copy(field, address)` for those of the `Compiled` columns that the run has.
+  template<Columns Compiled, class Holder, class Copy>
+  __device__ void copy_columns(Action action, std::uint32_t place, Holder& track, Copy copy) const {
+    for_each_field<Compiled>(track, [&](int number, Columns /*column*/, auto& field) {
+      if (fields[number] == nullptr) return;
+      auto const queue = static_cast<std::size_t>(action);
+      copy(field, static_cast<std::remove_cvref_t<decltype(field)>*>(fields[number]) +
+                      queue * capacity + wrapped(state->heads[queue] + place));
+    });
   }
 
-  [[nodiscard]] __device__ Track read(Action action, std::uint32_t place) const {
+  template<Columns Compiled>
+  [[nodiscard]] __device__ TrackWith<Real, Compiled> read(Action action,
+                                                          std::uint32_t place) const {
     uint4 const* const source = address(action, place);
-    Pieces track;
+    Pieces bits;
     for (int i = 0; i < piece_count; ++i)
-      track[i] = load_uncached(source + std::size_t{capacity} * i);
-    return math::bit_cast<Track>(track);
+      bits[i] = load_uncached(source + std::size_t{capacity} * i);
+    if constexpr (Compiled == 0) {
+      return math::bit_cast<Track>(bits);
+    } else {
+      TrackColumns columns;
+      copy_columns<Compiled>(action, place, columns,
+                             [](auto& field, auto* from) { field = load_uncached(from); });
+      return {math::bit_cast<Track>(bits), columns};
+    }
   }
 
   /// As `read`, but only the pieces that the caller uses are loaded.
@@ -108,20 +124,23 @@ struct Queues {
     return math::bit_cast<Track>(track);
   }
 
-  __device__ void write(Action action, std::uint32_t place, Track const& track) const {
+  template<Columns Compiled>
+  __device__ void write(Action action, std::uint32_t place,
+                        TrackWith<Real, Compiled> const& track) const {
     uint4* const target = address(action, place);
-    auto const bits = math::bit_cast<Pieces>(track);
+    auto const bits = math::bit_cast<Pieces>(static_cast<Track const&>(track));
     for (int i = 0; i < piece_count; ++i)
       store_uncached(target + std::size_t{capacity} * i, bits[i]);
+    copy_columns<Compiled>(action, place, track,
+                           [](auto field, auto* to) { store_uncached(to, field); });
   }
 
-  /// Returns the track's place.
-  __device__ std::uint32_t push(Action action, Track const& track) const {
+  template<Columns Compiled>
+  __device__ void push(Action action, TrackWith<Real, Compiled> const& track) const {
     auto const queue = static_cast<unsigned>(action);
     std::uint32_t const place = count_up<4>(&state->live[queue].size, queue);
     EXPECT(place < capacity);
-    write(action, place, track);
-    return place;
+    write<Compiled>(action, place, track);
   }
 
   /// Every thread of a kernel calls this last. The block that ends last takes the `taken` tracks
@@ -139,7 +158,7 @@ struct Queues {
     state->live[own].size = sizes[own] -= taken;
     state->sizes = sizes;
     state->dealt.size = 0;
-    if (events != nullptr) state->hits = load_coherent(&state->live_hits.size);
+    if (fields[0] != nullptr) state->hits = load_coherent(&state->live_hits.size);
   }
 };
 

@@ -7,18 +7,18 @@
 
 #include "backend/cuda/queue_kernels.cuh"
 #include "backend/cuda/tile_sorter.cuh"
-#include "backend/executor.hpp"
-#include "backend/ranges.hpp"
+#include "backend/profiling/ranges.hpp"
+#include "backend/schedule/executor.hpp"
 #include "core/stopwatch.hpp"
 
 namespace shower::cuda {
 
-/// For each action's kernel, the grid that fills the card once.
+/// For each action's kernel, the grid that fills the card once. 0 for a process that is off.
 using Grids = std::array<std::uint32_t, action_count>;
 
 /// By action, then the start of primaries.
 inline std::string_view kernel_name(int index) {
-  return index < action_count ? action_names[index] : "start_primaries";
+  return index < action_count ? action_rows[index].name : "start_primaries";
 }
 
 /// In the order of `kernel_name`.
@@ -38,14 +38,17 @@ class StreamExecutor final : public Executor {
     tally_count_ = counter_count + copies * cells;
     tallies_ = device_array<unsigned long long>(tally_count_);
     host_tallies_ = pinned_array<std::uint64_t>(tally_count_);
-    pieces_ = device_array<uint4>(std::size_t{capacity} * action_count * Queues<Real>::piece_count);
+    std::size_t const slots = std::size_t{capacity} * queue_count(world);
+    pieces_ = device_array<uint4>(slots * Queues<Real>::piece_count);
     space_ = {world,
-              {pieces_.get(), state_.get(), capacity, nullptr},
+              {pieces_.get(), state_.get(), capacity, {}},
               {tallies_.get(), tallies_.get() + counter_count, world.cell_count, copies},
               {}};
-    if (world.needs_events()) {
-      events_ = device_array<std::uint32_t>(std::size_t{capacity} * action_count);
-      space_.queues.events = events_.get();
+    auto const sizes = field_sizes(world);
+    for (int i = 0; i < column_field_count; ++i) {
+      if (sizes[i] == 0) continue;
+      fields_[i] = device_array<std::byte>(slots * sizes[i]);
+      space_.queues.fields[i] = fields_[i].get();
     }
     if (world.readout.sensitive != nullptr) add_hit_table();
     if (kernels.sorts()) sorter_.emplace(capacity, world.cell_count, stream_.get());
@@ -56,11 +59,11 @@ class StreamExecutor final : public Executor {
 
   /// Of the card, for a large capacity. Its `fixed` is 0.
   static MemoryNeeds needs(BasicWorld<Real> const& world, KernelSet<Real> const& kernels) {
-    MemoryNeeds needs{0, 0, action_count * sizeof(BasicTrack<Real>)};
+    MemoryNeeds needs{0, 0, queue_count(world) * sizeof(BasicTrack<Real>)};
     needs.per_stream =
         sizeof(std::uint64_t) * std::max(std::size_t{group_count} * world.cell_count, cached_cells);
     if (kernels.sorts()) needs.per_slot += sort_bytes_per_slot;
-    if (world.needs_events()) needs.per_slot += action_count * sizeof(std::uint32_t);
+    for (std::size_t const size : field_sizes(world)) needs.per_slot += queue_count(world) * size;
     if (world.readout.sensitive != nullptr) {
       needs.per_stream += 2 * sizeof(ChannelHit) << most_hit_bits;
     }
@@ -99,7 +102,7 @@ class StreamExecutor final : public Executor {
     std::uint64_t const most = std::min<std::uint64_t>(2 * population, capacity());
     for (int index = 0; index < action_count; ++index) {
       auto const action = static_cast<Action>(index);
-      if (!has_turn(action, sizes())) continue;
+      if (grids_[index] == 0 || !has_turn(action, sizes())) continue;
       std::uint64_t const spread = yield(action, action) > 0 ? most_spread : 1;
       KernelShape const shape = kernels_.shapes[index];
       std::uint32_t const blocks =
@@ -112,31 +115,18 @@ class StreamExecutor final : public Executor {
     copy(host_state_.get(), state_.get(), 1);
   }
 
-  void unload(Action action, std::span<Track> tracks) override {
-    std::vector<std::uint32_t> events(tracks.size());
-    unload_with_events(action, tracks, events);
-  }
-
-  void load(Action action, std::span<Track const> tracks) override {
-    load_with_events(action, tracks, std::vector<std::uint32_t>(tracks.size()));
-  }
-
-  void unload_with_events(Action action, std::span<Track> tracks,
-                          std::span<std::uint32_t> events) override {
+  void unload(Action action, std::span<FullTrack> tracks) override {
     for (std::size_t done = 0; done < tracks.size(); done += staging_size) {
       auto const count = static_cast<std::uint32_t>(std::min(tracks.size() - done, staging_size));
       exchange(action, count, false);
       std::copy_n(staging_.get(), count, tracks.data() + done);
-      std::copy_n(staged_events_.get(), count, events.data() + done);
     }
   }
 
-  void load_with_events(Action action, std::span<Track const> tracks,
-                        std::span<std::uint32_t const> events) override {
+  void load(Action action, std::span<FullTrack const> tracks) override {
     for (std::size_t done = 0; done < tracks.size(); done += staging_size) {
       auto const count = static_cast<std::uint32_t>(std::min(tracks.size() - done, staging_size));
       std::copy_n(tracks.data() + done, count, staging_.get());
-      std::copy_n(events.data() + done, count, staged_events_.get());
       exchange(action, count, true);
     }
   }
@@ -161,6 +151,23 @@ class StreamExecutor final : public Executor {
   static constexpr std::uint64_t most_spread = 16;
   /// Copies of the tallies take at most this many cells, a small part of the second-level cache.
   static constexpr std::size_t cached_cells = 1 << 18;
+
+  /// The last processes take no memory while they are off.
+  static std::size_t queue_count(BasicWorld<Real> const& world) {
+    int count = action_count;
+    while (!world.physics.has(static_cast<Action>(count - 1))) --count;
+    return count;
+  }
+
+  /// The bytes of each field of the columns; 0 for those that the run lacks.
+  static std::array<std::size_t, column_field_count> field_sizes(BasicWorld<Real> const& world) {
+    std::array<std::size_t, column_field_count> sizes{};
+    TrackColumns const columns;
+    for_each_field<all_columns>(columns, [&](int number, Columns column, auto const& field) {
+      if (world.keeps(column)) sizes[number] = sizeof(field);
+    });
+    return sizes;
+  }
 
   static std::uint32_t blocks_for(std::uint64_t threads, int each = block_size) {
     return static_cast<std::uint32_t>((threads + each - 1) / each);
@@ -241,7 +248,7 @@ class StreamExecutor final : public Executor {
     auto const queue = static_cast<int>(action);
     std::uint32_t const first = inwards ? state.sizes[queue] : state.sizes[queue] - count;
     copy_tracks<<<blocks_for(count), block_size, 0, stream_.get()>>>(
-        space_.queues, action, first, staging_.get(), staged_events_.get(), count, inwards);
+        space_.queues, action, first, staging_.get(), count, inwards);
     check(cudaGetLastError());
     state.live[queue].size = state.sizes[queue] = inwards ? first + count : first;
     copy(state_.get(), &state, 1);
@@ -254,13 +261,12 @@ class StreamExecutor final : public Executor {
   Stream stream_ = make_stream();
   DeviceArray<QueueState> state_ = device_array<QueueState>(1);
   PinnedArray<QueueState> host_state_ = pinned_array<QueueState>(1);
-  PinnedArray<Track> staging_ = pinned_array<Track>(staging_size);
-  PinnedArray<std::uint32_t> staged_events_ = pinned_array<std::uint32_t>(staging_size);
+  PinnedArray<FullTrack> staging_ = pinned_array<FullTrack>(staging_size);
   DeviceArray<float> energy_ = device_array<float>(1);
   SliceArray<Primary> list_;
   SliceArray<double> weights_;
   DeviceArray<uint4> pieces_;
-  DeviceArray<std::uint32_t> events_;
+  std::array<DeviceArray<std::byte>, column_field_count> fields_;
   DeviceArray<ChannelHit> hit_slots_;
   DeviceArray<ChannelHit> packed_hits_;
   DeviceArray<unsigned long long> tallies_;  ///< The counters, then the cells.

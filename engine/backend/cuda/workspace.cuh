@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "backend/cuda/hit_table.cuh"
+#include "backend/cuda/kernel_features.hpp"
 #include "backend/cuda/tiles.cuh"
-#include "backend/primaries.hpp"
+#include "backend/schedule/primaries.hpp"
+#include "transport/world.hpp"
 
 namespace shower::cuda {
 
@@ -51,8 +53,8 @@ struct KernelSet {
   }
 };
 
-/// `Extended` kernels serve a world that `is_extended`.
-template<class Real, Repertoire Needed, bool Extended>
+/// For `kernel_features[Set]`.
+template<class Real, int Set>
 KernelSet<Real> kernel_set();
 
 }  // namespace shower::cuda

@@ -6,9 +6,9 @@
 #include "backend/run.hpp"
 #include "backend/tests/problems.hpp"
 #include "backend/tests/scenes.hpp"
-#include "geometry/voxel_store.hpp"
-#include "transport/cell_masses.hpp"
-#include "transport/dose_tally.hpp"
+#include "geometry/voxels/voxel_store.hpp"
+#include "transport/masses/cell_masses.hpp"
+#include "transport/results/dose_tally.hpp"
 
 namespace shower {
 namespace {
@@ -52,7 +52,7 @@ model::Detector speckled_cube(double size = 2) {
 Problem beam(Particle particle, double energy, std::uint64_t primaries) {
   Problem problem = gun(particle, energy, {0.01, 0.02, -3}, {0, 0, 1}, primaries);
   problem.beam.cone = {5};
-  problem.physics.rayleigh = true;
+  problem.physics.processes.turn_on<Rayleigh>();
   return problem;
 }
 
@@ -192,7 +192,7 @@ TEST(Rayleigh, AddsItsCrossSectionToTheAttenuation) {
     return made.at("phot").mean;
   };
   double const without = inelastic();
-  problem.physics.rayleigh = true;
+  problem.physics.processes.turn_on<Rayleigh>();
   double const total = 0.3756;
   double const rest = total - 0.0469;
   EXPECT_NEAR(inelastic() / without,

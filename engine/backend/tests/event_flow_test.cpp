@@ -7,7 +7,7 @@
 #include "backend/run.hpp"
 #include "backend/tests/problems.hpp"
 #include "backend/tests/scenes.hpp"
-#include "io/field_map_file.hpp"
+#include "io/tables/maps/field_map_file.hpp"
 #include "io/tests/reading.hpp"
 
 namespace shower {

@@ -7,8 +7,6 @@
 #include "backend/run.hpp"
 #include "backend/tests/problems.hpp"
 #include "backend/tests/scenes.hpp"
-#include "transport/actions.hpp"
-#include "transport/setup.hpp"
 
 namespace shower {
 namespace {
@@ -32,33 +30,6 @@ model::Detector two_slabs(double overlap, std::string const& material = "G4_WATE
   return scene.detector;
 }
 
-/// Follows showers, and sums their deposits and the lengths of their charged tracks in matter.
-struct Odometer {
-  void add(int /*group*/, std::uint32_t cell, std::uint64_t quanta) {
-    if (cell >= first_volume_cell) energy += static_cast<double>(quanta) / quanta_per_mev;
-  }
-  void count(Counter /*counter*/) {}
-  void emit(Track const& track, Action action) { waiting.emplace_back(track, action); }
-  void travel(double path) { length += path; }
-
-  void follow(World const& world, std::uint64_t primary) {
-    Track track{};
-    Action action = start_primary(world, primary, track, *this);
-    for (emit(track, action); !waiting.empty();) {
-      std::tie(track, action) = waiting.back();
-      waiting.pop_back();
-      while (action != Action::none) {
-        action = with_action(action,
-                             [&](auto kind) { return perform<kind.value>(world, track, *this); });
-      }
-    }
-  }
-
-  std::vector<std::pair<Track, Action>> waiting;
-  double energy = 0;
-  double length = 0;
-};
-
 TEST(HardTracking, GivesGeant4sDepositAndTrackLengthInAThinCrystalInAField) {
   Scene scene;
   std::size_t const crystal = scene.box("crystal", "G4_PbWO4", {5, 5, 0.5 * mm});
@@ -66,13 +37,11 @@ TEST(HardTracking, GivesGeant4sDepositAndTrackLengthInAThinCrystalInAField) {
   constexpr int primaries = 200'000;
   Problem problem = gun(Particle::electron, 10 * MeV, {0, 0, -0.06}, {0, 0, 1}, primaries);
   problem.field = {1, 0, 0};
-  shower::Setup const setup(scene.detector, problem, 1);
-  World const world = setup.world();
-  Odometer odometer;
-  for (int i = 0; i < primaries; ++i) odometer.follow(world, i);
+  problem.scores = {"track_length"};
+  Scores const scores = run(scene.detector, problem, {}).scores;
   // From 300,000 primaries in Geant4 11.4.2. Its standard errors and those here are 0.2%.
-  EXPECT_NEAR(odometer.energy / primaries / 2.589, 1, 0.01);
-  EXPECT_NEAR(odometer.length / primaries / 0.2595, 1, 0.01);
+  EXPECT_NEAR(scores.total_deposit.mean / 2.589, 1, 0.01);
+  EXPECT_NEAR(scores.named.at("track_length").at("crystal").mean / 0.2595, 1, 0.01);
 }
 
 TEST(HardTracking, AccountsForLeptonsThatCircleInVacuum) {

@@ -1,20 +1,18 @@
-#include "backend/pack_worker.hpp"
-
 #include <gtest/gtest.h>
 
-#include "backend/depth_first.hpp"
+#include "backend/cpu/cpu_worker.hpp"
 #include "backend/tests/problems.hpp"
-#include "io/field_map_file.hpp"
+#include "io/tables/maps/field_map_file.hpp"
 
 namespace shower {
 namespace {
 
 /// Every tally and counter, then each event's deposits.
-template<class Work>
-std::vector<std::uint64_t> all_tallies(World const& world, Beam const& beam, Work const& work) {
+std::vector<std::uint64_t> all_tallies(shower::Setup const& setup, Beam const& beam,
+                                       PackStepper stepper) {
   Primaries primaries(beam);
-  Totals totals(world.cell_count);
-  work(primaries, totals);
+  Totals totals(setup.world().cell_count);
+  transport_on_cpu(setup, {}, {.stepper = stepper}, primaries, totals);
   EXPECT_GT(totals.count(Counter::charged_steps), 1000);
   std::vector<std::uint64_t> words = totals.packed();
   for (ChannelHit const& hit : totals.hits().take())
@@ -22,19 +20,46 @@ std::vector<std::uint64_t> all_tallies(World const& world, Beam const& beam, Wor
   return words;
 }
 
-/// The worker for dosimetry takes any world, one track at a time.
 void expect_scalar_tallies(model::Detector const& detector, Problem const& problem,
                            Demands const& demands = {}) {
   shower::Setup const setup(detector, problem, 1, demands);
-  World const world = setup.world();
-  auto const expected = all_tallies(world, problem.beam, [&](Primaries& primaries, Totals& totals) {
-    depth_first::work_with_dosimetry(world, {}, primaries, totals);
-  });
+  auto const expected = all_tallies(setup, problem.beam, no_stepper);
   for (PackStepper const stepper : usable_steppers()) {
-    auto const found = all_tallies(world, problem.beam, [&](Primaries& primaries, Totals& totals) {
-      work_in_packs(world, stepper, {}, primaries, totals);
-    });
-    EXPECT_TRUE(found == expected) << stepper.name;
+    EXPECT_TRUE(all_tallies(setup, problem.beam, stepper) == expected) << stepper.name;
+  }
+}
+
+TEST(PackWorker, GivesTheScalarTalliesAndDoseAmongVoxelsOfManyDensities) {
+  model::Detector detector = cube_of(find_nist_material("G4_AIR").value(), 3);
+  model::Voxels voxels;
+  voxels.grid = VoxelGrid::around({0, 0, 0}, {6, 6, 6}, {1, 1, 1});
+  for (std::size_t i = 0; i < voxels.grid.count(); ++i) {
+    voxels.labels.push_back(i % 7 % 2);
+    voxels.densities.push_back(0.5F + static_cast<float>(i % 5) / 4);
+  }
+  detector.phantom = {0,
+                      {make_material(find_nist_material("G4_WATER").value()),
+                       make_material(find_nist_material("G4_Al").value())},
+                      0,
+                      std::make_shared<model::Voxels>(voxels),
+                      1,
+                      {1, 1}};
+  Problem problem = mixed_beam(5 * units::MeV, 300);
+  problem.physics.processes.turn_on<Rayleigh>();
+  problem.scores = {"track_length"};
+  std::vector<std::uint64_t> cells(voxels.grid.count());
+  Demands demands;
+  demands.dose = {voxels.grid, no_index, cells.data()};
+  shower::Setup const setup(detector, problem, 1, demands);
+  auto const tallies_and_dose = [&](PackStepper stepper) {
+    std::ranges::fill(cells, 0);
+    auto const tallies = all_tallies(setup, problem.beam, stepper);
+    return std::pair(tallies, cells);
+  };
+  auto const expected = tallies_and_dose(no_stepper);
+  EXPECT_GT(std::ranges::max(expected.second), 0);
+  for (PackStepper const stepper : usable_steppers()) {
+    EXPECT_TRUE(tallies_and_dose(stepper) == expected) << stepper.name;
   }
 }
 
@@ -81,7 +106,7 @@ TEST(PackWorker, LeavesTheOtherShowersToOtherThreadsUntilItHasStepped) {
     usable_steppers().front().step(lanes, action);
   };
   Totals totals(setup.world().cell_count);
-  EXPECT_EQ(work_in_packs(setup.world(), stepper, {}, *primaries, totals), 1);
+  EXPECT_EQ(transport_on_cpu(setup, {}, {.stepper = stepper}, *primaries, totals), 1);
 }
 
 }  // namespace

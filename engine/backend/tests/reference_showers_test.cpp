@@ -1,4 +1,4 @@
-// Compares with showers of Geant4 11.4.2, in the folder that SHOWERBENCH_DATA names.
+// Compares with showers of Geant4 11.4.2.
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@
 
 #include "backend/run.hpp"
 #include "io/gdml.hpp"
-#include "io/input.hpp"
+#include "io/input/input.hpp"
 #include "io/tests/scratch.hpp"
 
 namespace shower {
@@ -44,10 +44,8 @@ class ReferenceShowers : public ScratchTest,
 };
 
 TEST_P(ReferenceShowers, DepositAndMultiplyAlike) {
-  char const* const variable = std::getenv("SHOWERBENCH_DATA");
-  if (!variable) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
   auto const& [problem, navigator] = GetParam();
-  auto const showers = std::filesystem::absolute(variable) / "reference/showers";
+  std::filesystem::path const showers = SHOWERBENCH_SOURCE_DIR "/engine/tests/data/geant4/showers";
   json reference = json::parse(std::ifstream(showers / (problem + ".json")));
   json& request = reference.at("input");
   request["geometry"] = showers / request.at("geometry").get<std::string>();

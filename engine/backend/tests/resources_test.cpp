@@ -1,4 +1,4 @@
-#include "backend/resources.hpp"
+#include "backend/schedule/resources.hpp"
 
 #include <gtest/gtest.h>
 

@@ -12,7 +12,7 @@
 #include "geometry/model.hpp"
 #include "materials/nist.hpp"
 #include "transport/problem.hpp"
-#include "transport/scores.hpp"
+#include "transport/results/scores.hpp"
 
 namespace shower {
 

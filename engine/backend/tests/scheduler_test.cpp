@@ -1,25 +1,26 @@
-#include "backend/scheduler.hpp"
+#include "backend/schedule/scheduler.hpp"
 
 #include <gtest/gtest.h>
 
 #include <deque>
 #include <numeric>
 
-#include "backend/admission.hpp"
-#include "backend/host_tallies.hpp"
+#include "backend/cpu/host_tallies.hpp"
 #include "backend/run.hpp"
+#include "backend/schedule/admission.hpp"
 #include "backend/tests/problems.hpp"
+#include "transport/actions/actions.hpp"
 #include "transport/setup.hpp"
 
 namespace shower {
 namespace {
 
 /// Works off queues as a GPU with one lane would, and checks what its kernels take on trust.
-class HostExecutor final : public Executor, public HostTallies {
+class HostExecutor final : public Executor, public HostSink<Features{Repertoire::surfaces}> {
  public:
   /// In the first `delay` rounds the primaries do not shower, as if they crossed a tracker.
   HostExecutor(World const& world, std::uint32_t capacity, int delay = 0)
-      : HostTallies(world.cell_count), world_(world), capacity_(capacity), delay_(delay) {}
+      : HostSink(world), world_(world), capacity_(capacity), delay_(delay) {}
 
   [[nodiscard]] std::uint32_t capacity() const override { return capacity_; }
 
@@ -49,24 +50,24 @@ class HostExecutor final : public Executor, public HostTallies {
       if (!has_turn(action, at_start)) continue;
       std::uint32_t const count = safe_count(action, sizes(), capacity_, 1);
       std::uint32_t const fliers =
-          action == Action::compton ? room_for_photons(sizes(), capacity_) : 0;
+          scatters_photons(action) ? room_for_photons(sizes(), capacity_) : 0;
       for (std::uint32_t place = 0; place < count; ++place) work_off_one(action, place < fliers);
     }
   }
 
-  void unload(Action action, std::span<Track> tracks) override {
-    for (Track& track : tracks) {
-      track = queue(action).back();
+  void unload(Action action, std::span<FullTrack> tracks) override {
+    for (FullTrack& track : tracks) {
+      track = {queue(action).back(), {}};
       queue(action).pop_back();
     }
     unloaded_ += tracks.size();
   }
 
-  void load(Action action, std::span<Track const> tracks) override {
+  void load(Action action, std::span<FullTrack const> tracks) override {
     for (Track const& track : tracks) emit(track, action);
   }
 
-  void drain(Totals& totals) override { HostTallies::drain(totals); }
+  void drain(Totals& totals) override { HostSink::drain(totals); }
 
   void emit(Track const& track, Action action) {
     if (action == Action::none) return;
@@ -109,7 +110,8 @@ class HostExecutor final : public Executor, public HostTallies {
 
 TEST(Scheduler, GivesTheCpusDigestWithQueuesOfAnySize) {
   model::Detector const detector = catalogue_detector("testem3-flat");
-  Problem const problem = mixed_beam(10 * units::GeV, 6);
+  Problem problem = mixed_beam(10 * units::GeV, 6);
+  problem.physics.processes.on.fill(true);  // So that the yields of each are checked.
   std::string const expected = run(detector, problem, {}).scores.digest;
   shower::Setup const setup(detector, problem, 1);
   World const world = setup.world();

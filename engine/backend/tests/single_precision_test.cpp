@@ -4,7 +4,9 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <set>
 
+#include "backend/cpu/cpu_worker.hpp"
 #include "backend/run.hpp"
 #include "backend/tests/problems.hpp"
 #include "backend/tests/scenes.hpp"
@@ -18,10 +20,23 @@ using units::MeV;
 using units::mm;
 using units::TeV;
 
+/// Stands for a CPU that steps floats one at a time, as a GPU does.
+constexpr Mode without_packs = Mode::mixed;
+
+Scores run_without_packs(model::Detector const& detector, Problem const& problem) {
+  Demands demands;
+  demands.precision = Precision::single_precision;
+  shower::Setup const setup(detector, problem, 1, demands);
+  Primaries primaries(problem.beam);
+  Totals totals(setup.world().cell_count);
+  transport_on_cpu(setup, {}, {.stepper = no_stepper}, primaries, totals);
+  return totals.score(detector, problem.beam);
+}
+
 class SinglePrecision : public testing::TestWithParam<Mode> {
  protected:
   void SetUp() override {
-    if (GetParam() == Mode::cpu) return;
+    if (GetParam() != Mode::gpu) return;
     if (auto const reason = why_no_gpu()) GTEST_SKIP() << *reason;
   }
 
@@ -31,7 +46,8 @@ class SinglePrecision : public testing::TestWithParam<Mode> {
     options.mode = GetParam();
     options.track_slots = slots;
     options.precision = Precision::single_precision;
-    Scores scores = run(detector, problem, options).scores;
+    Scores scores = GetParam() == without_packs ? run_without_packs(detector, problem)
+                                                : run(detector, problem, options).scores;
     // In either precision, about one fast primary in 70,000 leaves a track circling in a vacuum.
     EXPECT_EQ(scores.lost_tracks, scores.looper_tracks);
     EXPECT_LE(scores.looper_tracks, 2);
@@ -119,6 +135,19 @@ TEST_P(SinglePrecision, GivesOneDigestWithAnyBuffers) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Cpu, SinglePrecision, testing::Values(Mode::cpu));
+TEST(SinglePacks, GiveOneDigestOnAnyThreads) {
+  RunOptions options;
+  options.precision = Precision::single_precision;
+  std::set<std::string> digests;
+  for (int const threads : {1, 3}) {
+    options.threads = threads;
+    digests.insert(
+        run(catalogue_detector("simple-cms"), mixed_beam(50 * MeV, 200), options).scores.digest);
+  }
+  EXPECT_EQ(digests.size(), 1);
+}
+
+INSTANTIATE_TEST_SUITE_P(Floats, SinglePrecision, testing::Values(without_packs));
 INSTANTIATE_TEST_SUITE_P(Gpu, SinglePrecision, testing::Values(Mode::gpu));
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 #include "geant4/app/phantom.hpp"
 #include "geant4/app/readout.hpp"
-#include "io/input.hpp"
+#include "io/input/input.hpp"
 
 namespace shower::g4 {
 

@@ -10,7 +10,7 @@
 #include "apps/ending.hpp"
 #include "core/error.hpp"
 #include "geant4/offload/convert.hpp"
-#include "transport/dose_tally.hpp"
+#include "transport/results/dose_tally.hpp"
 
 namespace shower::g4 {
 namespace {

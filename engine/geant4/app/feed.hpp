@@ -7,11 +7,12 @@
 #include <mutex>
 
 #include "apps/progress.hpp"
+#include "backend/run.hpp"
 #include "core/stopwatch.hpp"
-#include "io/event_file.hpp"
-#include "io/input.hpp"
-#include "transport/gun.hpp"
-#include "transport/intake.hpp"
+#include "io/events/event_file.hpp"
+#include "io/input/input.hpp"
+#include "transport/source/gun.hpp"
+#include "transport/source/intake.hpp"
 
 namespace shower::g4 {
 

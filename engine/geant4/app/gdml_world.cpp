@@ -13,9 +13,9 @@
 #include "geant4/app/actions.hpp"
 #include "geant4/app/temporary_folder.hpp"
 #include "geant4/offload/convert.hpp"
-#include "io/gdml/geant4_copy.hpp"
 #include "io/gdml/loose_names.hpp"
-#include "io/gdml/mesh_repair.hpp"
+#include "io/gdml/solids/mesh_repair.hpp"
+#include "io/gdml/text/geant4_copy.hpp"
 
 namespace shower::g4 {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <G4VPhysicalVolume.hh>
 
-#include "io/input.hpp"
+#include "io/input/input.hpp"
 
 namespace shower::g4 {
 

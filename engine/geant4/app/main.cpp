@@ -13,7 +13,7 @@
 #include "geant4/data.hpp"
 #include "io/build_info.hpp"
 #include "io/detector.hpp"
-#include "io/result.hpp"
+#include "io/result/result.hpp"
 
 namespace shower::g4 {
 namespace {

@@ -14,7 +14,7 @@
 
 #include "geant4/app/copy_solids.hpp"
 #include "geant4/offload/convert.hpp"
-#include "io/gdml/geant4_copy.hpp"
+#include "io/gdml/text/geant4_copy.hpp"
 
 namespace shower::g4 {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "geometry/voxel_store.hpp"
+#include "geometry/voxels/voxel_store.hpp"
 
 namespace shower::g4 {
 

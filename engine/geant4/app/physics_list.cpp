@@ -89,7 +89,7 @@ class ShowerPhysics final : public G4VPhysicsConstructor {
     add(photon, new G4PhotoElectricEffect, new G4LivermorePhotoElectricModel);
     add(photon, new G4ComptonScattering);
     add(photon, new G4GammaConversion, new G4PairProductionRelModel);
-    if (options_.rayleigh) add(photon, new G4RayleighScattering);
+    if (options_.processes.has<Rayleigh>()) add(photon, new G4RayleighScattering);
     for (G4ParticleDefinition* const lepton : {electron, positron}) {
       if (options_.msc) add(lepton, new G4eMultipleScattering, new G4UrbanMscModel);
       add(lepton, new G4eIonisation);

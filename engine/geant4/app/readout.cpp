@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "backend/event_flow.hpp"
-#include "transport/tally.hpp"
+#include "transport/scoring/tally.hpp"
 
 namespace shower::g4 {
 namespace {

@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "geant4/app/feed.hpp"
-#include "io/deposit_file.hpp"
-#include "transport/readout.hpp"
+#include "io/result/deposit_file.hpp"
+#include "transport/scoring/readout.hpp"
 
 namespace shower::g4 {
 

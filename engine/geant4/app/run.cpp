@@ -16,7 +16,7 @@
 #include "geant4/app/voxel_navigator.hpp"
 #include "geant4/offload/geometry/transforms.hpp"
 #include "geant4/offload/tracking_manager.hpp"
-#include "transport/dose_scores.hpp"
+#include "transport/results/dose_scores.hpp"
 
 namespace shower::g4 {
 namespace {

@@ -10,20 +10,20 @@
 namespace shower::g4 {
 namespace {
 
-std::optional<Cell> cell_of(G4VProcess const& creator) {
+std::optional<Action> process_of(G4VProcess const& creator) {
   switch (creator.GetProcessSubType()) {
     case fIonisation:
-      return ionisation_cell;
+      return action_of<Ionisation>();
     case fBremsstrahlung:
-      return bremsstrahlung_cell;
+      return action_of<Bremsstrahlung>();
     case fAnnihilation:
-      return annihilation_cell;
+      return action_of<Annihilation>();
     case fPhotoElectricEffect:
-      return photoelectric_cell;
+      return action_of<Photoelectric>();
     case fComptonScattering:
-      return compton_cell;
+      return action_of<Compton>();
     case fGammaConversion:
-      return pair_production_cell;
+      return action_of<PairProduction>();
     default:
       return std::nullopt;
   }
@@ -63,8 +63,12 @@ void Scorer::add_escape(std::size_t group, G4ParticleDefinition const& particle,
 void Scorer::add_secondary(G4Track const& secondary, bool of_engine_particle) {
   std::optional<Particle> const particle = engine_particle(*secondary.GetDefinition());
   if (!particle) return;
-  auto const cell = of_engine_particle ? cell_of(*secondary.GetCreatorProcess()) : std::nullopt;
-  add(group_, cell ? *cell : other_electrons_cell + static_cast<std::uint32_t>(*particle), 1);
+  auto const process =
+      of_engine_particle ? process_of(*secondary.GetCreatorProcess()) : std::nullopt;
+  add(group_,
+      process ? secondary_cell(*process, *particle)
+              : other_secondaries_cell + static_cast<std::uint32_t>(*particle),
+      1);
 }
 
 void Scorer::end_track(G4Track const& track, G4TrackVector const& secondaries) {

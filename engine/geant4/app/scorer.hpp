@@ -3,8 +3,8 @@
 #include <G4Step.hh>
 #include <G4Track.hh>
 
-#include "backend/host_dose.hpp"
-#include "backend/host_tallies.hpp"
+#include "backend/cpu/host_dose.hpp"
+#include "backend/cpu/host_tallies.hpp"
 #include "geant4/app/construction.hpp"
 #include "geant4/app/feed.hpp"
 

@@ -24,7 +24,7 @@ Engine::Engine(ExportedDetector exported, Problem const& problem, RunOptions con
                 .sensitive = sensitive_if_any(exported_.detector),
                 .field_within = std::move(field_within),
                 .dose = dose,
-                .weights = weights}) {}
+                .columns = weights ? weight_column : 0}) {}
 
 std::future<TrackService::Deposits> Engine::submit(std::vector<Primary> tracks, double weight) {
   double energy = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geant4/offload/exported_detector.hpp"
-#include "geometry/touchables.hpp"
+#include "geometry/navigation/touchables.hpp"
 #include "transport/problem.hpp"
 
 namespace shower::g4 {

@@ -9,7 +9,7 @@
 #include "geant4/offload/exported_field.hpp"
 #include "geant4/offload/refusal.hpp"
 #include "geant4/offload/tracking_manager.hpp"
-#include "io/field_map_file.hpp"
+#include "io/tables/maps/field_map_file.hpp"
 
 namespace showerbench {
 namespace {

@@ -26,7 +26,7 @@
 #include "geant4/tests/random_geometry.hpp"
 #include "geant4/tests/volumes.hpp"
 #include "geometry/geometry.hpp"
-#include "geometry/trace.hpp"
+#include "geometry/navigation/trace.hpp"
 
 namespace showerbench {
 namespace {

@@ -177,9 +177,7 @@ TEST_P(Geant4Mode, GivesEachEventItsDeposits) {
 }
 
 TEST_P(Geant4Mode, AgreesWithTheReferenceShowers) {
-  char const* const variable = std::getenv("SHOWERBENCH_DATA");
-  if (!variable) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
-  auto const showers = std::filesystem::absolute(variable) / "reference/showers";
+  std::filesystem::path const showers = SHOWERBENCH_SOURCE_DIR "/engine/tests/data/geant4/showers";
   json const reference = json::parse(std::ifstream(showers / "testem3-flat+field+msc.json"));
   json request = reference.at("input");
   request["geometry"] = showers / request.at("geometry").get<std::string>();

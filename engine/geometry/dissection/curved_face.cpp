@@ -1,7 +1,7 @@
 #include "geometry/dissection/curved_face.hpp"
 
-#include "geometry/quadric.hpp"
-#include "geometry/torus.hpp"
+#include "geometry/solids/quadric.hpp"
+#include "geometry/solids/torus.hpp"
 
 // A face is where a function is 0. About a point it is linear, but for a remainder that lies
 // between a concave and a convex bound. Their extremes in a piece are therefore at its corners.

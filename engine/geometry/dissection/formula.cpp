@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "geometry/mesh.hpp"
-#include "geometry/polytope.hpp"
+#include "geometry/solids/mesh.hpp"
+#include "geometry/solids/polytope.hpp"
 
 namespace shower::dissection {
 namespace {

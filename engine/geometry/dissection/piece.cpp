@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "geometry/polytope.hpp"
+#include "geometry/solids/polytope.hpp"
 
 namespace shower::dissection {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "geometry/bounds.hpp"
-#include "geometry/solids.hpp"
+#include "geometry/solids/solids.hpp"
+#include "geometry/tree/bounds.hpp"
 
 namespace shower::dissection {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "geometry/bounds.hpp"
 #include "geometry/surfaces/regions.hpp"
+#include "geometry/tree/bounds.hpp"
 
 namespace shower::surfaces {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geometry/bvh.hpp"
 #include "geometry/surfaces/surface_queries.hpp"
+#include "geometry/tree/bvh.hpp"
 
 /// The two questions of `solids.hpp` for a region, which is a cell that has no owner.
 ///

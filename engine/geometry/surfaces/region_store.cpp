@@ -4,8 +4,8 @@
 #include <set>
 #include <tuple>
 
-#include "geometry/bvh_builder.hpp"
 #include "geometry/surfaces/shapes.hpp"
+#include "geometry/tree/bvh_builder.hpp"
 
 namespace shower::surfaces {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "geometry/solid_store.hpp"
+#include "geometry/solids/solid_store.hpp"
 #include "geometry/surfaces/surface_table.hpp"
 
 namespace shower::surfaces {

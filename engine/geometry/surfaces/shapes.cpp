@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/units.hpp"
-#include "geometry/outline.hpp"
+#include "geometry/solids/outline.hpp"
 
 namespace shower::surfaces {
 namespace {

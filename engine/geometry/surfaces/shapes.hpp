@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/solid_store.hpp"
+#include "geometry/solids/solid_store.hpp"
 #include "geometry/surfaces/logic.hpp"
 #include "geometry/surfaces/surface_table.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/solids.hpp"
+#include "geometry/solids/solids.hpp"
 
 /// What one surface answers: a point's `height` above it, a ray's `passage` through it, and the
 /// `gradient` of its function. A height is never larger in size than the distance to the surface.

@@ -7,9 +7,9 @@
 
 #include "core/error.hpp"
 #include "geometry/geometry.hpp"
+#include "geometry/navigation/trace.hpp"
 #include "geometry/tests/oracle.hpp"
 #include "geometry/tests/samples.hpp"
-#include "geometry/trace.hpp"
 
 namespace shower {
 namespace {

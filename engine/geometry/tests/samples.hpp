@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "geometry/model.hpp"
-#include "geometry/navigator_choice.hpp"
+#include "geometry/navigation/navigator_choice.hpp"
 
 /// Solids, detectors and random numbers for the tests.
 namespace shower {

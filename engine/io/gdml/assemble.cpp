@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "io/gdml/expansion.hpp"
+#include "io/gdml/text/expansion.hpp"
 
 // Every definition follows those that it refers to. One sweep backwards therefore finds all that
 // is in use, and one sweep forwards renumbers it, with no recursion.

@@ -3,7 +3,7 @@
 #include "geometry/model.hpp"
 #include "io/gdml/materials.hpp"
 #include "io/gdml/regions.hpp"
-#include "io/gdml/solids.hpp"
+#include "io/gdml/solids/solids.hpp"
 #include "io/gdml/structure.hpp"
 
 namespace shower::gdml {

@@ -9,9 +9,9 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
-#include "io/gdml/defines.hpp"
 #include "io/gdml/name_map.hpp"
-#include "io/gdml/xml.hpp"
+#include "io/gdml/text/xml.hpp"
+#include "io/gdml/values/defines.hpp"
 
 namespace shower::gdml {
 

@@ -2,9 +2,9 @@
 
 #include <cstddef>
 
-#include "io/text_file.hpp"
+#include "io/files/text_file.hpp"
 
-/// Bounds on the time and memory that a file can ask for. docs/gdml.md lists them.
+/// Bounds on the time and memory that a file can ask for. docs/reference/gdml.md lists them.
 namespace shower::gdml {
 
 // Totals over all the files of a geometry, as if its loops and entities were written out.

@@ -5,7 +5,7 @@
 
 #include "core/names.hpp"
 #include "io/gdml/name_map.hpp"
-#include "io/gdml/xml.hpp"
+#include "io/gdml/text/xml.hpp"
 
 namespace shower::gdml {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "io/gdml/limits.hpp"
-#include "io/spelling.hpp"
+#include "json/spelling.hpp"
 #include "materials/elements.hpp"
 #include "materials/nist.hpp"
 

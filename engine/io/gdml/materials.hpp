@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "io/gdml/catalog.hpp"
-#include "io/gdml/defines.hpp"
 #include "io/gdml/loose_names.hpp"
 #include "io/gdml/options.hpp"
+#include "io/gdml/values/defines.hpp"
 #include "materials/material.hpp"
 
 namespace shower::gdml {

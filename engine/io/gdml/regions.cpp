@@ -4,7 +4,7 @@
 #include <charconv>
 #include <string>
 
-#include "io/gdml/dimensions.hpp"
+#include "io/gdml/solids/dimensions.hpp"
 
 namespace shower::gdml {
 namespace {

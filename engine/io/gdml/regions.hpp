@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "geometry/model.hpp"
-#include "io/gdml/defines.hpp"
 #include "io/gdml/structure.hpp"
+#include "io/gdml/values/defines.hpp"
 
 namespace shower::gdml {
 

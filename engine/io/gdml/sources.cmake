@@ -1,32 +1,32 @@
 add_io_sources(gdml
-  check_report.cpp
+  result/check_report.cpp
   gdml.cpp
   gdml/assemble.cpp
   gdml/budget.cpp
-  gdml/defines.cpp
-  gdml/document.cpp
-  gdml/evaluator.cpp
-  gdml/expansion.cpp
-  gdml/folder.cpp
-  gdml/functions.cpp
-  gdml/geant4_copy.cpp
+  gdml/values/defines.cpp
+  gdml/text/document.cpp
+  gdml/values/evaluator.cpp
+  gdml/text/expansion.cpp
+  gdml/text/folder.cpp
+  gdml/values/functions.cpp
+  gdml/text/geant4_copy.cpp
   gdml/materials.cpp
   gdml/regions.cpp
   gdml/structure.cpp
-  gdml/units.cpp
-  gdml/xml.cpp)
+  gdml/values/units.cpp
+  gdml/text/xml.cpp)
 add_io_sources(gdml_solids
-  gdml/angles.cpp
-  gdml/arb8.cpp
-  gdml/curved_solids.cpp
-  gdml/mesh_repair.cpp
-  gdml/outlined_solids.cpp
-  gdml/parameters.cpp
-  gdml/primitives.cpp
-  gdml/slices.cpp
-  gdml/slicing.cpp
-  gdml/solids.cpp
-  gdml/tessellated.cpp)
+  gdml/solids/angles.cpp
+  gdml/solids/arb8.cpp
+  gdml/solids/curved_solids.cpp
+  gdml/solids/mesh_repair.cpp
+  gdml/solids/outlined_solids.cpp
+  gdml/copies/parameters.cpp
+  gdml/solids/primitives.cpp
+  gdml/copies/slices.cpp
+  gdml/copies/slicing.cpp
+  gdml/solids/solids.cpp
+  gdml/solids/tessellated.cpp)
 
 showerbench_add_test(gdml_test
   SOURCES tests/check_test.cpp tests/gdml_files_test.cpp tests/gdml_leniency_test.cpp

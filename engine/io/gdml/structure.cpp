@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "io/gdml/angles.hpp"
+#include "io/gdml/copies/parameters.hpp"
 #include "io/gdml/limits.hpp"
-#include "io/gdml/parameters.hpp"
+#include "io/gdml/solids/angles.hpp"
 
 namespace shower::gdml {
 

@@ -11,10 +11,10 @@
 
 #include "geometry/model.hpp"
 #include "io/gdml/catalog.hpp"
-#include "io/gdml/defines.hpp"
+#include "io/gdml/copies/slicing.hpp"
 #include "io/gdml/materials.hpp"
-#include "io/gdml/slicing.hpp"
-#include "io/gdml/solids.hpp"
+#include "io/gdml/solids/solids.hpp"
+#include "io/gdml/values/defines.hpp"
 
 namespace shower::gdml {
 

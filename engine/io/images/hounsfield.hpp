@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "io/meta_image.hpp"
+#include "io/images/meta_image.hpp"
 #include "materials/material.hpp"
 #include "transport/dose_request.hpp"
 

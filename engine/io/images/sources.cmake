@@ -1,7 +1,6 @@
 add_io_sources(images
-  density_bins.cpp
+  images/density_bins.cpp
   detector.cpp
-  dose_input.cpp
   images/hounsfield.cpp
   images/schneider.cpp
-  meta_image.cpp)
+  images/meta_image.cpp)

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "io/text_file.hpp"
+#include "io/files/text_file.hpp"
 
 namespace shower::tables {
 namespace {

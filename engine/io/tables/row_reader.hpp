@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/line_reader.hpp"
+#include "io/files/line_reader.hpp"
 
 namespace shower::tables {
 

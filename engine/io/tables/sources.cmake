@@ -1,23 +1,21 @@
 add_io_sources(tables
-  energy_input.cpp
-  field_input.cpp
-  field_map_file.cpp
-  line_reader.cpp
-  spectrum_file.cpp
-  tables/celeritas.cpp
-  tables/egsnrc.cpp
-  tables/energy_unit.cpp
-  tables/gate.cpp
-  tables/map_columns.cpp
-  tables/map_table.cpp
-  tables/mcgpu.cpp
-  tables/opera.cpp
-  tables/plain_map.cpp
-  tables/plain_spectrum.cpp
+  tables/maps/field_map_file.cpp
+  files/line_reader.cpp
+  tables/spectra/spectrum_file.cpp
+  tables/maps/celeritas.cpp
+  tables/spectra/egsnrc.cpp
+  tables/spectra/energy_unit.cpp
+  tables/spectra/gate.cpp
+  tables/maps/map_columns.cpp
+  tables/maps/map_table.cpp
+  tables/spectra/mcgpu.cpp
+  tables/maps/opera.cpp
+  tables/maps/plain_map.cpp
+  tables/spectra/plain_spectrum.cpp
   tables/row_reader.cpp
-  tables/spectrum_columns.cpp
-  tables/spectrum_table.cpp
-  tables/tube_models.cpp
+  tables/spectra/spectrum_columns.cpp
+  tables/spectra/spectrum_table.cpp
+  tables/spectra/tube_models.cpp
   tables/units.cpp
   tables/words.cpp)
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "io/line_reader.hpp"
+#include "io/files/line_reader.hpp"
 #include "io/tables/units.hpp"
 
 namespace shower::tables {

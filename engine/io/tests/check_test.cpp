@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "io/check_report.hpp"
+#include "io/result/check_report.hpp"
 #include "io/tests/gdml_fixture.hpp"
 
 namespace shower {

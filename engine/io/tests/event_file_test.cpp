@@ -1,4 +1,4 @@
-#include "io/event_file.hpp"
+#include "io/events/event_file.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "io/field_map_file.hpp"
+#include "io/tables/maps/field_map_file.hpp"
 
 #include "io/tests/reading.hpp"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "geometry/geometry.hpp"
-#include "geometry/trace.hpp"
+#include "geometry/navigation/trace.hpp"
 #include "io/gdml.hpp"
 #include "io/tests/reading.hpp"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/names.hpp"
-#include "io/gdml/geant4_copy.hpp"
+#include "io/files/text_file.hpp"
+#include "io/gdml/text/geant4_copy.hpp"
 #include "io/tests/gdml_fixture.hpp"
-#include "io/text_file.hpp"
 
 namespace shower {
 namespace {

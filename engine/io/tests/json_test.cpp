@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/input.hpp"
-#include "io/json_field.hpp"
-#include "io/rays.hpp"
-#include "io/result.hpp"
+#include "io/files/text_file.hpp"
+#include "io/input/input.hpp"
+#include "io/input/rays.hpp"
+#include "io/json_values.hpp"
+#include "io/result/result.hpp"
 #include "io/tests/reading.hpp"
-#include "io/text_file.hpp"
 
 namespace shower {
 namespace {
@@ -107,29 +107,30 @@ TEST_F(JsonInput, NamesTheKeyAndCauseOfABadValue) {
       {R"({"physics": {"MSC": true}})", R"(physics: unknown key "MSC"; did you mean "msc"?)"},
       {R"({"run": {"thread": 1}})", R"(run: unknown key "thread"; did you mean "threads"?)"},
       {R"({"geometry": null})", R"(the key "geometry" is required)"},
-      {R"({"geometry": ""})", "geometry: must be a string that is not empty"},
+      {R"({"geometry": ""})", "geometry: expected a path"},
       {R"({"primaries": {"energy": null}})", R"(primaries: the key "energy" is required)"},
       {R"({"primaries": {"energy": -5}})",
-       "primaries.energy: must be a number from 0.001 to 1e+06 MeV, not -5"},
-      {R"({"primaries": {"energy": 1000001}})", "primaries.energy: must be a number from"},
-      {R"({"primaries": {"energy": "10 GeV"}})", "primaries.energy: must be a number from"},
+       "primaries.energy: expected a number from 0.001 to 1e+06 MeV, found -5"},
+      {R"({"primaries": {"energy": 1000001}})", "primaries.energy: expected a number from"},
+      {R"({"primaries": {"energy": "10 GeV"}})", "primaries.energy: expected a number from"},
       {R"({"primaries": {"particle": ["e-", "Gamma"]}})",
-       R"(primaries.particle[1]: must be one of "e-", "e+", "gamma", not "Gamma")"},
-      {R"({"primaries": {"particle": []}})", "primaries.particle: must be a list of one item"},
+       R"(primaries.particle[1]: expected one of e-, e+, gamma, found "Gamma")"},
+      {R"({"primaries": {"particle": []}})", "primaries.particle: expected a list of 1 or more"},
       {R"({"primaries": {"direction": [0, 0, 0]}})", "primaries.direction: must not be zero"},
-      {R"({"primaries": {"direction": "x"}})", "primaries.direction: must be a list of three"},
-      {R"({"primaries": {"position": [0, 0]}})", "primaries.position: must be a list of three"},
-      {R"({"primaries": {"events": 0}})", "primaries.events: must be a whole number from 1"},
-      {R"({"primaries": {"events": 2.5}})", "primaries.events: must be a whole number from 1"},
+      {R"({"primaries": {"direction": "x"}})",
+       "primaries.direction: expected isotropic, or a list of 3"},
+      {R"({"primaries": {"position": [0, 0]}})", "primaries.position: expected a list of 3"},
+      {R"({"primaries": {"events": 0}})", "primaries.events: expected a whole number from 1"},
+      {R"({"primaries": {"events": 2.5}})", "primaries.events: expected a whole number from 1"},
       {R"({"primaries": {"events": 1e10, "per_event": 1e10}})",
        "primaries: per_event times events is above the limit of 1000000000000"},
-      {R"({"field": [0, 0, 1e4]})", "field[2]: must be a number from -1000 to 1000 T"},
-      {R"({"physics": true})", "physics: must be an object, not true"},
-      {R"({"physics": {"msc": "true"}})", R"(physics.msc: must be true or false, not "true")"},
-      {R"({"physics": {"range_cut": 0}})", "physics.range_cut: must be a number from"},
-      {R"({"seed": -1})", "seed: must be a whole number from 0"},
-      {R"({"run": {"mode": "GPU"}})", R"(run.mode: must be one of "cpu", "gpu", "gpu+sync")"},
-      {R"({"run": {"threads": 0}})", "run.threads: must be a whole number from 1 to 4096"}};
+      {R"({"field": [0, 0, 1e4]})", "field[2]: expected a number from -1000 to 1000 T"},
+      {R"({"physics": true})", "physics: expected an object, found true"},
+      {R"({"physics": {"msc": "true"}})", R"(physics.msc: expected true or false, found "true")"},
+      {R"({"physics": {"range_cut": 0}})", "physics.range_cut: expected a number from"},
+      {R"({"seed": -1})", "seed: expected a whole number from 0"},
+      {R"({"run": {"mode": "GPU"}})", R"(run.mode: expected one of cpu, gpu, gpu+sync)"},
+      {R"({"run": {"threads": 0}})", "run.threads: expected a whole number from 1 to 4096"}};
   for (auto const& [patch, cause] : cases) {
     EXPECT_TRUE(says(error(patched(patch)), std::string("in.json: ") + cause));
   }
@@ -141,14 +142,14 @@ TEST_F(JsonInput, SaysWhichPartsOfTheFormatAreNotSupported) {
 }
 
 TEST_F(JsonInput, RefusesWhatIsNotOneJsonObject) {
-  EXPECT_TRUE(says(error("[1]"), "in.json: must be an object"));
+  EXPECT_TRUE(says(error("[1]"), "in.json: expected an object"));
   EXPECT_TRUE(says(error(replaced(least, "10}", "10,}")), "line 3"));
   EXPECT_TRUE(says(error(replaced(least, "10", "1e999")), "1e999"));
   EXPECT_TRUE(says(error(least + least), "line 4"));
   EXPECT_TRUE(says(error(replaced(least, "10", R"(10, "energy": 20)")),
                    R"(in.json: the key "energy" is given twice)"));
   for (std::size_t size = 1; size < least.size(); ++size) {
-    EXPECT_TRUE(says(error(least.substr(0, size)), "in.json: malformed or cut-short JSON"));
+    EXPECT_TRUE(says(error(least.substr(0, size)), "in.json: not JSON in UTF-8, or cut short"));
   }
 }
 
@@ -179,8 +180,8 @@ TEST_F(Rays, PassOverBlankLinesAndOtherKeys) {
 TEST_F(Rays, NameTheLineOfABadOne) {
   std::pair<std::string, char const*> const cases[] = {
       {replaced(ray_line, "0, 2", "0, 0"), "direction: must not be zero"},
-      {replaced(ray_line, "origin", "Origin"), R"(the key "origin" is required)"},
-      {ray_line.substr(0, 20), "malformed or cut-short JSON (UTF-8): parse error at column 21"}};
+      {replaced(ray_line, "origin", "Origin"), R"(the key "origin" is missing)"},
+      {ray_line.substr(0, 20), "not JSON in UTF-8, or cut short: parse error at column 21"}};
   for (auto const& [line, cause] : cases) {
     auto const file = write("rays.jsonl", ray_line + "\n\n" + line);
     EXPECT_TRUE(says(refusal([&] { read_rays(file); }), std::string("rays.jsonl:3: ") + cause));
@@ -204,7 +205,9 @@ class Result : public JsonInput {
   RunReport report;
 };
 
-TEST_F(Result, EchoesTheInput) { EXPECT_EQ(result_of(most).at("input"), Json::parse(most)); }
+TEST_F(Result, EchoesTheInput) {
+  EXPECT_EQ(nlohmann::json(result_of(most).at("input")), nlohmann::json::parse(most));
+}
 
 TEST_F(Result, FillsInDefaultsThatCanBeRunAgain) {
   Json const echo = result_of(least).at("input");

@@ -1,4 +1,5 @@
-// Compares with rays that Geant4 11.4.2 traced, in the folder that SHOWERBENCH_DATA names.
+// Compares with rays that Geant4 11.4.2 traced. Those of other people's geometries are in
+// the folder that SHOWERBENCH_DATA names.
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -10,10 +11,10 @@
 #include <sstream>
 
 #include "geometry/geometry.hpp"
+#include "geometry/navigation/trace.hpp"
 #include "geometry/tests/samples.hpp"
-#include "geometry/trace.hpp"
+#include "io/files/text_file.hpp"
 #include "io/gdml.hpp"
-#include "io/text_file.hpp"
 
 namespace shower {
 namespace {
@@ -44,7 +45,8 @@ testing::AssertionResult agree(NamedSegments const& actual, NamedSegments const&
          << (theirs == expected.end() ? "missing" : testing::PrintToString(*theirs));
 }
 
-/// Gives to their mothers the volumes in which Geant4 errs, for the reasons in docs/solids.md.
+/// Gives to their mothers the volumes in which Geant4 errs, for the reasons in
+/// docs/reference/solids.md.
 NamedSegments without_doubtful(NamedSegments segments) {
   static std::map<std::string, std::string> const mothers{
       {"nohole_motherboard5_assembly", "em_calorimeters"},
@@ -71,12 +73,16 @@ class ReferenceRays : public testing::TestWithParam<std::tuple<std::string, Navi
   static Navigator navigator() { return std::get<1>(GetParam()); }
 
   void SetUp() override {
-    char const* const variable = std::getenv("SHOWERBENCH_DATA");
-    if (!variable) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
-    std::filesystem::path const data = variable;
-    detector = read_gdml(data / "geometry" / file());
-    std::istringstream lines(
-        read_text_file(data / "reference/rays" / (stem(file()) + ".jsonl.gz"), 64 * mebibyte));
+    std::filesystem::path geometry = SHOWERBENCH_SOURCE_DIR "/problems/geometry/" + file();
+    std::filesystem::path folder = SHOWERBENCH_SOURCE_DIR "/engine/tests/data/geant4/rays";
+    if (!std::filesystem::exists(folder / (stem(file()) + ".jsonl.gz"))) {
+      char const* const data = std::getenv("SHOWERBENCH_DATA");
+      if (!data) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
+      geometry = std::filesystem::path(data) / "geometry" / file();
+      folder = std::filesystem::path(data) / "reference/rays";
+    }
+    detector = read_gdml(geometry);
+    std::istringstream lines(read_text_file(folder / (stem(file()) + ".jsonl.gz"), 64 * mebibyte));
     for (std::string line; std::getline(lines, line);) {
       auto const ray = nlohmann::json::parse(line);
       rays.push_back({{to_vector(ray.at("origin")), unit(to_vector(ray.at("direction")))},

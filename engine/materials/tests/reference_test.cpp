@@ -1,4 +1,4 @@
-// Compares with results of Geant4 11.4.2 in the folder that SHOWERBENCH_DATA names.
+// Compares with results of Geant4 11.4.2.
 
 #include <gtest/gtest.h>
 
@@ -17,9 +17,9 @@ namespace {
 class ReferenceMaterial : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    char const* const data = std::getenv("SHOWERBENCH_DATA");
-    if (!data) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
-    auto const path = std::filesystem::path(data) / "reference/tables" / (GetParam() + ".json");
+    auto const path =
+        std::filesystem::path(SHOWERBENCH_SOURCE_DIR "/engine/tests/data/geant4/tables") /
+        (GetParam() + ".json");
     std::ifstream file(path);
     ASSERT_TRUE(file) << "cannot open " << path;
     reference = nlohmann::json::parse(file);

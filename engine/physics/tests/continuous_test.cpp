@@ -6,12 +6,12 @@
 #include <cmath>
 #include <complex>
 
-#include "physics/fluctuations.hpp"
+#include "physics/lepton/fluctuations.hpp"
+#include "physics/scattering/urban_deflection.hpp"
+#include "physics/scattering/urban_mean_free_path.hpp"
+#include "physics/scattering/urban_path.hpp"
 #include "physics/tests/media.hpp"
 #include "physics/tests/statistics.hpp"
-#include "physics/urban_deflection.hpp"
-#include "physics/urban_mean_free_path.hpp"
-#include "physics/urban_path.hpp"
 
 namespace shower {
 namespace {

@@ -6,13 +6,13 @@
 #include <cmath>
 
 #include "materials/atomic_data.hpp"
-#include "physics/annihilation.hpp"
-#include "physics/compton.hpp"
-#include "physics/ionisation.hpp"
-#include "physics/pair_production.hpp"
+#include "physics/atom/tsai.hpp"
+#include "physics/lepton/annihilation.hpp"
+#include "physics/lepton/ionisation.hpp"
+#include "physics/photon/compton.hpp"
+#include "physics/photon/pair_production.hpp"
 #include "physics/tests/media.hpp"
 #include "physics/tests/statistics.hpp"
-#include "physics/tsai.hpp"
 
 namespace shower {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "materials/nist.hpp"
-#include "physics/medium_model.hpp"
 #include "physics/physics.hpp"
+#include "physics/tables/medium_model.hpp"
 
 namespace shower {
 
@@ -63,7 +63,7 @@ class TestMedium {
   [[nodiscard]] PhotonRates photon_rates(double energy) const {
     PhotonRow const& row = photon_row(view, medium, energy);
     return {row.photoelectric(energy), row.compton(energy) - row.photoelectric(energy),
-            row.pair_production(energy) - row.compton(energy)};
+            row.total(energy) - row.compton(energy)};
   }
 
   /// Of knock-on electrons.

@@ -1,5 +1,5 @@
-// The models and their tables, against each other and against results of Geant4 11.4.2 in the
-// folder that SHOWERBENCH_DATA names. The comparisons print the worst deviation of each quantity.
+// The models and their tables, against each other and against results of Geant4 11.4.2.
+// The comparisons print the worst deviation of each quantity.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -13,10 +13,10 @@
 
 #include "core/error.hpp"
 #include "materials/atomic_data.hpp"
-#include "physics/ionisation.hpp"
-#include "physics/pair_production.hpp"
+#include "physics/lepton/ionisation.hpp"
+#include "physics/photon/pair_production.hpp"
+#include "physics/scattering/urban_mean_free_path.hpp"
 #include "physics/tests/media.hpp"
-#include "physics/urban_mean_free_path.hpp"
 
 namespace shower {
 namespace {
@@ -76,17 +76,14 @@ class Comparison : public testing::Test {
 
 class Geant4Tables : public Comparison {
  protected:
-  void SetUp() override {
-    if (!std::getenv("SHOWERBENCH_DATA")) GTEST_SKIP() << "SHOWERBENCH_DATA is not set";
-  }
-
   /// Calls `check(medium, energy, reference)` at each energy of each file. `reference(path)` is the
   /// value there.
   template<class Check>
   void for_each_point(Check const& check) {
     for (std::string const name : reference_names) {
-      auto const path = std::filesystem::path(std::getenv("SHOWERBENCH_DATA")) /
-                        "reference/tables" / (name + ".json");
+      auto const path =
+          std::filesystem::path(SHOWERBENCH_SOURCE_DIR "/engine/tests/data/geant4/tables") /
+          (name + ".json");
       std::ifstream file(path);
       ASSERT_TRUE(file) << "cannot open " << path;
       json const data = json::parse(file);
@@ -419,7 +416,7 @@ TEST(Tables, DependOnNeitherTheHighestEnergyNorOtherMedia) {
   auto const values = [](PhysicsView const& all, MediumTables const& medium, double energy) {
     PhotonRow const& row = photon_row(all, medium, energy);
     std::vector<double> read{
-        row.pair_production(energy), sample_binding_energy(all.shells + row.shells, 0.9),
+        row.total(energy), sample_binding_energy(all.shells + row.shells, 0.9),
         all.elements[pick_element(all, medium, Particle::photon, energy, 0.5)].z};
     for (Particle const lepton : leptons) {
       LeptonTables const tables(all, medium, lepton);

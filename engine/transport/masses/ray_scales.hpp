@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "geometry/geometry.hpp"
-#include "geometry/voxel_store.hpp"
+#include "geometry/voxels/voxel_store.hpp"
 #include "transport/masses/parts.hpp"
 
 namespace shower {

@@ -23,10 +23,10 @@
 #include <G4Trd.hh>
 #include <G4Tubs.hh>
 
-#include "geometry/quadric_shapes.hpp"
-#include "geometry/trap_shapes.hpp"
-#include "io/gdml/angles.hpp"
-#include "io/gdml/mesh_repair.hpp"
+#include "geometry/solids/quadric_shapes.hpp"
+#include "geometry/solids/trap_shapes.hpp"
+#include "io/gdml/solids/angles.hpp"
+#include "io/gdml/solids/mesh_repair.hpp"
 
 namespace shower::g4 {
 namespace {

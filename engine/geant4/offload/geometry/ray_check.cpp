@@ -12,8 +12,8 @@
 #include "geant4/offload/convert.hpp"
 #include "geant4/offload/geometry/aimed_rays.hpp"
 #include "geometry/geometry.hpp"
-#include "geometry/touchables.hpp"
-#include "io/gdml/mesh_repair.hpp"
+#include "geometry/navigation/touchables.hpp"
+#include "io/gdml/solids/mesh_repair.hpp"
 
 namespace shower::g4 {
 namespace {

@@ -9,7 +9,7 @@
 #include <G4UnionSolid.hh>
 
 #include "geant4/offload/geometry/primitive_shapes.hpp"
-#include "geometry/bounds.hpp"
+#include "geometry/tree/bounds.hpp"
 
 namespace shower::g4 {
 namespace {

@@ -9,8 +9,8 @@
 ///
 ///     physics_list->RegisterPhysics(new showerbench::OffloadPhysics(options));
 ///
-/// docs/offload.md says what sensitive detectors then get, and what the engine's physics leaves
-/// out.
+/// docs/guides/offload.md says what sensitive detectors then get, and what the engine's physics
+/// leaves out.
 namespace showerbench {
 
 struct OffloadOptions {

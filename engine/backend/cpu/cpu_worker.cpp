@@ -1,0 +1,31 @@
+#include "backend/cpu/cpu_worker.hpp"
+
+#include "backend/cpu/worker.hpp"
+
+namespace shower {
+
+// Each has a file of its own, so that they compile side by side.
+extern template class Worker<plain_features, double>;
+extern template class Worker<plain_features, float>;
+extern template class Worker<all_features, double>;
+extern template class Worker<all_features, float>;
+
+std::uint64_t transport_on_cpu(Setup const& setup, Slice const& slice, CpuShare share,
+                               Primaries& primaries, Totals& totals) {
+  World wide = setup.world();
+  slice.lend_to(wide.source);
+  return setup.visit_world([&]<class Real>(BasicWorld<Real> world) {
+    slice.lend_to(world.source);
+    return plain_features.covers(world.features)
+               ? Worker<plain_features, Real>(world, wide, share.stepper)
+                     .work(share, primaries, totals)
+               : Worker<all_features, Real>(world, wide, share.stepper)
+                     .work(share, primaries, totals);
+  });
+}
+
+void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Totals& totals) {
+  Worker<all_features, double>(world, world, usable_steppers().front()).finish(tracks, totals);
+}
+
+}  // namespace shower

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "backend/schedule/primaries.hpp"
+#include "transport/packs/track_lanes.hpp"
+#include "transport/setup.hpp"
+
+namespace shower {
+
+/// How one CPU thread takes its share.
+struct CpuShare {
+  std::uint64_t batch = 1;
+  /// After its first batch, it takes none while no more than this many primaries remain.
+  std::uint64_t reserve = 0;
+  PackStepper stepper = usable_steppers().front();
+};
+
+/// Transports primaries of `slice` on the calling thread, in the set-up's precision, until its
+/// share is done. Returns how many it took.
+std::uint64_t transport_on_cpu(Setup const& setup, Slice const& slice, CpuShare share,
+                               Primaries& primaries, Totals& totals);
+
+/// A track that another device began.
+struct WaitingTrack {
+  FullTrack track;
+  Action action;
+};
+
+/// Follows the tracks and all their offspring to the end, on the calling thread.
+void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Totals& totals);
+
+}  // namespace shower

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+#include "backend/cpu/host_dose.hpp"
+#include "transport/results/totals.hpp"
+
+namespace shower {
+
+/// The groups' cells and the counters of one CPU thread.
+class HostTallies {
+ public:
+  explicit HostTallies(std::size_t cell_count) : cells_(cell_count) {}
+
+  void add(std::size_t group, std::uint32_t cell, std::uint64_t amount) {
+    cells_.add(group, cell, amount);
+  }
+
+  void count(Counter counter, std::uint64_t times = 1) {
+    counters_[static_cast<std::size_t>(counter)] += times;
+  }
+
+  /// Moves everything into `totals`.
+  void drain(Totals& totals) {
+    totals.add(cells_, counters_);
+    cells_ = SparseCells<std::uint64_t>(cells_.size());
+    counters_ = {};
+  }
+
+ private:
+  SparseCells<std::uint64_t> cells_;
+  std::array<std::uint64_t, counter_count> counters_{};
+};
+
+/// All of a `Sink` but `emit`.
+template<Features Served>
+class HostSink : public HostTallies {
+ public:
+  static constexpr Features features = Served;
+
+  explicit HostSink(auto const& world) : HostTallies(world.cell_count), dose_(world.dose.cells) {}
+
+  void hit(std::uint64_t key, std::uint64_t amount) { hits_[key] += amount; }
+  void dose(std::uint32_t cell, std::uint64_t amount) { dose_.add(cell, amount); }
+
+  /// Moves the hits into `totals` if there are over so many.
+  void relieve(Totals& totals, std::size_t most = 4096) {
+    if (hits_.size() <= most) return;
+    std::vector<ChannelHit> hits;
+    hits.reserve(hits_.size());
+    for (auto const& [key, quanta] : hits_) hits.push_back({key, quanta});
+    totals.hits().add(hits);
+    hits_.clear();
+  }
+
+  void drain(Totals& totals) {
+    HostTallies::drain(totals);
+    dose_.drain();
+    relieve(totals, 0);
+  }
+
+ private:
+  std::unordered_map<std::uint64_t, std::uint64_t> hits_;
+  HostDose dose_;
+};
+
+}  // namespace shower

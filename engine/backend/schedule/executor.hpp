@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+
+#include "backend/schedule/primaries.hpp"
+#include "backend/schedule/queue_plan.hpp"
+#include "transport/results/totals.hpp"
+
+namespace shower {
+
+/// A queue of tracks for each action, and the means to work them off. On a GPU, one stream.
+class Executor {
+ public:
+  Executor() = default;
+  Executor(Executor const&) = delete;
+  Executor& operator=(Executor const&) = delete;
+  virtual ~Executor() = default;
+
+  /// Of each queue.
+  [[nodiscard]] virtual std::uint32_t capacity() const = 0;
+  [[nodiscard]] virtual QueueSizes sizes() const = 0;
+
+  /// The kinetic energy of its tracks, roughly; 0 if it cannot tell.
+  virtual double energy() { return 0; }
+
+  /// Gives it the primaries that it is to start next. It must hold no tracks.
+  virtual void begin_slice(Slice const& /*slice*/) {}
+
+  /// Starts the primaries, which must fit, then gives each action that `has_turn` its `safe_count`.
+  virtual void run_round(Batch primaries) = 0;
+
+  /// Moves tracks out of a queue, or into it.
+  virtual void unload(Action action, std::span<FullTrack> tracks) = 0;
+  virtual void load(Action action, std::span<FullTrack const> tracks) = 0;
+
+  /// Moves its hits into `hits` if they leave it short of room. Called after each round.
+  virtual void relieve(Hits& /*hits*/) {}
+
+  /// Moves the tallies and hits so far into `totals`.
+  virtual void drain(Totals& totals) = 0;
+};
+
+}  // namespace shower

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace shower {
+
+/// How a volume's own shape is tracked. The placement tree is the same for both.
+enum class Navigator { solids, surfaces };
+
+/// Names in inputs and results, in the order of `Navigator`.
+inline constexpr std::array<std::string_view, 2> navigator_names = {"solids", "surfaces"};
+
+/// What a geometry is made of. A GPU has kernels for each, with no code for the rest.
+enum class Repertoire : std::uint32_t {
+  aligned_boxes,  ///< Boxes, none of them rotated.
+  simple_solids,  ///< Boxes, polytopes and cones.
+  all_solids,
+  surfaces  ///< Regions, and nothing else.
+};
+
+/// A GPU's code holds one navigator, so that neither costs the other its registers. A file of
+/// kernels for `surfaces` specialises this before it includes any other header of the geometry:
+///
+///     template<>
+///     inline constexpr Navigator device_navigator<> = Navigator::surfaces;
+template<class = void>
+inline constexpr Navigator device_navigator = Navigator::solids;
+
+/// Likewise for a file of kernels that serve only boxes with no rotation. In a large kernel the
+/// compiler loses track of a constant that is only stored in the geometry's view.
+template<class = void>
+inline constexpr bool device_boxes_only = false;
+
+}  // namespace shower

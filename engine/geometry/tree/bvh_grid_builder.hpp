@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "geometry/tree/bvh_builder.hpp"
+#include "geometry/tree/bvh_grid.hpp"
+
+namespace shower {
+
+/// Appends the cells and the pruned trees of a grid over the tree of `items` at `root`. Gives none
+/// if the items are few, or no grid tells them apart.
+std::optional<BvhGrid> build_grid(std::span<BvhItem const> items, std::uint32_t root,
+                                  std::vector<BvhNode>& nodes, std::vector<GridCell>& cells);
+
+}  // namespace shower

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "geometry/model.hpp"
+#include "io/input/input.hpp"
+#include "transport/results/run_report.hpp"
+
+namespace shower {
+
+/// The names that a run's files got. The dose's stands for all of its `dose_files`.
+struct WrittenFiles {
+  std::optional<std::filesystem::path> deposits;
+  std::optional<std::filesystem::path> dose;
+};
+
+/// The result of a run, as JSON. `reading_seconds` is the time taken by the input and the geometry
+/// file, and `cores` the number of CPUs that the process may use.
+std::string format_result(Input const& input, model::Detector const& detector,
+                          RunReport const& report, double reading_seconds, int cores,
+                          WrittenFiles const& files = {});
+
+/// The build and its modes, as JSON.
+std::string format_info();
+std::string format_geant4_info(std::string_view version, std::string_view build);
+
+}  // namespace shower

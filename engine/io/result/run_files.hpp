@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "io/input/input.hpp"
+#include "io/result/deposit_file.hpp"
+#include "io/result/result.hpp"
+
+namespace shower {
+
+/// The files that one run writes. They replace older ones together or not at all.
+class RunFiles {
+ public:
+  /// Throws `InputError` if one cannot be made, or would replace another or a file that is read.
+  RunFiles(Input const& input, model::Detector const& detector);
+
+  /// Null if the input asks for none.
+  [[nodiscard]] DepositFile* deposits() { return deposits_ ? &*deposits_ : nullptr; }
+
+  /// Puts the files in their places, and takes them back if `announce` then throws. Those of a
+  /// partial run replace no whole run's: where there is one, they get names of their own.
+  void finish(RunReport const& report, std::function<void(WrittenFiles const&)> const& announce);
+
+  /// Any thread may call it, for a process that is about to end.
+  void discard() const;
+
+ private:
+  void check(WrittenFiles const& names) const;
+  [[nodiscard]] WrittenFiles names_for(RunReport const& report) const;
+
+  Input const& input_;
+  model::Detector const& detector_;
+  WrittenFiles requested_;
+  std::deque<OutputFile> files_;  ///< The deposits' is first.
+  std::optional<DepositFile> deposits_;
+};
+
+}  // namespace shower

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "physics/action_row.hpp"
+
+namespace shower {
+
+/// Products of Compton scattering with no more than this are deposited on the spot.
+inline constexpr double compton_cut = 100 * units::eV;
+
+/// Per atom: Geant4's empirical fit, which includes binding.
+double compton_cross_section(int z, double energy);
+
+/// The photon after Klein-Nishina scattering off a free electron at rest.
+/// Mixes the densities 1/eps and eps, then rejects (Butcher and Messel, 1960).
+template<class Real = double>
+HOST_DEVICE BasicEmission<Real> sample_compton(Same<Real> energy, Rng& rng) {
+  EXPECT(energy > 0);
+  Real const k = energy * (1 / electron_mass<Real>);
+  Real const eps_min = 1 / (1 + 2 * k);
+  Real const weight_inverse = -math::log(eps_min);
+  Real const weight_linear = (1 - eps_min * eps_min) / 2;
+  while (true) {
+    auto const [pick, u, accept, unused] = uniform4<Real>(rng);
+    Real const eps = pick * (weight_inverse + weight_linear) < weight_inverse
+                         ? math::exp(-weight_inverse * u)
+                         : math::sqrt(1 - 2 * weight_linear * u);
+    Real const w = math::min((1 - eps) / (k * eps), Real(2));
+    Real const sum = 1 + eps * eps;
+    if (accept * sum <= sum - eps * w * (2 - w)) return {eps * energy, w};
+  }
+}
+
+struct Compton {
+  static constexpr ActionRow row{.name = "compton",
+                                 .geant4_name = "compt",
+                                 .takes = only(Particle::photon),
+                                 .makes = only(Particle::electron),
+                                 .yields = {.charged = 1, .photons = 1}};
+
+  template<class At, class Real = typename At::Real>
+  HOST_DEVICE static Action interact(At& at) {
+    auto& track = at.track;
+    auto const photon = sample_compton<Real>(track.energy, at.rng);
+    auto const [azimuth, u_electron, u_photon, unused] = uniform4<Real>(at.rng);
+    auto const angle = polar_angle<Real>(photon.one_minus_cos);
+    Vec3<Real> const across = at.across(azimuth);
+    Real const given = math::max(track.energy - photon.energy, Real(0));
+    if (given > Real(compton_cut)) {
+      auto const recoil = recoil_angle(track.energy, photon.energy, angle);
+      at.emit(Particle::electron, given, turned(track.direction, across, recoil), u_electron);
+    } else {
+      at.deposit(given);
+    }
+    track.energy = photon.energy;
+    if (photon.energy <= Real(compton_cut)) return at.stops();
+    track.direction = turned(track.direction, across, angle);
+    return at.flies_on(u_photon);
+  }
+};
+
+}  // namespace shower

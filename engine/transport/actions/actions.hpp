@@ -1,0 +1,79 @@
+#pragma once
+
+#include "transport/actions/interaction.hpp"
+#include "transport/actions/photon_flight.hpp"
+#include "transport/actions/step_driver.hpp"
+
+/// What a backend calls. It decides only when and where: the results are the same in any order.
+namespace shower {
+
+/// The primary at `index`. A gun takes its direction from two uniform numbers.
+HOST_DEVICE Primary primary_of(Source const& source, std::uint64_t index, double polar,
+                               double azimuth) {
+  if (source.list != nullptr) return source.list[index - source.first];
+  return {source.position,
+          source.isotropic ? isotropic_direction(polar, azimuth) : source.direction, source.energy,
+          source.particles[index % source.particle_count], 0};
+}
+
+/// Makes the primary at `index`, and returns its first action.
+template<class Sink, class Real>
+HOST_DEVICE Action start_primary(BasicWorld<Real> const& world, std::uint64_t index,
+                                 TrackFor<Sink, Real>& track, Sink& sink) {
+  std::uint64_t const number = world.source.number_of(index);
+  track.group = static_cast<std::uint8_t>(number % group_count);
+  track.stalls = 0;
+  track.limits = {};
+  track.stream = number;
+  Rng rng = rng_of(world, track);
+  track.stream = rng.branch();
+  if constexpr (Sink::features.columns != 0) {
+    std::uint32_t const event = world.source.event_of(index);
+    double const* const weights = world.source.weights;
+    static_cast<TrackColumns&>(track) = {event, weights != nullptr ? weights[event] : 1, 0,
+                                         track.stream, 0};
+  }
+  auto const [polar, azimuth, u, unused] = uniform4<Real>(rng);
+  track.paths = exponential_deviate<Real>(u);
+  Primary primary = primary_of(world.source, index, polar, azimuth);
+  if (world.source.list == nullptr) {
+    world.source.gun.vary(primary, rng);
+    if (world.source.gun.spectrum.count > 0) {
+      tally(world, track, sink, spectrum_energy_cell, to_quanta(static_cast<Real>(primary.energy)));
+    }
+  }
+  track.particle = primary.particle;
+  track.energy = static_cast<Real>(primary.energy);
+  Location location{};
+  if (!locate(world.geometry, {primary.position, primary.direction}, location)) {
+    return escape(world, track, sink);
+  }
+  set_location<Real>(track, location);
+  return first_action(track.particle);
+}
+
+/// Performs one action, and returns the track's next.
+template<Action Kind, class Sink, class Real>
+HOST_DEVICE Action perform(BasicWorld<Real> const& world, TrackFor<Sink, Real>& track, Sink& sink) {
+  if constexpr (Kind == Action::charged_interior || Kind == Action::charged_boundary) {
+    return step_charged<Kind == Action::charged_boundary>(world, track, sink);
+  } else if constexpr (Kind == Action::photon_flight) {
+    return fly_photon(world, track, sink);
+  } else {
+    using Process = ActionTable::At<static_cast<int>(Kind)>;
+    Interaction<Process, Sink, Real> at(world, track, sink);
+    return Process::interact(at);
+  }
+}
+
+/// Calls `visit` with `action` as a compile-time constant.
+template<int First = 0, class Visit>
+inline __attribute__((always_inline)) auto with_action(Action action, Visit const& visit) {
+  constexpr auto first = static_cast<Action>(First);
+  if constexpr (First + 1 < action_count) {
+    if (action != first) return with_action<First + 1>(action, visit);
+  }
+  return visit(std::integral_constant<Action, first>{});
+}
+
+}  // namespace shower

@@ -1,0 +1,158 @@
+#pragma once
+
+#include "transport/actions/charged_step.hpp"
+#include "transport/scoring/report.hpp"
+
+namespace shower {
+
+/// All that a process's `interact` may read and do. It changes the track's energy and direction
+/// itself, and returns what one of the last four functions gives. Each `u` is a uniform number of
+/// its own, from which the distance to the next interaction is drawn.
+template<class Process, class Sink, class Number>
+class Interaction {
+ public:
+  using Real = Number;
+  using Track = TrackFor<Sink, Real>;
+
+  Track& track;
+  Rng rng;
+
+  HOST_DEVICE Interaction(BasicWorld<Real> const& world, Track& own, Sink& sink)
+      : track(own),
+        rng(rng_of(world, own)),
+        world_(world),
+        sink_(sink),
+        site_(site_for<Sink::features.voxels>(world, own)) {}
+
+  [[nodiscard]] HOST_DEVICE BasicPhysicsView<Real> const& physics() const { return world_.physics; }
+  [[nodiscard]] HOST_DEVICE BasicMediumTables<Real> const& medium() const { return site_.medium; }
+
+  /// The unit vector across the track's direction, at an azimuth in turns.
+  [[nodiscard]] HOST_DEVICE Vec3<Real> across(Real azimuth) const {
+    return BasicFrame<Real>(track.direction).across(azimuth);
+  }
+
+  /// An index of `physics().elements`, by the elements' shares of the cross section.
+  [[nodiscard]] HOST_DEVICE std::uint32_t pick_element(Real pick) const {
+    auto const particle = static_cast<int>(for_photons ? Particle::photon : track.particle);
+    std::uint32_t first = medium().shares[particle];
+    if constexpr (further >= 0) {
+      first = physics()
+                  .further[further]
+                  .shares[(&medium() - physics().media) * particle_count + particle];
+    }
+    return pick_by_shares(physics(), medium(), first, track.energy, pick);
+  }
+
+  /// What the process's `tabulate` gave for an element.
+  [[nodiscard]] HOST_DEVICE auto const& table_of(std::uint32_t element) const {
+    using Table = decltype(Process::tabulate(1));
+    return reinterpret_cast<Table const*>(physics().further[further].tables)[element];
+  }
+
+  /// The subshells that can absorb a photon.
+  [[nodiscard]] HOST_DEVICE ShellShare const* shells() const {
+    return physics().shells + photon_row(physics(), medium(), track.energy).shells;
+  }
+
+  /// Leaves some energy on the spot. The track's own is not changed.
+  HOST_DEVICE void deposit(Real energy) {
+    shower::deposit(world_, site_, track, sink_, energy, action_of<Process>());
+  }
+
+  /// Makes a secondary, of a kind that the process's row `makes`.
+  HOST_DEVICE void emit(Particle particle, Real energy, Vec3<Real> direction, Real u) {
+    Track child = offspring(particle, energy, direction, u);
+    Action const action = launch(child);
+    sink_.emit(child, action);
+  }
+
+  /// The track ends, and a last secondary takes its place.
+  [[nodiscard]] HOST_DEVICE Action becomes(Particle particle, Real energy, Vec3<Real> direction,
+                                           Real u) {
+    track = offspring(particle, energy, direction, u);
+    return launch(track);
+  }
+
+  /// A charged track goes on.
+  [[nodiscard]] HOST_DEVICE static Action goes_on() {
+    static_assert(!for_photons, "a photon needs flies_on");
+    return Action::charged_interior;
+  }
+
+  /// A photon goes on.
+  [[nodiscard]] HOST_DEVICE Action flies_on(Real u) {
+    static_assert(for_photons, "a charged track needs goes_on");
+    if constexpr (further >= 0) {
+      if (track.energy < Real(lowest_table_energy)) return stops();
+    }
+    track.paths = exponential_deviate<Real>(u);
+    return Action::photon_flight;
+  }
+
+  /// The track deposits all that it has. A positron then annihilates, so it counts in the yields.
+  [[nodiscard]] HOST_DEVICE Action stops() {
+    if constexpr (!for_photons) {
+      // Only a step may send a track to the queue of annihilation.
+      deposit(track.energy);
+      track.energy = 0;
+      return track.particle == Particle::positron ? Action::charged_interior : Action::none;
+    } else {
+      return stop(world_, site_, track, sink_);
+    }
+  }
+
+ private:
+  static constexpr int further = ActionTable::index_of<Process> - first_further;
+  static constexpr bool for_photons = is_for_photons(action_of<Process>());
+  static constexpr Particles makes = Process::row.makes;
+  static constexpr std::uint32_t first_cell =
+      first_secondary_cell + secondary_kinds_before(ActionTable::index_of<Process>);
+
+  HOST_DEVICE Track offspring(Particle particle, Real energy, Vec3<Real> direction, Real u) {
+    EXPECT((makes & only(particle)) != 0);
+    tally(world_, track, sink_, secondary_cell(first_cell, makes, particle), 1);
+    Track child = track;
+    child.direction = direction;
+    child.particle = particle;
+    child.stalls = 0;
+    child.energy = energy;
+    child.stream = rng.branch();
+    child.paths = exponential_deviate<Real>(u);
+    child.limits = {};
+    if constexpr (has_column<Sink, lineage_column>) {
+      child.parent = track.id;
+      child.id = child.stream;
+    }
+    return child;
+  }
+
+  /// The first action of a secondary. An electron whose first step would certainly be its last, in
+  /// this volume, is ended here with the same deposit.
+  HOST_DEVICE Action launch(Track& child) {
+    if constexpr (further >= 0) {
+      if (child.particle == Particle::photon && child.energy < Real(lowest_table_energy)) {
+        return stop(world_, site_, child, sink_);
+      }
+    }
+    if (child.particle != Particle::electron) return first_action(child.particle);
+    Real range = 0;
+    if (child.energy > Real(tracking_cut)) {
+      auto const start = site_.tables(world_, Particle::electron).at(child.energy);
+      range = start.range;
+      if (range > Real(final_range) || child.paths < range * start.bound ||
+          is_resolved<Sink>(world_, range) ||
+          range >= clearance_at(world_.geometry, site_.volume, child.position, 2 * range)) {
+        return Action::charged_interior;
+      }
+    }
+    sink_.count(Counter::charged_steps);
+    return stop(world_, site_, child, sink_, range);
+  }
+
+  BasicWorld<Real> const& world_;
+  Sink& sink_;
+  SiteFor<Sink::features.voxels, Real> const site_;
+};
+
+}  // namespace shower

@@ -1,0 +1,116 @@
+#include <fmt/ranges.h>
+#include <algorithm>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "profile/formats.hpp"
+#include "results/run_folder.hpp"
+#include "runner/turn.hpp"
+#include "support/dates.hpp"
+#include "support/error.hpp"
+#include "support/words.hpp"
+#include "tasks/profile.hpp"
+
+namespace bench {
+namespace {
+
+// What a dry run shows in place of what only a real one can find.
+constexpr std::int64_t example_primaries = 100'000;
+constexpr std::int64_t example_round = 100;
+
+/// A shell's line that does the same.
+std::string as_shell_line(Command const& command) {
+  auto const quoted = [](std::string const& word) {
+    auto const is_plain = [](unsigned char letter) {
+      return std::isalnum(letter) || std::strchr("-_.,/=:+", letter);
+    };
+    return !word.empty() && std::ranges::all_of(word, is_plain) ? word : shell_word(word);
+  };
+  std::string line = fmt::format("(cd {} && printf %s {} |", quoted(command.folder),
+                                 quoted(Json::parse(command.input).dump()));
+  for (auto const& [name, value] : command.environment)
+    line += fmt::format(" {}={}", name, quoted(value));
+  for (std::string const& word : command.arguments) line += fmt::format(" {}", quoted(word));
+  return line + ")";
+}
+
+void print_commands(ProfilePlan const& plan, Profilers const& profilers, bool json) {
+  Json steps = Json::array();
+  std::string script = fmt::format("mkdir -p {}\n", shell_word(plan.folder.string()));
+  auto const add = [&](std::string const& purpose, Command const& command,
+                       std::string const& absence = "") {
+    script += fmt::format("\n# {}{}\n{}\n", one_line(purpose),
+                          absence.empty() ? "" : ". It would not run: " + one_line(absence),
+                          as_shell_line(command));
+    steps.push_back({{"purpose", purpose},
+                     {"command", command.arguments},
+                     {"folder", command.folder.string()},
+                     {"environment", command.environment},
+                     {"input", Json::parse(command.input)},
+                     {"reason_not_run", absence.empty() ? Json() : Json(absence)}});
+  };
+  add("The trace of " + plan.job.key.name(), engine_command(plan.traced(plan.job), plan.work));
+  if (plan.needs_second_pass())
+    add("The kernels' times", engine_command(plan.traced(plan.timed), plan.work));
+  if (plan.uses_gpu()) {
+    auto const& [counters, timeline] = profilers;
+    add(counters.name + "; a real run keeps to the top kernels, halfway through",
+        counters_command(plan, counters, {}, example_round), counters.absence);
+    add(timeline.name, timeline_command(plan, timeline), timeline.absence);
+  }
+  fmt::print("{}", json ? json_text({{"format", file_format}, {"commands", steps}}) : script);
+}
+
+}  // namespace
+
+int profile_command(ProfileOptions const& options) try {
+  Seconds const timeout(options.timeout);
+  Workbench bench(options.catalog, timeout);
+  Case const key = case_to_profile(options, bench);
+  if (Launch const launch = bench.launch(options); launch.is_needed() && !options.dry_run)
+    return launch.run(options.work);
+
+  Job const job = bench.prepared_jobs({key}).front();
+  if (!job.engine->simulates_showers())
+    throw InputError("{}: a microbenchmark has no kernels or tracks to profile", key.name());
+  Profilers const profilers = profilers_for(options, bench);
+  Path const traces = std::filesystem::absolute(Path(options.work) / "profiles" /
+                                                bench.system().name / key.problem / key.variant());
+  // The modes of a dry run may be another node's.
+  if (auto const obstacle = find_obstacle(job);
+      obstacle && !(options.dry_run && obstacle->status == Status::unsupported))
+    throw *obstacle;
+  if (options.dry_run) {
+    ProfilePlan plan(job, traces, timeout);
+    plan.work = {kept_size(options, bench, job)
+                     .value_or(plan.uses_gpu() ? example_primaries : job.problem.digest_primaries)};
+    print_commands(plan, profilers, options.json);
+    return exit_success;
+  }
+
+  catch_interrupts();
+  Descriptor const turn = wait_for_turn();
+  prepare_traces(traces);
+  Path const file = run_for_profile(options, bench, key) / profile_file(key);
+  make_writable_folder(file.parent_path());
+  std::string const started = format_date(std::time(nullptr));
+  ProfilePlan plan(job, traces, timeout);
+  auto const size = kept_size(options, bench, job);
+  plan.work = {size ? *size : size_for_profile(plan, options.seconds)};
+  CaseProfile profile = profile_engine(plan);
+  profile.started = started;
+  profile.hardware = describe(bench.detected());
+  if (plan.uses_gpu()) run_profilers(plan, profilers, options.top, profile);
+
+  write_atomically(file, profile_file_text(profile));
+  fmt::print("{}", options.json ? profile_file_text(profile) : profile_as_text(profile));
+  fmt::print(options.json ? stderr : stdout, "The traces are in {}\n{}\n", traces.string(),
+             file.string());
+  return exit_success;
+} catch (Failure const& failure) {
+  note("{}: {}: {}", options.name, name_of(failure.status), failure.message);
+  return exit_failure;
+}
+
+}  // namespace bench

@@ -1,0 +1,130 @@
+#pragma once
+
+#include "gate/work_trials.hpp"
+#include "runner/measure.hpp"
+#include "runner/pairs.hpp"
+#include "support/error.hpp"
+#include "tasks/options.hpp"
+#include "verdicts/formats.hpp"
+#include "verdicts/physics.hpp"
+#include "verdicts/timing.hpp"
+
+namespace bench {
+
+inline constexpr int pairs_per_step = 10;
+inline constexpr int most_pairs_per_step = 40;
+
+/// What went wrong between the ends of the range, and how to tell on which side a commit is.
+struct Symptom {
+  std::string aspect;
+  std::string description;
+  std::optional<Ratio> ratio;
+  std::function<bool(Job const&)> is_bad;  ///< It throws a `Failure` if it cannot tell.
+};
+
+/// Finds a symptom by running the good end and the bad.
+class Examination {
+ public:
+  Examination(Job good, Job bad, BisectOptions const& options)
+      : good_(std::move(good)),
+        bad_(std::move(bad)),
+        timeout_(options.timeout),
+        work_(size_quickly(good_, options.seconds, timeout_)),
+        counts_(!options.no_instructions && can_be_counted(good_.key) && has_valgrind()) {}
+
+  std::optional<Symptom> find(std::string const& aspect) {
+    Success const before = run(good_, work_);
+    Outcome const after = execute(bad_, work_, timeout_);
+    if (auto const* const failure = std::get_if<Failure>(&after)) {
+      return Symptom{"completion", "it fails: " + failure->message, std::nullopt,
+                     [this](Job const& job) {
+                       return std::holds_alternative<Failure>(execute(job, work_, timeout_));
+                     }};
+    }
+    Success const& now = std::get<Success>(after);
+    bool const of_physics = aspect.empty() || aspect == "physics";
+    auto symptom = of_physics ? changed_tally(before, now) : std::nullopt;
+    if (!symptom && aspect != "physics") symptom = slowdown_or_work(aspect != "work");
+    if (!symptom && of_physics) symptom = changed_digest(before, now);
+    return symptom;
+  }
+
+ private:
+  Success run(Job const& job, Work const& work) const {
+    return require_success(execute(job, work, timeout_));
+  }
+
+  std::optional<Symptom> changed_tally(Success const& before, Success const& after) const {
+    auto const change = compare_tallies(read_tallies(before.result), read_tallies(after.result), 1);
+    if (!change || !change->is_significant) return std::nullopt;
+    auto const is_bad = [this, change](Job const& job) {
+      auto const tallies = read_tallies(run(job, work_).result).by_name;
+      if (!tallies.contains(change->name))
+        throw Failure{Status::failed, "it has no " + change->name};
+      return (tallies.at(change->name).value - change->before.value) / change->shift > 0.5;
+    };
+    return Symptom{"physics", "it changes " + change->name, change->ratio, is_bad};
+  }
+
+  std::optional<Symptom> changed_digest(Success const& before, Success const& after) const {
+    auto const digest = before.samples[0].digest;
+    if (digest == after.samples[0].digest) return std::nullopt;
+    return Symptom{
+        "physics", "it changes the digest, but no tally beyond its error", std::nullopt,
+        [this, digest](Job const& job) { return run(job, work_).samples[0].digest != digest; }};
+  }
+
+  /// Counts tell commits apart more surely than a clock, if they explain most of a slowdown.
+  std::optional<Symptom> slowdown_or_work(bool is_timed) {
+    auto slower = is_timed ? slowdown() : std::nullopt;
+    auto const more = more_work();
+    if (!slower || !more) return slower ? slower : more;
+    if (std::pow(more->ratio->value, 2) > slower->ratio->value) {
+      slower->description += ", and take more instructions";
+      slower->is_bad = more->is_bad;
+    }
+    return slower;
+  }
+
+  std::optional<Symptom> more_work() {
+    if (!counts_) return std::nullopt;
+    Verdict const verdict = trials_.judge(bad_);
+    if (!verdict.bad) return std::nullopt;
+    auto const is_bad = [this, cut = std::log(verdict.ratio->value) / 2](Job const& job) {
+      Measured const change = trials_.measure(job);
+      note("its instructions over the good end's are {}", describe(Ratio::of_logarithm(change)));
+      return change.value > cut;
+    };
+    return Symptom{"work", verdict.message.value_or(""), verdict.ratio, is_bad};
+  }
+
+  std::optional<Symptom> slowdown() const {
+    Pairs ends;
+    time_in_pairs(good_, bad_, work_, timeout_, confirming_pairs, ends);
+    Measured const effect = paired_change(ends);
+    note("the bad end's time over the good end's is {}", describe(Ratio::of_logarithm(effect)));
+    if (!confirms_slowdown(effect, 1)) return std::nullopt;
+    auto const is_bad = [this, cut = effect.value / 2](Job const& job) {
+      Pairs pairs;
+      Measured change;
+      // One wrong step loses the commit for good, so a close call gets more pairs.
+      do {
+        time_in_pairs(good_, job, work_, timeout_, pairs_per_step, pairs);
+        change = paired_change(pairs);
+      } while (std::abs(change.value - cut) < change.margin() &&
+               std::ssize(pairs.old_seconds) < most_pairs_per_step);
+      note("its time over the good end's is {}", describe(Ratio::of_logarithm(change)));
+      return change.value > cut;
+    };
+    return Symptom{"time", "it makes the case slower", Ratio::of_logarithm(effect), is_bad};
+  }
+
+  Job good_;
+  Job bad_;
+  Seconds timeout_;
+  Work work_;
+  bool counts_;
+  WorkTrials trials_{good_, timeout_};
+};
+
+}  // namespace bench
