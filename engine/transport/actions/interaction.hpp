@@ -127,15 +127,22 @@ class Interaction {
     return child;
   }
 
-  /// The first action of a secondary. An electron whose first step would certainly be its last, in
-  /// this volume, is ended here with the same deposit.
+  /// The first action of a secondary.
   HOST_DEVICE Action launch(Track& child) {
-    if constexpr (further >= 0) {
+    if constexpr (further >= 0 && (makes & only(Particle::photon)) != 0) {
       if (child.particle == Particle::photon && child.energy < Real(lowest_table_energy)) {
         return stop(world_, site_, child, sink_);
       }
     }
-    if (child.particle != Particle::electron) return first_action(child.particle);
+    if constexpr ((makes & only(Particle::electron)) != 0) {
+      if (child.particle == Particle::electron) return launch_electron(child);
+    }
+    return first_action(child.particle);
+  }
+
+  /// One whose first step would certainly be its last, in this volume, is ended here with the same
+  /// deposit.
+  HOST_DEVICE Action launch_electron(Track& child) {
     Real range = 0;
     if (child.energy > Real(tracking_cut)) {
       auto const start = site_.tables(world_, Particle::electron).at(child.energy);

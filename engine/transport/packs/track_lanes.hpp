@@ -60,23 +60,8 @@ struct TrackLanes {
   template<class Sink, class Real>
   HOST_DEVICE Action finish(int lane, BasicWorld<Real> const& own_world,
                             TrackFor<Sink, Real>& track, Sink& sink) const {
-    Stride<Real> stride{true, (navigated >> lane & 1) != 0, (progress >> lane & 1) != 0, next[lane],
-                        static_cast<Real>(losses[lane])};
-    if (Sink::features.columns != 0 && records_all) {
-      stride.length = static_cast<Real>(lengths[lane]);
-      stride.clearance = static_cast<Real>(clearances[lane]);
-      stride.start = {starts.x[lane], starts.y[lane], starts.z[lane]};
-      stride.end = {ends.x[lane], ends.y[lane], ends.z[lane]};
-      stride.stream = streams[lane];
-    }
-    Move const& move = moves_[lane];
-    if constexpr (Single<Real>) {
-      BasicMove<Real> const rounded{static_cast<Real>(move.length), move.boundary, move.hit,
-                                    move.chords};
-      return end_step(own_world, track, indices[lane], site(lane).volume, stride, rounded, sink);
-    } else {
-      return end_step(own_world, track, indices[lane], site(lane).volume, stride, move, sink);
-    }
+    if ((navigated >> lane & 1) != 0) return finish_navigated(lane, own_world, track, sink);
+    return finish_as<false>(lane, own_world, track, sink);
   }
 
   World const& world;
@@ -108,6 +93,35 @@ struct TrackLanes {
   Each<std::uint64_t> streams{};
 
  private:
+  template<bool Navigated, class Sink, class Real>
+  HOST_DEVICE Action finish_as(int lane, BasicWorld<Real> const& own_world,
+                               TrackFor<Sink, Real>& track, Sink& sink) const {
+    Stride<Real> stride{true, Navigated, (progress >> lane & 1) != 0, next[lane],
+                        static_cast<Real>(losses[lane])};
+    if (Sink::features.columns != 0 && records_all) {
+      stride.length = static_cast<Real>(lengths[lane]);
+      stride.clearance = static_cast<Real>(clearances[lane]);
+      stride.start = {starts.x[lane], starts.y[lane], starts.z[lane]};
+      stride.end = {ends.x[lane], ends.y[lane], ends.z[lane]};
+      stride.stream = streams[lane];
+    }
+    Move const& move = moves_[lane];
+    if constexpr (Single<Real>) {
+      BasicMove<Real> const rounded{static_cast<Real>(move.length), move.boundary, move.hit,
+                                    move.chords};
+      return end_step(own_world, track, indices[lane], site(lane).volume, stride, rounded, sink);
+    } else {
+      return end_step(own_world, track, indices[lane], site(lane).volume, stride, move, sink);
+    }
+  }
+
+  /// Out of line, so that the loop over the other lanes stays small.
+  template<class Sink, class Real>
+  __attribute__((noinline)) Action finish_navigated(int lane, BasicWorld<Real> const& own_world,
+                                                    TrackFor<Sink, Real>& track, Sink& sink) const {
+    return finish_as<true>(lane, own_world, track, sink);
+  }
+
   [[nodiscard]] HOST_DEVICE VoxelSite<double> site(int lane) const {
     return {indices[lane],
             {*volumes[lane], world.phantom.voxels, contents[lane], (divided >> lane & 1) != 0,
