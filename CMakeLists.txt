@@ -40,7 +40,7 @@ endif()
 
 if(SHOWERBENCH_HIP)
   include(engine/hip.cmake)
-elseif(SHOWERBENCH_CUDA)
+elseif(SHOWERBENCH_CUDA AND NOT DEFINED ENV{SHOWERBENCH_NO_KERNELS})  # scripts/quickstart sets it.
   include(engine/cuda.cmake)
 endif()
 
@@ -79,6 +79,12 @@ endfunction()
 
 add_subdirectory(engine)
 add_subdirectory(harness)
+
+add_custom_target(programs)
+add_dependencies(programs shower-sim showerbench)
+if(TARGET shower-g4)
+  add_dependencies(programs shower-g4)
+endif()
 
 install(FILES CHANGELOG.md LICENSE NOTICE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -13,7 +13,6 @@ dependencies:
   - cli11
   - expat
   - fmt
-  - hepmc3
   - libboost-headers
   - nlohmann_json
   - openmpi  # Optional. On a cluster, leave it out and load the site's MPI.
