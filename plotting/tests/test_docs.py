@@ -9,7 +9,9 @@ from nights import history, report, series
 from programs import PROGRAMS, ROOT, needs_programs, run
 from summaries import case
 
-EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/reference/plots.md").read_text(), re.DOTALL)
+EXAMPLES = re.findall(
+    r"```python\n(.*?)```", (ROOT / "docs/reference/plots.md").read_text(), re.DOTALL
+)
 
 
 @needs_programs

@@ -140,7 +140,7 @@ def _read_deposits(path: Path) -> _Deposits:
     if missing := [name for name in _DEPOSIT_COLUMNS if name not in table]:
         raise InputError(f"{path}: not a file of deposits: it has no column '{missing[0]}'")
     is_empty = table[_PLACE_COLUMNS].isna().all(axis=1) & (table["deposit"] == 0)
-    finite = np.isfinite(table)
+    finite = table.abs() < np.inf
     finite.loc[is_empty, _PLACE_COLUMNS] = True
     faulty = (~finite.all(axis=1) | (table["event"] < 0)).to_numpy()
     if faulty.any():
