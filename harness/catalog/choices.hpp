@@ -1,15 +1,16 @@
 #pragma once
 
-#include <array>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "core/precision.hpp"
+#include "geometry/navigation/navigator_choice.hpp"
 
 namespace bench {
 
-/// Those of `shower-sim`. The first of each is the usual one.
-inline constexpr std::array<std::string_view, 2> navigator_names = {"solids", "surfaces"};
-inline constexpr std::array<std::string_view, 2> precision_names = {"double", "single"};
+// The first of each is the usual one.
+using shower::navigator_names;
+using shower::precision_names;
 
 /// Some navigators and some precisions. A list that is empty leaves the choice open.
 struct Choices {

@@ -1,13 +1,21 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string_view>
 
+#include "transport/run_options.hpp"
+
 namespace bench {
 
-inline constexpr std::array<std::string_view, 7> mode_names = {"cpu", "gpu",    "gpu+sync", "mixed",
-                                                               "g4",  "cpu+g4", "gpu+g4"};
+/// Those of `shower-sim`, and then those of `shower-g4`.
+inline constexpr auto mode_names = [] {
+  std::array<std::string_view, shower::mode_names.size() + shower::geant4_mode_names.size()> all;
+  std::ranges::copy(shower::geant4_mode_names,
+                    std::ranges::copy(shower::mode_names, all.begin()).out);
+  return all;
+}();
 
 /// The modes that speedups are taken over: the engine on CPU threads, and Geant4 alone.
 inline constexpr std::string_view cpu_mode = "cpu";
