@@ -4,7 +4,7 @@
 void shower::fuzz::parse(std::string_view input) {
   static std::filesystem::path const file = write("main.gdml", "<gdml/>");
   static gdml::Budget budget;
-  static gdml::Document const document(file, gdml::Folder(file), budget);
+  static gdml::Document const document(file, gdml::Folder(file, {}), budget);
   static gdml::NameMap<double> const numbers{{"i", 2}, {"huge", 1e308}, {"v_0", -1}, {"m_1_0", 0}};
 
   gdml::Element const source(document);

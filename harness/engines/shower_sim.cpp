@@ -31,7 +31,7 @@ void add_dose_curve(Json& input) {
   if (direction.is_array() && direction.size() == 3 &&
       std::ranges::all_of(direction, &Json::is_number)) {
     auto const size = [&](std::size_t i) { return std::abs(direction[i].get<double>()); };
-    axis = std::ranges::max({2, 0, 1}, {}, size);
+    axis = std::ranges::max(std::array{2, 0, 1}, {}, size);
   }
   input["dose"]["curve"] = std::string(1, "xyz"[axis]);
 }

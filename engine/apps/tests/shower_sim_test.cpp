@@ -131,7 +131,7 @@ TEST_F(ShowerSim, RefusesABadInput) {
       {R"({"threads": 2})", R"(threads: this key belongs inside "run")"},
       {R"({"primaries": {"energy": -1}})", "in.json: primaries.energy: expected a number from"},
       {R"({"primaries": {"direction": [0, 0, 0]}})", "primaries.direction: must not be zero"},
-      {R"({"primaries": {"particle": "mu-"}})", R"(one of "e-", "e+", "gamma", not "mu-")"},
+      {R"({"primaries": {"particle": "mu-"}})", R"(one of e-, e+, gamma, found "mu-")"},
       {R"({"primaries": {"position": [0, 0, 51]}})", "outside the world"}};
   for (auto const& [patch, cause] : cases) EXPECT_TRUE(refuses(run(patch), cause));
 }
