@@ -41,7 +41,7 @@ TEST(HardTracking, GivesGeant4sDepositAndTrackLengthInAThinCrystalInAField) {
   Scores const scores = run(scene.detector, problem, {}).scores;
   // From 300,000 primaries in Geant4 11.4.2. Its standard errors and those here are 0.2%.
   EXPECT_NEAR(scores.total_deposit.mean / 2.589, 1, 0.01);
-  EXPECT_NEAR(scores.named.at("track_length").at("crystal").mean / 0.2595, 1, 0.01);
+  EXPECT_NEAR(scores.named.at(0).bins.at("crystal").mean / 0.2595, 1, 0.01);
 }
 
 TEST(HardTracking, AccountsForLeptonsThatCircleInVacuum) {

@@ -13,7 +13,7 @@ TEST(TrackLengthScorer, GivesAStraightTrackTheThicknessOfEachVolume) {
   Problem problem = gun(Particle::electron, 1000, {0, 0, -5}, {0, 0, 1}, 20);
   problem.physics = {.msc = false, .fluctuations = false, .range_cut = 1e6};
   problem.scores = {"track_length"};
-  auto const lengths = run(scene.detector, problem, {}).scores.named.at("track_length");
+  auto const lengths = run(scene.detector, problem, {}).scores.named.at(0).bins;
   EXPECT_NEAR(lengths.at("gas").mean, 3, 1e-6);
   EXPECT_NEAR(lengths.at("world").mean, 11, 1e-6);
 }

@@ -92,7 +92,7 @@ Json describe_per_primary(Scores const& scores) {
                   {"deposit_by_volume", describe(scores.deposit_by_volume)},
                   {"secondaries", secondaries},
                   {"secondaries_by_process", describe(scores.secondaries_by_process)}};
-  for (auto const& [name, bins] : scores.named) tallies[name] = describe(bins);
+  for (auto const& [name, bins] : scores.named) tallies[std::string(name)] = describe(bins);
   if (!scores.dose_by_material.empty())
     tallies["dose_by_material"] = describe(scores.dose_by_material);
   for (Estimate const& plane : scores.depth_dose) tallies["depth_dose"].push_back(describe(plane));

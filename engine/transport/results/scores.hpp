@@ -51,7 +51,13 @@ struct Scores {
   double escaped_positrons = 0;                        ///< Per primary.
   std::array<Estimate, particle_count> secondaries{};  ///< By `Particle`.
   std::map<std::string, Estimate> secondaries_by_process;
-  std::map<std::string, std::map<std::string, Estimate>> named{};  ///< By scorer and bin.
+
+  // A map of maps would crash Clang 15's HIP compiler.
+  struct Named {
+    std::string_view scorer;
+    std::map<std::string, Estimate> bins;
+  };
+  std::vector<Named> named{};
 
   // Degrees of freedom of the errors above.
   int sem_freedom = 0;

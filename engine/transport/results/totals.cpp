@@ -234,9 +234,9 @@ Scores Totals::score(model::Detector const& detector, Intake const& intake,
   for (auto const& [row, first_cell, bins] : named) {
     std::map<std::string, std::vector<std::size_t>> by_name;
     for (std::size_t i = 0; i < bins.size(); ++i) by_name[bins[i]].push_back(first_cell + i);
+    scores.named.push_back({scorer_rows[row].name, {}});
     for (auto const& [name, cells] : by_name) {
-      scores.named[std::string(scorer_rows[row].name)][name] =
-          estimate(cells, errors, scorer_rows[row].quanta_per_unit);
+      scores.named.back().bins[name] = estimate(cells, errors, scorer_rows[row].quanta_per_unit);
     }
   }
   return scores;
