@@ -25,26 +25,22 @@ struct Fit {
   DensityEffect effect;
 };
 
-std::vector<Fit> read_fits() {
-  std::vector<Fit> fits;
-  for (TextRow row : text_rows(embedded::density_effect())) {
-    fits.push_back({.name = row.word(),
-                    .z = static_cast<int>(row.number()),
-                    .density = row.number(),
-                    .mean_excitation_energy = row.number() * units::eV,
-                    .effect = {.c = row.number(),
-                               .x0 = row.number(),
-                               .x1 = row.number(),
-                               .a = row.number(),
-                               .power = row.number(),
-                               .delta0 = row.number()}});
-  }
-  return fits;
+Fit read_fit(TextRow row) {
+  return {.name = row.word(),
+          .z = static_cast<int>(row.number()),
+          .density = row.number(),
+          .mean_excitation_energy = row.number() * units::eV,
+          .effect = {.c = row.number(),
+                     .x0 = row.number(),
+                     .x1 = row.number(),
+                     .a = row.number(),
+                     .power = row.number(),
+                     .delta0 = row.number()}};
 }
 
 template<class Key>
 Fit const* find_fit(Key Fit::*column, Key value) {
-  static std::vector<Fit> const fits = read_fits();
+  static auto const fits = read_table(embedded::density_effect(), read_fit);
   auto const fit = std::ranges::find(fits, value, column);
   return fit == fits.end() ? nullptr : &*fit;
 }

@@ -9,21 +9,17 @@
 namespace shower {
 namespace {
 
-std::vector<NaturalElement> read_elements() {
-  std::vector<NaturalElement> elements;
-  for (TextRow row : text_rows(embedded::elements())) {
-    elements.push_back({.z = static_cast<int>(row.number()),
-                        .symbol = row.word(),
-                        .molar_mass = row.number(),
-                        .mean_excitation_energy = row.number() * units::eV});
-  }
-  return elements;
+NaturalElement read_element(TextRow row) {
+  return {.z = static_cast<int>(row.number()),
+          .symbol = row.word(),
+          .molar_mass = row.number(),
+          .mean_excitation_energy = row.number() * units::eV};
 }
 
 }  // namespace
 
 std::span<NaturalElement const> natural_elements() {
-  static std::vector<NaturalElement> const elements = read_elements();
+  static auto const elements = read_table(embedded::elements(), read_element);
   return elements;
 }
 

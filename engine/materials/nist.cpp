@@ -31,18 +31,10 @@ MaterialRecipe read_recipe(TextRow row) {
   return recipe;
 }
 
-std::vector<MaterialRecipe> read_recipes() {
-  std::vector<MaterialRecipe> recipes;
-  for (TextRow const row : text_rows(embedded::nist_materials())) {
-    recipes.push_back(read_recipe(row));
-  }
-  return recipes;
-}
-
 }  // namespace
 
 std::span<MaterialRecipe const> nist_materials() {
-  static std::vector<MaterialRecipe> const recipes = read_recipes();
+  static auto const recipes = read_table(embedded::nist_materials(), read_recipe);
   return recipes;
 }
 

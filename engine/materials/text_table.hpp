@@ -23,4 +23,11 @@ class TextRow {
 /// The rows of a table, without its blank lines and those that start with `#`.
 std::vector<TextRow> text_rows(std::string_view table);
 
+template<class Item>
+std::vector<Item> read_table(std::string_view table, Item (*read)(TextRow)) {
+  std::vector<Item> items;
+  for (TextRow const row : text_rows(table)) items.push_back(read(row));
+  return items;
+}
+
 }  // namespace shower

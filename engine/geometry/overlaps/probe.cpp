@@ -5,13 +5,6 @@
 #include "geometry/solids/solid_queries.hpp"
 
 namespace shower {
-namespace {
-
-Vec3d in_other(Trespass const& trespass, Vec3d point) {
-  return trespass.to_other.rotation * point + trespass.to_other.translation;
-}
-
-}  // namespace
 
 OverlapProbe::OverlapProbe(SolidsView const& solids, double tolerance, std::uint64_t seed)
     : solids_(solids), margin_(std::max(tolerance / 16, 4 * solids.push)), seed_(seed) {}
@@ -87,7 +80,8 @@ std::vector<Vec3d> OverlapProbe::find_corners(Solid const& solid, Bounds const& 
 
 bool OverlapProbe::try_point(Trespass const& trespass, Vec3d point, Witness& best) {
   ++questions_;
-  double const beyond = signed_distance(solids_, trespass.other, in_other(trespass, point));
+  double const beyond =
+      signed_distance(solids_, trespass.other, transformed(trespass.to_other, point));
   double const intrusion = trespass.outside ? beyond : -beyond;
   if (intrusion <= margin_) return false;
   double const own = -signed_distance(solids_, trespass.solid, point);
@@ -106,7 +100,7 @@ void OverlapProbe::try_chord(Trespass const& trespass, Chord chord, Witness& bes
     double advance = next_hit(solids_, trespass.solid, ray, in_solid, left).distance;
     questions_ += in_solid ? 4 : 2;
     if (in_solid) {
-      Ray const other{in_other(trespass, ray.position), other_direction};
+      Ray const other{transformed(trespass.to_other, ray.position), other_direction};
       bool const in_other_solid = !is_outside(solids_, trespass.other, other.position);
       double const change = next_hit(solids_, trespass.other, other, in_other_solid, left).distance;
       if (in_other_solid == trespass.outside) {

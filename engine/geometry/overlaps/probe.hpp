@@ -10,6 +10,10 @@
 
 namespace shower {
 
+inline Vec3d transformed(model::Transform const& transform, Vec3d point) {
+  return transform.rotation * point + transform.translation;
+}
+
 /// A solid, and a place in which it should not be: the inside or the outside of another.
 struct Trespass {
   Solid solid;

@@ -55,10 +55,6 @@ class Suspects {
 
 inline double thickness(Bounds const& bounds) { return -max_component(-bounds.size()); }
 
-inline Vec3d transformed(model::Transform const& transform, Vec3d point) {
-  return transform.rotation * point + transform.translation;
-}
-
 /// The same pair, seen from the sibling.
 inline Suspect reversed(Suspect const& suspect) {
   return {suspect.mother, suspect.sibling.value(), suspect.daughter};

@@ -73,8 +73,8 @@ ConvexBody::ConvexBody(std::vector<Plane> const& planes) {
         std::optional<Vec3d> const point = meeting_point({planes[i], planes[j], planes[k]});
         if (!point) continue;
         double const slack = tolerance_ + 1e-15 * norm(*point);
-        if (std::any_of(planes.begin(), planes.end(),
-                        [&](Plane const& plane) { return height_above(plane, *point) > slack; })) {
+        if (std::ranges::any_of(
+                planes, [&](Plane const& plane) { return height_above(plane, *point) > slack; })) {
           continue;
         }
         corners_.push_back(*point);
@@ -88,19 +88,18 @@ ConvexBody::ConvexBody(std::vector<Plane> const& planes) {
     double const width = breadth(faces[i]);
     if (width > tolerance_ * bounds_.reach()) by_width.emplace_back(-width, i);
   }
-  std::sort(by_width.begin(), by_width.end());
+  std::ranges::sort(by_width);
   for (auto const& [width, i] : by_width) {
     Plane const& plane = planes[i];
-    bool const repeats = std::any_of(planes_.begin(), planes_.end(), [&](Plane const& other) {
-      return norm(other.normal - plane.normal) < 1e-13;
-    });
+    bool const repeats = std::ranges::any_of(
+        planes_, [&](Plane const& other) { return norm(other.normal - plane.normal) < 1e-13; });
     if (!repeats) planes_.push_back(plane);
   }
 }
 
 std::optional<ConvexBody> ConvexBody::if_solid(std::vector<Plane> const& planes) {
   ConvexBody body(planes);
-  bool const flat = std::any_of(planes.begin(), planes.end(), [&body](Plane const& plane) {
+  bool const flat = std::ranges::any_of(planes, [&body](Plane const& plane) {
     return body.lies_below({-plane.normal, -plane.offset}, 1000 * body.tolerance_);
   });
   if (flat || body.planes_.size() < 4 || body.planes_.size() > most_planes) return std::nullopt;
@@ -115,14 +114,13 @@ bool ConvexBody::can_do_without(std::vector<Plane> const& planes) const {
     caged.insert(caged.end(), {{axis, 2 * bounds_.reach()}, {-axis, 2 * bounds_.reach()}});
   }
   ConvexBody const kept(caged);
-  return std::all_of(planes.begin(), planes.end(), [&](Plane const& plane) {
-    return kept.lies_below(plane, 100 * kept.tolerance_);
-  });
+  return std::ranges::all_of(
+      planes, [&](Plane const& plane) { return kept.lies_below(plane, 100 * kept.tolerance_); });
 }
 
 bool ConvexBody::lies_below(Plane const& plane, double tolerance) const {
-  return std::all_of(corners_.begin(), corners_.end(),
-                     [&](Vec3d corner) { return height_above(plane, corner) <= tolerance; });
+  return std::ranges::all_of(
+      corners_, [&](Vec3d corner) { return height_above(plane, corner) <= tolerance; });
 }
 
 std::optional<ConvexBody> ConvexBody::of(model::Polyhedra const& polyhedra) {
@@ -186,7 +184,7 @@ std::optional<ConvexBody> ConvexBody::of(model::Operation operation, ConvexBody 
     if (first.lies_below(cut, first.tolerance_)) continue;
     planes.push_back(cut);
     ConvexBody const removed(planes);
-    if (std::all_of(second.planes_.begin(), second.planes_.end(), [&](Plane const& plane) {
+    if (std::ranges::all_of(second.planes_, [&](Plane const& plane) {
           return removed.lies_below(plane, removed.tolerance_);
         })) {
       planes.back() = {-cut.normal, -cut.offset};

@@ -54,11 +54,9 @@ class Catalog {
 
   /// Spaces around a name count only where they tell two apart.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const {
-    for (std::string_view const form : {name, trim(name)}) {
-      if (auto const found = indices_.find(form); found != indices_.end()) return found->second;
-    }
-    auto const found = padded_.find(trim(name));
-    return found == padded_.end() ? std::nullopt : std::optional(found->second);
+    if (auto const index = find_in(indices_, name)) return index;
+    if (auto const index = find_in(indices_, trim(name))) return index;
+    return find_in(padded_, trim(name));
   }
 
   /// The index of what an attribute names.

@@ -25,8 +25,8 @@ Phase read_phase(Element element) {
   if (state == "liquid") return Phase::liquid;
   if (state == "gas") return Phase::gas;
   if (state != "unknown" && state != "undefined") {
-    element.warn(fmt::format(
-        "state=\"{}\" is not one of solid, liquid, gas; as by Geant4, it is ignored", state));
+    element.warn("state=\"{}\" is not one of solid, liquid, gas; as by Geant4, it is ignored",
+                 state);
   }
   return Phase::unstated;
 }
@@ -79,8 +79,7 @@ void Materials::read(Element element) {
     std::size_t const index =
         materials_.add_unnamed(element, [&] { return read_material(element); });
     if (!material_names_.add(name, index) && address_start(name) < name.size()) {
-      element.warn(fmt::format("as in Geant4, its name refers to the earlier '{:.200}'",
-                               without_address(name)));
+      element.warn("as in Geant4, its name refers to the earlier '{:.200}'", without_address(name));
     }
   } else if (tag == "define") {
     defines_.read_section(element);
@@ -119,16 +118,16 @@ std::size_t Materials::absent(Element volume) {
 Material Materials::make(std::size_t index) const {
   auto const& [source, recipe, imbalance, stated_molar_mass] = materials_[index];
   if (imbalance) {
-    imbalance->source.warn(
-        fmt::format("the mass fractions add up to {:g}, and are scaled to 1", imbalance->sum));
+    imbalance->source.warn("the mass fractions add up to {:g}, and are scaled to 1",
+                           imbalance->sum);
   }
   if (double const used = recipe.ingredients.front().molar_mass;
       recipe.density > thinnest_matter &&
       math::abs(stated_molar_mass.value_or(used) / used - 1) > molar_mass_tolerance) {
-    source.warn(fmt::format(
+    source.warn(
         "as in Geant4, it has the natural molar mass of its Z, {:.4g} and not {:.4g}; for another, "
         "make it of an <element>",
-        used, *stated_molar_mass));
+        used, *stated_molar_mass);
   }
   if (recipe.density == 0) source.warn("it has no density <D>, or none above 0, and is a vacuum");
   try {
@@ -244,7 +243,7 @@ Materials::Definition Materials::read_material(Element element) {
   if (fractions.empty() && composites.empty()) {
     Atom const atom = read_atom(element);
     auto const z = static_cast<int>(std::nearbyint(atom.z));
-    if (z != atom.z) element.warn(fmt::format("Z is {:g}, and is rounded as by Geant4", atom.z));
+    if (z != atom.z) element.warn("Z is {:g}, and is rounded as by Geant4", atom.z);
     if (atom.molar_mass > 0) material.stated_molar_mass = atom.molar_mass;
     recipe.ingredients = {{z, natural_elements()[z - 1].molar_mass, 1}};
   } else if (fractions.empty()) {

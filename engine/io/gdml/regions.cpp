@@ -1,9 +1,9 @@
 #include "io/gdml/regions.hpp"
 
-#include <cctype>
 #include <charconv>
 #include <string>
 
+#include "io/files/line_reader.hpp"
 #include "io/gdml/solids/dimensions.hpp"
 
 namespace shower::gdml {
@@ -11,9 +11,7 @@ namespace {
 
 /// Experiments add settings of their own to regions, which need no warning.
 bool resembles_a_setting(std::string_view type) {
-  std::string lower(type);
-  for (char& letter : lower)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  std::string const lower = lower_case(type);
   return lower.find("cut") != std::string::npos || lower.starts_with("vol");
 }
 
@@ -60,7 +58,7 @@ std::unordered_map<std::size_t, model::RangeCuts> Regions::root_cuts(Structure c
     for (auto const& [root, name] : region.roots) {
       auto const volumes = structure.find_loosely(name);
       if (volumes.empty()) {
-        root.warn(fmt::format("no volume '{}' is defined; as by Geant4, it is ignored", name));
+        root.warn("no volume '{}' is defined; as by Geant4, it is ignored", name);
         continue;
       }
       root.spend(Resource::xml_items, static_cast<double>(volumes.size()) - 1);

@@ -6,7 +6,6 @@ add_io_sources(gdml
   gdml/values/defines.cpp
   gdml/text/document.cpp
   gdml/values/evaluator.cpp
-  gdml/text/expansion.cpp
   gdml/text/folder.cpp
   gdml/values/functions.cpp
   gdml/text/geant4_copy.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/tree/bounds.hpp"
 #include "io/gdml/copies/parameters.hpp"
 #include "io/gdml/limits.hpp"
 #include "io/gdml/solids/angles.hpp"
@@ -10,9 +11,7 @@ namespace shower::gdml {
 
 model::Transform Daughter::transform() const {
   // The daughter is mirrored first. The angles turn the frame, so the daughter turns the other way.
-  Vec3d const signs = vec3_cast<double>(mirror);
-  Matrix3<double> const mirroring{{signs.x, 0, 0}, {0, signs.y, 0}, {0, 0, signs.z}};
-  return {rotation_matrix(angles).transposed() * mirroring, position};
+  return {rotation_matrix(angles).transposed() * scaling(vec3_cast<double>(mirror)), position};
 }
 
 void Structure::read(Element element) {
@@ -45,8 +44,7 @@ std::optional<std::size_t> Structure::find_assembly(Element reference,
                                                     std::string_view attribute) const {
   auto const file = assemblies_.find(&reference.document());
   if (file == assemblies_.end()) return std::nullopt;
-  auto const found = file->second.find(trim(defines_.name(reference, attribute)));
-  return found == file->second.end() ? std::nullopt : std::optional(found->second);
+  return find_in(file->second, trim(defines_.name(reference, attribute)));
 }
 
 std::size_t Structure::resolve(Element reference, std::string_view attribute) const {
@@ -74,8 +72,7 @@ std::size_t Structure::resolve_daughter(Element reference, Element mother) const
 std::vector<std::size_t> Structure::find_loosely(std::string_view name) const {
   if (auto const index = volumes_.find(name)) return {*index};
   auto const gather = [&](auto const& suffixed, std::string_view start) {
-    std::vector<std::size_t> found;
-    if (auto const entry = suffixed.find(start); entry != suffixed.end()) found = entry->second;
+    auto found = find_in(suffixed, start).value_or(std::vector<std::size_t>());
     if (auto const index = volumes_.find(start)) found.push_back(*index);
     return found;
   };
@@ -172,8 +169,7 @@ bool Structure::read_pose(Element element, Daughter& daughter, bool in_assembly)
   } else if (tag == "rotation" || tag == "rotationref") {
     daughter.angles = defines_.rotation(element, daughter.angles);
   } else if (tag == "scale" || tag == "scaleref") {
-    Vec3d const scale = defines_.scale(
-        element, {1.0 * daughter.mirror[0], 1.0 * daughter.mirror[1], 1.0 * daughter.mirror[2]});
+    Vec3d const scale = defines_.scale(element, vec3_cast<double>(daughter.mirror));
     if (double const volume = scale.x * scale.y * scale.z;
         max_component(abs(abs(scale) - Vec3d{1, 1, 1})) > 1e-8) {
       if (volume == 0 || (volume < 0 && !in_assembly)) {
@@ -214,20 +210,16 @@ void Structure::read_slices(Element element, VolumeDefinition& mother) {
   bool const is_replica = element.tag() == "replicavol";
   for (std::string_view const tag : {"volumeref", is_replica ? "replicate_along_axis" : ""}) {
     if (tag.empty() || element.child(tag)) continue;
-    return element.warn(fmt::format("it has no <{}>; as by Geant4, it is ignored", tag));
+    return element.warn("it has no <{}>; as by Geant4, it is ignored", tag);
   }
-  mother.sliced.push_back({repeated_volume(element, mother.source),
+  mother.sliced.push_back({resolve_daughter(element.required_child("volumeref"), mother.source),
                            (is_replica ? read_replica : read_division)(element, defines_)});
-}
-
-/// The volume of a replica, division or parameterisation.
-std::size_t Structure::repeated_volume(Element element, Element mother) const {
-  return resolve_daughter(element.required_child("volumeref"), mother);
 }
 
 /// As in Geant4, the copies count from 0 in their order, whatever `number` and `ncopies` say.
 void Structure::read_paramvol(Element element, VolumeDefinition& mother) {
-  auto const volume = static_cast<std::uint32_t>(repeated_volume(element, mother.source));
+  auto const volume = static_cast<std::uint32_t>(
+      resolve_daughter(element.required_child("volumeref"), mother.source));
   ParameterisedSolids solids(defines_, solids_);
   std::string_view const kind = solids_.tag(volumes_[volume].solid);
   int copies = 0;
@@ -240,7 +232,7 @@ void Structure::read_paramvol(Element element, VolumeDefinition& mother) {
     for (Element const child : parameters.children()) {
       if (read_pose(child, daughter, false)) continue;
       if (child.tag().ends_with("_dimensions") && !ParameterisedSolids::can_resize(kind)) {
-        child.warn(fmt::format("as by Geant4, it is ignored: a <{}> keeps its shape", kind));
+        child.warn("as by Geant4, it is ignored: a <{}> keeps its shape", kind);
         continue;
       }
       daughter.solid = static_cast<std::uint32_t>(solids.read(child));

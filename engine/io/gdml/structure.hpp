@@ -93,7 +93,6 @@ class Structure {
   void read_paramvol(Element element, VolumeDefinition& mother);
   bool read_pose(Element element, Daughter& daughter, bool in_assembly) const;
   [[nodiscard]] std::size_t resolve_daughter(Element reference, Element mother) const;
-  [[nodiscard]] std::size_t repeated_volume(Element element, Element mother) const;
   [[nodiscard]] std::optional<std::size_t> find_assembly(Element reference,
                                                          std::string_view attribute) const;
   void measure(VolumeDefinition& mother) const;

@@ -33,6 +33,15 @@ char const* doubt_about(MetaImage const& image) {
   return nullptr;
 }
 
+double density_at(std::vector<CtCalibration::Point> const& curve, double hounsfield) {
+  auto const above =
+      std::ranges::upper_bound(curve, hounsfield, {}, &CtCalibration::Point::hounsfield);
+  if (above == curve.begin()) return curve.front().density;
+  if (above == curve.end()) return curve.back().density;
+  auto const [start, density] = above[-1];
+  return density + (above->density - density) * (hounsfield - start) / (above->hounsfield - start);
+}
+
 double intercept_of(MetaImage const& image, CtCalibration const& calibration) {
   auto const bad = std::ranges::find_if_not(image.values, [](float x) { return std::isfinite(x); });
   if (bad != image.values.end())
@@ -62,13 +71,11 @@ CtScale::CtScale(MetaImage const& image, CtCalibration const& calibration,
 
 void CtScale::take_default_tissues() {
   // Each is made at the density of its start, so that air is a gas. Voxels then have their own.
-  std::vector<CtCalibration::Point> const own = std::exchange(curve_, schneider::densities());
   for (auto [start, recipe] : schneider::tissues()) {
-    recipe.density = density_at(start);
+    recipe.density = density_at(schneider::densities(), start);
     starts_.push_back(start);
     materials_.push_back(make_material(recipe));
   }
-  curve_ = own;
 }
 
 void CtScale::warn_of_metal(MetaImage const& image, CtCalibration const& calibration) const {
@@ -84,18 +91,11 @@ void CtScale::warn_of_metal(MetaImage const& image, CtCalibration const& calibra
              materials_[tissue_of(std::ranges::max(image.values))].name, curve_.back().density);
 }
 
+double CtScale::density_of(float value) const { return density_at(curve_, in_hounsfield(value)); }
+
 std::size_t CtScale::tissue_of(float value) const {
   return std::upper_bound(starts_.begin() + 1, starts_.end(), in_hounsfield(value)) -
          (starts_.begin() + 1);
-}
-
-double CtScale::density_at(double hounsfield) const {
-  auto const above =
-      std::ranges::upper_bound(curve_, hounsfield, {}, &CtCalibration::Point::hounsfield);
-  if (above == curve_.begin()) return curve_.front().density;
-  if (above == curve_.end()) return curve_.back().density;
-  auto const [start, density] = above[-1];
-  return density + (above->density - density) * (hounsfield - start) / (above->hounsfield - start);
 }
 
 }  // namespace shower

@@ -21,11 +21,10 @@ class CtScale {
   /// An index of `materials`.
   [[nodiscard]] std::size_t tissue_of(float value) const;
   /// In g/cm^3.
-  [[nodiscard]] double density_of(float value) const { return density_at(in_hounsfield(value)); }
+  [[nodiscard]] double density_of(float value) const;
 
  private:
   [[nodiscard]] double in_hounsfield(float value) const { return slope_ * value + intercept_; }
-  [[nodiscard]] double density_at(double hounsfield) const;
   void take_default_tissues();
   void warn_of_metal(MetaImage const& image, CtCalibration const& calibration) const;
 

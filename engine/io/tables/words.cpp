@@ -1,7 +1,6 @@
 #include "io/tables/words.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "io/files/line_reader.hpp"
 #include "io/tables/units.hpp"

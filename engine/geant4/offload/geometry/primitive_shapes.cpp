@@ -31,16 +31,7 @@
 namespace shower::g4 {
 namespace {
 
-/// Geant4's tolerance for angles, in turns.
-constexpr double least_turn = 1e-10;
-
 double in_cm(double length) { return length / CLHEP::cm; }
-
-/// From 0 to 2 pi.
-double azimuth(double angle) {
-  double const turns = gdml::to_turns(angle);
-  return 2 * pi<> * (turns - std::floor(turns));
-}
 
 std::optional<model::Wedge> segment_of(auto const& solid) {
   return wedge_of(solid.GetStartPhiAngle(), solid.GetDeltaPhiAngle());
@@ -128,19 +119,17 @@ model::Shape shape_of(G4GenericTrap const& trap) {
   return model::generic_trap(vertices);
 }
 
-model::Shape shape_of(G4Polycone const& polycone) {
-  return model::Polycone{outline_of(polycone), opening_of(polycone)};
-}
-
-model::Shape shape_of(G4GenericPolycone const& polycone) {
+template<class Solid>
+requires std::same_as<Solid, G4Polycone> || std::same_as<Solid, G4GenericPolycone> model::Shape
+shape_of(Solid const& polycone) {
   return model::Polycone{outline_of(polycone), opening_of(polycone)};
 }
 
 model::Shape shape_of(G4Polyhedra const& polyhedra) {
-  model::Wedge const span =
-      opening_of(polyhedra).value_or(model::Wedge{azimuth(polyhedra.GetStartPhi()), 2 * pi<>});
+  model::Wedge const span = opening_of(polyhedra).value_or(
+      model::Wedge{gdml::azimuth(polyhedra.GetStartPhi()), 2 * pi<>});
   int const sides = polyhedra.GetNumSide();
-  if (span.width / sides >= pi<> * (1 - least_turn)) {
+  if (span.width / sides >= pi<> * (1 - gdml::turn_tolerance)) {
     throw InputError("each side of the G4Polyhedra '{}' must span less than 180 degrees",
                      plain_name(polyhedra.GetName()));
   }
@@ -181,8 +170,8 @@ model::Shape shape_of(G4Sphere const& sphere) {
                       std::nullopt, segment_of(sphere)};
   double const start = gdml::to_turns(sphere.GetStartThetaAngle());
   double const end = gdml::to_turns(sphere.GetStartThetaAngle() + sphere.GetDeltaThetaAngle());
-  if (start > least_turn) shape.theta_start = 2 * pi<> * start;
-  if (end < 0.5 - least_turn) shape.theta_end = 2 * pi<> * end;
+  if (start > gdml::turn_tolerance) shape.theta_start = 2 * pi<> * start;
+  if (end < 0.5 - gdml::turn_tolerance) shape.theta_end = 2 * pi<> * end;
   return shape;
 }
 
@@ -245,8 +234,8 @@ std::optional<model::Shape> primitive_shape(G4VSolid const& solid, SolidClasses&
 
 std::optional<model::Wedge> wedge_of(double start, double width) {
   double const turns = gdml::to_turns(width);
-  if (turns >= 1 - least_turn) return std::nullopt;
-  return model::Wedge{azimuth(start), 2 * pi<> * turns};
+  if (turns >= 1 - gdml::turn_tolerance) return std::nullopt;
+  return model::Wedge{gdml::azimuth(start), 2 * pi<> * turns};
 }
 
 }  // namespace shower::g4

@@ -52,14 +52,18 @@ std::optional<double> start_within(Band band, model::Wedge const& wedge) {
 
 // Where a slice is a solid of its mother's kind, that is much faster than an intersection.
 
-std::optional<model::Shape> simple_slice(auto const& /*mother*/, Band const& /*band*/) {
-  return std::nullopt;
-}
-
 std::optional<model::Shape> sector_of(auto solid, Band const& band) {
   if (band.axis != kPhi || (solid.wedge && !start_within(band, *solid.wedge))) return std::nullopt;
   solid.wedge = band.wedge();
   return solid;
+}
+
+template<class Solid>
+std::optional<model::Shape> simple_slice(Solid const& mother, Band const& band) {
+  if constexpr (std::same_as<Solid, model::Polycone> || std::same_as<Solid, model::Sphere>) {
+    return sector_of(mother, band);
+  }
+  return std::nullopt;
 }
 
 std::optional<model::Shape> simple_slice(model::Box const& box, Band const& band) {
@@ -87,14 +91,6 @@ std::optional<model::Shape> simple_slice(model::Cone const& cone, Band const& ba
     return model::Cone{cone.half_z, band.low, band.high(), band.low, band.high(), cone.wedge};
   }
   return sector_of(cone, band);
-}
-
-std::optional<model::Shape> simple_slice(model::Polycone const& polycone, Band const& band) {
-  return sector_of(polycone, band);
-}
-
-std::optional<model::Shape> simple_slice(model::Sphere const& sphere, Band const& band) {
-  return sector_of(sphere, band);
 }
 
 std::optional<model::Shape> simple_slice(model::Polyhedra const& polyhedra, Band const& band) {

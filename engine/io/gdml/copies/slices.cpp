@@ -51,8 +51,7 @@ Vec3d axis_vector(Axis axis) {
 model::Transform turn_about_z(double angle) { return {rotation_matrix({0, 0, angle})}; }
 
 model::Wedge normal_wedge(double start, double width) {
-  double const turns = to_turns(start);
-  return {full_turn * (turns - std::floor(turns)), full_turn * std::min(to_turns(width), 1.0)};
+  return {azimuth(start), full_turn * std::min(to_turns(width), 1.0)};
 }
 
 std::optional<model::Wedge> unless_full(model::Wedge wedge) {

@@ -23,6 +23,11 @@ double to_turns(double radians) {
   return math::abs(turns - right_angle) <= 1e-12 ? right_angle : turns;
 }
 
+double azimuth(double radians) {
+  double const turns = to_turns(radians);
+  return 2 * pi<> * (turns - std::floor(turns));
+}
+
 math::SinCos<double> sincos(double radians) {
   return math::sincos_turns(std::fmod(to_turns(radians), 1.0));
 }

@@ -1,7 +1,6 @@
-#include "io/gdml/solids/arb8.hpp"
+#include "io/gdml/solids/primitives.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "geometry/solids/trap_shapes.hpp"
 #include "geometry/tree/bounds.hpp"
@@ -40,9 +39,6 @@ void orient_arb8(Element source, Arb8Vertices& vertices, double size) {
 }  // namespace
 
 model::Shape read_arb8(Dimensions const& arb8) {
-  arb8.element.expect_attributes({"name", "lunit", "aunit", "dz",  "v1x", "v1y", "v2x",
-                                  "v2y",  "v3x",   "v3y",   "v4x", "v4y", "v5x", "v5y",
-                                  "v6x",  "v6y",   "v7x",   "v7y", "v8x", "v8y"});
   double const half_z = arb8.positive("dz");
   Arb8Vertices vertices{};
   Bounds bounds;

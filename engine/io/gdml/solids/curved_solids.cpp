@@ -1,4 +1,4 @@
-#include "io/gdml/solids/curved_solids.hpp"
+#include "io/gdml/solids/primitives.hpp"
 
 #include <algorithm>
 
@@ -21,8 +21,6 @@ Vec3d cut_normal(Dimensions const& tube, std::string const& end, double sign) {
 }  // namespace
 
 model::Shape read_sphere(Dimensions const& sphere) {
-  sphere.element.expect_attributes({"name", "lunit", "aunit", "rmin", "rmax", "startphi",
-                                    "deltaphi", "starttheta", "deltatheta"});
   auto const [inner, outer] = sphere.shell_radii();
   double const start = to_turns(sphere.angle("starttheta"));
   double const width = to_turns(sphere.angle("deltatheta"));
@@ -37,20 +35,15 @@ model::Shape read_sphere(Dimensions const& sphere) {
 }
 
 model::Shape read_orb(Dimensions const& orb) {
-  orb.element.expect_attributes({"name", "lunit", "aunit", "r"});
   return model::Sphere{0, orb.positive("r"), std::nullopt, std::nullopt, std::nullopt};
 }
 
 model::Shape read_torus(Dimensions const& torus) {
-  torus.element.expect_attributes(
-      {"name", "lunit", "aunit", "rmin", "rmax", "rtor", "startphi", "deltaphi"});
   auto const [inner, outer] = torus.shell_radii();
   return model::Torus{inner, outer, torus.radii("rmax", "rtor").second, torus.wedge()};
 }
 
 model::Shape read_cut_tube(Dimensions const& tube) {
-  tube.element.expect_attributes({"name", "lunit", "aunit", "rmin", "rmax", "z", "startphi",
-                                  "deltaphi", "lowX", "lowY", "lowZ", "highX", "highY", "highZ"});
   auto const [inner, outer] = tube.shell_radii();
   double const half_z = tube.positive("z") / 2;
   Vec3d const low = cut_normal(tube, "low", -1);
@@ -59,14 +52,11 @@ model::Shape read_cut_tube(Dimensions const& tube) {
 }
 
 model::Shape read_eltube(Dimensions const& eltube) {
-  eltube.element.expect_attributes({"name", "lunit", "aunit", "dx", "dy", "dz"});
   return model::elliptical_tube(
       {eltube.positive("dx"), eltube.positive("dy"), eltube.positive("dz")});
 }
 
 model::Shape read_ellipsoid(Dimensions const& ellipsoid) {
-  ellipsoid.element.expect_attributes(
-      {"name", "lunit", "aunit", "ax", "by", "cz", "zcut1", "zcut2"});
   double const x = ellipsoid.positive("ax");
   double const y = ellipsoid.positive("by");
   double const z = ellipsoid.positive("cz");
@@ -80,7 +70,6 @@ model::Shape read_ellipsoid(Dimensions const& ellipsoid) {
 }
 
 model::Shape read_elcone(Dimensions const& elcone) {
-  elcone.element.expect_attributes({"name", "lunit", "aunit", "dx", "dy", "zmax", "zcut"});
   // These are slopes, and take no unit.
   double const x = elcone.number("dx");
   double const y = elcone.number("dy");
@@ -94,7 +83,6 @@ model::Shape read_elcone(Dimensions const& elcone) {
 }
 
 model::Shape read_paraboloid(Dimensions const& paraboloid) {
-  paraboloid.element.expect_attributes({"name", "lunit", "aunit", "rlo", "rhi", "dz"});
   double const low = paraboloid.size("rlo");
   double const high = paraboloid.size("rhi");
   if (high <= low) paraboloid.element.fail("rhi must be above rlo");
@@ -102,7 +90,6 @@ model::Shape read_paraboloid(Dimensions const& paraboloid) {
 }
 
 model::Shape read_hype(Dimensions const& hype) {
-  hype.element.expect_attributes({"name", "lunit", "aunit", "rmin", "rmax", "inst", "outst", "z"});
   auto const [inner, outer] = hype.shell_radii();
   double const inner_slope = hype.slope("inst");
   double const outer_slope = hype.slope("outst");

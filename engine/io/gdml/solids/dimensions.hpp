@@ -11,8 +11,6 @@
 
 namespace shower::gdml {
 
-/// Geant4's tolerance for a full turn, in turns.
-inline constexpr double turn_tolerance = 1e-10;
 /// The thickness of a surface in Geant4, in cm.
 inline constexpr double surface_tolerance = 1e-10;
 /// Of a scale factor, and of its inverse.
@@ -101,11 +99,7 @@ class Dimensions {
     return model::Wedge{start_angle(), 2 * pi<> * width};
   }
 
-  /// From 0 to 2 pi.
-  [[nodiscard]] double start_angle() const {
-    double const start = to_turns(angle("startphi"));
-    return 2 * pi<> * (start - std::floor(start));
-  }
+  [[nodiscard]] double start_angle() const { return azimuth(angle("startphi")); }
 
   Element element;
 

@@ -1,4 +1,4 @@
-#include "io/gdml/solids/outlined_solids.hpp"
+#include "io/gdml/solids/primitives.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -131,7 +131,6 @@ std::vector<model::Corner> read_points(Dimensions const& solid) {
 
 /// All but the outline.
 model::Polyhedra read_sides(Dimensions const& solid) {
-  solid.element.expect_attributes({"name", "lunit", "aunit", "startphi", "deltaphi", "numsides"});
   double const sides = solid.number("numsides");
   if (sides < 1 || sides > max_sides || sides != std::floor(sides)) {
     solid.element.fail<OversizeError>("numsides must be a whole number from 1 to {}", max_sides);
@@ -147,12 +146,10 @@ model::Polyhedra read_sides(Dimensions const& solid) {
 }  // namespace
 
 model::Shape read_polycone(Dimensions const& polycone) {
-  polycone.element.expect_attributes({"name", "lunit", "aunit", "startphi", "deltaphi"});
   return model::Polycone{read_planes(polycone), polycone.wedge_or_full_turn()};
 }
 
 model::Shape read_generic_polycone(Dimensions const& polycone) {
-  polycone.element.expect_attributes({"name", "lunit", "aunit", "startphi", "deltaphi"});
   return model::Polycone{read_points(polycone), polycone.wedge_or_full_turn()};
 }
 
@@ -172,7 +169,6 @@ model::Shape read_generic_polyhedra(Dimensions const& polyhedra) {
 }
 
 model::Shape read_xtru(Dimensions const& xtru) {
-  xtru.element.expect_attributes({"name", "lunit", "aunit"});
   model::Extrusion solid;
   std::vector<model::Corner> corners;
   for (Element const child : xtru.element.children()) {

@@ -1,17 +1,10 @@
 #include "io/gdml/solids/primitives.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <utility>
 #include <vector>
 
 #include "geometry/solids/trap_shapes.hpp"
-#include "io/gdml/solids/arb8.hpp"
-#include "io/gdml/solids/curved_solids.hpp"
-#include "io/gdml/solids/dimensions.hpp"
-#include "io/gdml/solids/outlined_solids.hpp"
-#include "io/gdml/solids/tessellated.hpp"
 
 namespace shower::gdml {
 namespace {
@@ -20,20 +13,15 @@ namespace {
 constexpr double flatness_tolerance = 1e-7;
 
 model::Shape read_box(Dimensions const& box) {
-  box.element.expect_attributes({"name", "lunit", "aunit", "x", "y", "z"});
   return model::Box{{box.positive("x") / 2, box.positive("y") / 2, box.positive("z") / 2}};
 }
 
 model::Shape read_tube(Dimensions const& tube) {
-  tube.element.expect_attributes(
-      {"name", "lunit", "aunit", "rmin", "rmax", "z", "startphi", "deltaphi"});
   auto const [inner, outer] = tube.shell_radii();
   return model::Cone{tube.positive("z") / 2, inner, outer, inner, outer, tube.wedge()};
 }
 
 model::Shape read_cone(Dimensions const& cone) {
-  cone.element.expect_attributes(
-      {"name", "lunit", "aunit", "rmin1", "rmax1", "rmin2", "rmax2", "z", "startphi", "deltaphi"});
   // Geant4 takes a cone of no height or radius, and an inner radius that is negative.
   auto const bore = [&](std::string_view name) { return math::max(0.0, cone.coordinate(name)); };
   model::Cone const solid{cone.size("z") / 2, bore("rmin1"),      cone.size("rmax1"),
@@ -63,7 +51,6 @@ model::Hexahedron join(Element source, Trapezoid const& bottom, Trapezoid const&
 }
 
 model::Shape read_trd(Dimensions const& trd) {
-  trd.element.expect_attributes({"name", "lunit", "aunit", "x1", "x2", "y1", "y2", "z"});
   Vec3d const top{0, 0, trd.positive("z") / 2};
   return join(trd.element, {-top, trd.size("y1"), trd.size("x1"), trd.size("x1")},
               {top, trd.size("y2"), trd.size("x2"), trd.size("x2")});
@@ -72,13 +59,11 @@ model::Shape read_trd(Dimensions const& trd) {
 /// The centre of the face at +z of a trap or para.
 Vec3d tilted_top(Dimensions const& solid) {
   double const tilt = solid.slope("theta");
-  auto const azimuth = sincos(solid.angle("phi"));
-  return solid.positive("z") / 2 * Vec3d{tilt * azimuth.cos, tilt * azimuth.sin, 1};
+  auto const [sine, cosine] = sincos(solid.angle("phi"));
+  return solid.positive("z") / 2 * Vec3d{tilt * cosine, tilt * sine, 1};
 }
 
 model::Shape read_trap(Dimensions const& trap) {
-  trap.element.expect_attributes({"name", "lunit", "aunit", "z", "theta", "phi", "y1", "x1", "x2",
-                                  "alpha1", "y2", "x3", "x4", "alpha2"});
   Vec3d const top = tilted_top(trap);
   model::Hexahedron const solid = join(
       trap.element, {-top, trap.size("y1"), trap.size("x1"), trap.size("x2"), trap.slope("alpha1")},
@@ -99,8 +84,6 @@ model::Shape read_trap(Dimensions const& trap) {
 }
 
 model::Shape read_para(Dimensions const& para) {
-  para.element.expect_attributes(
-      {"name", "lunit", "aunit", "x", "y", "z", "alpha", "theta", "phi"});
   Trapezoid const top{tilted_top(para), para.positive("y"), para.positive("x"), para.positive("x"),
                       para.slope("alpha")};
   Trapezoid bottom = top;
@@ -109,8 +92,6 @@ model::Shape read_para(Dimensions const& para) {
 }
 
 model::Shape read_tet(Dimensions const& tet) {
-  tet.element.expect_attributes(
-      {"name", "lunit", "aunit", "vertex1", "vertex2", "vertex3", "vertex4"});
   Vec3d const a = tet.vertex("vertex1");
   Vec3d const b = tet.vertex("vertex2");
   Vec3d const c = tet.vertex("vertex3");
@@ -125,31 +106,33 @@ model::Shape read_tet(Dimensions const& tet) {
 struct Reader {
   std::string_view tag;
   model::Shape (*read)(Dimensions const&);
+  std::string_view attributes;  ///< Between spaces, and besides the name and the units.
 };
 
-constexpr Reader readers[] = {{"box", read_box},
-                              {"tube", read_tube},
-                              {"cone", read_cone},
-                              {"trd", read_trd},
-                              {"trap", read_trap},
-                              {"para", read_para},
-                              {"tet", read_tet},
-                              {"arb8", read_arb8},
-                              {"polycone", read_polycone},
-                              {"genericPolycone", read_generic_polycone},
-                              {"polyhedra", read_polyhedra},
-                              {"genericPolyhedra", read_generic_polyhedra},
-                              {"xtru", read_xtru},
-                              {"sphere", read_sphere},
-                              {"orb", read_orb},
-                              {"torus", read_torus},
-                              {"cutTube", read_cut_tube},
-                              {"eltube", read_eltube},
-                              {"ellipsoid", read_ellipsoid},
-                              {"elcone", read_elcone},
-                              {"paraboloid", read_paraboloid},
-                              {"hype", read_hype},
-                              {"tessellated", read_tessellated}};
+constexpr Reader readers[] = {
+    {"box", read_box, "x y z"},
+    {"tube", read_tube, "rmin rmax z startphi deltaphi"},
+    {"cone", read_cone, "rmin1 rmax1 rmin2 rmax2 z startphi deltaphi"},
+    {"trd", read_trd, "x1 x2 y1 y2 z"},
+    {"trap", read_trap, "z theta phi y1 x1 x2 alpha1 y2 x3 x4 alpha2"},
+    {"para", read_para, "x y z alpha theta phi"},
+    {"tet", read_tet, "vertex1 vertex2 vertex3 vertex4"},
+    {"arb8", read_arb8, "dz v1x v1y v2x v2y v3x v3y v4x v4y v5x v5y v6x v6y v7x v7y v8x v8y"},
+    {"polycone", read_polycone, "startphi deltaphi"},
+    {"genericPolycone", read_generic_polycone, "startphi deltaphi"},
+    {"polyhedra", read_polyhedra, "startphi deltaphi numsides"},
+    {"genericPolyhedra", read_generic_polyhedra, "startphi deltaphi numsides"},
+    {"xtru", read_xtru, ""},
+    {"sphere", read_sphere, "rmin rmax startphi deltaphi starttheta deltatheta"},
+    {"orb", read_orb, "r"},
+    {"torus", read_torus, "rmin rmax rtor startphi deltaphi"},
+    {"cutTube", read_cut_tube, "rmin rmax z startphi deltaphi lowX lowY lowZ highX highY highZ"},
+    {"eltube", read_eltube, "dx dy dz"},
+    {"ellipsoid", read_ellipsoid, "ax by cz zcut1 zcut2"},
+    {"elcone", read_elcone, "dx dy zmax zcut"},
+    {"paraboloid", read_paraboloid, "rlo rhi dz"},
+    {"hype", read_hype, "rmin rmax inst outst z"},
+    {"tessellated", read_tessellated, ""}};
 
 }  // namespace
 
@@ -159,7 +142,14 @@ model::Shape read_primitive(Element element, Defines& defines) {
     element.fail("this version does not support this kind of solid, but in mode g4 of shower-g4");
   }
   if (reader == std::end(readers)) element.fail("this version does not support this kind of solid");
-  return reader->read(Dimensions(element, defines));
+  Dimensions const dimensions(element, defines);
+  std::vector<std::string_view> known{"name", "lunit", "aunit"};
+  for (std::string_view rest = reader->attributes; !rest.empty();) {
+    known.push_back(rest.substr(0, rest.find(' ')));
+    rest.remove_prefix(std::min(known.back().size() + 1, rest.size()));
+  }
+  element.expect_attributes(known);
+  return reader->read(dimensions);
 }
 
 }  // namespace shower::gdml

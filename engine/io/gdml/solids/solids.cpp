@@ -5,7 +5,6 @@
 
 #include "geometry/tree/bounds.hpp"
 #include "io/gdml/limits.hpp"
-#include "io/gdml/solids/dimensions.hpp"
 #include "io/gdml/solids/primitives.hpp"
 
 namespace shower::gdml {

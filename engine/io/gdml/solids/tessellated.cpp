@@ -1,13 +1,10 @@
-#include "io/gdml/solids/tessellated.hpp"
-
-#include <array>
+#include "io/gdml/solids/primitives.hpp"
 
 #include "io/gdml/solids/mesh_repair.hpp"
 
 namespace shower::gdml {
 
 model::Shape read_tessellated(Dimensions const& tessellated) {
-  tessellated.element.expect_attributes({"name", "lunit", "aunit"});
   model::Mesh mesh;
   for (Element const child : tessellated.element.children()) {
     bool const quadrangle = child.tag() == "quadrangular";
@@ -21,7 +18,7 @@ model::Shape read_tessellated(Dimensions const& tessellated) {
     }
     std::string_view const type = child.attribute("type").value_or("ABSOLUTE");
     if (type != "ABSOLUTE" && type != "RELATIVE") {
-      child.warn(fmt::format("as in Geant4, type=\"{}\" means ABSOLUTE, and not RELATIVE", type));
+      child.warn("as in Geant4, type=\"{}\" means ABSOLUTE, and not RELATIVE", type);
     }
     Dimensions const facet = tessellated.of(child);
     Vec3d const first = facet.vertex("vertex1");
@@ -36,8 +33,8 @@ model::Shape read_tessellated(Dimensions const& tessellated) {
   }
   if (patched_share > 1e-6) {
     tessellated.element.warn(
-        fmt::format("its surface is not closed; the patches that close it add {:.2g}% to its area",
-                    100 * patched_share));
+        "its surface is not closed; the patches that close it add {:.2g}% to its area",
+        100 * patched_share);
   }
   return mesh;
 }

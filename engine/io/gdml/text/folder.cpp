@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <system_error>
 
-#include "core/error.hpp"
+#include "io/gdml/text/xml.hpp"
 
 namespace shower::gdml {
 namespace {
@@ -17,17 +17,6 @@ bool lies_within(fs::path const& file, fs::path const& folder) {
   fs::path const inner = fs::weakly_canonical("." / file, file_error);
   fs::path const outer = fs::canonical("." / folder, folder_error);
   return !file_error && !folder_error && std::ranges::mismatch(outer, inner).in1 == outer.end();
-}
-
-/// An entity's name is a URI, in which "%20" is a space.
-std::string unescaped(std::string_view name) {
-  std::string plain;
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    bool const is_space = name.substr(i, 3) == "%20";
-    plain += is_space ? ' ' : name[i];
-    if (is_space) i += 2;
-  }
-  return plain;
 }
 
 }  // namespace
@@ -45,8 +34,10 @@ fs::path Folder::find(std::string_view name, fs::path const& referrer) const {
     throw InputError("'{:.200}' is a URL; name a file in the geometry's folder", name);
   }
   fs::path const beside = referrer.parent_path() / name;
+  // An entity's name is a URI, in which "%20" is a space.
+  fs::path const unescaped = referrer.parent_path() / replace_each(name, "%20", " ");
   std::error_code unreadable;
-  for (fs::path const& plain : {beside, referrer.parent_path() / unescaped(name), path_ / name}) {
+  for (fs::path const& plain : {beside, unescaped, path_ / name}) {
     for (fs::path const& file : {plain, fs::path(plain) += ".gz"}) {
       if (allows(file) && fs::is_regular_file(file, unreadable)) return file;
     }

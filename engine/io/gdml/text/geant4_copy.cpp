@@ -34,15 +34,6 @@ bool is_among(std::span<std::string_view const> words, std::string_view word) {
   return std::ranges::find(words, word) != words.end();
 }
 
-std::string replace_each(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (std::size_t at; (at = text.find(from)) != std::string_view::npos;) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return result.append(text);
-}
-
 bool has_misread_dimensions(Element element) {
   for (Element const child : element.children()) {
     if (is_among(misread_dimensions, child.tag()) || has_misread_dimensions(child)) return true;

@@ -15,6 +15,15 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
+std::string replace_each(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t at; (at = text.find(from)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
 std::string_view Element::tag() const {
   if (disguise_) return disguise_->tag;
   std::string_view const name = document_->names[node().tag];
@@ -79,7 +88,7 @@ std::vector<std::string_view> Element::attribute_names() const {
   return names;
 }
 
-void Element::expect_attributes(std::initializer_list<std::string_view> known) const {
+void Element::expect_attributes(std::vector<std::string_view> const& known) const {
   if (!document_->budget.takes_warnings()) return;
   auto const written = [&](std::string_view name) { return spelling(name); };
   for (std::string_view const name : attribute_names()) {
@@ -87,8 +96,8 @@ void Element::expect_attributes(std::initializer_list<std::string_view> known) c
     if (name == Document::text_name || name.starts_with("xmlns")) continue;
     std::vector<std::string_view> choices(known.size());
     std::ranges::transform(known, choices.begin(), written);
-    warn(fmt::format("the unknown attribute '{}' is ignored; did you mean '{}'?", name,
-                     nearest_word(name, choices)));
+    warn("the unknown attribute '{}' is ignored; did you mean '{}'?", name,
+         nearest_word(name, choices));
   }
 }
 
@@ -102,12 +111,6 @@ void Element::spend_on_copies(double copies) const {
   spend(Resource::xml_items, copies * ((node().end - index_) + (last - first)));
   spend(Resource::bytes,
         copies * (document_->attributes[last].start - document_->attributes[first].start));
-}
-
-void Element::warn(std::string_view message) const {
-  if (document_->budget.takes_warnings()) {
-    document_->budget.warn(fmt::format("{}: {}", place(), message));
-  }
 }
 
 std::string Element::place() const {

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <initializer_list>
 #include <iterator>
 #include <optional>
 #include <span>
@@ -57,7 +56,7 @@ class Element {
   [[nodiscard]] std::vector<std::string_view> attribute_names() const;
 
   /// Warns of every other attribute: Geant4 ignores them, so a misspelt one reads as its default.
-  void expect_attributes(std::initializer_list<std::string_view> known) const;
+  void expect_attributes(std::vector<std::string_view> const& known) const;
 
   /// Throws `LimitError` if the geometry's budget has less left.
   void spend(Resource resource, double amount) const;
@@ -70,7 +69,11 @@ class Element {
     throw Error("{}: {}", place(), fmt::format(format, std::forward<Args>(args)...));
   }
   [[noreturn]] void refuse() const { fail("this version does not support <{}> here", tag()); }
-  void warn(std::string_view message) const;
+  template<class... Args>
+  void warn(fmt::format_string<Args...> format, Args&&... args) const {
+    if (!document_->budget.takes_warnings()) return;
+    document_->budget.warn(place() + ": " + fmt::format(format, std::forward<Args>(args)...));
+  }
   void ignore() const { warn("as by Geant4, it is ignored here"); }
 
  private:
@@ -109,5 +112,6 @@ class Element::Children {
 inline Element::Children Element::children() const { return Children(*this); }
 
 std::string_view trim(std::string_view text);
+std::string replace_each(std::string_view text, std::string_view from, std::string_view to);
 
 }  // namespace shower::gdml

@@ -117,11 +117,6 @@ void Defines::define(Element element, double value) {
   }
 }
 
-std::optional<double> Defines::loop_value(std::string_view variable) const {
-  auto const found = loop_values_.find(variable);
-  return found == loop_values_.end() ? std::nullopt : std::optional(found->second);
-}
-
 void Defines::for_each_child(Element parent, std::function<void(Element)> const& visit) {
   for (Element const child : parent.children()) {
     if (child.tag() == "loop") {
@@ -214,8 +209,8 @@ double Defines::any_unit(Element element, Dimension dimension) {
   if (found == units.end() || found->dimension == dimension) {
     return unit(element, "unit", dimension, 1);
   }
-  element.warn(fmt::format("unit=\"{}\" is of another kind; as in Geant4, it multiplies by {:g}",
-                           found->name, found->value));
+  element.warn("unit=\"{}\" is of another kind; as in Geant4, it multiplies by {:g}", found->name,
+               found->value);
   return found->value;
 }
 

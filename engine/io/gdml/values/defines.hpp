@@ -57,7 +57,9 @@ class Defines {
   [[nodiscard]] double quantity(Element reference) const;
 
   /// The value of a variable, if a loop has set it.
-  [[nodiscard]] std::optional<double> loop_value(std::string_view variable) const;
+  [[nodiscard]] std::optional<double> loop_value(std::string_view variable) const {
+    return find_in(loop_values_, variable);
+  }
 
  private:
   void read_matrix(Element element);

@@ -1,7 +1,5 @@
 #include "io/tables/spectra/energy_unit.hpp"
 
-#include <algorithm>
-
 namespace shower::tables {
 namespace {
 

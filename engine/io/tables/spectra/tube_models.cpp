@@ -13,25 +13,6 @@ bool holds(std::string_view text, std::string_view lower_phrase) {
   return lower_case(text).find(lower_phrase) != text.npos;
 }
 
-SpectrumTable read_tube_rows(RowReader& rows, SpectrumKeys const& keys) {
-  SpectrumTable table{.rows = {}, .energies = Energies::centres, .weights = Weights::density};
-  for (bool more = rows.skip_titles(); more; more = rows.next()) table.add_row(rows);
-  table.unit = &unit_of_format(table, keys, rows, "keV");
-  return table;
-}
-
-/// Some lines before it are all numbers.
-bool find_spekcalc_heading(RowReader& rows) {
-  constexpr std::size_t latest = 100;
-  while (rows.next() && rows.line() < latest) {
-    if (holds(rows.text(), "calculated") && holds(rows.text(), "spectrum") &&
-        holds(rows.text(), "****")) {
-      return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 /// As `export_spectrum_to_disk` of SpekPy 2.5.4 writes it.
@@ -43,18 +24,31 @@ bool is_spekpy(RowReader& rows) {
   return has("header begin") && has("header end") && has("spekpy");
 }
 
-/// The third column is the characteristic part of the second.
+/// The third column is the characteristic part of the second. SpekCalc's rows are read alike.
 SpectrumTable read_spekpy(RowReader& rows, SpectrumKeys const& keys) {
-  return read_tube_rows(rows, keys);
+  SpectrumTable table{.rows = {}, .energies = Energies::centres, .weights = Weights::density};
+  for (bool more = rows.skip_titles(); more; more = rows.next()) table.add_row(rows);
+  table.unit = &unit_of_format(table, keys, rows, "keV");
+  return table;
 }
 
-bool is_spekcalc(RowReader& rows) { return find_spekcalc_heading(rows); }
+/// Leaves the reader at the heading. Some lines before it are all numbers.
+bool is_spekcalc(RowReader& rows) {
+  constexpr std::size_t latest = 100;
+  while (rows.next() && rows.line() < latest) {
+    if (holds(rows.text(), "calculated") && holds(rows.text(), "spectrum") &&
+        holds(rows.text(), "****")) {
+      return true;
+    }
+  }
+  return false;
+}
 
 SpectrumTable read_spekcalc(RowReader& rows, SpectrumKeys const& keys) {
-  if (!find_spekcalc_heading(rows)) {
+  if (!is_spekcalc(rows)) {
     rows.fail_at(0, "SpekCalc's line '**** CALCULATED SPECTRUM ****' is missing");
   }
-  return read_tube_rows(rows, keys);
+  return read_spekpy(rows, keys);
 }
 
 }  // namespace shower::tables
