@@ -22,20 +22,19 @@ harness_add_layer(catalog
     system.cpp
   LIBRARIES harness_support ${CMAKE_DL_LIBS})
 harness_add_layer(results
-  SOURCES case_result.cpp confirmations.cpp energy.cpp history.cpp references.cpp run_folder.cpp
-    scaling.cpp
+  SOURCES case_result.cpp energy.cpp history.cpp old_executable.cpp run_folder.cpp scaling.cpp
     settings.cpp stored_digests.cpp summary.cpp tuning.cpp
   LIBRARIES harness_catalog Threads::Threads)
 harness_add_layer(engines
-  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp plain_command.cpp ranks.cpp
-    shower_sim.cpp workload.cpp
+  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp plain_command.cpp
+    shower_sim.cpp
   LIBRARIES harness_results)
 harness_add_layer(runner
-  SOURCES callgrind.cpp instructions.cpp measure.cpp meter.cpp pairs.cpp progress.cpp sensors.cpp
+  SOURCES callgrind.cpp instructions.cpp measure.cpp meter.cpp progress.cpp sensors.cpp
     size_book.cpp sizing.cpp turn.cpp
   LIBRARIES harness_engines)
 harness_add_layer(profile
-  SOURCES bounds.cpp counters.cpp formats.cpp passes.cpp profilers.cpp
+  SOURCES bounds.cpp counters.cpp passes.cpp profile.cpp profilers.cpp
   LIBRARIES harness_runner)
 harness_add_layer(launch
   SOURCES launch.cpp source_tree.cpp
@@ -55,11 +54,11 @@ harness_add_layer(validation
   SOURCES agreement.cpp findings.cpp reference.cpp scores.cpp simulate.cpp trial.cpp
   LIBRARIES harness_engines)
 harness_add_layer(studies
-  SOURCES accuracy.cpp knobs.cpp scale.cpp search.cpp trial_book.cpp
+  SOURCES accuracy.cpp scale.cpp search.cpp trial_book.cpp
   LIBRARIES harness_runner harness_verdicts)
 harness_add_layer(tasks
-  SOURCES builds.cpp confirm.cpp gate.cpp locations.cpp nightly.cpp plots.cpp profile.cpp resume.cpp
-    run.cpp scale.cpp shelf.cpp store.cpp tune.cpp workbench.cpp
+  SOURCES confirm.cpp gate.cpp locations.cpp nightly.cpp plots.cpp profile.cpp
+    run.cpp scale.cpp shelf.cpp tune.cpp workbench.cpp
   LIBRARIES harness_gate harness_launch harness_profile harness_studies harness_validation)
 
 add_executable(showerbench

@@ -131,10 +131,7 @@ std::vector<Gpu> amd_gpus(Path const& root) {
     cards = cards_named_in(list, cards);
     break;
   }
-  std::vector<Gpu> gpus;
-  gpus.reserve(cards.size());
-  for (AmdCard const& card : cards) gpus.push_back(card.gpu);
-  return gpus;
+  return list_of(cards, &AmdCard::gpu);
 }
 
 }  // namespace bench

@@ -1,6 +1,5 @@
 #include "catalog/case.hpp"
 
-#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -20,23 +19,20 @@ std::string Case::variant() const {
 }
 
 Case Case::in_mode(std::string_view other) const {
-  Case sibling = *this;
-  sibling.mode = other;
-  return sibling;
+  return {problem, std::string(other), engine, navigator, precision};
 }
-
-Case Case::in_double() const { return {problem, mode, engine, navigator}; }
-
-Case Case::with_solids() const { return {problem, mode, engine, Case().navigator, precision}; }
 
 bool matches_name(std::string const& glob, std::string const& name) {
   return glob == name || ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
 }
 
+bool passes_filters(Words const& globs, std::string const& name) {
+  auto const is_match = [&](std::string const& glob) { return matches_name(glob, name); };
+  return globs.empty() || std::ranges::any_of(globs, is_match);
+}
+
 bool matches_by_name(std::vector<std::string> const& filters, Case const& candidate) {
-  return filters.empty() || std::ranges::any_of(filters, [&](std::string const& filter) {
-           return matches_name(filter, candidate.problem) || matches_name(filter, candidate.name());
-         });
+  return passes_filters(filters, candidate.problem) || passes_filters(filters, candidate.name());
 }
 
 bool matches(std::vector<std::string> const& filters, Case const& candidate) {
@@ -52,7 +48,7 @@ std::vector<Case> vary(Case const& usual, Choices const& choices, Selection cons
                    std::string(precision)};
     bool const is_wanted =
         !choices.is_open() || key == usual || matches_by_name(selection.filters, key);
-    if (is_wanted && std::ranges::count(cases, key) == 0) cases.push_back(key);
+    if (is_wanted && !contains(cases, key)) cases.push_back(key);
   };
   Choices const chosen = choices.or_else({{usual.navigator}, {usual.precision}});
   for (std::string const& navigator : chosen.navigators) {
@@ -75,7 +71,7 @@ std::vector<Case> select_cases(std::vector<Case> cases, System const& system,
       continue;
     throw InputError("--filter '{}' matches no case{} on {} (modes: {}); see 'showerbench list'{}",
                      filter, suite ? " of the " + *suite + " suite" : "", system.name,
-                     fmt::join(system.modes, ", "),
+                     joined(system.modes, ", "),
                      filter.find(',') == filter.npos ? "" : ", --navigator and --precision");
   }
   if (cases.empty()) throw InputError("no problem is in the {} suite", suite.value_or("chosen"));

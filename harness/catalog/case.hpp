@@ -27,8 +27,8 @@ struct Case {
 
   /// The same case in another mode.
   Case in_mode(std::string_view other) const;
-  Case in_double() const;
-  Case with_solids() const;
+  Case in_double() const { return {problem, mode, engine, navigator}; }
+  Case with_solids() const { return {problem, mode, engine, Case().navigator, precision}; }
 
   bool is_single() const { return precision == precision_names[1]; }
 
@@ -50,6 +50,9 @@ struct Selection {
 
 /// A name also matches itself, whatever it holds.
 bool matches_name(std::string const& glob, std::string const& name);
+
+/// Whether one of the globs matches the name, or there are none.
+bool passes_filters(Words const& globs, std::string const& name);
 
 /// Whether one of the globs matches the case's `PROBLEM`, its `PROBLEM/MODE` or its name, or there
 /// are none.

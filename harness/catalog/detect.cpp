@@ -107,9 +107,7 @@ std::vector<int> allowed_cpus() {
     std::ifstream(topology / "thread_siblings_list") >> place[1];
     places.insert(place);
   }
-  std::vector<int> cpus;
-  for (auto const& place : places) cpus.push_back(place[2]);
-  return cpus;
+  return list_of(places, [](auto const& place) { return place[2]; });
 }
 
 int cores_within_quota(int cores, Path const& membership, Path const& mount) {

@@ -29,11 +29,9 @@ EventFile read_event_file(JsonNode const& node) {
 std::vector<std::string> read_suites(JsonNode const& root) {
   auto const list = root.find("suites");
   if (!list) return {std::string(default_suite)};
-  std::vector<std::string> names;
-  for (JsonNode const& name : list->elements()) {
-    names.emplace_back(suite_names[name.one_of(suite_names)]);
-  }
-  return names;
+  return list_of(list->elements(), [](JsonNode const& name) {
+    return std::string(suite_names[name.one_of(suite_names)]);
+  });
 }
 
 std::string read_pointer(JsonNode const& parent, std::string const& key) {
@@ -139,8 +137,6 @@ Problem own_problem(std::string const& name, std::string description) {
   return {.name = name,
           .description = std::move(description),
           .folder = std::filesystem::current_path(),
-          .geometry = "",
-          .outside = std::nullopt,
           .suites = {suite_names.begin(), suite_names.end()},
           .input = JsonNode::parse("{}", name)};
 }
@@ -165,7 +161,7 @@ bool Problem::is_hadronic() const {
 
 bool Problem::is_in_suite(std::string_view suite, std::string_view mode) const {
   if (suite == quick_suite && needs_geant4(mode) && !is_quick_with_geant4) return false;
-  return std::ranges::count(suites, suite) > 0;
+  return contains(suites, suite);
 }
 
 }  // namespace bench

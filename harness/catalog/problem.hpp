@@ -53,8 +53,8 @@ struct Problem {
   std::string name;
   std::string description;
   Path folder;  ///< Absolute. The problem's own paths are relative to it.
-  std::string geometry;
-  std::optional<OutsideFile> outside;
+  std::string geometry{};
+  std::optional<OutsideFile> outside{};
   std::vector<std::string> suites{};
   std::int64_t per_event = 1;
   std::int64_t digest_primaries = 1;

@@ -8,6 +8,7 @@
 
 #include "catalog/problem.hpp"
 #include "support/error.hpp"
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
@@ -66,9 +67,7 @@ struct FileFinder {
         std::size_t const close = text.find('>', at);
         while ((at = text.find_first_of("\"'", at)) < close) {
           std::size_t const end = std::min(text.find(text[at], at + 1), close);
-          std::string name = text.substr(at + 1, end - at - 1);
-          for (std::size_t space = 0; (space = name.find("%20", space)) != name.npos;)
-            name.replace(space, 3, " ");
+          std::string const name = replaced(text.substr(at + 1, end - at - 1), "%20", " ");
           at = std::min(end, text.size() - 1) + 1;
           for (Path const& place : {file.parent_path() / name, file.parent_path() / (name + ".gz"),
                                     main_folder / name, main_folder / (name + ".gz")}) {

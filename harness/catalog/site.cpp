@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "catalog/system.hpp"
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
@@ -18,23 +19,17 @@ std::string read_word(JsonNode const& node) {
 
 Words read_words(JsonNode const& parent, std::string const& key,
                  std::string (*read)(JsonNode const&) = read_word) {
-  Words words;
-  if (auto const list = parent.find(key)) {
-    for (JsonNode const& word : list->elements()) words.push_back(read(word));
-  }
-  return words;
+  auto const list = parent.find(key);
+  return list ? list_of(list->elements(), read) : Words();
 }
 
 Environment read_environment(JsonNode const& parent) {
   Environment environment;
   auto const node = parent.find("environment");
   if (!node) return environment;
-  auto const is_allowed = [](unsigned char letter) {
-    return std::isalnum(letter) || letter == '_';
-  };
   for (auto const& [name, value] : node->members()) {
     if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) ||
-        !std::ranges::all_of(name, is_allowed)) {
+        !std::ranges::all_of(name, is_in_name)) {
       value.fail("a variable's name has letters, digits and \"_\", and starts with no digit");
     }
     environment[name] = value.value().is_number() ? value.value().dump() : read_word(value);
@@ -127,7 +122,7 @@ Site read_site(JsonNode const& root, Path const& folder) {
   if (auto const list = root.find("engines")) {
     for (JsonNode const& node : list->elements()) {
       EngineEntry entry = read_engine(node, folder);
-      if (std::ranges::count(site.engines, entry.name, &EngineEntry::name) > 0) {
+      if (contains(site.engines, entry.name, &EngineEntry::name)) {
         node.fail("an earlier engine has this one's name; give each its own \"name\"");
       }
       site.engines.push_back(std::move(entry));

@@ -45,7 +45,7 @@ Words read_names(JsonNode const& parent, std::string const& noun,
   Words names;
   for (JsonNode const& entry : list->elements()) {
     std::string const name(known[entry.one_of(known)]);
-    if (std::ranges::count(names, name) > 0) entry.fail("this " + noun + " is given twice");
+    if (contains(names, name)) entry.fail("this " + noun + " is given twice");
     names.push_back(name);
   }
   if (names.empty()) list->fail("expected at least one " + noun);
@@ -96,11 +96,10 @@ System load_system(Path const& file) {
 
 std::string system_file_text(System const& system) {
   Json json = system;
-  json["format"] = file_format;
   if (!system.site.instances) json["instances"] = per_gpu;
   if (!system.choices.navigators.empty()) json["navigators"] = system.choices.navigators;
   if (!system.choices.precisions.empty()) json["precisions"] = system.choices.precisions;
-  return json_text(json);
+  return document_text(json);
 }
 
 Hardware read_hardware(JsonNode const& node) {

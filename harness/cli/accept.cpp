@@ -1,22 +1,12 @@
-#include <fmt/ranges.h>
 
 #include "cli/commands.hpp"
 #include "support/dates.hpp"
 #include "support/table.hpp"
 #include "tasks/locations.hpp"
 #include "tasks/petition.hpp"
+#include "verdicts/judgement.hpp"
 
 namespace bench {
-namespace {
-
-int undo(Path const& system_folder) {
-  Acceptance const last = withdraw_acceptance(system_folder);
-  fmt::print("The acceptance of run {} is withdrawn, for {}: {}\n", last.run,
-             format_count(last.cases.size(), "case"), one_line(last.reason));
-  return exit_success;
-}
-
-}  // namespace
 
 int accept_command(AcceptOptions const& options) {
   if (!options.undo && options.reason.find_first_not_of(" \t\r\n") == std::string::npos)
@@ -24,10 +14,15 @@ int accept_command(AcceptOptions const& options) {
   auto const folders = stored_systems(options.store);
   if (folders.size() > 1)
     throw InputError("{}: it holds several systems; name one in --system", options.store.results);
-  if (options.undo) return undo(folders.front());
+  if (options.undo) {
+    Acceptance const last = withdraw_acceptance(folders.front());
+    fmt::print("The acceptance of run {} is withdrawn, for {}: {}\n", last.run,
+               format_count(last.cases.size(), "case"), one_line(last.reason));
+    return exit_success;
+  }
 
   auto const [histories, judgements] =
-      judge_systems(folders, options.store.results, options.max_age);
+      judge_systems(folders, options.store.results, options.store.max_age);
   if (histories[0].newest_is_damaged()) throw InputError("{}", histories[0].damage.back());
   Judgement const& judgement = judgements.front();
   std::string const& run = judgement.run.value().run;
@@ -44,7 +39,7 @@ int accept_command(AcceptOptions const& options) {
     add_acceptance(folders.front(), petition.acceptance);
     fmt::print("Run {} is the new baseline of {}{}{}:\n{}\n", run,
                format_count(cases.size(), "case"), options.aspects.empty() ? "" : ", in ",
-               fmt::join(options.aspects, " and "), fmt::join(cases, "\n"));
+               joined(options.aspects, " and "), joined(cases, "\n"));
   } else if (!petition.is_any_refused) {
     note("no case of run {} is bad; to make it the baseline all the same, give --filter '*'", run);
   }

@@ -13,14 +13,13 @@ namespace {
 void print_culprits(SourceTree const& tree, std::span<std::string const> culprits, Case const& key,
                     std::optional<Symptom> const& symptom, bool json) {
   if (json) {
-    Json all = {{"format", file_format},
-                {"case", key.name()},
+    Json all = {{"case", key.name()},
                 {"aspect", symptom ? Json(symptom->aspect) : Json()},
                 {"message", symptom ? Json(symptom->description) : Json()},
                 {"commit", culprits.size() == 1 ? Json(culprits[0]) : Json()},
                 {"candidates", std::vector(culprits.begin(), culprits.end())}};
     write_ratio(all, symptom ? symptom->ratio : std::nullopt);
-    fmt::print("{}", json_text(all));
+    fmt::print("{}", document_text(all));
   } else if (symptom) {
     fmt::print("{}: {}{}\n", key.name(), symptom->description,
                symptom->ratio ? "; the ratio over the range is " + describe(*symptom->ratio) : "");
@@ -36,7 +35,7 @@ void print_culprits(SourceTree const& tree, std::span<std::string const> culprit
 }  // namespace
 
 int bisect_command(BisectOptions const& options) {
-  Workbench bench(options.catalog, Seconds(options.timeout));
+  Workbench bench(options);
   auto const choose_job = [&] {
     Job chosen = bench.job(bench.one_case(options.catalog.selection, "bisect"));
     if (chosen.geometry.file) return chosen;

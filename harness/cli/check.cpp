@@ -1,14 +1,13 @@
-#include "cli/check.hpp"
 
 #include <nlohmann/json.hpp>
 
+#include "cli/commands.hpp"
 #include "results/run_folder.hpp"
 #include "runner/turn.hpp"
 #include "support/error.hpp"
 #include "support/words.hpp"
 #include "tasks/confirm.hpp"
 #include "tasks/locations.hpp"
-#include "tasks/store.hpp"
 #include "verdicts/formats.hpp"
 #include "verdicts/judgement.hpp"
 
@@ -67,14 +66,15 @@ int check_command(CheckOptions const& options) {
     raise_alarm(alarm, {{.system = options.store.results, .faults = {error.what()}}});
     throw;
   }
-  auto const judgements = judge_systems(folders, options.store.results, options.max_age).judgements;
+  auto const judgements =
+      judge_systems(folders, options.store.results, options.store.max_age).judgements;
   raise_alarm(alarm, judgements);
   return publish(judgements, options.output);
 }
 
 int confirm_command(ConfirmOptions const& options) {
-  Workbench bench(options.catalog, Seconds(options.timeout));
-  Path const system_folder = Path(options.results) / bench.system().name;
+  Workbench bench(options);
+  Path const system_folder = bench.system_folder(options.results);
   systems_in(system_folder);
   if (Launch const launch = bench.launch(options); launch.is_needed())
     return launch.run(options.work);

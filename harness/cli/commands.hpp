@@ -29,12 +29,29 @@ int import_command(ImportOptions const& options);
 int validate_command(ValidateOptions const& options);
 int digests_command(DigestsOptions const& options);
 
+// What several commands share.
 class Workbench;
+struct JudgedSystems;
+struct Judgement;
 
 /// Prints what a run would do, and the job script if there is one.
 void print_dry_run(RunOptions const& options, Workbench& bench);
 
 /// Prints what `show` does, and says whether no two modes of a problem differ in their digest.
 bool print_summary(Summary const& summary, bool json);
+
+/// Prints the verdicts and writes their files. Returns the exit code that they call for.
+int publish(std::vector<Judgement> const& judgements, VerdictOutput const& output);
+
+/// Runs the user's command, if there is one and a judgement is bad. It reads the verdicts as
+/// Markdown on its standard input.
+void raise_alarm(Words const& command, std::vector<Judgement> const& judgements,
+                 Environment environment = {});
+
+/// Of `--on-bad`; none for an empty line.
+Words alarm_command(std::string const& line);
+
+/// Has `showerbench-plot` write the HTML page.
+void write_report(JudgedSystems const& systems, Path const& file);
 
 }  // namespace bench

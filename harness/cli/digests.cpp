@@ -1,4 +1,3 @@
-#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
@@ -8,12 +7,10 @@
 namespace bench {
 namespace {
 
-long count_of(Likeness status, std::vector<DigestFinding> const& findings) {
-  return std::ranges::count(findings, status, &DigestFinding::status);
-}
-
 int exit_code_of(std::vector<DigestFinding> const& findings) {
-  auto const has = [&](Likeness status) { return count_of(status, findings) > 0; };
+  auto const has = [&](Likeness status) {
+    return contains(findings, status, &DigestFinding::status);
+  };
   if (has(Likeness::differs) || has(Likeness::failed)) return exit_failure;
   if (has(Likeness::stale)) return exit_bad_input;
   return has(Likeness::same) || has(Likeness::stored) ? exit_success : exit_failure;
@@ -27,35 +24,32 @@ void print_findings(std::vector<DigestFinding> const& findings) {
   }
   Words counts;
   for (std::size_t status = 0; status < likeness_names.size(); ++status) {
-    long const count = count_of(static_cast<Likeness>(status), findings);
+    long const count =
+        std::ranges::count(findings, static_cast<Likeness>(status), &DigestFinding::status);
     if (count > 0) counts.push_back(fmt::format("{} {}", count, likeness_names[status]));
   }
   fmt::print("{}\n{}: {}.\n", table.text(), format_count(std::ssize(findings), "case"),
-             fmt::join(counts, ", "));
-}
-
-Json findings_as_json(std::vector<DigestFinding> const& findings) {
-  Json cases = Json::array();
-  for (DigestFinding const& each : findings) {
-    cases.emplace_back(each.key).update({{"status", each.word()},
-                                         {"message", each.message},
-                                         {"stored", each.stored},
-                                         {"digest", each.digest}});
-  }
-  return cases;
+             joined(counts, ", "));
 }
 
 }  // namespace
+
+static void to_json(Json& json, DigestFinding const& finding) {
+  json = finding.key;
+  json.update({{"status", finding.word()},
+               {"message", finding.message},
+               {"stored", finding.stored},
+               {"digest", finding.digest}});
+}
 
 int digests_command(DigestsOptions const& options) {
   DigestRuns runs(options);
   auto const findings = runs.run();
   int const code = exit_code_of(findings);
   if (options.json) {
-    fmt::print("{}", json_text({{"format", file_format},
-                                {"passes", code == exit_success},
-                                {"build", runs.build()},
-                                {"cases", findings_as_json(findings)}}));
+    fmt::print("{}", document_text({{"passes", code == exit_success},
+                                    {"build", runs.build()},
+                                    {"cases", findings}}));
   } else {
     print_findings(findings);
   }

@@ -3,7 +3,6 @@
 #include "cli/commands.hpp"
 #include "gate/comment.hpp"
 #include "runner/turn.hpp"
-#include "support/error.hpp"
 #include "tasks/builds.hpp"
 #include "tasks/gate.hpp"
 #include "verdicts/formats.hpp"
@@ -11,7 +10,7 @@
 namespace bench {
 
 int gate_command(GateOptions const& options) {
-  Workbench bench(options.catalog, Seconds(options.timeout));
+  Workbench bench(options);
   Words modes;
   if (bench.simulates_showers()) {
     for (Case const& key : gate_cases(bench, options.catalog.selection)) modes.push_back(key.mode);

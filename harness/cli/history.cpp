@@ -1,4 +1,3 @@
-#include "cli/history.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -8,6 +7,7 @@
 #include "tasks/locations.hpp"
 #include "tasks/plots.hpp"
 #include "verdicts/formats.hpp"
+#include "verdicts/judgement.hpp"
 #include "verdicts/timeline.hpp"
 
 namespace bench {
@@ -43,10 +43,9 @@ void write_report(JudgedSystems const& systems, Path const& file) {
   Json histories = Json::array();
   for (History const& history : systems.histories)
     histories.push_back(describe_history(history, make_timelines(history, {})));
-  Json const data = {{"format", file_format},
-                     {"check", verdicts_as_json(systems.judgements)},
+  Json const data = {{"check", verdicts_as_json(systems.judgements)},
                      {"history", history_document(histories)}};
-  plot("--report", json_text(data), file, "the report");
+  plot("--report", document_text(data), file, "the report");
 }
 
 int history_command(HistoryOptions const& options) {
@@ -67,7 +66,7 @@ int history_command(HistoryOptions const& options) {
 
 int report_command(ReportOptions const& options) {
   JudgedSystems const systems =
-      judge_systems(stored_systems(options.store), options.store.results, options.max_age);
+      judge_systems(stored_systems(options.store), options.store.results, options.store.max_age);
   for (Judgement const& judgement : systems.judgements) {
     for (std::string const& warning : judgement.warnings) note("{}", warning);
   }

@@ -1,4 +1,3 @@
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -26,17 +25,15 @@ void print_json(System const& system, std::vector<Listing> const& listings,
                         {"modes", modes},
                         {"missing", geometry.file ? Json() : Json(geometry.message)}});
   }
-  Json const all = {
-      {"format", file_format}, {"system", system}, {"problems", problems}, {"cases", cases}};
-  fmt::print("{}", json_text(all));
+  fmt::print("{}", document_text({{"system", system}, {"problems", problems}, {"cases", cases}}));
 }
 
 void print_table(System const& system, std::vector<Listing> const& listings, std::size_t cases) {
   Table table({{"problem"}, {"suites"}, {"modes"}, {"description"}});
   std::string notes;
   for (auto const& [problem, geometry, modes] : listings) {
-    table.add_row({problem.name, fmt::to_string(fmt::join(problem.suites, " ")),
-                   fmt::to_string(fmt::join(modes, " ")), problem.description});
+    table.add_row(
+        {problem.name, joined(problem.suites, " "), joined(modes, " "), problem.description});
     if (!geometry.file) notes += fmt::format("{} is missing: {}\n", problem.name, geometry.message);
   }
   fmt::print("{}\n{} on {} ({})\n{}", table.text(), format_count(cases, "case"), system.name,

@@ -1,23 +1,23 @@
 #include <csignal>
 
-#include "cli/check.hpp"
-#include "cli/history.hpp"
+#include "cli/commands.hpp"
 #include "support/error.hpp"
 #include "tasks/nightly.hpp"
+#include "verdicts/judgement.hpp"
 
 namespace bench {
 
 int nightly_command(NightlyOptions const& options) {
   Words const alarm = alarm_command(options.on_bad);
   if (options.dry_run) {
-    Workbench bench(options.catalog, Seconds(options.timeout));
+    Workbench bench(options);
     require_known_system(options, bench);
     print_dry_run(options, bench);
     return exit_success;
   }
   catch_interrupts();
   if (is_launched()) {
-    Workbench bench(options.catalog, Seconds(options.timeout));
+    Workbench bench(options);
     measure_night(options, bench);
     return exit_success;
   }
@@ -27,7 +27,7 @@ int nightly_command(NightlyOptions const& options) {
   std::optional<std::string> fault;
   int code = exit_failure;
   try {
-    Workbench bench(options.catalog, Seconds(options.timeout));
+    Workbench bench(options);
     system = bench.system().name;
     require_known_system(options, bench);
     if (Launch const launch = bench.launch(options); !launch.is_needed()) {
@@ -48,7 +48,7 @@ int nightly_command(NightlyOptions const& options) {
   if (fault) note("{}", *fault);
 
   JudgedSystems judged =
-      judge_systems({Path(options.results) / system}, options.results, CheckOptions().max_age);
+      judge_systems({Path(options.results) / system}, options.results, StoreOptions().max_age);
   std::vector<Judgement>& judgements = judged.judgements;
   if (fault) judgements[0].faults.insert(judgements[0].faults.begin(), *fault);
   Environment environment = {{"SHOWERBENCH_SYSTEM", system}};

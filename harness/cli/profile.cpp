@@ -1,13 +1,10 @@
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
-#include "profile/formats.hpp"
-#include "results/run_folder.hpp"
+#include "profile/profile.hpp"
 #include "runner/turn.hpp"
-#include "support/dates.hpp"
 #include "support/error.hpp"
 #include "support/words.hpp"
 #include "tasks/profile.hpp"
@@ -59,7 +56,7 @@ void print_commands(ProfilePlan const& plan, Profilers const& profilers, bool js
         counters_command(plan, counters, {}, example_round), counters.absence);
     add(timeline.name, timeline_command(plan, timeline), timeline.absence);
   }
-  fmt::print("{}", json ? json_text({{"format", file_format}, {"commands", steps}}) : script);
+  fmt::print("{}", json ? document_text({{"commands", steps}}) : script);
 }
 
 }  // namespace
@@ -91,19 +88,7 @@ int profile_command(ProfileOptions const& options) try {
 
   catch_interrupts();
   Descriptor const turn = wait_for_turn();
-  prepare_traces(traces);
-  Path const file = run_for_profile(options, bench, key) / profile_file(key);
-  make_writable_folder(file.parent_path());
-  std::string const started = format_date(std::time(nullptr));
-  ProfilePlan plan(job, traces, timeout);
-  auto const size = kept_size(options, bench, job);
-  plan.work = {size ? *size : size_for_profile(plan, options.seconds)};
-  CaseProfile profile = profile_engine(plan);
-  profile.started = started;
-  profile.hardware = describe(bench.detected());
-  if (plan.uses_gpu()) run_profilers(plan, profilers, options.top, profile);
-
-  write_atomically(file, profile_file_text(profile));
+  auto const [profile, file] = take_profile(options, bench, job, profilers, traces);
   fmt::print("{}", options.json ? profile_file_text(profile) : profile_as_text(profile));
   fmt::print(options.json ? stderr : stdout, "The traces are in {}\n{}\n", traces.string(),
              file.string());

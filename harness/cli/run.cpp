@@ -5,7 +5,6 @@
 #include "runner/turn.hpp"
 #include "support/error.hpp"
 #include "support/table.hpp"
-#include "tasks/resume.hpp"
 #include "tasks/run.hpp"
 
 namespace bench {
@@ -31,14 +30,14 @@ void print_dry_run(RunOptions const& options, Workbench& bench) {
   std::erase(real.command, "--dry-run");
   auto const script = launch.is_needed() ? std::optional(real.script()) : std::nullopt;
   if (options.json) {
-    fmt::print("{}", json_text({{"format", file_format}, {"cases", cases}, {"script", script}}));
+    fmt::print("{}", document_text({{"cases", cases}, {"script", script}}));
   } else {
     fmt::print("{}\n{}\n{}", table.text(), work, script ? "\n" + *script : "");
   }
 }
 
 int run_command(RunOptions const& options) {
-  Workbench bench(options.catalog, Seconds(options.timeout));
+  Workbench bench(options);
   if (options.dry_run) {
     print_dry_run(options, bench);
     return exit_success;

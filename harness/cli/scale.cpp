@@ -14,16 +14,10 @@ namespace bench {
 namespace {
 
 void print_scaling(Scaling const& scaling) {
-  Table table({{"scaling"},
-               {"over"},
-               {"count", Align::right},
-               {"primaries", Align::right},
-               {"showers/s", Align::right},
-               {"efficiency", Align::right},
-               {"set-up", Align::right},
-               {"transport", Align::right},
-               {"reduction", Align::right},
-               {"digest"}});
+  Table table(figure_columns(
+      {"scaling", "over"},
+      {"count", "primaries", "showers/s", "efficiency", "set-up", "transport", "reduction"},
+      {"digest"}));
   auto const seconds = [](std::optional<double> time) {
     return time ? fmt::format("{:.3f} s", *time) : "-";
   };
@@ -56,7 +50,7 @@ void print_scaling(Scaling const& scaling) {
 }  // namespace
 
 int scale_command(ScaleOptions const& options) {
-  Workbench bench(options.catalog, Seconds(options.timeout));
+  Workbench bench(options);
   Case const key = bench.one_case(options.catalog.selection, "scale");
   ScaleSettings const settings{{options.repeats, options.seconds},
                                Seconds(options.timeout),
@@ -70,7 +64,7 @@ int scale_command(ScaleOptions const& options) {
   }
 
   Job const job = bench.job_to_study(key);
-  Path const file = study_file(Path(options.results) / bench.system().name, "scaling", key);
+  Path const file = study_file(bench.system_folder(options.results), "scaling", key);
   make_writable_folder(file.parent_path());
   catch_interrupts();
   Descriptor const turn = wait_for_turn();
@@ -97,7 +91,7 @@ int scale_command(ScaleOptions const& options) {
 
   // Ranks that nobody asked for may be unsupported.
   auto const is_ok = [](ScalingSeries const& series) { return series.status == Status::ok; };
-  bool const needs_ranks = !options.ranks.empty() || std::ranges::count(options.over, "ranks") > 0;
+  bool const needs_ranks = !options.ranks.empty() || contains(options.over, "ranks");
   bool const has_enough = needs_ranks ? std::ranges::all_of(scaling.series, is_ok)
                                       : std::ranges::any_of(scaling.series, is_ok);
   return scaling.finished && has_enough ? exit_success : exit_failure;

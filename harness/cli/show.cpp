@@ -63,12 +63,7 @@ void print_header(RunHeader const& header) {
 
 void print_energy(std::vector<CaseSummary> const& cases) {
   if (std::ranges::none_of(cases, [](auto const& row) { return row.energy.has_value(); })) return;
-  Table table({{"case"},
-               {"events/Wh", Align::right},
-               {"GPU W", Align::right},
-               {"CPU W", Align::right},
-               {"GPU MHz", Align::right},
-               {"disturbed"}});
+  Table table(figure_columns({"case"}, {"events/Wh", "GPU W", "CPU W", "GPU MHz"}, {"disturbed"}));
   auto const cell = [](std::optional<double> value) {
     return value ? format_figure(*value) : not_measured;
   };

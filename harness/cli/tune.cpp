@@ -12,13 +12,8 @@ namespace bench {
 namespace {
 
 void print_accuracy(Accuracy const& accuracy) {
-  Table table({{"precision"},
-               {"range cut"},
-               {"showers/s", Align::right},
-               {"error", Align::right},
-               {"at most", Align::right},
-               {"in"},
-               {""}});
+  Table table(
+      figure_columns({"precision", "range cut"}, {"showers/s", "error", "at most"}, {"in", ""}));
   auto const percent = [](std::optional<double> share) {
     return share ? fmt::format("{:.2f}%", 100 * *share) : "-";
   };
@@ -37,7 +32,7 @@ void print_accuracy(Accuracy const& accuracy) {
 }
 
 void print_stages(Tuning const& tuning) {
-  Table table({{""}, {"showers/s", Align::right}, {"memory", Align::right}, {"settings"}});
+  Table table(figure_columns({""}, {"showers/s", "memory"}, {"settings"}));
   // A setting is shown at the largest size that it was tried with.
   auto const add = [&](std::string const& name, Settings const& settings) {
     TuningTrial const* last = nullptr;
@@ -96,7 +91,7 @@ bool is_sound(Tuning const& tuning) {
 }  // namespace
 
 int tune_command(TuneOptions const& options) {
-  Workbench bench(options.catalog, Seconds(options.timeout));
+  Workbench bench(options);
   Case const key = bench.one_case(options.catalog.selection, "tune");
   KnobValues const values = parse_settings(options.values, "--values");
   require_knobs(key.mode, values, "--values");
@@ -105,19 +100,11 @@ int tune_command(TuneOptions const& options) {
     return launch.run(options.work);
 
   Job const job = bench.job_to_study(key);
-  Path const system_folder = Path(options.results) / bench.system().name;
-  Path const file = study_file(system_folder, "tuning", key);
+  Path const file = study_file(bench.system_folder(options.results), "tuning", key);
   make_writable_folder(file.parent_path());
   catch_interrupts();
   Descriptor const turn = wait_for_turn();
-  Tuning tuning = new_tuning(options, bench, job);
-  if (options.resume && std::filesystem::exists(file)) {
-    tuning = resumed_tuning(file, tuning, options);
-  } else {
-    if (options.resume) note("{}: no tuning to resume; starting one", file.string());
-    // They stand until this tuning has an outcome.
-    tuning.settings = tuned_settings(system_folder, tuning.conditions);
-  }
+  Tuning tuning = begin_tuning(options, bench, job, file);
   bench.note_system();
 
   TrialBook book(job, tuning, file, Seconds(options.timeout));

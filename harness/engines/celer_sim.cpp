@@ -25,8 +25,7 @@ Json primary_options(JsonNode const& beam) {
   if (auto const given = beam.find("direction"); !given) {
     direction = exactly({0, 0, 1});
   } else if (!given->is_text()) {
-    std::vector<double> parts;
-    for (JsonNode const& part : given->elements()) parts.push_back(part.number());
+    auto const parts = list_of(given->elements(), [](auto const& part) { return part.number(); });
     if (parts.size() != 3) given->fail("expected three numbers");
     double const length = std::hypot(parts[0], parts[1], parts[2]);
     direction = exactly({parts[0] / length, parts[1] / length, parts[2] / length});
@@ -55,93 +54,104 @@ Json physics_options(JsonNode const& input) {
           {"msc", setting("msc", true) == false ? "none" : "urban"}};
 }
 
-std::int64_t sum_of(JsonNode const& counts) {
+std::int64_t count_in(JsonNode const& counts) {
   if (!counts.value().is_array()) return counts.integer(0);
   std::int64_t sum = 0;
   for (JsonNode const& count : counts.elements()) sum += count.integer(0);
   return sum;
 }
 
+/// Drives Celeritas's `celer-sim` with the settings of that project's regression suite.
+class CelerSim : public Engine {
+ public:
+  using Engine::Engine;
+
+  std::optional<std::string> limitation(Job const& job) const override {
+    if (job.key.mode == "mixed" || needs_geant4(job.key.mode))
+      return fmt::format("celer-sim has no {} mode", job.key.mode);
+    if (job.problem.event_file) return "the celer-sim adapter runs no event files";
+    if (job.geometry.file && job.geometry.file->extension() == ".gz") {
+      return "celer-sim needs the geometry unzipped";
+    }
+    try {
+      JsonNode const& input = job.problem.input;
+      input.allow_only({"primaries", "field", "physics", "seed"});
+      input["primaries"].allow_only({"particle", "energy", "position", "direction", "per_event"});
+      if (auto const field = input.find("field")) field->elements();
+      command(job, {1, 0});
+    } catch (InputError const& error) {
+      return "celer-sim cannot run this: " +
+             without_private_paths(error.what(), {job.problem.folder});
+    }
+    return std::nullopt;
+  }
+
+  Command command(Job const& job, Work const& work) const override {
+    Json const& problem = job.problem.input.value();
+    bool const device = job.key.mode != cpu_mode;
+    // On a CPU each thread takes whole events. On a GPU they are merged.
+    std::int64_t const threads = device ? 1 : job.division.cores;
+    std::int64_t const per_thread = (work.primaries + threads - 1) / threads;
+    Json input = {{"geometry_file", job.geometry.file->string()},
+                  {"primary_options", primary_options(job.problem.input["primaries"])},
+                  {"physics_options", physics_options(job.problem.input)},
+                  {"seed", problem.value("seed", Json(1))},
+                  {"use_device", device},
+                  {"merge_events", device},
+                  {"action_times", job.key.mode == "gpu+sync"},
+                  {"write_track_counts", false},
+                  {"write_step_times", false},
+                  {"num_track_slots", device ? 1 << 20 : 4096 * threads},
+                  {"initializer_capacity", device ? 1 << 26 : (1 << 20) * threads},
+                  {"max_steps", 1 << 21},
+                  {"secondary_stack_factor", 2.0},
+                  {"brem_combined", false}};
+    input["primary_options"].update({{"num_events", threads}, {"primaries_per_event", per_thread}});
+    if (Json const field = problem.value("field", Json());
+        !field.is_null() && field != Json{0, 0, 0}) {
+      input.update({{"field", field}, {"field_options", {{"max_substeps", 1000}}}});
+    }
+    Environment environment = {{"OMP_NUM_THREADS", std::to_string(threads)}};
+    if (!device) environment["CELER_DISABLE_DEVICE"] = "1";
+    return {.arguments = {"-"},
+            .folder = job.problem.folder,
+            .input = patched(input),
+            .environment = environment};
+  }
+
+  Reading read(Job const&, Work const&, ProcessResult const& process) const override {
+    JsonNode const output = parse_result(process.output);
+    Sample const sample = read_celer_sim(output);
+    // The rest is large, and holds the host's name and its environment.
+    JsonNode const runner = output["result"]["runner"];
+    Json kept = {{"input", output["input"]}, {"num_steps", runner.find("num_steps")}};
+    if (auto const system = output.find("system")) {
+      kept.update({{"device", system->find("device")}, {"kernels", system->find("kernels")}});
+    }
+    return {sample, parse_result(kept.dump())};
+  }
+
+  std::optional<std::string> cause(std::string const& output) const override try {
+    return describe_celeritas_exception(JsonNode::parse(output, "")["result"]["exception"]);
+  } catch (InputError const&) {
+    return std::nullopt;
+  }
+
+ private:
+  void examine(Seconds timeout) override {
+    auto const process = run_process(completed({{"--version"}, ".", "", timeout}, entry().program));
+    if (!process.succeeded()) return;
+    std::string const line =
+        process.output.substr(0, std::min<std::size_t>(process.output.find('\n'), 80));
+    record_.build =
+        JsonNode::parse(json_text({{"version", without_private_words(line, {})}}), "its version");
+  }
+};
+
 }  // namespace
 
-void CelerSim::examine(Seconds timeout) {
-  auto const process = run_process(completed({{"--version"}, ".", "", timeout}, entry().program));
-  if (!process.succeeded()) return;
-  std::string const line =
-      process.output.substr(0, std::min<std::size_t>(process.output.find('\n'), 80));
-  build_ =
-      JsonNode::parse(json_text({{"version", without_private_words(line, {})}}), "its version");
-}
-
-std::optional<std::string> CelerSim::limitation(Job const& job) const {
-  if (job.key.mode == "mixed" || needs_geant4(job.key.mode))
-    return fmt::format("celer-sim has no {} mode", job.key.mode);
-  if (job.problem.event_file) return "the celer-sim adapter runs no event files";
-  if (job.geometry.file && job.geometry.file->extension() == ".gz") {
-    return "celer-sim needs the geometry unzipped";
-  }
-  try {
-    JsonNode const& input = job.problem.input;
-    input.allow_only({"primaries", "field", "physics", "seed"});
-    input["primaries"].allow_only({"particle", "energy", "position", "direction", "per_event"});
-    if (auto const field = input.find("field")) field->elements();
-    command(job, {1, 0});
-  } catch (InputError const& error) {
-    return "celer-sim cannot run this: " +
-           without_private_paths(error.what(), {job.problem.folder});
-  }
-  return std::nullopt;
-}
-
-Command CelerSim::command(Job const& job, Work const& work) const {
-  Json const& problem = job.problem.input.value();
-  bool const device = job.key.mode != cpu_mode;
-  // On a CPU each thread takes whole events. On a GPU they are merged.
-  std::int64_t const threads = device ? 1 : job.division.cores;
-  std::int64_t const per_thread = (work.primaries + threads - 1) / threads;
-  Json input = {{"geometry_file", job.geometry.file->string()},
-                {"primary_options", primary_options(job.problem.input["primaries"])},
-                {"physics_options", physics_options(job.problem.input)},
-                {"seed", problem.value("seed", Json(1))},
-                {"use_device", device},
-                {"merge_events", device},
-                {"action_times", job.key.mode == "gpu+sync"},
-                {"write_track_counts", false},
-                {"write_step_times", false},
-                {"num_track_slots", device ? 1 << 20 : 4096 * threads},
-                {"initializer_capacity", device ? 1 << 26 : (1 << 20) * threads},
-                {"max_steps", 1 << 21},
-                {"secondary_stack_factor", 2.0},
-                {"brem_combined", false}};
-  input["primary_options"].update({{"num_events", threads}, {"primaries_per_event", per_thread}});
-  if (Json const field = problem.value("field", Json());
-      !field.is_null() && field != Json{0, 0, 0}) {
-    input.update({{"field", field}, {"field_options", {{"max_substeps", 1000}}}});
-  }
-  Environment environment = {{"OMP_NUM_THREADS", std::to_string(threads)}};
-  if (!device) environment["CELER_DISABLE_DEVICE"] = "1";
-  return {.arguments = {"-"},
-          .folder = job.problem.folder,
-          .input = patched(input),
-          .environment = environment};
-}
-
-Reading CelerSim::read(Job const&, Work const&, ProcessResult const& process) const {
-  JsonNode const output = parse_result(process.output);
-  Sample const sample = read_celer_sim(output);
-  // The rest is large, and holds the host's name and its environment.
-  JsonNode const runner = output["result"]["runner"];
-  Json kept = {{"input", output["input"]}, {"num_steps", runner.find("num_steps")}};
-  if (auto const system = output.find("system")) {
-    kept.update({{"device", system->find("device")}, {"kernels", system->find("kernels")}});
-  }
-  return {sample, JsonNode::parse(kept.dump(), "the engine's result")};
-}
-
-std::optional<std::string> CelerSim::cause(std::string const& output) const try {
-  return describe_celeritas_exception(JsonNode::parse(output, "")["result"]["exception"]);
-} catch (InputError const&) {
-  return std::nullopt;
+std::unique_ptr<Engine> make_celer_sim(EngineEntry const& entry) {
+  return std::make_unique<CelerSim>(entry);
 }
 
 JsonNode celer_sim_beam(JsonNode const& output) {
@@ -158,8 +168,8 @@ Sample read_celer_sim(JsonNode const& output) {
     throw InputError("{}", describe_celeritas_exception(*exception));
   }
   JsonNode const runner = result["runner"];
-  if (auto const aborted = runner.find("num_aborted"); aborted && sum_of(*aborted) > 0) {
-    throw InputError("{} tracks were left unfinished", sum_of(*aborted));
+  if (auto const aborted = runner.find("num_aborted"); aborted && count_in(*aborted) > 0) {
+    throw InputError("{} tracks were left unfinished", count_in(*aborted));
   }
   JsonNode const beam = celer_sim_beam(output);
   JsonNode const time = runner["time"];

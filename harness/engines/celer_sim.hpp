@@ -4,20 +4,6 @@
 
 namespace bench {
 
-/// Drives Celeritas's `celer-sim` with the settings of that project's regression suite.
-class CelerSim : public Engine {
- public:
-  using Engine::Engine;
-
-  std::optional<std::string> limitation(Job const& job) const override;
-  Command command(Job const& job, Work const& work) const override;
-  Reading read(Job const& job, Work const& work, ProcessResult const& process) const override;
-  std::optional<std::string> cause(std::string const& output) const override;
-
- private:
-  void examine(Seconds timeout) override;
-};
-
 /// The part of an output that has `num_events` and `primaries_per_event`.
 JsonNode celer_sim_beam(JsonNode const& output);
 

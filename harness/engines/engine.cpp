@@ -4,19 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engines/celer_sim.hpp"
-#include "engines/google_benchmark.hpp"
-#include "engines/plain_command.hpp"
-#include "engines/shower_sim.hpp"
 #include "support/error.hpp"
 
 namespace bench {
 namespace {
-
-template<class Kind>
-std::unique_ptr<Engine> make_adapter(EngineEntry const& entry) {
-  return std::make_unique<Kind>(entry);
-}
 
 struct AdapterRow {
   std::unique_ptr<Engine> (*make)(EngineEntry const&);
@@ -28,18 +19,12 @@ struct AdapterRow {
 
 /// In the order of `Adapter`.
 std::array<AdapterRow, adapter_names.size()> const adapters = {
-    {{make_adapter<ShowerSim>},
-     {make_adapter<CelerSim>, "orange", "double", {"cpu", "gpu", "gpu+sync"}},
-     {make_adapter<GoogleBenchmark>, not_applicable, not_applicable, {"cpu"}},
-     {make_adapter<PlainCommand>, not_applicable, not_applicable, {"cpu"}}}};
+    {{make_shower_sim},
+     {make_celer_sim, "orange", "double", {"cpu", "gpu", "gpu+sync"}},
+     {make_google_benchmark, not_applicable, not_applicable, {"cpu"}},
+     {make_plain_command, not_applicable, not_applicable, {"cpu"}}}};
 
 }  // namespace
-
-EngineRecord Engine::record() const {
-  return {entry_.name, std::string(adapter_names[static_cast<int>(entry_.adapter)]),
-          build_,      sha256_,
-          geant4_,     geant4_build_};
-}
 
 std::vector<Problem const*> Engine::problems(std::vector<Problem> const& catalogue) const {
   std::vector<Problem const*> own;
@@ -56,7 +41,7 @@ void Engine::prepare(Seconds timeout) {
   if (::access(program.c_str(), X_OK) != 0 || std::filesystem::is_directory(program)) {
     throw InputError("{}: no program to run there; build it, or give --engine", program.string());
   }
-  sha256_ = sha256(read_program(program));
+  record_.sha256 = sha256(read_program(program));
   examine(std::min(timeout, Seconds(30)));
 }
 

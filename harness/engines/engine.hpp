@@ -50,15 +50,17 @@ struct Reading {
 /// Adapts a program to the harness: it says how to start it, and how to read what it prints.
 class Engine {
  public:
-  explicit Engine(EngineEntry entry) : entry_(std::move(entry)) {}
+  explicit Engine(EngineEntry entry)
+      : record_{entry.name, std::string(adapter_names[static_cast<int>(entry.adapter)]), {}},
+        entry_(std::move(entry)) {}
   virtual ~Engine() = default;
 
   EngineEntry const& entry() const { return entry_; }
-  EngineRecord record() const;
+  EngineRecord const& record() const { return record_; }
 
   /// Asks the program about itself. Throws `InputError` if there is no such program.
   void prepare(Seconds timeout);
-  bool is_prepared() const { return sha256_.has_value(); }
+  bool is_prepared() const { return record_.sha256.has_value(); }
 
   /// Whether it runs the catalogue's problems. If not, it has its own once it is prepared, and goes
   /// by `Work::seconds`.
@@ -77,7 +79,7 @@ class Engine {
   virtual std::int64_t work_unit(Job const& /*job*/) const { return 1; }
 
   /// Why it cannot run a job, if it cannot.
-  virtual std::optional<std::string> limitation(Job const& job) const = 0;
+  virtual std::optional<std::string> limitation(Job const& /*job*/) const { return std::nullopt; }
 
   /// The arguments after the entry's own, the input, and what it needs of the environment.
   virtual Command command(Job const& job, Work const& work) const = 0;
@@ -99,18 +101,15 @@ class Engine {
   Command completed(Command command, Path const& program) const;
 
  protected:
-  virtual void examine(Seconds timeout) = 0;
+  virtual void examine(Seconds /*timeout*/) {}
 
   /// The entry's `input` merged into the adapter's.
   std::string patched(Json input) const;
 
-  std::optional<JsonNode> build_;
-  std::optional<std::string> geant4_;
-  std::optional<std::string> geant4_build_;
+  EngineRecord record_;
 
  private:
   EngineEntry entry_;
-  std::optional<std::string> sha256_;
 };
 
 /// A text that a program has printed, as JSON. Throws `InputError`.
@@ -120,5 +119,11 @@ inline JsonNode parse_result(std::string_view text) {
 
 /// The entry's adapter, with its defaults filled in.
 std::unique_ptr<Engine> make_engine(EngineEntry entry);
+
+// The adapters, each in the file of its name.
+std::unique_ptr<Engine> make_shower_sim(EngineEntry const& entry);
+std::unique_ptr<Engine> make_celer_sim(EngineEntry const& entry);
+std::unique_ptr<Engine> make_google_benchmark(EngineEntry const& entry);
+std::unique_ptr<Engine> make_plain_command(EngineEntry const& entry);
 
 }  // namespace bench

@@ -1,14 +1,46 @@
 #include "engines/execute.hpp"
 
 #include <csignal>
-#include <nlohmann/json.hpp>
 
-#include "engines/ranks.hpp"
 #include "support/error.hpp"
 #include "support/privacy.hpp"
 
 namespace bench {
 namespace {
+
+/// Why `mpirun` or `srun` failed. They bury the cause in text of their own, which names hosts; the
+/// message has none. It is `unsupported` if MPI cannot be used here at all.
+Failure diagnose_ranks(ProcessResult const& process, std::string const& launcher) {
+  std::string const& log = process.log;
+  auto const line_from = [&](std::string_view words) {
+    std::size_t const start = std::min(log.find(words), log.size());
+    return log.substr(start, std::min<std::size_t>(log.find('\n', start) - start, 400));
+  };
+  if (process.ending != Ending::exited) {
+    ProcessResult const bare{process.ending, process.code, "", ""};
+    return {process.ending == Ending::timed_out ? Status::timeout : Status::failed,
+            bare.describe()};
+  }
+  if (process.code == 127 && log.starts_with(launcher + ": No such file")) {
+    return {Status::unsupported, "there is no " + launcher + "; install MPI, or give --mpirun"};
+  }
+  if (!line_from("attempt to run as root").empty()) {
+    return {Status::unsupported,
+            "Open MPI refuses to run as the superuser; see docs/guides/scale.md"};
+  }
+  if (auto const line = line_from("MPI is not available"); !line.empty()) {
+    return {Status::unsupported, line};
+  }
+  if (auto const line = line_from("shower-sim: rank "); !line.empty()) {
+    return {lacks_memory(line) ? Status::out_of_memory : Status::failed, line};
+  }
+  // As a shell does, both give 128 and the number of the signal that ended a rank.
+  if (process.code > 128 && process.code <= 128 + 64) {
+    ProcessResult const rank{Ending::signalled, process.code - 128, "", ""};
+    return {Status::failed, "a rank was ended by " + rank.describe()};
+  }
+  return {Status::failed, fmt::format("{} ended with exit code {}", launcher, process.code)};
+}
 
 Failure diagnose(ProcessResult const& process, Job const& job) {
   Engine const& engine = *job.engine;
@@ -24,10 +56,8 @@ Failure diagnose(ProcessResult const& process, Job const& job) {
 
 FailedProcess evidence(Command const& command, ProcessResult const& process,
                        std::vector<Path> const& folders) {
-  FailedProcess failed{{}, std::nullopt, without_private_words(process.log, folders)};
-  for (std::string const& word : command.arguments) {
-    failed.command.push_back(without_private_words(word, folders));
-  }
+  auto const hidden = [&](std::string const& text) { return without_private_words(text, folders); };
+  FailedProcess failed{list_of(command.arguments, hidden), std::nullopt, hidden(process.log)};
   if (!command.input.empty()) {
     failed.input = JsonNode::parse(without_private_paths(command.input, folders), "the input");
   }
@@ -36,13 +66,7 @@ FailedProcess evidence(Command const& command, ProcessResult const& process,
 
 }  // namespace
 
-double Success::seconds() const {
-  double sum = 0;
-  for (Sample const& sample : samples) sum += sample.transport_seconds;
-  return sum / samples.size();
-}
-
-Outcome execute(Job const& job, Work const& work, Seconds timeout,
+Success execute(Job const& job, Work const& work, Seconds timeout,
                 std::function<void()> const& meanwhile) {
   Engine const& engine = *job.engine;
   Command common = engine.completed(engine.command(job, work), engine.program_for(job));
@@ -65,7 +89,7 @@ Outcome execute(Job const& job, Work const& work, Seconds timeout,
   };
   for (ProcessResult const& process : processes) {
     if (process.succeeded() || process.ending == Ending::abandoned) continue;
-    return fail(process, diagnose(process, job));
+    throw fail(process, diagnose(process, job));
   }
   std::optional<Success> success;
   for (ProcessResult& process : processes) {
@@ -77,7 +101,7 @@ Outcome execute(Job const& job, Work const& work, Seconds timeout,
       if (!success) success = {{}, reading.result};
       success->samples.push_back(reading.sample);
     } catch (InputError const& error) {
-      return fail(process, {Status::failed, error.what()});
+      throw fail(process, {Status::failed, error.what()});
     }
   }
   return *success;

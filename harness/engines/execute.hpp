@@ -1,7 +1,5 @@
 #pragma once
 
-#include <variant>
-
 #include "engines/engine.hpp"
 
 namespace bench {
@@ -11,7 +9,7 @@ struct Success {
   JsonNode result;              ///< Of the first.
 
   /// The transport time, averaged over the instances.
-  double seconds() const;
+  double seconds() const { return sum_of(samples, &Sample::transport_seconds) / samples.size(); }
 };
 
 struct Failure {
@@ -20,12 +18,9 @@ struct Failure {
   std::optional<FailedProcess> process{};
 };
 
-/// It holds no private path.
-using Outcome = std::variant<Success, Failure>;
-
 /// Runs each instance of a job in a process of its own, all at once. `meanwhile` is called several
-/// times a second.
-Outcome execute(Job const& job, Work const& work, Seconds timeout,
+/// times a second. Throws a `Failure`. Neither that nor the success holds a private path.
+Success execute(Job const& job, Work const& work, Seconds timeout,
                 std::function<void()> const& meanwhile = {});
 
 /// On the slot's cores and card.

@@ -1,33 +1,18 @@
-#include "engines/google_benchmark.hpp"
-
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <cmath>
 #include <set>
 #include <sstream>
 
+#include "engines/engine.hpp"
 #include "support/error.hpp"
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
 
 /// A POSIX extended regular expression that matches only this name.
 std::string pattern_for(std::string_view name) {
-  constexpr std::string_view special = R"(.[\()*+?{|^$)";
-  std::string pattern = "^";
-  for (char const letter : name) {
-    if (special.find(letter) != special.npos) pattern += '\\';
-    pattern += letter;
-  }
-  return pattern + "$";
-}
-
-Words lines_of(std::string const& text) {
-  Words lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) {
-    if (!line.empty()) lines.push_back(line);
-  }
-  return lines;
+  return "^" + escaped(name, R"(.[\()*+?{|^$)") + "$";
 }
 
 /// The library writes a counter that is not finite as a bare word.
@@ -74,71 +59,89 @@ double seconds_of(JsonNode const& run) {
   return run["real_time"].positive_number() * std::pow(1e-3, run["time_unit"].one_of(units));
 }
 
+/// Drives any Google Benchmark program. Each benchmark is a problem, and an iteration a primary.
+class GoogleBenchmark : public Engine {
+ public:
+  using Engine::Engine;
+
+  bool simulates_showers() const override { return false; }
+  std::vector<Problem const*> problems(std::vector<Problem> const&) const override {
+    return Engine::problems(benchmarks_);
+  }
+  Command command(Job const& job, Work const& work) const override {
+    return {.arguments = {"--benchmark_filter=" + pattern_for(job.problem.name),
+                          "--benchmark_format=json", "--benchmark_out_format=json",
+                          fmt::format("--benchmark_out={}", side_output_file),
+                          fmt::format("--benchmark_min_time={:g}", work.seconds)},
+            .folder = entry().folder,
+            .has_side_output = true};
+  }
+
+  Reading read(Job const&, Work const&, ProcessResult const& process) const override {
+    JsonNode const report = report_of(process);
+    JsonNode const runs = report["benchmarks"];
+    Sample sample;
+    Sample aggregate;
+    for (JsonNode const& run : runs.elements()) {
+      for (std::string const key : {"error_message", "skip_message"}) {
+        if (auto const message = run.optional_text(key)) throw InputError("{}", *message);
+      }
+      bool const is_aggregate = run.optional_text("run_type") == "aggregate";
+      if (is_aggregate && run.optional_text("aggregate_name") != "mean") continue;
+      // An aggregate's count is of repetitions, but its time is still that of an iteration.
+      Sample& sum = is_aggregate ? aggregate : sample;
+      std::int64_t const iterations = run["iterations"].integer(1);
+      sum.threads = run.optional_count("threads");
+      std::int64_t const sharing = has_time_of_one_thread(report) ? sum.threads.value_or(1) : 1;
+      sum.primaries += iterations;
+      sum.transport_seconds += iterations * seconds_of(run) / std::max<std::int64_t>(sharing, 1);
+    }
+    if (sample.primaries == 0) sample = aggregate;
+    if (sample.primaries == 0) runs.fail("it holds no timed run");
+    // The rest is the context, which holds the host's name.
+    return {sample, runs};
+  }
+
+ private:
+  void examine(Seconds timeout) override {
+    auto const list = [&](Words arguments) {
+      arguments.insert(arguments.begin(), "--benchmark_list_tests=true");
+      return run_process(completed({arguments, entry().folder, "", timeout}, entry().program));
+    };
+    ProcessResult const process = list({});
+    Words names = process.succeeded() ? lines_of(process.output) : Words();
+    // What it prints when nothing matches is its own, though a date in that may have moved on.
+    auto const shape = [](std::string line) {
+      std::erase_if(line, [](unsigned char letter) { return std::isdigit(letter); });
+      return line;
+    };
+    ProcessResult const none = list({"--benchmark_filter=^$"});
+    for (std::string const& line :
+         none.output == process.output ? Words() : lines_of(none.output)) {
+      auto own = std::ranges::find(names, line);
+      if (own == names.end()) own = std::ranges::find(names, shape(line), shape);
+      if (own != names.end()) names.erase(own);
+    }
+    for (std::set<std::string> seen; std::string const& name : names) {
+      if (!seen.insert(name).second) {
+        throw InputError("{}: two benchmarks are named '{}'; give each a name of its own",
+                         entry().program.string(), name);
+      }
+      benchmarks_.push_back(own_problem(name, "A benchmark of " + entry().name));
+    }
+    if (benchmarks_.empty()) {
+      throw InputError("{}: it lists no benchmarks ({})", entry().program.string(),
+                       process.describe());
+    }
+  }
+
+  std::vector<Problem> benchmarks_;
+};
+
 }  // namespace
 
-void GoogleBenchmark::examine(Seconds timeout) {
-  auto const list = [&](Words arguments) {
-    arguments.insert(arguments.begin(), "--benchmark_list_tests=true");
-    return run_process(completed({arguments, entry().folder, "", timeout}, entry().program));
-  };
-  ProcessResult const process = list({});
-  Words names = process.succeeded() ? lines_of(process.output) : Words();
-  // What it prints when nothing matches is its own, though a date in that may have moved on.
-  auto const shape = [](std::string line) {
-    std::erase_if(line, [](unsigned char letter) { return std::isdigit(letter); });
-    return line;
-  };
-  ProcessResult const none = list({"--benchmark_filter=^$"});
-  for (std::string const& line : none.output == process.output ? Words() : lines_of(none.output)) {
-    auto own = std::ranges::find(names, line);
-    if (own == names.end()) own = std::ranges::find(names, shape(line), shape);
-    if (own != names.end()) names.erase(own);
-  }
-  for (std::set<std::string> seen; std::string const& name : names) {
-    if (!seen.insert(name).second) {
-      throw InputError("{}: two benchmarks are named '{}'; give each a name of its own",
-                       entry().program.string(), name);
-    }
-    benchmarks_.push_back(own_problem(name, "A benchmark of " + entry().name));
-  }
-  if (benchmarks_.empty()) {
-    throw InputError("{}: it lists no benchmarks ({})", entry().program.string(),
-                     process.describe());
-  }
-}
-
-Command GoogleBenchmark::command(Job const& job, Work const& work) const {
-  return {.arguments = {"--benchmark_filter=" + pattern_for(job.problem.name),
-                        "--benchmark_format=json", "--benchmark_out_format=json",
-                        fmt::format("--benchmark_out={}", side_output_file),
-                        fmt::format("--benchmark_min_time={:g}", work.seconds)},
-          .folder = entry().folder,
-          .has_side_output = true};
-}
-
-Reading GoogleBenchmark::read(Job const&, Work const&, ProcessResult const& process) const {
-  JsonNode const report = report_of(process);
-  JsonNode const runs = report["benchmarks"];
-  Sample sample;
-  Sample aggregate;
-  for (JsonNode const& run : runs.elements()) {
-    for (std::string const key : {"error_message", "skip_message"}) {
-      if (auto const message = run.optional_text(key)) throw InputError("{}", *message);
-    }
-    bool const is_aggregate = run.optional_text("run_type") == "aggregate";
-    if (is_aggregate && run.optional_text("aggregate_name") != "mean") continue;
-    // An aggregate's count is of repetitions, but its time is still that of an iteration.
-    Sample& sum = is_aggregate ? aggregate : sample;
-    std::int64_t const iterations = run["iterations"].integer(1);
-    sum.threads = run.optional_count("threads");
-    std::int64_t const sharing = has_time_of_one_thread(report) ? sum.threads.value_or(1) : 1;
-    sum.primaries += iterations;
-    sum.transport_seconds += iterations * seconds_of(run) / std::max<std::int64_t>(sharing, 1);
-  }
-  if (sample.primaries == 0) sample = aggregate;
-  if (sample.primaries == 0) runs.fail("it holds no timed run");
-  // The rest is the context, which holds the host's name.
-  return {sample, runs};
+std::unique_ptr<Engine> make_google_benchmark(EngineEntry const& entry) {
+  return std::make_unique<GoogleBenchmark>(entry);
 }
 
 }  // namespace bench

@@ -1,47 +1,22 @@
 #pragma once
 
-#include <vector>
-
 #include "engines/engine.hpp"
 
 namespace bench {
 
-/// Drives `shower-sim`, or any program that takes its input and gives its result. The Geant4 modes
-/// go to the `shower-g4` beside it.
-class ShowerSim : public Engine {
- public:
-  using Engine::Engine;
+/// Work as the engine's input has it: events from a gun, or passes over a file of events.
+struct Workload {
+  std::int64_t batches = 0;    ///< The gun's events, or the passes.
+  std::int64_t per_batch = 0;  ///< Primaries.
 
-  std::vector<Case> cases(Problem const& problem, std::string const& mode, Choices const& chosen,
-                          Selection const& selection) const override;
-  Path program_for(Job const& job) const override;
-  std::int64_t work_unit(Job const& job) const override;
-  std::optional<std::string> limitation(Job const& job) const override;
-  Command command(Job const& job, Work const& work) const override;
-  Reading read(Job const& job, Work const& work, ProcessResult const& process) const override;
-  bool has_declined(Job const& job, ProcessResult const& process) const override;
-
- private:
-  /// What a program can do.
-  struct Abilities {
-    Words modes;
-    Choices choices;
-  };
-
-  void examine(Seconds timeout) override;
-
-  /// Those that the system file gives this engine.
-  Choices own_choices() const;
-
-  bool is_for_own_program(Job const& job) const;
-
-  /// Takes a program's abilities and its Geant4's version, and returns its build. One that cannot
-  /// describe itself keeps those that it is expected to have, so that a broken build is on
-  /// record as such.
-  std::optional<JsonNode> ask(Path const& program, Seconds timeout, Abilities& abilities);
-
-  Abilities own_;
-  std::optional<Abilities> geant4_abilities_;  ///< Those of `shower-g4`, if it is there.
+  std::int64_t primaries() const { return batches * per_batch; }
 };
+
+/// The program that runs the Geant4 modes. It lies beside `shower-sim`, where Geant4 was found.
+inline constexpr char geant4_program_name[] = "shower-g4";
+
+inline Path geant4_program_beside(Path const& engine) {
+  return engine.parent_path() / geant4_program_name;
+}
 
 }  // namespace bench

@@ -1,12 +1,11 @@
 #include "gate/comment.hpp"
 
-#include <fmt/ranges.h>
-
 #include <set>
 #include <sstream>
 
 #include "support/error.hpp"
 #include "support/table.hpp"
+#include "support/words.hpp"
 #include "verdicts/formats.hpp"
 
 namespace bench {
@@ -21,14 +20,12 @@ Trailer parse_trailer(std::string const& text) {
   Trailer trailer;
   std::istringstream words(text);
   for (std::string word; words >> word;) {
-    std::set<std::string> names;
-    std::istringstream parts(word);
-    for (std::string part; std::getline(parts, part, ',');) names.insert(part);
+    Words const names = split(word, ',');
     auto const is_aspect = [](std::string const& name) {
-      return std::ranges::count(aspects, name, &Aspect::name) > 0;
+      return contains(aspects, name, &Aspect::name);
     };
     if (trailer.globs.empty() && std::ranges::all_of(names, is_aspect)) {
-      trailer.names.merge(names);
+      trailer.names.insert(names.begin(), names.end());
     } else {
       trailer.globs.push_back(word);
     }
@@ -119,7 +116,7 @@ std::string gate_comment(Judgement const& judgement, std::string const& range) {
   if (!remarks.empty()) text += remarks + "\n";
   if (!acceptable.empty()) {
     text += fmt::format("If that is intended, end a commit's message with `{}: {}`.\n",
-                        accept_trailer, fmt::join(acceptable, ","));
+                        accept_trailer, joined(acceptable, ","));
   }
   return text;
 }

@@ -2,7 +2,6 @@
 
 #include "gate/work_trials.hpp"
 #include "runner/measure.hpp"
-#include "runner/pairs.hpp"
 #include "verdicts/kernels.hpp"
 #include "verdicts/memory.hpp"
 #include "verdicts/physics.hpp"

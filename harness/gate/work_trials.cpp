@@ -1,7 +1,5 @@
 #include "gate/work_trials.hpp"
 
-#include <fmt/ranges.h>
-
 #include "verdicts/work.hpp"
 
 namespace bench {
@@ -33,7 +31,7 @@ Verdict WorkTrials::judge(Job const& job) try {
                             : fmt::format("{} (+{:.1f}%)", name, 100 * growth / before));
   }
   if (!functions.empty())
-    verdict.message = fmt::format("it takes more instructions, in {}", fmt::join(functions, ", "));
+    verdict.message = fmt::format("it takes more instructions, in {}", joined(functions, ", "));
   return verdict;
 } catch (Failure const& failure) {
   return {.message = failure.message};

@@ -1,10 +1,9 @@
 #include "import/celeritas.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <variant>
 
 #include "engines/celer_sim.hpp"
 #include "engines/execute.hpp"
@@ -35,13 +34,6 @@ bool is_json_file(Path const& file) {
   return (file.extension() == ".gz" ? file.stem() : file).extension() == ".json";
 }
 
-std::vector<Path> sorted_entries(Path const& folder) {
-  std::error_code no_folder;
-  std::vector<Path> entries(std::filesystem::directory_iterator(folder, no_folder), {});
-  std::ranges::sort(entries);
-  return entries;
-}
-
 Case read_name(JsonNode const& triple) {
   auto const parts = triple.elements();
   auto const can_name_file = [](JsonNode const& part) { return is_file_name(part.text()); };
@@ -68,7 +60,7 @@ Failure failure_of(JsonNode const& record, std::optional<std::string> cause) {
   for (std::string& line : record.texts("stderr")) lines.push_back(std::move(line));
   std::erase(lines, "");
   if (!cause) cause = lines.empty() ? "it failed, and left no message" : lines.back();
-  std::string log = without_folders(fmt::format("{}\n", fmt::join(lines, "\n")));
+  std::string log = without_folders(fmt::format("{}\n", joined(lines, "\n")));
   log.erase(0, log.size() - std::min<std::size_t>(log.size(), 16384));
   return {lacks_memory(*cause + log) ? Status::out_of_memory : Status::failed,
           without_folders(*cause), FailedProcess{{}, std::nullopt, log}};
@@ -140,7 +132,7 @@ class Reader {
   /// A case's folder has a file for each instance. They alone name the GPU.
   void read_outputs(Path const& folder) {
     std::optional<Recorded> recorded;
-    for (Path const& file : sorted_entries(folder)) {
+    for (Path const& file : entries_in(folder)) {
       if (!is_json_file(file) ||
           !std::isdigit(static_cast<unsigned char>(file.filename().string()[0])))
         continue;
@@ -195,7 +187,7 @@ class Reader {
       instances = std::max(instances, recorded.instances.size());
       cores = std::max<int>(cores, recorded.events);
       has_gpu = has_gpu || recorded.key.mode.starts_with("gpu");
-      if (std::ranges::count(modes, recorded.key.mode) == 0) modes.push_back(recorded.key.mode);
+      if (!contains(modes, recorded.key.mode)) modes.push_back(recorded.key.mode);
       add_engine(recorded, run.header.engines);
     }
     cores = hints.cores.value_or(cores);
@@ -265,7 +257,7 @@ class Reader {
 
 ImportedRun read_celeritas_results(Path const& folder, MachineHints const& hints) {
   Reader reader;
-  auto const entries = sorted_entries(folder);
+  auto const entries = entries_in(folder);
   auto const is_named = [](Path const& file, std::string const& name) {
     return file.filename() == name || file.filename() == name + ".gz";
   };

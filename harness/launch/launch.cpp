@@ -30,11 +30,7 @@ struct Relay {
 };
 
 /// Slurm reads `%` in a file's name as a pattern.
-std::string slurm_file(Path const& file) {
-  std::string text;
-  for (char const letter : file.string()) text.append(letter == '%' ? 2 : 1, letter);
-  return text;
-}
+std::string slurm_file(Path const& file) { return replaced(file, "%", "%%"); }
 
 /// A network disk shows what another node has written only after a while.
 void wait_for_files(Path const& folder, std::ptrdiff_t count) {

@@ -1,13 +1,10 @@
 #include "launch/source_tree.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cstdlib>
-#include <sstream>
 
 #include "catalog/detect.hpp"
-#include "engines/geant4_program.hpp"
+#include "engines/shower_sim.hpp"
 #include "runner/turn.hpp"
 #include "support/error.hpp"
 #include "support/words.hpp"
@@ -23,12 +20,6 @@ std::string git(Path const& folder, Words words) {
   if (!process.succeeded())
     throw InputError("{}: git {}: {}", folder.string(), verb, process.describe());
   return process.output.substr(0, process.output.find_last_not_of('\n') + 1);
-}
-
-Environment build_environment() {
-  char const* const path = std::getenv("PATH");
-  // NVIDIA's packages leave nvcc off the path.
-  return {{"PATH", std::string(path ? path : "/usr/bin:/bin") + ":/usr/local/cuda/bin"}};
 }
 
 }  // namespace
@@ -56,15 +47,18 @@ Recipe Recipe::from_options(std::vector<std::string> const& lines, std::string c
 }
 
 Path Recipe::build(Path const& tree) const {
+  char const* const given = std::getenv("PATH");
+  // NVIDIA's packages leave nvcc off the path.
+  std::string const path = std::string(given ? given : "/usr/bin:/bin") + ":/usr/local/cuda/bin";
   for (Words const& words : commands) {
     ProcessResult const process = run_process({.arguments = words,
                                                .folder = tree,
                                                .timeout = std::chrono::hours(4),
-                                               .environment = build_environment(),
+                                               .environment = {{"PATH", path}},
                                                .streams = Streams::merged});
     if (process.succeeded()) continue;
     throw BuildFailure(
-        fmt::format("the build failed at '{}' ({})", fmt::join(words, " "), process.describe()),
+        fmt::format("the build failed at '{}' ({})", joined(words, " "), process.describe()),
         process.log);
   }
   if (std::filesystem::is_regular_file(tree / program)) return tree / program;
@@ -109,14 +103,9 @@ std::pair<std::string, std::string> SourceTree::branch(std::string const& range)
 
 Words SourceTree::trailers(std::string const& key, std::string const& base,
                            std::string const& head) const {
-  std::istringstream lines(
+  return lines_of(
       git(repository_, {"log", fmt::format("--format=%(trailers:key={},valueonly,unfold)", key),
                         base + ".." + head}));
-  Words values;
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.empty()) values.push_back(line);
-  }
-  return values;
 }
 
 std::vector<std::string> SourceTree::commits(std::string const& range) const {
@@ -124,10 +113,9 @@ std::vector<std::string> SourceTree::commits(std::string const& range) const {
   if (good == bad || git(repository_, {"merge-base", good, bad}) != good) {
     throw InputError("{}: the good commit must come before the bad one", range);
   }
-  std::vector<std::string> all = {good};
-  std::istringstream lines(git(repository_, {"rev-list", "--first-parent", "--ancestry-path",
-                                             "--reverse", good + ".." + bad}));
-  for (std::string commit; std::getline(lines, commit);) all.push_back(commit);
+  Words all = lines_of(git(repository_, {"rev-list", "--first-parent", "--ancestry-path",
+                                         "--reverse", good + ".." + bad}));
+  all.insert(all.begin(), good);
   if (all.back() != bad) all.push_back(bad);
   return all;
 }

@@ -1,6 +1,6 @@
 #include "profile/bounds.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -26,8 +26,7 @@ std::string awaited_by(std::string const& stall) {
       {"not_selected", "their turn"},
       {"short_scoreboard", "special functions, shuffles or constants"},
       {"wait", "the results of earlier instructions"}};
-  auto const found = meanings.find(stall);
-  return found == meanings.end() ? stall : found->second;
+  return meanings.contains(stall) ? meanings.at(stall) : stall;
 }
 
 Words aggravations(Counters const& counters, bool is_latency) {

@@ -1,13 +1,12 @@
 #include "profile/counters.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
 #include <sstream>
 
 #include "support/error.hpp"
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
@@ -57,21 +56,19 @@ struct Launches {
   std::vector<std::map<std::string, double>> rows;
 
   static double value(std::map<std::string, double> const& row, std::string const& metric) {
-    auto const found = row.find(metric);
-    return found == row.end() ? NAN : found->second;
+    return row.contains(metric) ? row.at(metric) : NAN;
   }
 
   double sum(std::string const& metric) const {
-    double total = 0;
-    for (auto const& row : rows) total += value(row, metric);
-    return total;
+    return sum_of(rows, [&](auto const& row) { return value(row, metric); });
   }
 
   /// Over their time.
   double mean(std::string const& metric) const {
-    double total = 0;
-    for (auto const& row : rows) total += value(row, metric) * value(row, duration);
-    return total / sum(duration);
+    auto const weighted = [&](auto const& row) {
+      return value(row, metric) * value(row, duration);
+    };
+    return sum_of(rows, weighted) / sum(duration);
   }
 
   double seconds() const { return sum(duration) / 1e9; }
@@ -145,16 +142,15 @@ Words counter_options() {
   // clang-format off
   return {"--clock-control", "none", "--csv", "--page", "raw", "--print-units", "base",
           "--print-kernel-base", "mangled", "--apply-rules", "no", "--section", "WarpStateStats",
-          "--metrics", fmt::to_string(fmt::join(metrics, ","))};
+          "--metrics", joined(metrics, ",")};
   // clang-format on
 }
 
 std::map<std::string, Counters> read_counters(std::string const& output) {
   std::map<std::string, Launches> kernels;
   Words header;
-  std::istringstream lines(output);
   int number = 0;
-  for (std::string line; std::getline(lines, line);) {
+  for (std::string const& line : split(output, '\n')) {
     ++number;
     if (header.empty() && line.starts_with(R"("ID",)")) header = quoted_fields(line);
     // The profiler's messages and the engine's result are in between.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "runner/meter.hpp"
-#include "runner/pairs.hpp"
 #include "runner/sizing.hpp"
 #include "support/error.hpp"
 #include "support/privacy.hpp"
@@ -45,7 +44,7 @@ struct Pass {
 Pass run_pass(ProfilePlan const& plan, Job const& job) {
   if (auto const obstacle = find_obstacle(job)) throw *obstacle;
   note("tracing {}", job.key.name());
-  Pass pass{require_success(execute_metered(plan.traced(job), plan.work, plan.time_left()))};
+  Pass pass{execute_metered(plan.traced(job), plan.work, plan.time_left())};
   try {
     pass.trace = load_trace(plan.trace_of(job));
   } catch (InputError const& error) {
@@ -56,14 +55,13 @@ Pass run_pass(ProfilePlan const& plan, Job const& job) {
 
 std::vector<KernelProfile> rank_kernels(ActionSeconds const& times,
                                         std::vector<KernelNeeds> const& needs) {
-  double total = 0;
-  for (auto const& [name, seconds] : times) total += std::max(seconds, 0.0);
+  double const total = sum_of(times, [](auto const& each) { return std::max(each.second, 0.0); });
   std::vector<KernelProfile> kernels;
   for (auto const& [name, seconds] : times) {
     if (seconds <= 0) continue;
     kernels.push_back({name, seconds, seconds / total});
-    auto const found = std::ranges::find(needs, name, &KernelNeeds::name);
-    if (found != needs.end()) kernels.back().needs = *found;
+    if (auto const* const own = find_by(needs, name, &KernelNeeds::name))
+      kernels.back().needs = *own;
   }
   std::ranges::stable_sort(kernels, std::greater(), &KernelProfile::seconds);
   return kernels;
@@ -105,7 +103,7 @@ Path ProfilePlan::trace_of(Job const& pass) const {
 
 std::int64_t size_for_profile(ProfilePlan const& plan, double seconds) {
   auto const run = [&](Work const& work) {
-    return require_success(execute(plan.job, work, plan.time_left())).samples[0];
+    return execute(plan.job, work, plan.time_left()).samples[0];
   };
   note("sizing {}", plan.job.key.name());
   Sample const first = run({plan.job.problem.digest_primaries, 0, true});

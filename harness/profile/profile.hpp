@@ -46,4 +46,9 @@ struct CaseProfile {
   Words gaps{};  ///< Why there are no kernels, or no population.
 };
 
+std::string profile_file_text(CaseProfile const& profile);
+
+/// For a terminal.
+std::string profile_as_text(CaseProfile const& profile);
+
 }  // namespace bench

@@ -1,13 +1,12 @@
 #include "profile/profilers.hpp"
 
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "support/error.hpp"
 #include "support/privacy.hpp"
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
@@ -17,8 +16,8 @@ constexpr std::int64_t kernels_in_a_round = 10;
 
 std::optional<Path> find_program(std::string const& name) {
   char const* const path = std::getenv("PATH");
-  std::istringstream folders(fmt::format("{}:/usr/local/cuda/bin:/opt/rocm/bin", path ? path : ""));
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  std::string const folders = fmt::format("{}:/usr/local/cuda/bin:/opt/rocm/bin", path ? path : "");
+  for (std::string const& folder : split(folders, ':')) {
     Path const file = name.find('/') == name.npos ? Path(folder) / name : Path(name);
     if (::access(file.c_str(), X_OK) == 0 && !std::filesystem::is_directory(file))
       return std::filesystem::absolute(file);
@@ -49,8 +48,7 @@ std::string complaint(ProcessResult const& process, std::string const& otherwise
     return "the driver refuses this user the counters (ERR_NVGPUCTRPERM); run as root, or have "
            "it loaded with NVreg_RestrictProfilingToAdminUsers=0";
   }
-  std::istringstream lines(all);
-  for (std::string line; std::getline(lines, line);) {
+  for (std::string const& line : lines_of(all)) {
     // Of an engine that fails, its own last line says more.
     if (line.starts_with("==ERROR== ") && line.find("returned an error code") == line.npos)
       return line.substr(0, 400);
@@ -128,7 +126,7 @@ Command counters_command(ProfilePlan const& plan, Profiler const& ncu,
   Words const symbols = symbols_of(kernels);
   if (!symbols.empty()) {
     options.insert(options.end(), {"--kernel-name-base", "mangled", "--kernel-name",
-                                   fmt::format("regex:{}", fmt::join(symbols, "|"))});
+                                   fmt::format("regex:{}", joined(symbols, "|"))});
   }
   std::int64_t const each = symbols.empty() ? kernels_in_a_round : std::ssize(symbols);
   options.insert(options.end(), {"--launch-skip", std::to_string(each * round), "--launch-count",

@@ -1,87 +1,82 @@
 #include "results/case_result.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "support/fields.hpp"
 #include "support/process.hpp"
 
 namespace bench {
-namespace {
 
-Sample read_sample(JsonNode const& node) {
-  return {.primaries = node["primaries"].integer(1),
-          .transport_seconds = node["transport_seconds"].positive_number(),
-          .setup_seconds = node.optional_number("setup_seconds"),
-          .wall_seconds = node["wall_seconds"].number(),
-          .digest = node.optional_text("digest"),
-          .threads = node.optional_count("threads"),
-          .host_peak_bytes = node.optional_count("host_peak_bytes"),
-          .device_peak_bytes = node.optional_count("device_peak_bytes"),
-          .actions = read_actions(node),
-          .energy = read_energy(node)};
-}
-
-std::vector<Sample> read_samples(JsonNode const& list) {
-  std::vector<Sample> samples;
-  for (JsonNode const& node : list.elements()) samples.push_back(read_sample(node));
-  return samples;
-}
-
-}  // namespace
-
-static void to_json(Json& json, Sample const& sample) {
-  json = {{"primaries", sample.primaries},
-          {"transport_seconds", sample.transport_seconds},
-          {"setup_seconds", sample.setup_seconds},
-          {"wall_seconds", sample.wall_seconds},
-          {"digest", sample.digest},
-          {"threads", sample.threads},
-          {"host_peak_bytes", sample.host_peak_bytes},
-          {"device_peak_bytes", sample.device_peak_bytes},
-          {"actions", sample.actions},
-          {"energy", sample.energy}};
-}
-
-static void to_json(Json& json, FailedProcess const& process) {
-  json = {{"command", process.command}, {"input", process.input}, {"log", process.log}};
-}
-
-Case read_case(JsonNode const& node) {
-  auto const part = [&](std::string const& key) {
-    std::string text = node[key].text();
-    if (!is_file_name(text)) node[key].fail("expected text that can name a file");
-    return text;
+void fields(Fields& field, Case& key) {
+  auto const file_name = [](JsonNode const& node) {
+    if (!is_file_name(node.text())) node.fail("expected text that can name a file");
+    return node.text();
   };
-  return {node["problem"].text(), part("mode"), part("engine"), part("navigator"),
-          part("precision")};
+  field("problem", key.problem);
+  field("mode", key.mode, file_name);
+  field("engine", key.engine, file_name);
+  field("navigator", key.navigator, file_name);
+  field("precision", key.precision, file_name);
 }
 
-void to_json(Json& json, Case const& key) {
-  json = {{"problem", key.problem},
-          {"engine", key.engine},
-          {"mode", key.mode},
-          {"navigator", key.navigator},
-          {"precision", key.precision}};
+void fact_fields(Fields& field, CaseFacts& facts) {
+  fields(field, facts.key);
+  field("status", facts.status, read_status);
+  field("message", facts.message);
+  field("input_sha256", facts.input_sha256);
+  if (field.source() || facts.bare_input_sha256)
+    field("bare_input_sha256", facts.bare_input_sha256);
+  field("instructions", facts.instructions);
+  field.may_lack("settings", facts.settings, read_settings);
 }
+
+static void fields(Fields& field, Sample& sample) {
+  field("primaries", sample.primaries, whole_from(1));
+  field("transport_seconds", sample.transport_seconds, positive);
+  field("setup_seconds", sample.setup_seconds);
+  field("wall_seconds", sample.wall_seconds);
+  field("digest", sample.digest);
+  field("threads", sample.threads);
+  field("host_peak_bytes", sample.host_peak_bytes);
+  field("device_peak_bytes", sample.device_peak_bytes);
+  field("actions", sample.actions);
+  field("energy", sample.energy);
+}
+
+static void fields(Fields& field, FailedProcess& process) {
+  field.may_lack("command", process.command);
+  field("input", process.input);
+  field("log", process.log);
+}
+
+static void fields(Fields& field, CaseResult& result) {
+  fact_fields(field, result);
+  if (field.source() || result.program_sha256) field("program_sha256", result.program_sha256);
+  field("per_event", result.per_event, positive);
+  if (auto const whole = std::llround(result.per_event); whole == result.per_event)
+    field.derived("per_event", whole);
+  field.may_lack("max_lost_tracks", result.max_lost_tracks);
+  field.may_lack("instances", result.instances, whole_from(1, 65536));
+  field("digest_run", result.digest_run);
+  field("warm_up", result.warm_up);
+  field("repeats", result.repeats);
+  field("engine_result", result.engine_result);
+  field("failed_process", result.failed_process);
+}
+
+Case read_case(JsonNode const& node) { return Fields::read<Case>(node); }
+void to_json(Json& json, Case const& key) { to_json<Case>(json, key); }
 
 Status read_status(JsonNode const& node) { return static_cast<Status>(node.one_of(status_names)); }
+void to_json(Json& json, Status status) { json = name_of(status); }
 
 std::optional<ActionSeconds> read_actions(JsonNode const& parent) {
   auto const node = parent.find("actions");
-  if (!node) return std::nullopt;
-  ActionSeconds actions;
-  for (auto const& [name, seconds] : node->members()) actions[name] = seconds.number();
-  return actions;
+  return node ? std::optional(Fields::read<ActionSeconds>(*node)) : std::nullopt;
 }
 
 double overall_rate(std::span<Sample const> samples) {
-  double primaries = 0;
-  double seconds = 0;
-  for (Sample const& sample : samples) {
-    primaries += sample.primaries;
-    seconds += sample.transport_seconds;
-  }
-  return primaries / seconds;
+  return sum_of(samples, &Sample::primaries) / sum_of(samples, &Sample::transport_seconds);
 }
 
 Path case_file(Case const& key) {
@@ -93,25 +88,7 @@ Path case_file(Case const& key) {
 
 CaseResult load_case_result(Path const& file) {
   JsonNode const root = load_json(file, 2 * max_process_output);
-  CaseResult result;
-  result.key = read_case(root);
-  result.status = read_status(root["status"]);
-  result.message = root.optional_text("message");
-  result.input_sha256 = root.optional_text("input_sha256");
-  result.bare_input_sha256 = root.optional_text("bare_input_sha256");
-  result.program_sha256 = root.optional_text("program_sha256");
-  result.instructions = root.optional_number("instructions");
-  result.per_event = root["per_event"].positive_number();
-  result.max_lost_tracks = root.optional_number("max_lost_tracks").value_or(usual_max_lost_tracks);
-  if (auto const node = root.find("instances")) result.instances = node->integer(1, 65536);
-  result.settings = read_settings(root, "settings");
-  if (auto const node = root.find("digest_run")) result.digest_run = read_sample(*node);
-  result.warm_up = read_samples(root["warm_up"]);
-  result.repeats = read_samples(root["repeats"]);
-  result.engine_result = root.find("engine_result");
-  if (auto const node = root.find("failed_process")) {
-    result.failed_process = {node->texts("command"), node->find("input"), (*node)["log"].text()};
-  }
+  auto result = Fields::read<CaseResult>(root);
   if (result.status == Status::ok &&
       (result.repeats.empty() || result.repeats.size() % result.instances != 0)) {
     root["repeats"].fail("a case that is ok has at least one, for each of its instances");
@@ -119,26 +96,10 @@ CaseResult load_case_result(Path const& file) {
   return result;
 }
 
-std::string case_file_text(CaseResult const& result) {
-  auto const whole = std::llround(result.per_event);
-  Json json = result.key;
-  json.update({{"format", file_format},
-               {"status", name_of(result.status)},
-               {"message", result.message},
-               {"input_sha256", result.input_sha256},
-               {"instructions", result.instructions},
-               {"per_event", whole == result.per_event ? Json(whole) : Json(result.per_event)},
-               {"max_lost_tracks", result.max_lost_tracks},
-               {"instances", result.instances},
-               {"settings", result.settings},
-               {"digest_run", result.digest_run},
-               {"warm_up", result.warm_up},
-               {"repeats", result.repeats},
-               {"engine_result", result.engine_result},
-               {"failed_process", result.failed_process}});
-  if (result.bare_input_sha256) json["bare_input_sha256"] = result.bare_input_sha256;
-  if (result.program_sha256) json["program_sha256"] = result.program_sha256;
-  return json_text(json);
+void store_case_result(Path const& folder, CaseResult const& result) {
+  Path const file = folder / case_file(result.key);
+  std::filesystem::create_directories(file.parent_path());
+  write_atomically(file, document_text(result));
 }
 
 }  // namespace bench

@@ -58,19 +58,23 @@ struct FailedProcess {
   std::string log;
 };
 
-/// All that is stored of one case.
-struct CaseResult {
+/// What both a case's file and its row of the summary say.
+struct CaseFacts {
   Case key;
   Status status = Status::ok;
   std::optional<std::string> message;
   std::optional<std::string> input_sha256;
   std::optional<std::string> bare_input_sha256;  ///< See `GeometryLookup`.
-  std::optional<std::string> program_sha256;     ///< Only where it is not the run's own program.
   std::optional<double> instructions;            ///< For each primary.
-  double per_event = 1;                          ///< Primaries; their mean, for a file of events.
+  std::int64_t instances = 1;                    ///< The processes that ran at once.
+  Settings settings;                             ///< Those that `tune` had stored.
+};
+
+/// All that is stored of one case.
+struct CaseResult : CaseFacts {
+  std::optional<std::string> program_sha256;  ///< Only where it is not the run's own program.
+  double per_event = 1;                       ///< Primaries; their mean, for a file of events.
   double max_lost_tracks = usual_max_lost_tracks;
-  std::int64_t instances = 1;  ///< The processes that ran at once.
-  Settings settings;           ///< Those that `tune` had stored.
   std::optional<Sample> digest_run;
   std::vector<Sample> warm_up;
   std::vector<Sample> repeats;            ///< Each instance of the first, then of the second.
@@ -78,10 +82,15 @@ struct CaseResult {
   std::optional<FailedProcess> failed_process;
 };
 
+void fields(Fields& field, Case& key);
 Case read_case(JsonNode const& node);
 void to_json(Json& json, Case const& key);
 
 Status read_status(JsonNode const& node);
+void to_json(Json& json, Status status);
+
+/// All but `instances`, for which the two files have other rules.
+void fact_fields(Fields& field, CaseFacts& facts);
 
 /// The `actions` of a node, if it has any.
 std::optional<ActionSeconds> read_actions(JsonNode const& parent);
@@ -93,6 +102,8 @@ double overall_rate(std::span<Sample const> samples);
 Path case_file(Case const& key);
 
 CaseResult load_case_result(Path const& file);
-std::string case_file_text(CaseResult const& result);
+
+/// As its `case_file` within the folder.
+void store_case_result(Path const& folder, CaseResult const& result);
 
 }  // namespace bench

@@ -1,11 +1,9 @@
 #include "results/energy.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "support/fields.hpp"
 #include "support/table.hpp"
 
 namespace bench {
@@ -51,9 +49,9 @@ std::optional<std::string> Energy::disturbance() const {
   if (top_clock_mhz && clock_mhz >= harmless_clock_share * *top_clock_mhz)
     std::erase(reasons, "power-cap");
   if (!reasons.empty())
-    causes.push_back(fmt::format("the card was throttled ({})", fmt::join(reasons, ", ")));
+    causes.push_back(fmt::format("the card was throttled ({})", joined(reasons, ", ")));
   if (causes.empty()) return std::nullopt;
-  return fmt::to_string(fmt::join(causes, ", and "));
+  return joined(causes, ", and ");
 }
 
 std::optional<bool> Energy::is_disturbed() const {
@@ -74,29 +72,18 @@ std::optional<Energy> combine(std::span<Energy const> parts) {
     if (!part.throttling) continue;
     Words& reasons = all.throttling ? *all.throttling : all.throttling.emplace();
     for (std::string const& reason : *part.throttling) {
-      if (std::ranges::count(reasons, reason) == 0) reasons.push_back(reason);
+      if (!contains(reasons, reason)) reasons.push_back(reason);
     }
   }
   return all == Energy() ? std::nullopt : std::optional(all);
 }
 
-std::optional<Energy> read_energy(JsonNode const& parent) {
-  auto const node = parent.find("energy");
-  if (!node) return std::nullopt;
-  Energy energy;
-  for (auto const& [key, member, blend] : energy_figures)
-    energy.*member = node->optional_number(key);
-  if (node->find("throttling")) energy.throttling = node->texts("throttling");
-  energy.other_users = node->optional_count("other_users");
-  return energy;
-}
-
-void to_json(Json& json, Energy const& energy) {
-  json = {{"throttling", energy.throttling},
-          {"other_users", energy.other_users},
-          {"disturbed", energy.is_disturbed()},
-          {"disturbance", energy.disturbance()}};
-  for (auto const& [key, member, blend] : energy_figures) json[key] = energy.*member;
+void fields(Fields& field, Energy& energy) {
+  for (auto const& [key, member, blend] : energy_figures) field(key, energy.*member);
+  field("throttling", energy.throttling);
+  field("other_users", energy.other_users);
+  field.derived("disturbed", energy.is_disturbed());
+  field.derived("disturbance", energy.disturbance());
 }
 
 }  // namespace bench

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "support/json.hpp"
-#include "support/process.hpp"
 
 namespace bench {
 
@@ -35,8 +34,6 @@ struct Energy {
 /// Over moments or repeats of equal weight. None if nothing was measured.
 std::optional<Energy> combine(std::span<Energy const> parts);
 
-/// The `energy` of a node, if it has any.
-std::optional<Energy> read_energy(JsonNode const& parent);
-void to_json(Json& json, Energy const& energy);
+void fields(Fields& field, Energy& energy);
 
 }  // namespace bench

@@ -1,11 +1,10 @@
 #include "results/history.hpp"
 
-#include <algorithm>
 #include <future>
-#include <nlohmann/json.hpp>
 
 #include "results/run_folder.hpp"
 #include "support/error.hpp"
+#include "support/fields.hpp"
 
 namespace bench {
 namespace {
@@ -18,40 +17,28 @@ struct Acceptances {
   std::vector<Acceptance> withdrawn;
 };
 
-std::vector<Acceptance> read_acceptances(JsonNode const& list) {
-  std::vector<Acceptance> all;
-  for (JsonNode const& node : list.elements()) {
-    all.push_back({node["run"].text(), node.texts("cases"), node["reason"].text(),
-                   node["date"].text(), node.texts("aspects"), node.texts("retired")});
-  }
-  return all;
-}
-
 Acceptances load_acceptances(Path const& system_folder) {
   Path const file = system_folder / acceptances_file_name;
   if (!is_stored(file)) return {};
   JsonNode const root = load_json(file, 64 * mebibyte);
-  Acceptances all{read_acceptances(root["accepted"]), {}};
-  if (auto const list = root.find("withdrawn")) all.withdrawn = read_acceptances(*list);
+  Acceptances all{Fields::read<std::vector<Acceptance>>(root["accepted"]), {}};
+  Fields(root).may_lack("withdrawn", all.withdrawn);
   return all;
 }
 
 void save_acceptances(Path const& system_folder, Acceptances const& all) {
-  write_atomically(
-      system_folder / acceptances_file_name,
-      json_text(
-          {{"format", file_format}, {"accepted", all.accepted}, {"withdrawn", all.withdrawn}}));
+  write_atomically(system_folder / acceptances_file_name,
+                   document_text({{"accepted", all.accepted}, {"withdrawn", all.withdrawn}}));
 }
 
 /// The oldest first, with those that have lost their summary.
 std::vector<Path> all_runs_in(Path const& system_folder) {
   std::vector<Path> runs;
   std::error_code absent;
-  for (Path const& folder : std::filesystem::directory_iterator(system_folder, absent)) {
+  for (Path const& folder : entries_in(system_folder)) {
     if (is_stored(folder / summary_file_name) || std::filesystem::exists(folder / "cases", absent))
       runs.push_back(folder);
   }
-  std::ranges::sort(runs);
   return runs;
 }
 
@@ -134,10 +121,13 @@ Acceptance withdraw_acceptance(Path const& system_folder) {
   return all.withdrawn.back();
 }
 
-void to_json(Json& json, Acceptance const& acceptance) {
-  json = {{"run", acceptance.run},         {"cases", acceptance.cases},
-          {"reason", acceptance.reason},   {"date", acceptance.date},
-          {"aspects", acceptance.aspects}, {"retired", acceptance.retired}};
+void fields(Fields& field, Acceptance& acceptance) {
+  field("run", acceptance.run);
+  field.may_lack("cases", acceptance.cases);
+  field("reason", acceptance.reason);
+  field("date", acceptance.date);
+  field.may_lack("aspects", acceptance.aspects);
+  field.may_lack("retired", acceptance.retired);
 }
 
 }  // namespace bench

@@ -3,8 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "results/confirmations.hpp"
-#include "results/references.hpp"
+#include "results/old_executable.hpp"
 #include "results/summary.hpp"
 
 namespace bench {
@@ -17,6 +16,29 @@ struct Night {
   References references{};
 
   RunHeader const& header() const { return summary.header; }
+};
+
+/// A case on one night.
+struct Sighting {
+  Night const* night;
+  CaseSummary const* row;
+
+  RunHeader const& header() const { return night->header(); }
+
+  /// The SHA-256 of its executable.
+  std::optional<std::string> program() const { return header().sha256_of(row->key.engine); }
+
+  /// Null if that night has none.
+  Confirmation const* confirmation() const { return find_in(night->confirmations); }
+  CaseResult const* reference() const { return find_in(night->references.physics); }
+  CaseResult const* memory_reference() const { return find_in(night->references.memory); }
+
+ private:
+  template<class Value>
+  Value const* find_in(std::map<std::string, Value> const& by_name) const {
+    auto const found = by_name.empty() ? by_name.end() : by_name.find(row->key.name());
+    return found == by_name.end() ? nullptr : &found->second;
+  }
 };
 
 /// An intended change: each case's newest result up to `run` is its baseline from then on.
@@ -52,6 +74,6 @@ void add_acceptance(Path const& system_folder, Acceptance const& acceptance);
 /// Withdraws the last one, and returns it. Throws `InputError` if there is none.
 Acceptance withdraw_acceptance(Path const& system_folder);
 
-void to_json(Json& json, Acceptance const& acceptance);
+void fields(Fields& field, Acceptance& acceptance);
 
 }  // namespace bench

@@ -20,12 +20,9 @@ void sort_cases(std::vector<Case>& cases) {
 }  // namespace
 
 std::vector<Path> runs_in(Path const& system_folder) {
-  std::vector<Path> runs;
-  std::error_code absent;
-  for (auto const& entry : std::filesystem::directory_iterator(system_folder, absent)) {
-    if (is_stored(entry.path() / summary_file_name)) runs.push_back(entry);
-  }
-  std::ranges::sort(runs, std::greater());
+  std::vector<Path> runs = entries_in(system_folder);
+  std::erase_if(runs, [](Path const& folder) { return !is_stored(folder / summary_file_name); });
+  std::ranges::reverse(runs);
   return runs;
 }
 
@@ -39,48 +36,51 @@ Path find_run(Path const& given) {
   return std::ranges::max(runs, {}, &Path::filename);
 }
 
+std::vector<Path> systems_with_runs(Path const& results) {
+  std::vector<Path> systems = entries_in(results);
+  std::erase_if(systems, [](Path const& folder) { return runs_in(folder).empty(); });
+  return systems;
+}
+
 std::vector<Path> systems_in(Path const& given) {
   if (!runs_in(given).empty()) return {given};
-  std::vector<Path> systems;
   std::error_code absent;
-  for (Path const& folder : std::filesystem::directory_iterator(given, absent)) {
-    if (!runs_in(folder).empty()) systems.push_back(folder);
-  }
+  std::filesystem::directory_iterator const opened(given, absent);
   if (absent) throw InputError("{}: no run there ({})", given.string(), absent.message());
+  std::vector<Path> systems = systems_with_runs(given);
   if (systems.empty())
     throw InputError("{}: no run there (no {})", given.string(), summary_file_name);
-  std::ranges::sort(systems);
   return systems;
 }
 
 RunRecord RunRecord::load(Path const& folder) {
   Summary const summary = load_summary(folder / summary_file_name);
-  RunRecord record(summary.header);
-  record.plan_ = summary.pending;
-  for (CaseSummary const& row : summary.cases) record.plan_.push_back(row.key);
-  sort_cases(record.plan_);
-  for (Case const& key : record.plan_) {
+  RunRecord record{summary.header};
+  record.plan = summary.pending;
+  for (CaseSummary const& row : summary.cases) record.plan.push_back(row.key);
+  sort_cases(record.plan);
+  for (Case const& key : record.plan) {
     Path const file = folder / case_file(key);
     if (!is_stored(file)) continue;
     try {
       CaseResult const result = load_case_result(file);
       if (result.key != key) throw InputError("{}: it holds {}", file.string(), result.key.name());
-      record.finished_.emplace(key.name(), summarise(result));
+      record.finished.emplace(key.name(), summarise(result));
     } catch (InputError const& error) {
-      record.damage_.push_back(fmt::format("{}; the case counts as not run", error.what()));
+      record.damage.push_back(fmt::format("{}; the case counts as not run", error.what()));
     }
   }
   return record;
 }
 
 CaseSummary const* RunRecord::find(Case const& key) const {
-  auto const found = finished_.find(key.name());
-  return found == finished_.end() ? nullptr : &found->second;
+  auto const found = finished.find(key.name());
+  return found == finished.end() ? nullptr : &found->second;
 }
 
 Summary RunRecord::summary() const {
-  Summary summary{header_, {}, {}};
-  for (Case const& key : plan_) {
+  Summary summary{header, {}, {}};
+  for (Case const& key : plan) {
     if (CaseSummary const* row = find(key)) {
       summary.cases.push_back(*row);
     } else {
@@ -91,9 +91,6 @@ Summary RunRecord::summary() const {
   return summary;
 }
 
-RunFolder::RunFolder(Path path, Descriptor lock, RunRecord record)
-    : path_(std::move(path)), lock_(std::move(lock)), record_(std::move(record)) {}
-
 RunFolder RunFolder::create(Path const& system_folder, RunHeader header) {
   make_writable_folder(system_folder);
   std::optional<std::time_t> given = parse_date(header.started);
@@ -102,7 +99,7 @@ RunFolder RunFolder::create(Path const& system_folder, RunHeader header) {
     std::erase(header.run, ':');
     Path const folder = system_folder / header.run;
     if (std::filesystem::create_directory(folder)) {
-      return {folder, lock_folder(folder, WhenLocked::wait), RunRecord(std::move(header))};
+      return {folder, lock_folder(folder, WhenLocked::wait), {std::move(header)}};
     }
     // Another run has this second's name.
     if (!given) std::this_thread::sleep_for(std::chrono::milliseconds(100));
@@ -118,26 +115,22 @@ RunFolder RunFolder::reopen(Path const& folder) {
 }
 
 void RunFolder::plan(std::vector<Case> const& cases, std::vector<EngineRecord> const& engines) {
-  RunHeader& header = record_.header_;
+  RunHeader& header = record_.header;
   for (EngineRecord const& engine : engines) {
     if (header.find_engine(engine.name)) continue;
     header.engines.push_back(engine);
     if (!header.build && engine.adapter == adapter_names[0]) header.build = engine.build;
   }
   for (Case const& key : cases) {
-    if (std::ranges::count(record_.plan_, key) == 0) record_.plan_.push_back(key);
+    if (!contains(record_.plan, key)) record_.plan.push_back(key);
   }
-  sort_cases(record_.plan_);
+  sort_cases(record_.plan);
   write_summary();
 }
 
 void RunFolder::store_all(std::vector<CaseResult> const& results) {
-  std::vector<Case> cases;
-  for (CaseResult const& result : results) {
-    write_case(result);
-    cases.push_back(result.key);
-  }
-  plan(cases, {});
+  for (CaseResult const& result : results) write_case(result);
+  plan(list_of(results, &CaseResult::key), {});
 }
 
 void RunFolder::store(CaseResult const& result) {
@@ -146,10 +139,8 @@ void RunFolder::store(CaseResult const& result) {
 }
 
 void RunFolder::write_case(CaseResult const& result) {
-  Path const file = path_ / case_file(result.key);
-  std::filesystem::create_directories(file.parent_path());
-  write_atomically(file, case_file_text(result));
-  record_.finished_.insert_or_assign(result.key.name(), summarise(result));
+  store_case_result(path_, result);
+  record_.finished.insert_or_assign(result.key.name(), summarise(result));
 }
 
 void RunFolder::write_summary() const {

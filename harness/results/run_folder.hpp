@@ -13,6 +13,9 @@ inline constexpr char summary_file_name[] = "summary.json";
 /// The runs in a system's folder, the newest first.
 std::vector<Path> runs_in(Path const& system_folder);
 
+/// Their folders, in a folder of results.
+std::vector<Path> systems_with_runs(Path const& results);
+
 /// The folders of the systems that have runs, given one of them or a results folder. Throws
 /// `InputError` if there are none.
 std::vector<Path> systems_in(Path const& given);
@@ -21,30 +24,19 @@ std::vector<Path> systems_in(Path const& given);
 Path find_run(Path const& given);
 
 /// A run as it stands on disk. The case files are the record; the summary's rows follow from them.
-class RunRecord {
- public:
-  explicit RunRecord(RunHeader header) : header_(std::move(header)) {}
+struct RunRecord {
+  RunHeader header;
+  std::vector<Case> plan{};
+  Words damage{};
+  std::map<std::string, CaseSummary> finished{};  ///< By the case's name.
 
   /// A damaged case file is named in `damage`, and its case counts as pending.
   static RunRecord load(Path const& folder);
-
-  RunHeader const& header() const { return header_; }
-  std::vector<Case> const& plan() const { return plan_; }
-
-  std::vector<std::string> const& damage() const { return damage_; }
 
   /// Null while the case is pending.
   CaseSummary const* find(Case const& key) const;
 
   Summary summary() const;
-
- private:
-  friend class RunFolder;
-
-  RunHeader header_;
-  std::vector<Case> plan_;
-  std::vector<std::string> damage_;
-  std::map<std::string, CaseSummary> finished_;  ///< By the case's name.
 };
 
 /// Writes a run, which no other process may write meanwhile.
@@ -69,7 +61,8 @@ class RunFolder {
   void store(CaseResult const& result);
 
  private:
-  RunFolder(Path path, Descriptor lock, RunRecord record);
+  RunFolder(Path path, Descriptor lock, RunRecord record)
+      : path_(std::move(path)), lock_(std::move(lock)), record_(std::move(record)) {}
   void write_case(CaseResult const& result);
   void write_summary() const;
 

@@ -2,31 +2,27 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
 namespace bench {
 namespace {
 
 Estimate estimate_of(std::vector<double> const& values) {
-  return {std::accumulate(values.begin(), values.end(), 0.0) / values.size(),
-          standard_error(values)};
+  return {sum_of(values) / values.size(), standard_error(values)};
 }
 
 Json describe_point(ScalingPoint const& point, ScalingSeries const& series) {
+  bool const is_apart = series.over == Workers::processes;
+  ScalingPoint const& base = series.points.front();
   Json json = {{"workers", point.workers},
                {"primaries", point.primaries},
                {"digest", point.digest},
                {"primaries_per_s", point.rate().mean},
                {"primaries_per_s_sem", point.rate().sem},
-               {"efficiency", nullptr},
-               {"overall_efficiency", nullptr},
+               {"efficiency", is_apart ? Json() : Json(point.efficiency(base))},
+               {"overall_efficiency", is_apart ? Json() : Json(point.overall_efficiency(base))},
                {"setup_seconds", point.mean(&ScalingSample::setup_seconds)},
                {"transport_seconds", point.transport_seconds()},
                {"reduction_seconds", point.mean(&ScalingSample::reduction_seconds)}};
-  if (series.over != Workers::processes) {
-    json["efficiency"] = point.efficiency(series.points.front());
-    json["overall_efficiency"] = point.overall_efficiency(series.points.front());
-  }
   for (ScalingSample const& sample : point.repeats) {
     json["repeats"].push_back({{"primaries_per_s", sample.primaries_per_s},
                                {"setup_seconds", sample.setup_seconds},
@@ -40,9 +36,7 @@ Json describe_point(ScalingPoint const& point, ScalingSeries const& series) {
 }  // namespace
 
 Estimate ScalingPoint::rate() const {
-  std::vector<double> rates;
-  for (ScalingSample const& sample : repeats) rates.push_back(sample.primaries_per_s);
-  return estimate_of(rates);
+  return estimate_of(list_of(repeats, &ScalingSample::primaries_per_s));
 }
 
 std::optional<double> ScalingPoint::mean(std::optional<double> ScalingSample::*seconds) const {
@@ -55,9 +49,7 @@ std::optional<double> ScalingPoint::mean(std::optional<double> ScalingSample::*s
 }
 
 double ScalingPoint::transport_seconds() const {
-  double sum = 0;
-  for (ScalingSample const& sample : repeats) sum += sample.transport_seconds;
-  return sum / repeats.size();
+  return sum_of(repeats, &ScalingSample::transport_seconds) / repeats.size();
 }
 
 double ScalingPoint::efficiency(ScalingPoint const& base) const {
@@ -102,8 +94,7 @@ std::string scaling_file_text(Scaling const& scaling) {
   }
   auto const ratio = scaling.threads_over_processes();
   Json json = scaling.key;
-  json.update({{"format", file_format},
-               {"system", scaling.system},
+  json.update({{"system", scaling.system},
                {"hardware", scaling.hardware},
                {"started", scaling.started},
                {"input_sha256", scaling.input_sha256},
@@ -112,7 +103,7 @@ std::string scaling_file_text(Scaling const& scaling) {
                {"threads_over_processes", ratio ? Json(ratio->mean) : Json()},
                {"threads_over_processes_sem", ratio ? ratio->sem : std::nullopt},
                {"finished", scaling.finished}});
-  return json_text(json);
+  return document_text(json);
 }
 
 }  // namespace bench

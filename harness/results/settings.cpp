@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "core/settings.hpp"
 #include "support/error.hpp"
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
@@ -26,8 +26,7 @@ std::optional<std::string> fault_of_setting(std::string_view name, double value)
 }  // namespace
 
 std::optional<double> Settings::find(std::string const& name) const {
-  auto const found = values.find(name);
-  return found == values.end() ? std::nullopt : std::optional(found->second);
+  return values.contains(name) ? std::optional(values.at(name)) : std::nullopt;
 }
 
 Settings Settings::with(std::string const& name, std::optional<double> value) const {
@@ -48,8 +47,7 @@ std::map<std::string, std::vector<double>> parse_settings(std::vector<std::strin
   std::map<std::string, std::vector<double>> found;
   for (std::string const& text : texts) {
     std::string name;
-    std::istringstream words(text + ",");
-    for (std::string word; std::getline(words, word, ',');) {
+    for (std::string word : split(text + ",", ',')) {
       if (auto const equals = word.find('='); equals != word.npos) {
         name = word.substr(0, equals);
         word.erase(0, equals + 1);
@@ -60,17 +58,15 @@ std::map<std::string, std::vector<double>> parse_settings(std::vector<std::strin
       if (auto const fault = fault_of_setting(name, *end == '\0' ? value : 0)) {
         throw InputError("{} '{}={}': {}", option, name, word, *fault);
       }
-      if (std::ranges::count(found[name], value) == 0) found[name].push_back(value);
+      if (!contains(found[name], value)) found[name].push_back(value);
     }
   }
   return found;
 }
 
-Settings read_settings(JsonNode const& parent, std::string const& key) {
+Settings read_settings(JsonNode const& node) {
   Settings settings;
-  auto const node = parent.find(key);
-  if (!node) return settings;
-  for (auto const& [name, value] : node->members()) {
+  for (auto const& [name, value] : node.members()) {
     if (value.value().is_null()) continue;
     if (auto const fault = fault_of_setting(name, value.number())) value.fail(*fault);
     settings.values[name] = value.number();

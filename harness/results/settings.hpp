@@ -30,9 +30,8 @@ struct Settings {
 std::map<std::string, std::vector<double>> parse_settings(std::vector<std::string> const& texts,
                                                           std::string_view option);
 
-/// A member that may be absent. It refuses a key that could change the physics.
-Settings read_settings(JsonNode const& parent, std::string const& key);
-
+/// It refuses a key that could change the physics.
+Settings read_settings(JsonNode const& node);
 void to_json(Json& json, Settings const& settings);
 
 }  // namespace bench

@@ -29,7 +29,7 @@ void store_digests(Path const& file, StoredDigests const& digests) {
                        {"primaries", stored.primaries},
                        {"digest", stored.digest}});
   }
-  write_atomically(file, json_text({{"format", file_format}, {"digests", entries}}));
+  write_atomically(file, document_text({{"digests", entries}}));
 }
 
 }  // namespace bench

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "support/dates.hpp"
+#include "support/fields.hpp"
 
 namespace bench {
 namespace {
-
-constexpr std::size_t max_summary_bytes = 64 * mebibyte;
 
 /// Instances that ran at once share their luck, so they count as one where there is a choice.
 std::vector<double> independent_rates(CaseResult const& result) {
@@ -40,26 +38,21 @@ std::optional<ActionSeconds> actions_per_primary(std::vector<Sample> const& repe
   return mean;
 }
 
-std::optional<Estimate> read_estimate(JsonNode const& row, std::string const& key) {
-  auto const mean = row.find(key);
-  if (!mean) return std::nullopt;
-  return Estimate{mean->positive_number(), row.optional_number(key + "_sem")};
+/// As `KEY` and `KEY_sem`.
+void estimate_fields(Fields& field, std::string const& key, std::optional<Estimate>& estimate) {
+  field.derived(key, estimate ? Json(estimate->mean) : Json());
+  field.derived(key + "_sem", estimate ? Json(estimate->sem) : Json());
+  if (auto const* const row = field.source(); row && row->find(key))
+    estimate = Estimate{positive((*row)[key]), row->optional_number(key + "_sem")};
 }
 
-void write_estimate(Json& row, std::string const& key, std::optional<Estimate> const& estimate) {
-  row[key] = estimate ? Json(estimate->mean) : Json();
-  row[key + "_sem"] = estimate ? Json(estimate->sem) : Json();
-}
-
-std::optional<Speedup> read_speedup(JsonNode const& row, std::string const& key) {
-  auto const factor = read_estimate(row, key);
-  if (!factor) return std::nullopt;
-  return Speedup{*factor, row.optional_count(key + "_cores")};
-}
-
-void write_speedup(Json& row, std::string const& key, std::optional<Speedup> const& speedup) {
-  write_estimate(row, key, speedup ? std::optional(speedup->factor) : std::nullopt);
-  row[key + "_cores"] = speedup ? Json(speedup->cores) : Json();
+/// The same, and `KEY_cores`.
+void speedup_fields(Fields& field, std::string const& key, std::optional<Speedup>& speedup) {
+  auto factor = speedup ? std::optional(speedup->factor) : std::nullopt;
+  estimate_fields(field, key, factor);
+  field.derived(key + "_cores", speedup ? Json(speedup->cores) : Json());
+  if (auto const* const row = field.source(); row && factor)
+    speedup = Speedup{*factor, row->optional_count(key + "_cores")};
 }
 
 std::optional<Speedup> speedup_over(Case const& key, CaseSummary const& row,
@@ -68,71 +61,6 @@ std::optional<Speedup> speedup_over(Case const& key, CaseSummary const& row,
   if (base == cases.end() || !base->primaries_per_s || !row.primaries_per_s) return std::nullopt;
   if (row.key == base->key) return Speedup{{1, std::nullopt}, base->cores};
   return Speedup{ratio(*row.primaries_per_s, *base->primaries_per_s), base->cores};
-}
-
-std::vector<double> read_rates(JsonNode const& row) {
-  std::vector<double> rates;
-  if (auto const list = row.find("rates")) {
-    for (JsonNode const& rate : list->elements()) rates.push_back(rate.positive_number());
-  }
-  return rates;
-}
-
-std::vector<EngineRecord> read_engines(JsonNode const& root) {
-  auto const list = root.find("engines");
-  if (!list) return {{Case().engine, Case().engine, root.find("build")}};
-  std::vector<EngineRecord> engines;
-  for (JsonNode const& node : list->elements()) {
-    engines.push_back({node["name"].text(), node["adapter"].text(), node.find("build"),
-                       node.optional_text("sha256"), node.optional_text("geant4"),
-                       node.optional_text("geant4_build")});
-  }
-  return engines;
-}
-
-CaseSummary read_row(JsonNode const& row) {
-  return {.key = read_case(row),
-          .status = read_status(row["status"]),
-          .message = row.optional_text("message"),
-          .input_sha256 = row.optional_text("input_sha256"),
-          .bare_input_sha256 = row.optional_text("bare_input_sha256"),
-          .digest = row.optional_text("digest"),
-          .digest_primaries = row.optional_count("digest_primaries"),
-          .instructions = row.optional_number("instructions"),
-          .cores = row.optional_count("cores"),
-          .primaries = row.optional_count("primaries"),
-          .instances = row.optional_count("instances").value_or(1),
-          .settings = read_settings(row, "settings"),
-          .rates = read_rates(row),
-          .primaries_per_s = read_estimate(row, "primaries_per_s"),
-          .events_per_s = row.optional_number("events_per_s"),
-          .speedup = read_speedup(row, "speedup"),
-          .speedup_g4 = read_speedup(row, "speedup_g4"),
-          .speedup_double = read_speedup(row, "speedup_double"),
-          .speedup_solids = read_speedup(row, "speedup_solids"),
-          .host_peak_bytes = row.optional_count("host_peak_bytes"),
-          .device_peak_bytes = row.optional_count("device_peak_bytes"),
-          .actions = read_actions(row),
-          .events_per_wh = row.optional_number("events_per_wh"),
-          .energy = read_energy(row)};
-}
-
-RunHeader read_header(JsonNode const& root) {
-  if (!parse_date(root["started"].text())) root["started"].fail("expected a date in ISO 8601");
-  auto const nightly = root.find("nightly");
-  return {.run = root["run"].text(),
-          .started = root["started"].text(),
-          .suite = root["suite"].text(),
-          .effort = {static_cast<int>(root["repeats"].integer(1, INT32_MAX)),
-                     root["seconds_per_repeat"].positive_number()},
-          .system = read_system(root["system"]),
-          .detected = read_hardware(root["detected"]),
-          .build = root.find("build"),
-          .engines = read_engines(root),
-          .filters = root.texts("filters"),
-          .imported = root.optional_text("imported"),
-          .choices = {root.texts("navigators"), root.texts("precisions")},
-          .is_nightly = nightly ? std::optional(nightly->flag()) : std::nullopt};
 }
 
 }  // namespace
@@ -152,73 +80,88 @@ bool RunHeader::is_dirty() const {
   return node && node->value() == true;
 }
 
-EngineRecord const* RunHeader::find_engine(std::string const& name) const {
-  auto const found = std::ranges::find(engines, name, &EngineRecord::name);
-  return found == engines.end() ? nullptr : &*found;
-}
-
 std::optional<std::string> RunHeader::sha256_of(std::string const& engine) const {
   auto const* const found = find_engine(engine);
   return found ? found->sha256 : std::nullopt;
 }
 
-static void to_json(Json& json, EngineRecord const& engine) {
-  json = {{"name", engine.name},     {"adapter", engine.adapter},
-          {"build", engine.build},   {"sha256", engine.sha256},
-          {"geant4", engine.geant4}, {"geant4_build", engine.geant4_build}};
+void fields(Fields& field, Estimate& estimate) {
+  field("mean", estimate.mean);
+  field("sem", estimate.sem);
 }
 
-static void to_json(Json& json, CaseSummary const& row) {
+static void fields(Fields& field, EngineRecord& engine) {
+  field("name", engine.name);
+  field("adapter", engine.adapter);
+  field("build", engine.build);
+  field("sha256", engine.sha256);
+  field("geant4", engine.geant4);
+  field("geant4_build", engine.geant4_build);
+}
+
+static void fields(Fields& field, CaseSummary& row) {
+  fact_fields(field, row);
+  field("digest", row.digest);
+  field("digest_primaries", row.digest_primaries);
+  field("cores", row.cores);
+  field("primaries", row.primaries);
+  field.may_lack("instances", row.instances);
+  field.may_lack("rates", row.rates, positive);
+  estimate_fields(field, "primaries_per_s", row.primaries_per_s);
+  field("events_per_s", row.events_per_s);
+  speedup_fields(field, "speedup", row.speedup);
+  speedup_fields(field, "speedup_g4", row.speedup_g4);
+  speedup_fields(field, "speedup_double", row.speedup_double);
+  speedup_fields(field, "speedup_solids", row.speedup_solids);
+  field("host_peak_bytes", row.host_peak_bytes);
+  field("device_peak_bytes", row.device_peak_bytes);
+  field("actions", row.actions);
+  field("events_per_wh", row.events_per_wh);
+  field("energy", row.energy);
+  if (field.source()) return;  // A history has many rows, and the rest is only written.
   auto const& rate = row.primaries_per_s;
-  json = row.key;
-  json.update(
-      {{"status", name_of(row.status)},
-       {"message", row.message},
-       {"input_sha256", row.input_sha256},
-       {"digest", row.digest},
-       {"digest_primaries", row.digest_primaries},
-       {"instructions", row.instructions},
-       {"cores", row.cores},
-       {"primaries", row.primaries},
-       {"file", case_file(row.key).string()},
-       {"instances", row.instances},
-       {"settings", row.settings},
-       {"rates", row.rates},
-       {"events_per_s", row.events_per_s},
-       {"node_primaries_per_s", rate ? Json(row.instances * rate->mean) : Json()},
-       {"node_events_per_s", row.events_per_s ? Json(row.instances * *row.events_per_s) : Json()},
-       {"host_peak_bytes", row.host_peak_bytes},
-       {"device_peak_bytes", row.device_peak_bytes},
-       {"actions", row.actions},
-       {"events_per_wh", row.events_per_wh},
-       {"energy", row.energy}});
-  if (row.bare_input_sha256) json["bare_input_sha256"] = row.bare_input_sha256;
-  write_estimate(json, "primaries_per_s", row.primaries_per_s);
-  write_speedup(json, "speedup", row.speedup);
-  write_speedup(json, "speedup_g4", row.speedup_g4);
-  write_speedup(json, "speedup_double", row.speedup_double);
-  write_speedup(json, "speedup_solids", row.speedup_solids);
+  auto const& events = row.events_per_s;
+  field.derived("file", case_file(row.key).string());
+  field.derived("node_primaries_per_s", rate ? Json(row.instances * rate->mean) : Json());
+  field.derived("node_events_per_s", events ? Json(row.instances * *events) : Json());
+}
+
+static void fields(Fields& field, Summary& summary) {
+  RunHeader& header = summary.header;
+  field("started", header.started, [](JsonNode const& node) {
+    if (!parse_date(node.text())) node.fail("expected a date in ISO 8601");
+    return node.text();
+  });
+  field("run", header.run);
+  field("suite", header.suite);
+  field("repeats", header.effort.repeats, whole_from(1, INT32_MAX));
+  field("seconds_per_repeat", header.effort.seconds, positive);
+  field("system", header.system, read_system);
+  field("detected", header.detected, read_hardware);
+  field("build", header.build);
+  field.may_lack("engines", header.engines);
+  if (field.source() && !field.source()->find("engines"))
+    header.engines = {{Case().engine, Case().engine, header.build}};
+  field.may_lack("filters", header.filters);
+  field("imported", header.imported);
+  field.may_lack("navigators", header.choices.navigators);
+  field.may_lack("precisions", header.choices.precisions);
+  field("nightly", header.is_nightly);
+  field("cases", summary.cases);
+  field("pending", summary.pending);
 }
 
 std::optional<double> standard_error(std::vector<double> const& values) {
   double const count = values.size();
   if (count < 2) return std::nullopt;
   double const mean = std::reduce(values.begin(), values.end()) / count;
-  double squares = 0;
-  for (double const value : values) squares += std::pow(value - mean, 2);
+  double const squares = sum_of(values, [&](double value) { return std::pow(value - mean, 2); });
   return std::sqrt(squares / (count - 1) / count);
 }
 
 CaseSummary summarise(CaseResult const& result) {
   CaseSummary row;
-  row.key = result.key;
-  row.status = result.status;
-  row.message = result.message;
-  row.input_sha256 = result.input_sha256;
-  row.instances = result.instances;
-  row.settings = result.settings;
-  row.bare_input_sha256 = result.bare_input_sha256;
-  row.instructions = result.instructions;
+  static_cast<CaseFacts&>(row) = result;
   if (result.digest_run) {
     row.digest = result.digest_run->digest;
     row.digest_primaries = result.digest_run->primaries;
@@ -292,36 +235,15 @@ CaseSummary const* find_standard(CaseSummary const& row, std::vector<CaseSummary
 }
 
 Summary load_summary(Path const& file) {
-  JsonNode const root = load_json(file, max_summary_bytes);
-  Summary summary{read_header(root), {}, {}};
-  for (JsonNode const& row : root["cases"].elements()) summary.cases.push_back(read_row(row));
-  for (JsonNode const& key : root["pending"].elements()) summary.pending.push_back(read_case(key));
-  return summary;
+  return Fields::read<Summary>(load_json(file, 64 * mebibyte));
 }
 
 std::string summary_file_text(Summary const& summary) {
-  RunHeader const& header = summary.header;
   auto const checks = check_digests(summary.cases);
-  Json const agree =
+  Json json = summary;
+  json["digests_agree"] =
       checks.empty() ? Json() : Json(std::ranges::all_of(checks, &DigestCheck::agree));
-  return json_text({{"format", file_format},
-                    {"run", header.run},
-                    {"started", header.started},
-                    {"suite", header.suite},
-                    {"repeats", header.effort.repeats},
-                    {"seconds_per_repeat", header.effort.seconds},
-                    {"system", header.system},
-                    {"detected", header.detected},
-                    {"build", header.build},
-                    {"engines", header.engines},
-                    {"filters", header.filters},
-                    {"navigators", header.choices.navigators},
-                    {"precisions", header.choices.precisions},
-                    {"imported", header.imported},
-                    {"nightly", header.is_nightly},
-                    {"digests_agree", agree},
-                    {"cases", summary.cases},
-                    {"pending", summary.pending}});
+  return document_text(json);
 }
 
 }  // namespace bench

@@ -21,13 +21,13 @@ struct EngineRecord {
 
 /// How and where a run was made.
 struct RunHeader {
-  std::string run;      ///< The folder's name.
-  std::string started;  ///< ISO 8601, UTC.
+  std::string run{};      ///< The folder's name.
+  std::string started{};  ///< ISO 8601, UTC.
   std::string suite;
   Effort effort;
   System system;
-  Hardware detected;              ///< What the machine had, whatever the system file says.
-  std::optional<JsonNode> build;  ///< That of the first `shower-sim` among the engines.
+  Hardware detected;                ///< What the machine had, whatever the system file says.
+  std::optional<JsonNode> build{};  ///< That of the first `shower-sim` among the engines.
   std::vector<EngineRecord> engines{};
   std::vector<std::string> filters{};     ///< Those that it was started with.
   std::optional<std::string> imported{};  ///< The suite that made it, if this one did not.
@@ -43,7 +43,9 @@ struct RunHeader {
   double hours_since_start() const;
 
   /// Null if it took no part.
-  EngineRecord const* find_engine(std::string const& name) const;
+  EngineRecord const* find_engine(std::string const& name) const {
+    return find_by(engines, name, &EngineRecord::name);
+  }
 
   /// Of an engine's program.
   std::optional<std::string> sha256_of(std::string const& engine) const;
@@ -62,19 +64,11 @@ struct Speedup {
 };
 
 /// One row of a summary. Only a case that is ok has figures.
-struct CaseSummary {
-  Case key;
-  Status status = Status::ok;
-  std::optional<std::string> message;
-  std::optional<std::string> input_sha256;
-  std::optional<std::string> bare_input_sha256{};  ///< See `GeometryLookup`.
+struct CaseSummary : CaseFacts {
   std::optional<std::string> digest;
   std::optional<std::int64_t> digest_primaries{};
-  std::optional<double> instructions{};  ///< For each primary.
   std::optional<std::int64_t> cores;
   std::optional<std::int64_t> primaries;  ///< Of one repeat.
-  std::int64_t instances = 1;
-  Settings settings{};
   /// Primaries per second in each repeat or, if there was only one, of each instance. A summary
   /// need not have them.
   std::vector<double> rates;
@@ -100,6 +94,8 @@ struct Summary {
   std::vector<CaseSummary> cases;
   std::vector<Case> pending;  ///< Planned, and not yet finished.
 };
+
+void fields(Fields& field, Estimate& estimate);
 
 /// Of the mean. None for fewer than two values.
 std::optional<double> standard_error(std::vector<double> const& values);

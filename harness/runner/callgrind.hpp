@@ -6,8 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "support/files.hpp"
-
 namespace bench {
 
 /// The instructions that a program ran, from Callgrind's files.

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
-#include "runner/pairs.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace bench {
@@ -47,7 +44,7 @@ class CountedRun {
     job.launcher.insert(job.launcher.end(), callgrind_options.begin(), callgrind_options.end());
     job.launcher.insert(job.launcher.end(), options.begin(), options.end());
     job.division.slots.front().environment["SHOWERBENCH_COUNTS"] = folder_.path();
-    return require_success(execute(job, work, timeout));
+    return execute(job, work, timeout);
   }
 
   ScratchFolder folder_{std::filesystem::temp_directory_path()};
@@ -55,7 +52,7 @@ class CountedRun {
 };
 
 void require_brief(Job const& job, Work const& work, Seconds timeout) {
-  double const seconds = require_success(execute(job, work, timeout)).samples.front().wall_seconds;
+  double const seconds = execute(job, work, timeout).samples.front().wall_seconds;
   if (seconds > longest_native_seconds)
     give_up(fmt::format("a run of {:.0f} s is too long for Valgrind", seconds));
 }

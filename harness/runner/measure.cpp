@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "runner/meter.hpp"
-#include "runner/pairs.hpp"
 
 namespace bench {
 namespace {
@@ -24,15 +23,14 @@ struct Stages {
     if (progress) progress->begin_stage(job.key, stage);
     Work const work{primaries, settings.effort.seconds, is_for_digest};
     Seconds const left = settings.timeout - (Clock::now() - start);
-    Outcome outcome = is_metered ? execute_metered(job, work, left) : execute(job, work, left);
-    if (auto* const failure = std::get_if<Failure>(&outcome)) {
-      if (failure->status == Status::timeout) {
-        failure->message += fmt::format(" (--timeout {:g})", settings.timeout.count());
-      }
-      if (was_tried(failure->status)) failure->message = stage + ": " + failure->message;
-      throw *failure;
+    try {
+      return is_metered ? execute_metered(job, work, left) : execute(job, work, left);
+    } catch (Failure& failure) {
+      if (failure.status == Status::timeout)
+        failure.message += fmt::format(" (--timeout {:g})", settings.timeout.count());
+      if (was_tried(failure.status)) failure.message = stage + ": " + failure.message;
+      throw;
     }
-    return std::get<Success>(std::move(outcome));
   }
 
   void take_digest() {
@@ -149,13 +147,25 @@ CaseResult measure_once(Job const& job, Work const& repeat, Seconds timeout) {
 
 Work size_quickly(Job const& job, double seconds, Seconds timeout) {
   if (!job.engine->simulates_showers()) return {1, seconds};
-  auto const run = [&](std::int64_t primaries) {
-    return require_success(execute(job, {primaries, 0}, timeout));
-  };
+  auto const run = [&](std::int64_t primaries) { return execute(job, {primaries, 0}, timeout); };
   Success const first = run(job.problem.digest_primaries);
   auto const probe = [&](std::int64_t primaries) { return run(primaries).seconds(); };
   Timing const few{first.samples[0].primaries, first.seconds()};
   return {find_size(few, 1, seconds, probe, job.engine->work_unit(job)).primaries, seconds};
+}
+
+void time_in_pairs(Job const& old_job, Job const& new_job, Work const& repeat, Seconds timeout,
+                   int count, Pairs& pairs) {
+  // Short timings cancel more of the drift.
+  Work const work{(repeat.primaries + 2) / 3, repeat.seconds / 3};
+  auto const time = [&](Job const& job, std::vector<double>& times) {
+    times.push_back(1 / overall_rate(execute(job, work, timeout).samples));
+  };
+  for (int pair = 0; pair < count; ++pair) {
+    if (pair % 2 == 0) time(old_job, pairs.old_seconds);
+    time(new_job, pairs.new_seconds);
+    if (pair % 2 == 1) time(old_job, pairs.old_seconds);
+  }
 }
 
 }  // namespace bench

@@ -2,6 +2,7 @@
 
 #include "catalog/suite.hpp"
 #include "engines/execute.hpp"
+#include "results/old_executable.hpp"
 #include "runner/progress.hpp"
 #include "runner/size_book.hpp"
 
@@ -24,5 +25,11 @@ CaseResult measure_once(Job const& job, Work const& repeat, Seconds timeout);
 
 /// The work that takes so long, found without a `SizeBook`. Throws a `Failure`.
 Work size_quickly(Job const& job, double seconds, Seconds timeout);
+
+/// Adds `count` pairs of timings of two jobs that differ in their engine. Each goes first in every
+/// other pair, so that the machine's drift falls on both alike. A timing does a third of `repeat`.
+/// Throws the first `Failure`.
+void time_in_pairs(Job const& old_job, Job const& new_job, Work const& repeat, Seconds timeout,
+                   int count, Pairs& pairs);
 
 }  // namespace bench

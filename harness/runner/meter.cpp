@@ -62,7 +62,7 @@ Energy energy_within(std::vector<SensorReading> const& readings, MeterWindow con
   return energy;
 }
 
-Outcome execute_metered(Job const& job, Work const& work, Seconds timeout) {
+Success execute_metered(Job const& job, Work const& work, Seconds timeout) {
   std::vector<Slot> const& slots = job.division.slots;
   SensorLog packages{package_sensor("/")};
   std::map<std::optional<unsigned>, SensorLog> cards;
@@ -73,13 +73,12 @@ Outcome execute_metered(Job const& job, Work const& work, Seconds timeout) {
       card.sensor = card_sensor(slot.gpu, "/");
   }
   double const launch = unix_time();
-  Outcome outcome = execute(job, work, timeout, [&] {
+  Success success = execute(job, work, timeout, [&] {
     packages.read();
     for (auto& [number, card] : cards) card.read();
   });
-  auto* const success = std::get_if<Success>(&outcome);
-  for (std::size_t i = 0; success && i < slots.size(); ++i) {
-    Sample& sample = success->samples[i];
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    Sample& sample = success.samples[i];
     double const seconds = sample.transport_seconds;
     double const start = sample.transport_start.value_or(launch + sample.wall_seconds - seconds);
     SensorLog const& card = cards[slots[i].gpu.number];
@@ -87,7 +86,7 @@ Outcome execute_metered(Job const& job, Work const& work, Seconds timeout) {
         energy_within(card.readings, {start, seconds, card.sharers}, &Energy::gpu_watts),
         energy_within(packages.readings, {start, seconds, std::ssize(slots)}, &Energy::cpu_watts)});
   }
-  return outcome;
+  return success;
 }
 
 }  // namespace bench

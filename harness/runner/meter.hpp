@@ -18,6 +18,6 @@ Energy energy_within(std::vector<SensorReading> const& readings, MeterWindow con
 
 /// As `execute`, and gives each sample the energy of its transport. The sensors are read from this
 /// process, ten times a second, so any engine can be measured.
-Outcome execute_metered(Job const& job, Work const& work, Seconds timeout);
+Success execute_metered(Job const& job, Work const& work, Seconds timeout);
 
 }  // namespace bench

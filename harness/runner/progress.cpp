@@ -20,8 +20,6 @@ Progress::Progress(std::size_t cases, std::size_t cases_to_measure, Effort const
       expected_seconds_(expected_case_seconds(effort)),
       is_terminal_(::isatty(STDERR_FILENO)) {}
 
-Progress::~Progress() { clear_line(); }
-
 void Progress::begin_stage(Case const& key, std::string const& stage) const {
   if (!is_terminal_) return;
   clear_line();

@@ -17,7 +17,7 @@ class Progress {
  public:
   /// `cases_to_measure` leaves out those that will not start the engine.
   Progress(std::size_t cases, std::size_t cases_to_measure, Effort const& effort);
-  ~Progress();
+  ~Progress() { clear_line(); }
 
   void begin_stage(Case const& key, std::string const& stage) const;
   void finish_case(CaseSummary const& row, bool was_to_measure);

@@ -71,11 +71,6 @@ std::optional<double> number_in(Path const& folder, Words const& files, double u
   return std::nullopt;
 }
 
-std::vector<Path> entries_in(Path const& folder) {
-  std::error_code absent;
-  return {std::filesystem::directory_iterator(folder, absent), {}};
-}
-
 struct AmdSensor {
   AmdFiles files;
 

@@ -9,6 +9,15 @@
 
 namespace bench {
 
+struct KeptSize {
+  Case key;
+  double seconds_per_repeat;
+  std::string hardware;
+  std::string input_sha256;
+  int cores;
+  Size size;
+};
+
 /// The sizes of one system's cases, kept from run to run so that their timings compare. A size
 /// holds while the case's input, the hardware and the length of a repeat stay the same.
 class SizeBook {
@@ -25,22 +34,13 @@ class SizeBook {
   void keep(Job const& job, Size const& size);
 
  private:
-  struct Entry {
-    Case key;
-    double seconds_per_repeat;
-    std::string hardware;
-    std::string input_sha256;
-    int cores;
-    Size size;
-  };
-
   /// Returns what is wrong with the file, if anything.
   std::optional<std::string> reload();
 
   Path file_;
   std::string hardware_;
   double seconds_per_repeat_;
-  std::vector<Entry> entries_;
+  std::vector<KeptSize> entries_;
 };
 
 }  // namespace bench

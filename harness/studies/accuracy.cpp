@@ -12,8 +12,8 @@ AccuracyPoint compare_deposits(TuningTrial const& trial, TuningTrial const& refe
   AccuracyPoint point{trial};
   if (!trial.is_ok()) return point;
   if (trial.key == reference.key) return {trial, std::nullopt, 0, 0};
-  double total = 0;
-  for (auto const& [name, deposit] : reference.deposits) total += deposit.mean;
+  double const total =
+      sum_of(reference.deposits, [](auto const& each) { return each.second.mean; });
   for (auto const& [name, expected] : reference.deposits) {
     if (expected.mean <= least_deposit_share * total) continue;
     auto const found = trial.deposits.find(name);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runner/pairs.hpp"
 #include "runner/sizing.hpp"
 #include "support/error.hpp"
 #include "support/table.hpp"
@@ -20,6 +19,17 @@ ScalingSample sample_of(Success const& success) {
   }
   all.reduction_seconds = success.result["time"].optional_number("reduction");
   return all;
+}
+
+/// The command that starts so many ranks, to which the engine's is added.
+Words launcher_for(Words launcher, int ranks, int threads_each) {
+  if (Path(launcher.front()).filename() == "srun") {
+    // By default srun leaves the other tasks waiting for one that has died.
+    launcher.insert(launcher.begin() + 1,
+                    {"--kill-on-bad-exit=1", fmt::format("--cpus-per-task={}", threads_each)});
+  }
+  launcher.insert(launcher.end(), {"-n", std::to_string(ranks)});
+  return launcher;
 }
 
 /// Each function throws the `Failure` of a process.
@@ -57,7 +67,7 @@ class Scaler {
   }
 
   Success run(Job const& job, std::int64_t primaries) {
-    Success success = require_success(execute(job, {primaries}, settings_.timeout));
+    Success success = execute(job, {primaries}, settings_.timeout);
     // In single precision, unlike cards may differ.
     if (job.key.is_single() && needs_gpu(job.key.mode)) return success;
     for (Sample const& sample : success.samples) {
@@ -101,16 +111,6 @@ bool attempt(ScalingSeries& series, std::string const& place, std::function<void
 }
 
 }  // namespace
-
-Words launcher_for(Words launcher, int ranks, int threads_each) {
-  if (Path(launcher.front()).filename() == "srun") {
-    // By default srun leaves the other tasks waiting for one that has died.
-    launcher.insert(launcher.begin() + 1,
-                    {"--kill-on-bad-exit=1", fmt::format("--cpus-per-task={}", threads_each)});
-  }
-  launcher.insert(launcher.end(), {"-n", std::to_string(ranks)});
-  return launcher;
-}
 
 void measure_scaling(Job const& job, ScaleSettings const& settings, Scaling& scaling,
                      std::function<void()> const& changed) {

@@ -11,9 +11,6 @@ struct ScaleSettings {
   Words launcher;   ///< `mpirun` or `srun` with its options, less the number of ranks.
 };
 
-/// The command that starts so many ranks, to which the engine's is added.
-Words launcher_for(Words launcher, int ranks, int threads_each);
-
 /// Sizes and measures the series of a scaling, whose points have only their workers so far. A
 /// repeat goes through every point, so that the machine's drift falls on all alike. The first
 /// process that fails ends it all, unless MPI is not available: that costs only the ranks.

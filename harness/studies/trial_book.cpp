@@ -26,12 +26,8 @@ std::string describe_trial(TuningTrial const& trial) {
 
 }  // namespace
 
-TrialBook::TrialBook(Job job, Tuning& tuning, Path file, Seconds timeout)
-    : job_(std::move(job)), tuning_(tuning), file_(std::move(file)), timeout_(timeout) {}
-
 TuningTrial TrialBook::measure(TrialKey const& key, std::string const& stage, Seconds patience) {
-  auto const stored = std::ranges::find(tuning_.trials, key, &TuningTrial::key);
-  if (stored != tuning_.trials.end()) return *stored;
+  if (auto const* const stored = find_by(tuning_.trials, key, &TuningTrial::key)) return *stored;
   TuningTrial trial{key, stage};
   auto const& budget = tuning_.memory_budget_bytes;
   if (auto const bytes = expected_device_bytes(key); budget && bytes && *bytes > *budget) {
@@ -53,18 +49,21 @@ void TrialBook::run(TuningTrial& trial, Seconds patience) {
   auto const start = Clock::now();
   Seconds const left = deadline_ - start;
   if (left.count() <= 0) throw OutOfTime();
-  Outcome const outcome = execute(job, {trial.key.primaries}, std::min(patience, left));
+  std::optional<Success> success;
+  try {
+    success = execute(job, {trial.key.primaries}, std::min(patience, left));
+  } catch (Failure const& failure) {
+    trial.status = failure.status;
+    trial.message = failure.message;
+  }
   trial.wall_seconds = Seconds(Clock::now() - start).count();
-  if (auto const* const failure = std::get_if<Failure>(&outcome)) {
-    trial.status = failure->status;
-    trial.message = failure->message;
-    if (trial.status != Status::timeout) return;
+  if (trial.status == Status::timeout) {
     if (left < patience) throw OutOfTime();
     trial.message = fmt::format("too slow, and stopped after {:.2g} s", patience.count());
-    return;
   }
+  if (!success) return;
   try {
-    read(trial, std::get<Success>(outcome));
+    read(trial, *success);
     check(trial);
   } catch (InputError const& error) {
     trial.status = Status::failed;
@@ -137,13 +136,9 @@ std::optional<double> TrialBook::expected_device_bytes(TrialKey const& key) cons
 }
 
 double TrialBook::seconds_of(std::string const& stage) const {
-  double seconds = 0;
-  for (TuningTrial const& trial : tuning_.trials) {
-    if (trial.stage == stage) seconds += trial.wall_seconds;
-  }
-  return seconds;
+  return sum_of(tuning_.trials, [&](TuningTrial const& trial) {
+    return trial.stage == stage ? trial.wall_seconds : 0;
+  });
 }
-
-void TrialBook::save() const { write_atomically(file_, tuning_file_text(tuning_)); }
 
 }  // namespace bench

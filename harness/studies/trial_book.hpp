@@ -13,7 +13,8 @@ struct OutOfTime {};
 class TrialBook {
  public:
   /// `timeout` is the most that any one trial may take.
-  TrialBook(Job job, Tuning& tuning, Path file, Seconds timeout);
+  TrialBook(Job job, Tuning& tuning, Path file, Seconds timeout)
+      : job_(std::move(job)), tuning_(tuning), file_(std::move(file)), timeout_(timeout) {}
 
   Job const& job() const { return job_; }
   Tuning& tuning() const { return tuning_; }
@@ -26,7 +27,7 @@ class TrialBook {
   /// The wall time of a stage's trials.
   double seconds_of(std::string const& stage) const;
 
-  void save() const;
+  void save() const { write_atomically(file_, tuning_file_text(tuning_)); }
 
  private:
   void run(TuningTrial& trial, Seconds patience);

@@ -124,15 +124,18 @@ void make_writable_folder(Path const& folder) {
   if (error) throw InputError("{}: cannot write there: {}", folder.string(), error.message());
 }
 
-std::vector<Path> json_files_in(Path const& folder) {
-  std::vector<Path> files;
+std::vector<Path> entries_in(Path const& folder) {
   std::error_code no_folder;
-  for (auto const& entry : std::filesystem::directory_iterator(folder, no_folder)) {
-    Path const& file = entry.path();
-    if (file.extension() == ".json" && !file.filename().string().starts_with('.')) {
-      files.push_back(file);
-    }
-  }
+  std::vector<Path> entries(std::filesystem::directory_iterator(folder, no_folder), {});
+  std::ranges::sort(entries);
+  return entries;
+}
+
+std::vector<Path> json_files_in(Path const& folder) {
+  std::vector<Path> files = entries_in(folder);
+  std::erase_if(files, [](Path const& file) {
+    return file.extension() != ".json" || file.filename().string().starts_with('.');
+  });
   std::ranges::sort(files, {}, [](Path const& file) { return file.stem().string(); });
   return files;
 }

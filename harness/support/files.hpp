@@ -56,6 +56,9 @@ void remove_drafts(Path const& folder);
 /// Makes the folder and its parents. Throws `InputError` if it cannot then be written to.
 void make_writable_folder(Path const& folder);
 
+/// What a folder holds, sorted. Empty if there is no such folder.
+std::vector<Path> entries_in(Path const& folder);
+
 /// The `.json` files of a folder, hidden ones apart, sorted. Empty if there is no such folder.
 std::vector<Path> json_files_in(Path const& folder);
 

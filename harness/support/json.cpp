@@ -17,4 +17,9 @@ std::string json_text(Json const& value) {
   return value.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+std::string document_text(Json object) {
+  object["format"] = file_format;
+  return json_text(object);
+}
+
 }  // namespace bench

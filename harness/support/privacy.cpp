@@ -4,19 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
+
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
-
-void replace_all(std::string& text, std::string const& from, std::string const& to) {
-  for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-}
-
-bool is_in_name(unsigned char letter) { return std::isalnum(letter) || letter == '_'; }
 
 /// Where `from` is not part of a longer name.
 void replace_word(std::string& text, std::string const& from, std::string const& to) {
@@ -46,12 +39,12 @@ std::string without_private_paths(std::string text, std::vector<Path> const& fol
   auto inner_first = folders;
   std::ranges::sort(inner_first, std::greater());
   for (Path const& folder : inner_first) {
-    if (is_below_root(folder)) replace_all(text, folder / "", "");
+    if (is_below_root(folder)) text = replaced(text, (folder / "").string(), "");
   }
   if (char const* home = std::getenv("HOME"); home && is_below_root(home)) {
     replace_word(text, (Path(home) / "").parent_path(), "~");
   }
-  for (std::string const& name : user_names()) replace_all(text, "/" + name + "/", "/USER/");
+  for (std::string const& name : user_names()) text = replaced(text, "/" + name + "/", "/USER/");
   return text;
 }
 

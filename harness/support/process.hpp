@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "support/files.hpp"
+#include "support/lists.hpp"
 
 namespace bench {
 
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
-using Words = std::vector<std::string>;
 using Environment = std::map<std::string, std::string>;
 
 inline constexpr std::size_t max_process_output = 64 * mebibyte;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "support/error.hpp"
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
@@ -17,8 +18,14 @@ std::size_t width_of(std::string const& text) {
 
 }  // namespace
 
-Table::Table(std::vector<Column> columns) : columns_(std::move(columns)), rows_(1) {
-  for (Column const& column : columns_) rows_[0].push_back(column.heading);
+Table::Table(std::vector<Column> columns)
+    : columns_(std::move(columns)), rows_{list_of(columns_, &Column::heading)} {}
+
+std::vector<Column> figure_columns(Words const& texts, Words const& figures, Words const& remarks) {
+  auto columns = list_of(texts, [](std::string const& heading) { return Column{heading}; });
+  for (std::string const& heading : figures) columns.push_back({heading, Align::right});
+  for (std::string const& heading : remarks) columns.push_back({heading});
+  return columns;
 }
 
 void Table::add_row(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
@@ -60,13 +67,7 @@ std::string Table::markdown() const {
 }
 
 std::string markdown(std::string const& text) {
-  constexpr std::string_view special = R"(\`*_[]<>|#!&~$@)";
-  std::string escaped;
-  for (char const letter : one_line(text)) {
-    if (special.find(letter) != special.npos) escaped += '\\';
-    escaped += letter;
-  }
-  return escaped;
+  return escaped(one_line(text), R"(\`*_[]<>|#!&~$@)");
 }
 
 std::string format_figure(double value) {

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "support/lists.hpp"
+
 namespace bench {
 
 enum class Align { left, right };
@@ -11,6 +13,10 @@ struct Column {
   std::string heading;
   Align align = Align::left;
 };
+
+/// Texts, then figures, which align to the right, and then further texts.
+std::vector<Column> figure_columns(Words const& texts, Words const& figures,
+                                   Words const& remarks = {});
 
 /// Columns of text for a terminal, or for Markdown.
 class Table {

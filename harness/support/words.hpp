@@ -1,11 +1,25 @@
 #pragma once
 
+#include <cctype>
 #include <string>
 #include <string_view>
 
-#include "support/process.hpp"
+#include "support/lists.hpp"
 
 namespace bench {
+
+inline bool is_in_name(unsigned char letter) { return std::isalnum(letter) || letter == '_'; }
+
+/// As `getline` gives them: a separator at the end starts no further part.
+Words split(std::string const& text, char separator);
+
+/// Those that are not empty.
+Words lines_of(std::string const& text);
+
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+
+/// With a backslash before each of the `special` characters.
+std::string escaped(std::string_view text, std::string_view special);
 
 /// Splits a command that the user gave to `option`, with a shell's quoting, `~` and `$VARIABLE`.
 /// Throws `InputError` if it would need a shell to run.

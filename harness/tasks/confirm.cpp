@@ -1,10 +1,7 @@
 #include "tasks/confirm.hpp"
 
-#include "results/run_folder.hpp"
 #include "runner/measure.hpp"
-#include "runner/pairs.hpp"
 #include "support/error.hpp"
-#include "tasks/store.hpp"
 #include "verdicts/formats.hpp"
 #include "verdicts/replay.hpp"
 
@@ -48,7 +45,7 @@ class Hearing {
       auto const program = previous ? previous : shelf.find_first(good);
       if (!program || is_same_wrapper(*program)) return;
       std::string const hash = sha256(read_program(*program));
-      if (hash == tonight_.program() && !(before.bad && std::ranges::count(good, hash) > 0)) return;
+      if (hash == tonight_.program() && !(before.bad && contains(good, hash))) return;
       if (!reference_ || reference_->program_sha256 != hash) run_reference(*program, hash);
       if (reference_->status == Status::ok)
         add_reference(tonight_.night->folder, aspect, *reference_);
@@ -78,7 +75,7 @@ class Hearing {
   /// Pairs stand for good, and a slow executable timed against itself would clear any slowdown.
   void require_older(Path const& previous, Words const& good, Verdict const& before) const {
     std::string const hash = sha256(read_program(previous));
-    bool const is_own = tonight_.program() == hash && std::ranges::count(good, hash) == 0;
+    bool const is_own = tonight_.program() == hash && !contains(good, hash);
     if (!is_own && !(before.bad && before.grounds->convicts(hash))) return;
     throw InputError("{}: that is the executable of {}; give an older one in --previous",
                      previous.string(),

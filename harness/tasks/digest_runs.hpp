@@ -58,7 +58,7 @@ class DigestRuns {
     }
     if (options_.store) {
       std::erase_if(stored_, [&](auto const& entry) {
-        return std::ranges::count(problems_, entry.first.first, &Problem::name) == 0;
+        return !contains(problems_, entry.first.first, &Problem::name);
       });
       store_digests(file_, stored_);
       note("wrote {}", file_.string());
@@ -74,10 +74,7 @@ class DigestRuns {
     Words const& filters = options_.catalog.selection.filters;
     std::vector<Problem const*> chosen;
     for (Problem const& problem : problems_) {
-      auto const means_it = [&](std::string const& filter) {
-        return matches_name(filter, problem.name);
-      };
-      if (!problem.is_hadronic() && (filters.empty() || std::ranges::any_of(filters, means_it)))
+      if (!problem.is_hadronic() && passes_filters(filters, problem.name))
         chosen.push_back(&problem);
     }
     for (std::string const& filter : filters) {
@@ -140,15 +137,16 @@ class DigestRuns {
         return finding;
       }
     }
-    Outcome const outcome = execute(job, {primaries, 0, true}, Seconds(options_.timeout));
-    if (auto const* const failure = std::get_if<Failure>(&outcome)) {
+    try {
+      finding.digest =
+          execute(job, {primaries, 0, true}, Seconds(options_.timeout)).samples[0].digest;
+    } catch (Failure const& failure) {
       // A stored digest shows that the navigator can take the geometry.
       finding.status =
-          was_tried(failure->status) || finding.stored ? Likeness::failed : Likeness::skipped;
-      finding.message = failure->message;
+          was_tried(failure.status) || finding.stored ? Likeness::failed : Likeness::skipped;
+      finding.message = failure.message;
       return finding;
     }
-    finding.digest = std::get<Success>(outcome).samples[0].digest;
     if (options_.store) {
       stored_[name] = {job.geometry.input_sha256, primaries, finding.digest.value()};
       finding.status = Likeness::stored;

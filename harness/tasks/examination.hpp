@@ -2,7 +2,6 @@
 
 #include "gate/work_trials.hpp"
 #include "runner/measure.hpp"
-#include "runner/pairs.hpp"
 #include "support/error.hpp"
 #include "tasks/options.hpp"
 #include "verdicts/formats.hpp"
@@ -33,32 +32,36 @@ class Examination {
         counts_(!options.no_instructions && can_be_counted(good_.key) && has_valgrind()) {}
 
   std::optional<Symptom> find(std::string const& aspect) {
-    Success const before = run(good_, work_);
-    Outcome const after = execute(bad_, work_, timeout_);
-    if (auto const* const failure = std::get_if<Failure>(&after)) {
-      return Symptom{"completion", "it fails: " + failure->message, std::nullopt,
-                     [this](Job const& job) {
-                       return std::holds_alternative<Failure>(execute(job, work_, timeout_));
-                     }};
+    Success const before = run(good_);
+    std::optional<Success> after;
+    try {
+      after = run(bad_);
+    } catch (Failure const& failure) {
+      return Symptom{"completion", "it fails: " + failure.message, std::nullopt,
+                     [this](Job const& job) { return fails(job); }};
     }
-    Success const& now = std::get<Success>(after);
     bool const of_physics = aspect.empty() || aspect == "physics";
-    auto symptom = of_physics ? changed_tally(before, now) : std::nullopt;
+    auto symptom = of_physics ? changed_tally(before, *after) : std::nullopt;
     if (!symptom && aspect != "physics") symptom = slowdown_or_work(aspect != "work");
-    if (!symptom && of_physics) symptom = changed_digest(before, now);
+    if (!symptom && of_physics) symptom = changed_digest(before, *after);
     return symptom;
   }
 
  private:
-  Success run(Job const& job, Work const& work) const {
-    return require_success(execute(job, work, timeout_));
+  Success run(Job const& job) const { return execute(job, work_, timeout_); }
+
+  bool fails(Job const& job) const try {
+    run(job);
+    return false;
+  } catch (Failure const&) {
+    return true;
   }
 
   std::optional<Symptom> changed_tally(Success const& before, Success const& after) const {
     auto const change = compare_tallies(read_tallies(before.result), read_tallies(after.result), 1);
     if (!change || !change->is_significant) return std::nullopt;
     auto const is_bad = [this, change](Job const& job) {
-      auto const tallies = read_tallies(run(job, work_).result).by_name;
+      auto const tallies = read_tallies(run(job).result).by_name;
       if (!tallies.contains(change->name))
         throw Failure{Status::failed, "it has no " + change->name};
       return (tallies.at(change->name).value - change->before.value) / change->shift > 0.5;
@@ -69,9 +72,8 @@ class Examination {
   std::optional<Symptom> changed_digest(Success const& before, Success const& after) const {
     auto const digest = before.samples[0].digest;
     if (digest == after.samples[0].digest) return std::nullopt;
-    return Symptom{
-        "physics", "it changes the digest, but no tally beyond its error", std::nullopt,
-        [this, digest](Job const& job) { return run(job, work_).samples[0].digest != digest; }};
+    return Symptom{"physics", "it changes the digest, but no tally beyond its error", std::nullopt,
+                   [this, digest](Job const& job) { return run(job).samples[0].digest != digest; }};
   }
 
   /// Counts tell commits apart more surely than a clock, if they explain most of a slowdown.

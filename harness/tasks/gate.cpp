@@ -43,7 +43,7 @@ void judge_change(GateOptions const& options, Workbench& bench, Engine const& ba
   for (Problem const* const problem : base.problems({})) {
     Case key = cases.front();
     key.problem = problem->name;
-    if (!problem->command && matches(selection.filters, key) && std::ranges::count(cases, key) == 0)
+    if (!problem->command && matches(selection.filters, key) && !contains(cases, key))
       judgement.cases.push_back({key, {"dropped", true, "the change takes it away"}});
   }
   auto const is_compared = [](CaseVerdict const& each) { return each.completion.word == "ok"; };

@@ -4,11 +4,11 @@
 
 #include <cstdlib>
 #include <set>
-#include <sstream>
 
 #include "catalog/detect.hpp"
 #include "results/run_folder.hpp"
 #include "support/error.hpp"
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
@@ -63,8 +63,6 @@ Path own_program() {
   return program;
 }
 
-Path programs_folder() { return own_program().parent_path(); }
-
 Path problems_folder(CatalogOptions const& options) {
   return options.problems.empty() ? shipped_folder() / "problems" : Path(options.problems);
 }
@@ -72,8 +70,8 @@ Path problems_folder(CatalogOptions const& options) {
 std::vector<Path> data_folders(CatalogOptions const& options) {
   std::vector<Path> folders(options.data.begin(), options.data.end());
   char const* const variable = std::getenv("SHOWERBENCH_DATA");
-  std::istringstream list(variable ? variable : "");
-  for (std::string folder; std::getline(list, folder, ':');) folders.emplace_back(folder);
+  for (std::string const& folder : split(variable ? variable : "", ':'))
+    folders.emplace_back(folder);
   return folders;
 }
 
@@ -105,10 +103,7 @@ std::vector<Path> stored_systems(StoreOptions const& options) {
 Words known_systems(Path const& results) {
   std::set<std::string> names;
   for (Path const& file : system_files()) names.insert(file.stem());
-  std::error_code absent;
-  for (Path const& folder : std::filesystem::directory_iterator(results, absent)) {
-    if (!runs_in(folder).empty()) names.insert(folder.filename());
-  }
+  for (Path const& folder : systems_with_runs(results)) names.insert(folder.filename());
   return {names.begin(), names.end()};
 }
 

@@ -11,7 +11,7 @@ inline constexpr char local_systems_folder[] = "systems";
 
 /// The running executable, and its folder.
 Path own_program();
-Path programs_folder();
+inline Path programs_folder() { return own_program().parent_path(); }
 
 /// `--problems`, or the problems that ship with the program.
 Path problems_folder(CatalogOptions const& options);

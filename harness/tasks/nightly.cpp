@@ -1,13 +1,10 @@
 #include "tasks/nightly.hpp"
 
-#include <fmt/ranges.h>
-
 #include "launch/source_tree.hpp"
 #include "runner/turn.hpp"
 #include "support/error.hpp"
 #include "tasks/confirm.hpp"
 #include "tasks/locations.hpp"
-#include "tasks/resume.hpp"
 #include "tasks/run.hpp"
 #include "verdicts/replay.hpp"
 
@@ -56,7 +53,7 @@ std::optional<FinishedRun> resume_night(NightlyOptions const& options, Workbench
   };
   std::optional<Summary> summary;
   try {
-    auto const folder = run_to_resume(Path(options.results) / bench.system().name, options);
+    auto const folder = run_to_resume(bench.system_folder(options.results), options);
     if (!folder) return std::nullopt;
     summary = RunRecord::load(*folder).summary();
     bool const is_open = std::filesystem::exists(shelf.mark(*folder));
@@ -80,18 +77,18 @@ std::optional<FinishedRun> resume_night(NightlyOptions const& options, Workbench
 
 void require_known_system(NightlyOptions const& options, Workbench const& bench) {
   if (options.catalog.system.empty() || bench.has_file() ||
-      !runs_in(Path(options.results) / bench.system().name).empty()) {
+      !runs_in(bench.system_folder(options.results)).empty()) {
     return;
   }
   throw InputError(
       "--system {}: it has no file and no results; the known systems are {}. For a new one, run "
       "'showerbench system detect --name NAME'",
-      options.catalog.system, fmt::join(known_systems(options.results), ", "));
+      options.catalog.system, joined(known_systems(options.results), ", "));
 }
 
 void measure_night(NightlyOptions const& options, Workbench& bench) {
   Descriptor const turn = wait_for_turn();
-  Path const system_folder = Path(options.results) / bench.system().name;
+  Path const system_folder = bench.system_folder(options.results);
   Shelf const shelf(options.work, bench.system());
   auto finished = resume_night(options, bench, shelf);
   if (!finished) {

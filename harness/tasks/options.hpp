@@ -25,8 +25,10 @@ struct MeasureOptions {
   CatalogOptions catalog;
   Words command_line;  ///< This program's own, without its name.
   std::string launcher;
+  std::string results = "results";  ///< `bisect` and `gate` store none.
   std::string work = ".showerbench";
   double timeout = 600;
+  bool no_instructions = false;  ///< Only `nightly`, `bisect` and `gate` count them.
   bool json = false;
 };
 
@@ -43,7 +45,6 @@ struct DetectOptions {
 };
 
 struct RunOptions : MeasureOptions {
-  std::string results = "results";
   std::optional<int> repeats;
   std::optional<double> seconds;
   bool resume = false;
@@ -53,7 +54,6 @@ struct RunOptions : MeasureOptions {
   bool no_energy = false;
   bool dry_run = false;
   bool is_nightly = false;
-  bool no_instructions = false;  ///< Only `nightly` counts them.
 };
 
 struct ShowOptions {
@@ -80,11 +80,11 @@ struct StoreOptions {
   std::string results = "results";
   std::string system;
   bool all = false;
+  double max_age = 36;  ///< In hours.
 };
 
 struct CheckOptions {
   StoreOptions store;
-  double max_age = 36;  ///< In hours.
   std::string on_bad;
   VerdictOutput output;
 };
@@ -94,7 +94,6 @@ struct AcceptOptions {
   std::vector<std::string> filters;
   std::string reason;
   Words aspects;
-  double max_age = CheckOptions().max_age;
   bool undo = false;
 };
 
@@ -106,12 +105,10 @@ struct HistoryOptions {
 
 struct ReportOptions {
   StoreOptions store;
-  double max_age = CheckOptions().max_age;
   std::string output = "report.html";
 };
 
 struct ConfirmOptions : MeasureOptions {
-  std::string results = "results";
   std::string previous;
 };
 
@@ -133,7 +130,6 @@ struct BisectOptions : MeasureOptions {
   BuildOptions build;
   std::string aspect;
   double seconds = 3;
-  bool no_instructions = false;
 };
 
 struct GateOptions : MeasureOptions {
@@ -141,12 +137,10 @@ struct GateOptions : MeasureOptions {
   BuildOptions build;
   VerdictOutput output;
   double seconds = 1.5;
-  bool no_instructions = false;
 };
 
 /// Of a command that measures one case in many ways.
 struct StudyOptions : MeasureOptions {
-  std::string results = "results";
   std::string plots;
 };
 
@@ -177,7 +171,6 @@ struct ScaleOptions : StudyOptions {
 
 struct ProfileOptions : MeasureOptions {
   std::string name;
-  std::string results = "results";
   std::string run;
   double seconds = 3;
   int top = 4;

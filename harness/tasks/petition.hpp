@@ -1,14 +1,11 @@
 #pragma once
 
+#include "results/history.hpp"
 #include "support/error.hpp"
 #include "tasks/options.hpp"
-#include "tasks/store.hpp"
+#include "verdicts/verdict.hpp"
 
 namespace bench {
-
-inline bool has_word(Words const& words, std::string_view word) {
-  return std::ranges::count(words, word) > 0;
-}
 
 /// Gathers the cases of one acceptance.
 struct Petition {
@@ -20,13 +17,13 @@ struct Petition {
   void consider(CaseVerdict const& each) {
     std::vector<Verdict const*> bad;
     for (auto const& [name, member] : standing_aspects) {
-      if ((each.*member).bad && (options.aspects.empty() || has_word(options.aspects, name)))
+      if ((each.*member).bad && (options.aspects.empty() || contains(options.aspects, name)))
         bad.push_back(&(each.*member));
     }
     if (options.filters.empty() ? bad.empty() : !matches(options.filters, each.key)) return;
     // A failure is no intended change, but a case that no longer runs may be given up by name.
     bool const is_given_up =
-        each.origin && !options.filters.empty() && has_word(options.aspects, "completion");
+        each.origin && !options.filters.empty() && contains(options.aspects, "completion");
     for (Verdict const* const verdict : bad) {
       if (verdict->can_be_accepted() || is_given_up) continue;
       is_any_refused = true;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "profile/profile.hpp"
 #include "results/run_folder.hpp"
+#include "support/dates.hpp"
 #include "support/error.hpp"
 #include "tasks/run.hpp"
 
@@ -30,15 +32,15 @@ Profilers profilers_for(ProfileOptions const& options, Workbench const& bench) {
   return all;
 }
 
-Path run_for_profile(ProfileOptions const& options, Workbench& bench, Case const& key) {
+/// The one that is named, or the system's newest, or else a new one of this case.
+static Path run_for_profile(ProfileOptions const& options, Workbench& bench, Case const& key) {
   if (!options.run.empty()) return find_run(options.run);
-  auto const runs = runs_in(Path(options.results) / bench.system().name);
+  auto const runs = runs_in(bench.system_folder(options.results));
   if (!runs.empty()) return runs.front();
   note("{} has no run to store the profile in; making one of this case", bench.system().name);
   RunOptions first;
   static_cast<MeasureOptions&>(first) = options;
   first.catalog.selection.filters = {key.name()};
-  first.results = options.results;
   first.repeats = 2;
   first.seconds = options.seconds;
   FinishedRun const run = perform_run(first, bench);
@@ -48,16 +50,30 @@ Path run_for_profile(ProfileOptions const& options, Workbench& bench, Case const
 
 std::optional<std::int64_t> kept_size(ProfileOptions const& options, Workbench const& bench,
                                       Job const& job) {
-  SizeBook const sizes(Path(options.results) / bench.system().name, bench.detected(),
-                       options.seconds);
+  SizeBook const sizes(bench.system_folder(options.results), bench.detected(), options.seconds);
   auto const size = sizes.find(job);
   return size ? std::optional(size->primaries) : std::nullopt;
 }
 
-void prepare_traces(Path const& folder) {
-  make_writable_folder(folder);
-  for (char const* file : {"trace.json", "trace-sync.json", "counters.csv", "timeline.nsys-rep"})
-    std::filesystem::remove(folder / file);
+std::pair<CaseProfile, Path> take_profile(ProfileOptions const& options, Workbench& bench,
+                                          Job const& job, Profilers const& profilers,
+                                          Path const& traces) {
+  make_writable_folder(traces);
+  // The files of the last profile would pass for this one's.
+  for (char const* name : {"trace.json", "trace-sync.json", "counters.csv", "timeline.nsys-rep"})
+    std::filesystem::remove(traces / name);
+  Path const file = study_file(run_for_profile(options, bench, job.key), "profiles", job.key);
+  make_writable_folder(file.parent_path());
+  std::string const started = format_date(std::time(nullptr));
+  ProfilePlan plan(job, traces, Seconds(options.timeout));
+  auto const size = kept_size(options, bench, job);
+  plan.work = {size ? *size : size_for_profile(plan, options.seconds)};
+  CaseProfile profile = profile_engine(plan);
+  profile.started = started;
+  profile.hardware = describe(bench.detected());
+  if (plan.uses_gpu()) run_profilers(plan, profilers, options.top, profile);
+  write_atomically(file, profile_file_text(profile));
+  return {profile, file};
 }
 
 }  // namespace bench

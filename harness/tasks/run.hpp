@@ -1,6 +1,8 @@
 #pragma once
 
+#include "results/run_folder.hpp"
 #include "runner/size_book.hpp"
+#include "support/error.hpp"
 #include "tasks/workbench.hpp"
 
 namespace bench {
@@ -22,5 +24,13 @@ struct PlannedRun {
 
 /// What `perform_run` would do.
 PlannedRun plan_run(RunOptions const& options, Workbench& bench);
+
+/// A run that was measured otherwise than its rest would be.
+struct CannotResume : InputError {
+  using InputError::InputError;
+};
+
+/// With `--resume`, the system's newest run; of the given suite, if one is given.
+std::optional<Path> run_to_resume(Path const& system_folder, RunOptions const& options);
 
 }  // namespace bench

@@ -21,10 +21,6 @@ std::vector<ScalingPoint> points_of(std::vector<int> counts, int most) {
   return points;
 }
 
-bool is_wanted(Words const& chosen, std::string const& name) {
-  return chosen.empty() || std::ranges::count(chosen, name) > 0;
-}
-
 }  // namespace
 
 std::vector<ScalingSeries> plan_series(ScaleOptions const& options, std::string const& mode,
@@ -33,19 +29,20 @@ std::vector<ScalingSeries> plan_series(ScaleOptions const& options, std::string 
   if (!options.threads.empty()) over.emplace_back("threads");
   if (!options.ranks.empty()) over.emplace_back("ranks");
   auto const takes = [&](std::string const& name, bool can) {
-    if (!can && std::ranges::count(over, name) > 0) {
+    if (!can && contains(over, name)) {
       throw InputError("mode {} does not scale over {}; see docs/guides/scale.md", mode, name);
     }
-    return can && is_wanted(over, name);
+    return can && passes_filters(over, name);
   };
   std::vector<ScalingSeries> plan;
   auto const add = [&](Workers workers, int threads_each, std::vector<ScalingPoint> const& points) {
-    if (is_wanted(options.kinds, "strong")) {
+    if (passes_filters(options.kinds, "strong")) {
       plan.push_back({workers, false, threads_each, points});
       if (workers == Workers::threads && points.back().workers > 1 && !needs_gpu(mode))
         plan.push_back({Workers::processes, false, 1, {points.back()}});
     }
-    if (is_wanted(options.kinds, "weak")) plan.push_back({workers, true, threads_each, points});
+    if (passes_filters(options.kinds, "weak"))
+      plan.push_back({workers, true, threads_each, points});
   };
   if (takes("threads", mode == cpu_mode || needs_geant4(mode))) {
     add(Workers::threads, 1, points_of(options.threads, node.cores));

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "engines/geant4_program.hpp"
+#include "engines/shower_sim.hpp"
 
 namespace bench {
 namespace {
@@ -27,8 +27,7 @@ Path Shelf::keep(Path const& program) const {
 
 std::optional<Path> Shelf::find(std::optional<std::string> const& sha256) const {
   if (!sha256 || !is_file_name(*sha256)) return std::nullopt;
-  std::error_code absent;
-  for (Path const& file : std::filesystem::directory_iterator(folder_ / *sha256, absent)) {
+  for (Path const& file : entries_in(folder_ / *sha256)) {
     if (file.extension() != ".draft" && file.filename() != geant4_program_name) return file;
   }
   return std::nullopt;

@@ -24,30 +24,6 @@ bool in_time(std::function<void()> const& step) try {
   return false;
 }
 
-}  // namespace
-
-Settings start_of(TuneOptions const& options, Case const& key) {
-  KnobValues const given = parse_settings(options.start, "--start");
-  require_knobs(key.mode, given, "--start");
-  Settings start;
-  for (auto const& [name, values] : given) {
-    if (values.size() > 1) throw InputError("--start {}: expected one value", name);
-    start.values[name] = values.front();
-  }
-  return start;
-}
-
-Tuning new_tuning(TuneOptions const& options, Workbench const& bench, Job const& job) {
-  Tuning tuning{.conditions = bench.tuning_conditions(job),
-                .system = bench.system().name,
-                .started = format_date(std::time(nullptr)),
-                .engine_sha256 = job.engine->record().sha256.value_or(""),
-                .seconds_per_trial = options.seconds.value_or(1),
-                .start = start_of(options, job.key)};
-  if (options.memory) tuning.memory_budget_bytes = std::llround(1e9 * *options.memory);
-  return tuning;
-}
-
 Tuning resumed_tuning(Path const& file, Tuning const& now, TuneOptions const& options) {
   Tuning then = load_tuning(file);
   auto const require = [&](bool is_same, char const* difference) {
@@ -66,6 +42,35 @@ Tuning resumed_tuning(Path const& file, Tuning const& now, TuneOptions const& op
     return trial.key.settings.empty() && !trial.is_ok() && trial.status != Status::out_of_memory;
   });
   return then;
+}
+
+}  // namespace
+
+Settings start_of(TuneOptions const& options, Case const& key) {
+  KnobValues const given = parse_settings(options.start, "--start");
+  require_knobs(key.mode, given, "--start");
+  Settings start;
+  for (auto const& [name, values] : given) {
+    if (values.size() > 1) throw InputError("--start {}: expected one value", name);
+    start.values[name] = values.front();
+  }
+  return start;
+}
+
+Tuning begin_tuning(TuneOptions const& options, Workbench const& bench, Job const& job,
+                    Path const& file) {
+  Tuning tuning{.conditions = bench.tuning_conditions(job),
+                .system = bench.system().name,
+                .started = format_date(std::time(nullptr)),
+                .engine_sha256 = job.engine->record().sha256.value_or(""),
+                .seconds_per_trial = options.seconds.value_or(1),
+                .start = start_of(options, job.key)};
+  if (options.memory) tuning.memory_budget_bytes = std::llround(1e9 * *options.memory);
+  if (options.resume && std::filesystem::exists(file)) return resumed_tuning(file, tuning, options);
+  if (options.resume) note("{}: no tuning to resume; starting one", file.string());
+  // They stand until this tuning has an outcome.
+  tuning.settings = tuned_settings(bench.system_folder(options.results), tuning.conditions);
+  return tuning;
 }
 
 void perform_tuning(TuneOptions const& options, TrialBook& book, KnobValues const& values) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "catalog/detect.hpp"
-#include "engines/geant4_program.hpp"
+#include "engines/shower_sim.hpp"
 #include "support/error.hpp"
 #include "support/table.hpp"
 #include "tasks/locations.hpp"

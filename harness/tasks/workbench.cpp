@@ -41,7 +41,6 @@ std::vector<EngineEntry> entries_of(CatalogOptions const& options, Site const& s
 Workbench::Workbench(CatalogOptions const& options, Seconds timeout)
     : timeout_(timeout),
       problems_(load_problems(problems_folder(options))),
-      data_(data_folders(options)),
       detected_(detect_hardware()) {
   FoundSystem const found = find_system(options.system, detected_);
   system_ = found.system;
@@ -49,9 +48,9 @@ Workbench::Workbench(CatalogOptions const& options, Seconds timeout)
   if (!system_.site.environment.empty()) {
     for (auto const& [name, value] : system_.site.environment)
       ::setenv(name.c_str(), value.c_str(), 1);
-    data_ = data_folders(options);
     detected_ = detect_hardware();
   }
+  data_ = data_folders(options);
   division_ = divide_node(system_, detected_, allowed_cpus());
   for (EngineEntry const& entry : entries_of(options, system_.site))
     engines_.push_back(make_engine(entry));
@@ -64,10 +63,6 @@ std::unique_ptr<Engine> Workbench::variant(Path const& program, Path const& fold
   auto engine = make_engine(entry);
   engine->prepare(timeout_);
   return engine;
-}
-
-void Workbench::use_program(Path const& program, Path const& folder) {
-  engines_.front() = variant(program, folder);
 }
 
 bool Workbench::has_quick_problems() const {
@@ -85,7 +80,7 @@ std::vector<Case> Workbench::select(Selection const& selection) {
       Problem const& problem = *each;
       for (std::string const& mode : system_.modes) {
         if (selection.suite && !problem.is_in_suite(*selection.suite, mode)) continue;
-        if (!entry.modes.empty() && std::ranges::count(entry.modes, mode) == 0) continue;
+        if (!entry.modes.empty() && !contains(entry.modes, mode)) continue;
         for (Case const& key : engine->cases(problem, mode, system_.choices, selection))
           cases.push_back(key);
       }

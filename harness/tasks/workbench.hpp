@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "engines/engine.hpp"
@@ -16,8 +15,11 @@ class Workbench {
  public:
   /// Puts the system's environment into this process's. It starts no engine.
   explicit Workbench(CatalogOptions const& options, Seconds timeout = Seconds(30));
+  explicit Workbench(MeasureOptions const& options)
+      : Workbench(options.catalog, Seconds(options.timeout)) {}
 
   System const& system() const { return system_; }
+  Path system_folder(Path const& results) const { return results / system_.name; }
   Hardware const& detected() const { return detected_; }
 
   /// The engine that `--engine` replaces, and that builds make.
@@ -28,7 +30,9 @@ class Workbench {
 
   /// That engine with another program, prepared.
   std::unique_ptr<Engine> variant(Path const& program, Path const& folder = ".") const;
-  void use_program(Path const& program, Path const& folder = ".");
+  void use_program(Path const& program, Path const& folder = ".") {
+    engines_.front() = variant(program, folder);
+  }
 
   /// Null if the engine has none for the case.
   Problem const* find_problem(Engine const& engine, Case const& key) const;

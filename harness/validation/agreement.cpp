@@ -30,8 +30,7 @@ double allowance_for(Quantity quantity, double tolerance, double error) {
 }
 
 Score score_of(ScoresByName const& scores, std::string const& name) {
-  auto const found = scores.find(name);
-  return found == scores.end() ? Score() : found->second;
+  return scores.contains(name) ? scores.at(name) : Score();
 }
 
 /// With `layer_2` before `layer_10`.

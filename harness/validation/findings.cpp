@@ -1,7 +1,5 @@
 #include "validation/findings.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -37,9 +35,7 @@ Json comparison_as_json(Comparison const& each) {
 }
 
 Json finding_as_json(Finding const& finding) {
-  Json comparisons = Json::array();
-  for (Comparison const& each : finding.comparisons)
-    comparisons.push_back(comparison_as_json(each));
+  auto const comparisons = list_of(finding.comparisons, comparison_as_json);
   return {
       {"name", finding.trial->problem.name},
       {"description", finding.trial->problem.description},
@@ -93,11 +89,8 @@ void add_finding(Table& table, Finding const& finding) {
 }
 
 Table findings_table(Validation const& validation) {
-  std::vector<Column> columns = {{"problem"}, {"verdict"}, {"material"}};
-  for (char const* name : {"share", "deposit", "resolution", "volumes", "profiles", "escaped"}) {
-    columns.push_back({name, Align::right});
-  }
-  Table table(columns);
+  Table table(figure_columns({"problem", "verdict", "material"},
+                             {"share", "deposit", "resolution", "volumes", "profiles", "escaped"}));
   for (Finding const& finding : validation.findings) add_finding(table, finding);
   return table;
 }
@@ -138,7 +131,7 @@ std::string tally_line(Validation const& validation) {
     long const count = validation.count(static_cast<Agreement>(status));
     if (count > 0) counts.push_back(format_count(count, "problem") + " " + words[status]);
   }
-  return fmt::format("{}: {}.", text, fmt::join(counts, ", "));
+  return fmt::format("{}: {}.", text, joined(counts, ", "));
 }
 
 /// The lines under the table.
@@ -165,18 +158,12 @@ std::string Finding::verdict() const {
   return status == Agreement::agrees && is_imprecise(*this) ? word + ", imprecise" : word;
 }
 
-long Validation::count(Agreement status) const {
-  return std::ranges::count(findings, status, &Finding::status);
-}
-
 bool Validation::passes() const {
   return count(Agreement::agrees) > 0 &&
          count(Agreement::disagrees) + count(Agreement::failed) == 0;
 }
 
 Json validation_as_json(Validation const& validation) {
-  Json problems = Json::array();
-  for (Finding const& finding : validation.findings) problems.push_back(finding_as_json(finding));
   return {{"format", file_format},
           {"passes", validation.passes()},
           {"mode", validation.key.mode},
@@ -185,12 +172,12 @@ Json validation_as_json(Validation const& validation) {
           {"fraction", validation.fraction},
           {"scale", validation.scale},
           {"build", validation.build},
-          {"problems", problems}};
+          {"problems", list_of(validation.findings, finding_as_json)}};
 }
 
 std::string validation_as_text(Validation const& validation) {
   return fmt::format("{}\n{}\n", findings_table(validation).text(),
-                     fmt::join(closing_lines(validation), "\n"));
+                     joined(closing_lines(validation), "\n"));
 }
 
 std::string validation_as_markdown(Validation const& validation) {

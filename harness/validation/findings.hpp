@@ -33,7 +33,9 @@ struct Validation {
   std::optional<JsonNode> build;  ///< The engine's.
   std::vector<Finding> findings{};
 
-  long count(Agreement status) const;
+  long count(Agreement status) const {
+    return std::ranges::count(findings, status, &Finding::status);
+  }
 
   /// Whether something was compared, and nothing disagreed or failed.
   bool passes() const;

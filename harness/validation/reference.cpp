@@ -1,7 +1,5 @@
 #include "validation/reference.hpp"
 
-#include <fmt/ranges.h>
-
 #include <nlohmann/json.hpp>
 
 #include "support/process.hpp"
@@ -26,14 +24,13 @@ std::string score_line(std::string const& name, Score const& score, bool with_rm
 std::string score_lines(ScoresByName const& scores, bool with_rms) {
   Words lines;
   for (auto const& [name, score] : scores) lines.push_back(score_line(name, score, with_rms));
-  return fmt::to_string(fmt::join(lines, ",\n   "));
+  return joined(lines, ",\n   ");
 }
 
 std::string curve_lines(std::vector<Score> const& planes) {
   if (planes.empty()) return "";
-  Words lines;
-  for (Score const& plane : planes) lines.push_back(score_text(plane));
-  return fmt::format(",\n  \"depth_dose\": [\n   {}\n  ]", fmt::join(lines, ",\n   "));
+  Words const lines = list_of(planes, [](Score const& plane) { return score_text(plane); });
+  return fmt::format(",\n  \"depth_dose\": [\n   {}\n  ]", joined(lines, ",\n   "));
 }
 
 }  // namespace

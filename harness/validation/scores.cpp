@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "core/groups.hpp"
 
@@ -41,10 +40,9 @@ Score pool_score(std::vector<Score> const& parts, std::int64_t primaries_each) {
   Score pooled{mean, std::sqrt(variance / count)};
   if (parts.size() < least_batches_for_rms || variance == 0) return pooled;
   // A long tail makes the parts' variances scatter more than those of a normal distribution do.
-  double scatter = 0;
-  for (Score const& part : parts) {
-    scatter += std::pow(part.sem * part.sem / variance - 1, 2) / (count - 1);
-  }
+  double const scatter = sum_of(parts, [&](Score const& part) {
+    return std::pow(part.sem * part.sem / variance - 1, 2) / (count - 1);
+  });
   double const normal_scatter =
       2.0 / (std::min<std::int64_t>(primaries_each, shower::group_count) - 1);
   double const rms = std::sqrt(variance * primaries_each);
@@ -67,14 +65,10 @@ ScoresByName pool_by_name(std::vector<Scores> const& batches, ScoresByName Score
 
 }  // namespace
 
-double Scores::rms(Score const& score) const { return score.sem * std::sqrt(primaries); }
-
 Scores read_scores(JsonNode const& root) {
   JsonNode const tallies = root["per_primary"];
-  std::vector<Score> depth_dose;
-  if (auto const planes = tallies.find("depth_dose")) {
-    for (JsonNode const& plane : planes->elements()) depth_dose.push_back(read_score(plane));
-  }
+  auto const planes = tallies.find("depth_dose");
+  auto const depth_dose = planes ? list_of(planes->elements(), read_score) : std::vector<Score>();
   return {root["primaries"].integer(2),
           read_score(tallies["total_deposit"]),
           read_score(tallies["escaped_energy"]),
@@ -86,9 +80,7 @@ Scores read_scores(JsonNode const& root) {
 Scores pool(std::vector<Scores> const& batches) {
   std::int64_t const each = batches.front().primaries;
   auto const pool_one = [&](auto const& tally) {
-    std::vector<Score> parts;
-    for (Scores const& batch : batches) parts.push_back(std::invoke(tally, batch));
-    return pool_score(parts, each);
+    return pool_score(list_of(batches, tally), each);
   };
   std::vector<Score> depth_dose(batches.front().depth_dose.size());
   for (std::size_t i = 0; i < depth_dose.size(); ++i) {

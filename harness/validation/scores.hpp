@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -30,7 +31,7 @@ struct Scores {
   std::vector<Score> depth_dose{};  ///< In gray per primary.
 
   /// The standard deviation over primaries.
-  double rms(Score const& score) const;
+  double rms(Score const& score) const { return score.sem * std::sqrt(primaries); }
 };
 
 /// From an engine's result, or from a stored reference, which has the same keys.

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "engines/workload.hpp"
+#include "engines/shower_sim.hpp"
 #include "support/error.hpp"
 #include "support/privacy.hpp"
 

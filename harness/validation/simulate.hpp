@@ -5,7 +5,6 @@
 
 #include "engines/engine.hpp"
 #include "validation/scores.hpp"
-#include "validation/trial.hpp"
 
 namespace bench {
 

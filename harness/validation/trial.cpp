@@ -43,10 +43,7 @@ std::vector<Trial> load_trials(Path const& folder, Words const& filters) {
   }
   std::vector<Trial> trials;
   for (Path const& file : files) {
-    auto const means_it = [&](auto const& filter) { return matches_name(filter, file.stem()); };
-    if (filters.empty() || std::ranges::any_of(filters, means_it)) {
-      trials.push_back(load_trial(file));
-    }
+    if (passes_filters(filters, file.stem())) trials.push_back(load_trial(file));
   }
   return trials;
 }

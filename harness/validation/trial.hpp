@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "catalog/problem.hpp"
-#include "support/process.hpp"
 
 namespace bench {
 

@@ -19,8 +19,7 @@ Measured noise_of(std::vector<double> const& values) {
     sizes.push_back(std::abs(values[i] - values[i - 1]));
   double const limit = 8 * median(sizes);
   std::erase_if(sizes, [&](double size) { return size > limit; });
-  double squares = 0;
-  for (double const size : sizes) squares += size * size;
+  double const squares = sum_of(sizes, [](double size) { return size * size; });
   // Neighbouring differences share a value.
   return {0, std::max(squares / (2 * sizes.size()), 1e-12), 2.0 / 3 * sizes.size()};
 }

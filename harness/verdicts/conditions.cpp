@@ -19,8 +19,7 @@ std::string Conditions::text() const {
 
 std::string Inputs::of(CaseSummary const& row) const {
   std::string const hash = row.input_sha256.value_or("");
-  auto const known = first_.find(hash);
-  return known == first_.end() ? hash : known->second;
+  return first_.contains(hash) ? first_.at(hash) : hash;
 }
 
 void Inputs::meet(CaseSummary const& row, bool by_digest) {

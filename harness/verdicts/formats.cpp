@@ -63,12 +63,10 @@ std::string case_table(Judgement const& judgement) {
 
 std::string markdown_table(std::vector<Remark> const& all) {
   if (all.empty()) return "";
-  std::string text = "| Case | Aspect | Verdict | Detail |\n|---|---|---|---|\n";
-  for (auto const& [subject, aspect, verdict] : all) {
-    text += fmt::format("| {} | {} | {} | {} |\n", markdown(subject), aspect, verdict.word,
-                        markdown(detail_of(verdict)));
-  }
-  return text + "\n";
+  Table table({{"Case"}, {"Aspect"}, {"Verdict"}, {"Detail"}});
+  for (auto const& [subject, aspect, verdict] : all)
+    table.add_row({subject, aspect, verdict.word, detail_of(verdict)});
+  return table.markdown() + "\n";
 }
 
 std::string xml(std::string const& text) {

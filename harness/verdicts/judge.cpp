@@ -7,8 +7,11 @@ bool has_engine(RunHeader const& header, std::string const& engine) {
   return header.engines.empty() || header.find_engine(engine);
 }
 
-bool is_same_suite(RunHeader const& one, RunHeader const& other) {
-  return one.suite == other.suite && one.choices == other.choices;
+/// Whether a run of this one's suite and choices has had the case.
+bool was_planned_like(Line const& line, RunHeader const& header) {
+  return std::ranges::any_of(line.planned, [&](Night const* then) {
+    return then->header().suite == header.suite && then->header().choices == header.choices;
+  });
 }
 
 /// Unlike a few cases that were run by hand.
@@ -34,7 +37,7 @@ CaseVerdict without_result(Line const& line, Verdict const& completion, Night co
 
 void accept_aspects(Line& line, Words const& names, bool is_lost) {
   auto const takes = [&](char const* name, Verdict& verdict) {
-    if (!names.empty() && std::ranges::count(names, name) == 0) return false;
+    if (!names.empty() && !contains(names, name)) return false;
     if (verdict.word != Verdict().word && verdict.word != "ok") verdict = {"accepted"};
     return true;
   };
@@ -93,10 +96,9 @@ void Judge::add_absent(Night const& night, std::vector<CaseVerdict>& verdicts) c
     if (planned.contains(name) || line.is_retired) continue;
     if (!line.last_ok && !line.latest.completion.bad) continue;
     Case const& key = line.latest.key;
-    auto const in_suite = [&](Night const* then) { return is_same_suite(then->header(), header); };
     auto const covers = key.is_variation() && header.choices.is_open() ? matches_by_name : matches;
     if (!covers(header.filters, key) || !has_engine(header, key.engine) ||
-        std::ranges::none_of(line.planned, in_suite))
+        !was_planned_like(line, header))
       continue;
     verdicts.push_back(
         without_result(line, {"dropped", true, "it is no longer in the run"}, night));
@@ -152,10 +154,7 @@ void Judge::remember(Night const& night, std::vector<CaseVerdict> const& verdict
     own.night = &night;
     own.nights_without = 0;
     own.is_retired = false;
-    auto const in_suite = [&](Night const* then) {
-      return is_same_suite(then->header(), night.header());
-    };
-    if (std::ranges::none_of(own.planned, in_suite)) own.planned.push_back(&night);
+    if (!was_planned_like(own, night.header())) own.planned.push_back(&night);
     if (i >= rows.size() || !rows[i].primaries_per_s) continue;
     Sighting const tonight{&night, &rows[i]};
     own.finished.push_back(tonight);
@@ -180,7 +179,7 @@ void Judge::accept(Acceptance const& acceptance, bool is_lost) {
     include(programs_before_acceptance_, own.physics.good_program());
     accept_aspects(own, acceptance.aspects, is_lost);
     bool const has_gone = own.latest.completion.word == "dropped" && !own.latest.completion.bad;
-    if (has_gone || std::ranges::count(acceptance.retired, name) > 0) {
+    if (has_gone || contains(acceptance.retired, name)) {
       own.is_retired = true;
       own.last_ok.reset();
     }

@@ -1,8 +1,10 @@
 #include "verdicts/judgement.hpp"
 
+#include "results/run_folder.hpp"
 #include "support/error.hpp"
 #include "verdicts/kernels.hpp"
 #include "verdicts/replay.hpp"
+#include "verdicts/same_bits.hpp"
 #include "verdicts/work.hpp"
 
 namespace bench {
@@ -112,8 +114,7 @@ Judgement sum_up(History const& history, Replay const& replay, bool has_older_ca
   return judgement;
 }
 
-}  // namespace
-
+/// Each case by its own newest result, and all that stands against it.
 Judgement judge_history(History const& history) {
   if (history.nights.empty()) {
     return {.system = history.system,
@@ -126,14 +127,8 @@ Judgement judge_history(History const& history) {
   return sum_up(history, replay, true);
 }
 
-Judgement judge_pair(History const& history) {
-  Replay replay(history, false);
-  replay.step();
-  replay.judge().forget_verdicts();
-  replay.step();
-  return sum_up(history, replay, false);
-}
-
+/// What started more than that many hours ago is stale: the newest run, or else each case's own
+/// newest result. An imported run has no age.
 void require_fresh(Judgement& judgement, double max_hours) {
   auto const staleness = [&](RunHeader const& run) -> std::optional<std::string> {
     double const hours = run.hours_since_start();
@@ -148,6 +143,42 @@ void require_fresh(Judgement& judgement, double max_hours) {
     if (!age || each.completion.bad) continue;
     each.completion = {"stale", true, "its newest run " + *age, {}, each.origin->header};
   }
+}
+
+}  // namespace
+
+Judgement judge_pair(History const& history) {
+  Replay replay(history, false);
+  replay.step();
+  replay.judge().forget_verdicts();
+  replay.step();
+  return sum_up(history, replay, false);
+}
+
+JudgedSystems judge_systems(std::vector<Path> const& folders, Path const& results, double max_age) {
+  std::vector<Path> others = systems_with_runs(results);
+  for (std::error_code absent; Path const& own : folders)
+    std::erase_if(
+        others, [&](Path const& other) { return std::filesystem::equivalent(own, other, absent); });
+  others.insert(others.begin(), folders.begin(), folders.end());
+
+  JudgedSystems all;
+  for (Path const& folder : others) {
+    History const& history = all.histories.emplace_back(load_history(folder));
+    require_fresh(all.judgements.emplace_back(judge_history(history)), max_age);
+  }
+  require_same_bits(all.histories, all.judgements);
+  Words bad;
+  for (Judgement const& other : std::span(all.judgements).subspan(folders.size())) {
+    if (other.is_bad()) bad.push_back(other.system);
+  }
+  all.histories.resize(folders.size());
+  all.judgements.resize(folders.size());
+  if (!bad.empty()) {
+    all.judgements.front().warnings.push_back(
+        fmt::format("bad, and left out here: {}; 'check --all' tells why", joined(bad, ", ")));
+  }
+  return all;
 }
 
 }  // namespace bench

@@ -5,14 +5,16 @@
 
 namespace bench {
 
-/// Each case by its own newest result, and all that stands against it.
-Judgement judge_history(History const& history);
-
 /// The second of two nights against the first, and against nothing else.
 Judgement judge_pair(History const& history);
 
-/// What started more than that many hours ago is stale: the newest run, or else each case's own
-/// newest result. An imported run has no age.
-void require_fresh(Judgement& judgement, double max_hours);
+struct JudgedSystems {
+  std::vector<History> histories;
+  std::vector<Judgement> judgements;  ///< One for each.
+};
+
+/// Judges the systems in `folders`. The others in `results` are witnesses of digests, and those of
+/// them that are bad are named in a warning.
+JudgedSystems judge_systems(std::vector<Path> const& folders, Path const& results, double max_age);
 
 }  // namespace bench

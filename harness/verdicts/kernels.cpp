@@ -1,7 +1,5 @@
 #include "verdicts/kernels.hpp"
 
-#include <fmt/ranges.h>
-
 #include "results/kernel_needs.hpp"
 
 namespace bench {
@@ -48,7 +46,7 @@ Verdict compare_kernels(CaseResult const& earlier, CaseResult const& result) {
   char const* const word = has_more_spills      ? "more-spills"
                            : has_more_registers ? "more-registers"
                                                 : "leaner";
-  return {word, false, fmt::to_string(fmt::join(changes, ", "))};
+  return {word, false, joined(changes, ", ")};
 }
 
 }  // namespace bench

@@ -3,8 +3,8 @@
 #include <deque>
 #include <vector>
 
+#include "results/history.hpp"
 #include "verdicts/conditions.hpp"
-#include "verdicts/sighting.hpp"
 
 namespace bench {
 

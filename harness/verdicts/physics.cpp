@@ -83,6 +83,19 @@ bool is_identical(CaseResult const& before, CaseResult const& after) {
          (old.primaries != now.primaries || old.digest == now.digest);
 }
 
+/// Its grounds have the tally.
+Verdict verdict_on(TallyChange const& change, std::string word, std::string message) {
+  auto const grounds = std::make_shared<Grounds>();
+  grounds->subject = change.name;
+  grounds->good = change.before;
+  grounds->shift = change.shift;
+  return {.word = std::move(word),
+          .bad = change.is_significant,
+          .message = std::move(message),
+          .ratio = change.ratio,
+          .grounds = grounds};
+}
+
 }  // namespace
 
 Tallies read_tallies(JsonNode const& engine_result) {
@@ -93,20 +106,6 @@ Tallies read_tallies(JsonNode const& engine_result) {
     collect(*all, "", engine_result, std::nullopt, tallies);
   }
   return tallies;
-}
-
-std::string TallyChange::describe() const { return "the tally that differs most is " + name; }
-
-Verdict TallyChange::verdict(std::string word, std::string message) const {
-  auto const grounds = std::make_shared<Grounds>();
-  grounds->subject = name;
-  grounds->good = before;
-  grounds->shift = shift;
-  return {.word = std::move(word),
-          .bad = is_significant,
-          .message = std::move(message),
-          .ratio = ratio,
-          .grounds = grounds};
 }
 
 std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const& after,
@@ -195,9 +194,9 @@ std::optional<Verdict> compare_deposits(CaseResult const& standard, CaseResult c
   auto const change = compare_tallies(materials, varied, cases, variation_tolerance);
   if (!change) return std::nullopt;
   bool const bad = change->is_significant;
-  return change->verdict(bad ? "deposits-differ" : "deposits-agree",
-                         fmt::format("against {}, the material that differs most surely is {}",
-                                     standard.key.name(), change->name.substr(prefix.size())));
+  return verdict_on(*change, bad ? "deposits-differ" : "deposits-agree",
+                    fmt::format("against {}, the material that differs most surely is {}",
+                                standard.key.name(), change->name.substr(prefix.size())));
 }
 
 Verdict compare_physics(CaseResult const& before, CaseResult const& after, std::size_t cases) {
@@ -206,8 +205,9 @@ Verdict compare_physics(CaseResult const& before, CaseResult const& after, std::
   auto const change = compare_tallies(read_tallies(before.engine_result.value()),
                                       read_tallies(after.engine_result.value()), cases);
   if (!change) return {"changed", true, cause + ", and there are no tallies to compare"};
-  if (change->is_significant) return change->verdict("incompatible", change->describe());
-  return change->verdict("compatible", cause + "; " + change->describe());
+  std::string const worst = "the tally that differs most is " + change->name;
+  if (change->is_significant) return verdict_on(*change, "incompatible", worst);
+  return verdict_on(*change, "compatible", cause + "; " + worst);
 }
 
 }  // namespace bench

@@ -23,11 +23,6 @@ struct TallyChange {
   Measured before;
   double shift;  ///< The new value less that.
   bool is_significant;
-
-  std::string describe() const;
-
-  /// Its grounds have the tally.
-  Verdict verdict(std::string word, std::string message) const;
 };
 
 /// Where all the energy is absorbed, the errors are those of rounding.

@@ -247,12 +247,7 @@ void PhysicsLine::restart(std::optional<Sighting> from, std::string const& input
 }
 
 bool PhysicsLine::has_anchor(std::string const& input) const {
-  auto const found = baselines_.find(input);
-  return found != baselines_.end() && !found->second.anchors.empty();
-}
-
-std::optional<std::string> PhysicsLine::good_program() const {
-  return last_good_ ? last_good_->program() : std::nullopt;
+  return baselines_.contains(input) && !baselines_.at(input).anchors.empty();
 }
 
 }  // namespace bench

@@ -4,7 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "verdicts/sighting.hpp"
+#include "results/history.hpp"
 #include "verdicts/verdict.hpp"
 
 namespace bench {
@@ -44,7 +44,9 @@ class PhysicsLine {
   bool has_anchor(std::string const& input) const;
 
   /// That of the last good night.
-  std::optional<std::string> good_program() const;
+  std::optional<std::string> good_program() const {
+    return last_good_ ? last_good_->program() : std::nullopt;
+  }
 
  private:
   struct Anchor {

@@ -1,7 +1,5 @@
 #include "verdicts/same_bits.hpp"
 
-#include <fmt/ranges.h>
-
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
@@ -53,9 +51,8 @@ using Witnesses = std::map<std::size_t, std::map<std::string, Sighting>>;
 
 bool is_accepted(History const& history, Sighting seen) {
   return std::ranges::any_of(history.acceptances, [&](Acceptance const& each) {
-    return each.run >= seen.header().run &&
-           std::ranges::count(each.cases, seen.row->key.name()) > 0 &&
-           std::ranges::count(each.aspects, "digest") > 0;
+    return each.run >= seen.header().run && contains(each.cases, seen.row->key.name()) &&
+           contains(each.aspects, "digest");
   });
 }
 
@@ -83,7 +80,7 @@ std::optional<Verdict> against_others(std::span<History const> histories, std::s
                  .bad = true,
                  .message = fmt::format(
                      "for one commit and input, {} has the digest {:.12}, and {}",
-                     histories[system].system, own.row->digest.value(), fmt::join(differing, ", ")),
+                     histories[system].system, own.row->digest.value(), joined(differing, ", ")),
                  .since = own.header()};
 }
 

@@ -1,10 +1,30 @@
 #include "verdicts/standing.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "support/fields.hpp"
 #include "verdicts/formats.hpp"
 
 namespace bench {
+
+static void fields(Fields& field, Measured& measured) {
+  field("value", measured.value);
+  field("variance", measured.variance);
+  field("freedom", measured.freedom);
+}
+
+static void fields(Fields& field, Grounds& grounds) {
+  field("cause", grounds.cause);
+  field.may_lack("good_programs", grounds.good_programs);
+  field.may_lack("bad_programs", grounds.bad_programs);
+  field("conditions", grounds.conditions);
+  field("good", grounds.good);
+  field("shift", grounds.shift);
+  field("good_device", grounds.good_device);
+  field("subject", grounds.subject);
+  field("good_digest", grounds.good_digest);
+  field("bad_digest", grounds.bad_digest);
+  field("primaries", grounds.primaries);
+}
+
 namespace {
 
 constexpr char standing_file_name[] = "standing.json";
@@ -16,52 +36,25 @@ std::optional<RunName> read_run_name(JsonNode const& parent, std::string const& 
 }
 
 Verdict read_standing_verdict(JsonNode const& node) {
-  JsonNode const good = node["good"];
-  Grounds const grounds{
-      .cause = node["cause"].text(),
-      .good_programs = node.texts("good_programs"),
-      .bad_programs = node.texts("bad_programs"),
-      .conditions = node["conditions"].text(),
-      .good = {good["value"].number(), good["variance"].number(), good["freedom"].number()},
-      .shift = node["shift"].number(),
-      .good_device = node["good_device"].number(),
-      .subject = node["subject"].text(),
-      .good_digest = node["good_digest"].text(),
-      .bad_digest = node["bad_digest"].text(),
-      .primaries = node["primaries"].number()};
-  std::optional<Ratio> ratio;
+  Verdict verdict{.bad = true, .grounds = std::make_shared<Grounds>(Fields::read<Grounds>(node))};
   if (auto const interval = node.find("interval")) {
     auto const ends = interval->elements();
     if (ends.size() != 2) interval->fail("expected two numbers");
-    ratio = {node["ratio"].number(), ends[0].number(), ends[1].number()};
+    verdict.ratio = {node["ratio"].number(), ends[0].number(), ends[1].number()};
   }
-  return {node["verdict"].text(),
-          true,
-          node.optional_text("message"),
-          ratio,
-          read_run_name(node, "baseline"),
-          read_run_name(node, "since"),
-          std::make_shared<Grounds const>(grounds)};
+  verdict.word = node["verdict"].text();
+  verdict.message = node.optional_text("message");
+  verdict.baseline = read_run_name(node, "baseline");
+  verdict.since = read_run_name(node, "since");
+  return verdict;
 }
 
 Json describe_standing_verdict(Verdict const& verdict) {
-  Grounds const& grounds = *verdict.grounds;
-  auto const [value, variance, freedom] = grounds.good;
-  Json json = {{"verdict", verdict.word},
+  Json json = *verdict.grounds;
+  json.update({{"verdict", verdict.word},
                {"message", verdict.message},
                {"baseline", verdict.baseline},
-               {"since", verdict.since},
-               {"cause", grounds.cause},
-               {"good_programs", grounds.good_programs},
-               {"bad_programs", grounds.bad_programs},
-               {"conditions", grounds.conditions},
-               {"good", {{"value", value}, {"variance", variance}, {"freedom", freedom}}},
-               {"shift", grounds.shift},
-               {"good_device", grounds.good_device},
-               {"subject", grounds.subject},
-               {"good_digest", grounds.good_digest},
-               {"bad_digest", grounds.bad_digest},
-               {"primaries", grounds.primaries}};
+               {"since", verdict.since}});
   write_ratio(json,
               verdict.ratio && std::isfinite(verdict.ratio->high) ? verdict.ratio : std::nullopt);
   return json;
@@ -94,11 +87,10 @@ void save_standing(Path const& run_folder, Standing const& standing) {
     }
   }
   write_atomically(run_folder / standing_file_name,
-                   json_text({{"format", file_format},
-                              {"evidence", standing.evidence},
-                              {"cases", standing.cases},
-                              {"acceptances", standing.acceptances},
-                              {"bad", bad}}));
+                   document_text({{"evidence", standing.evidence},
+                                  {"cases", standing.cases},
+                                  {"acceptances", standing.acceptances},
+                                  {"bad", bad}}));
 }
 
 }  // namespace bench

@@ -12,27 +12,20 @@ constexpr double mend_alpha = 0.01;
 constexpr double weak_mend_alpha = 1e-4;
 
 Verdict time_verdict(TimingFinding const& finding) {
-  auto const verdict = [&](char const* word, bool bad, std::optional<std::string> message) {
-    return Verdict{word, bad, std::move(message), Ratio::of_logarithm(finding.change)};
-  };
-  switch (finding.kind) {
-    case Pace::inconclusive:
-      return verdict("inconclusive", false, "the timings scatter too widely to tell");
-    case Pace::faster:
-      return verdict("faster", false, std::nullopt);
-    case Pace::cleared:
-      return verdict("cleared", false, "it is no slower in turn with the old executable");
-    case Pace::machine_slower:
-      return verdict("machine-slower", false, "the old executable is now as slow");
-    case Pace::slower_unconfirmed:
-      return verdict("slower-unconfirmed", true, "not timed against the old executable");
-    case Pace::slower:
-      return verdict("slower", true, "confirmed in turn with the old executable");
-    default:
-      if (finding.is_suspect)
-        return verdict("suspect", false, "'confirm' can tell if it is slower");
-      return verdict("unchanged", false, std::nullopt);
-  }
+  static std::map<Pace, Verdict> const verdicts = {
+      {Pace::unchanged, {"unchanged"}},
+      {Pace::inconclusive, {"inconclusive", false, "the timings scatter too widely to tell"}},
+      {Pace::faster, {"faster"}},
+      {Pace::cleared, {"cleared", false, "it is no slower in turn with the old executable"}},
+      {Pace::machine_slower, {"machine-slower", false, "the old executable is now as slow"}},
+      {Pace::slower_unconfirmed,
+       {"slower-unconfirmed", true, "not timed against the old executable"}},
+      {Pace::slower, {"slower", true, "confirmed in turn with the old executable"}}};
+  Verdict verdict = verdicts.at(finding.kind);
+  if (finding.kind == Pace::unchanged && finding.is_suspect)
+    verdict = {"suspect", false, "'confirm' can tell if it is slower"};
+  verdict.ratio = Ratio::of_logarithm(finding.change);
+  return verdict;
 }
 
 /// Not bad, but too likely to be so for a baseline.
@@ -63,11 +56,6 @@ bool clears(Sighting tonight, TimingFinding const& finding, Verdict const& befor
 Measured time_of(Sighting seen) { return nightly_time(*seen.row, seen.header()); }
 
 }  // namespace
-
-TimeLine::Series const* TimeLine::series_of(Conditions const& conditions) const {
-  auto const found = std::ranges::find(series_, conditions, &Series::conditions);
-  return found == series_.end() ? nullptr : &*found;
-}
 
 TimeLine::Series const* TimeLine::nearest_series(Conditions const& conditions) const {
   Series const* const own = series_of(conditions);

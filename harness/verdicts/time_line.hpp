@@ -2,8 +2,8 @@
 
 #include <deque>
 
+#include "results/history.hpp"
 #include "verdicts/conditions.hpp"
-#include "verdicts/sighting.hpp"
 #include "verdicts/timing.hpp"
 
 namespace bench {
@@ -38,7 +38,9 @@ class TimeLine {
     std::vector<Sighting> faster{};  ///< The last nights, while they stand out from those.
   };
 
-  Series const* series_of(Conditions const& conditions) const;
+  Series const* series_of(Conditions const& conditions) const {
+    return find_by(series_, conditions, &Series::conditions);
+  }
 
   /// That one, or else the one that had the last good night. Null if there is none.
   Series const* nearest_series(Conditions const& conditions) const;

@@ -1,7 +1,6 @@
 #include "verdicts/timeline.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "support/fields.hpp"
 #include "verdicts/change_points.hpp"
 #include "verdicts/conditions.hpp"
 #include "verdicts/formats.hpp"

@@ -27,10 +27,8 @@ bool has_history(TimingEvidence const& each) { return each.history.size() >= lea
 
 /// Where the next night should fall: the mean so far, with the error of a single night about it.
 Measured predict(std::vector<Measured> const& history) {
-  std::vector<double> values;
-  for (Measured const& night : history) values.push_back(night.value);
-  Measured prediction = trimmed_mean(values, 0);
-  prediction.variance *= values.size() + 1;
+  Measured prediction = trimmed_mean(list_of(history, &Measured::value), 0);
+  prediction.variance *= history.size() + 1;
   return prediction;
 }
 
@@ -99,9 +97,7 @@ std::vector<bool> stand_out(std::vector<TimingEvidence> const& cases,
 }
 
 std::vector<double> log_times(CaseSummary const& row) {
-  std::vector<double> times;
-  for (double const rate : row.rates) times.push_back(-std::log(rate));
-  return times;
+  return list_of(row.rates, [](double rate) { return -std::log(rate); });
 }
 
 }  // namespace

@@ -55,16 +55,16 @@ struct Grounds {
 
   /// Whether only bad nights had this program.
   bool convicts(std::optional<std::string> const& program) const {
-    return program && std::ranges::count(bad_programs, *program) > 0 && !acquits(program);
+    return program && contains(bad_programs, *program) && !acquits(program);
   }
   bool acquits(std::optional<std::string> const& program) const {
-    return program && std::ranges::count(good_programs, *program) > 0;
+    return program && contains(good_programs, *program);
   }
 };
 
 /// Adds a text that is not there yet.
 inline void include(Words& list, std::optional<std::string> const& text) {
-  if (text && std::ranges::count(list, *text) == 0) list.push_back(*text);
+  if (text && !contains(list, *text)) list.push_back(*text);
 }
 
 struct Verdict {
@@ -87,7 +87,7 @@ struct Verdict {
     constexpr std::array faults = {"failed",       "timeout",         "out-of-memory",
                                    "unfinished",   "unbalanced",      "lost-tracks",
                                    "modes-differ", "deposits-differ", "damaged"};
-    return std::ranges::count(faults, word) == 0;
+    return !contains(faults, word);
   }
 
   /// A bad verdict on a later night that has not cleared it, for this reason.

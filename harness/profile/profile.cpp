@@ -1,13 +1,11 @@
-#include "profile/formats.hpp"
-
-#include <fmt/ranges.h>
+#include "profile/profile.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "profile/bounds.hpp"
 #include "support/error.hpp"
+#include "support/fields.hpp"
 #include "support/table.hpp"
 
 namespace bench {
@@ -19,17 +17,11 @@ std::string percent(std::optional<double> share) {
   return share ? fmt::format("{:.1f}%", 100 * *share) : absent;
 }
 
-std::vector<Column> figure_columns(std::string const& first, Words const& headings) {
-  std::vector<Column> columns = {{first}};
-  for (std::string const& heading : headings) columns.push_back({heading, Align::right});
-  return columns;
-}
-
 std::string kernels_text(CaseProfile const& profile) {
   bool const on_gpu = profile.time_in_kernels.has_value();
-  Table table(on_gpu ? figure_columns("kernel",
+  Table table(on_gpu ? figure_columns({"kernel"},
                                       {"share", "seconds", "registers", "local bytes", "occupancy"})
-                     : figure_columns("action", {"share", "threads' seconds"}));
+                     : figure_columns({"action"}, {"share", "threads' seconds"}));
   for (auto const& [name, seconds, share, needs, counters] : profile.kernels) {
     Words cells = {one_line(name), percent(share), format_figure(seconds)};
     if (on_gpu && needs) {
@@ -44,8 +36,8 @@ std::string kernels_text(CaseProfile const& profile) {
 }
 
 std::string counters_text(std::vector<KernelProfile> const& kernels) {
-  Table table(figure_columns("kernel", {"achieved occupancy", "lanes", "issue", "FP64", "memory",
-                                        "local", "GFLOP/s", "FLOP/byte"}));
+  Table table(figure_columns({"kernel"}, {"achieved occupancy", "lanes", "issue", "FP64", "memory",
+                                          "local", "GFLOP/s", "FLOP/byte"}));
   std::string sentences;
   for (KernelProfile const& kernel : kernels) {
     if (!kernel.counters) continue;
@@ -64,7 +56,7 @@ std::string counters_text(std::vector<KernelProfile> const& kernels) {
     sentences +=
         fmt::format("\n{}: {}\n", one_line(kernel.name),
                     describe_bound(counters).value_or("Too few counters were read to tell."));
-    if (!stalls.empty()) sentences += fmt::format("  Stalls: {}\n", fmt::join(stalls, ", "));
+    if (!stalls.empty()) sentences += fmt::format("  Stalls: {}\n", joined(stalls, ", "));
   }
   return sentences.empty() ? "" : fmt::format("\n{}{}", table.text(), sentences);
 }
@@ -128,10 +120,6 @@ static void to_json(Json& json, ProfilerRun const& run) {
           {"command", run.command.empty() ? Json() : Json(run.command)}};
 }
 
-Path profile_file(Case const& key) {
-  return "profiles" / case_file(key).lexically_relative("cases");
-}
-
 std::string profile_file_text(CaseProfile const& profile) {
   Json population;
   for (Headcount const& count : profile.population) {
@@ -139,8 +127,7 @@ std::string profile_file_text(CaseProfile const& profile) {
     population["tracks"].push_back(count.tracks);
   }
   Json json = profile.key;
-  json.update({{"format", file_format},
-               {"started", profile.started},
+  json.update({{"started", profile.started},
                {"build", profile.engine.build},
                {"hardware", profile.hardware},
                {"primaries", profile.sample.primaries},
@@ -152,7 +139,7 @@ std::string profile_file_text(CaseProfile const& profile) {
                {"population", population},
                {"profilers", profile.profilers},
                {"gaps", profile.gaps}});
-  return json_text(json);
+  return document_text(json);
 }
 
 std::string profile_as_text(CaseProfile const& profile) {

@@ -6,6 +6,7 @@
 
 #include "results/case_result.hpp"
 
+/// What earlier executables have added to a run.
 namespace bench {
 
 /// Seconds per primary of two executables that ran in turn.
@@ -29,5 +30,20 @@ Confirmations load_confirmations(Path const& run_folder);
 
 /// A case's first confirmation stands, so that a verdict cannot be tried for again.
 void add_confirmation(Path const& run_folder, Confirmation const& confirmation);
+
+/// What earlier executables gave for a run's input, where that had changed. By the case's name.
+/// The last one that was good in physics need not be the last that was good in memory.
+struct References {
+  std::map<std::string, CaseResult> physics;
+  std::map<std::string, CaseResult> memory;
+
+  std::ptrdiff_t size() const { return std::ssize(physics) + std::ssize(memory); }
+};
+
+/// A damaged file is passed over, and named in `damage`.
+References load_references(Path const& run_folder, std::vector<std::string>& damage);
+
+/// `aspect` is "physics" or "memory".
+void add_reference(Path const& run_folder, std::string const& aspect, CaseResult const& result);
 
 }  // namespace bench
