@@ -1,5 +1,4 @@
-#include "apps/check.hpp"
-
+#include "apps/commands.hpp"
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
 #include "io/gdml.hpp"

@@ -3,7 +3,6 @@
 #include <string>
 
 #include "apps/arguments.hpp"
-#include "apps/check.hpp"
 #include "apps/commands.hpp"
 #include "apps/messages.hpp"
 #include "core/error.hpp"

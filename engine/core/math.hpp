@@ -197,36 +197,55 @@ HOST_DEVICE SplitExp<Real> split_exp(Real x) {
           fma(r * r, polynomial(r, 0.5, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720), r)};
 }
 
+}  // namespace detail
+
+/// A double, or one for each lane. In a lane, an argument out of range gives a useless result, and
+/// does no harm.
 template<class Real>
+concept OfDoubles = std::same_as<Real, double> || Wide<Real>;
+
+/// The natural logarithm of a positive, normal number.
+template<OfDoubles Real>
 HOST_DEVICE Real log(Real x) {
-  auto const [exponent, mantissa, inverse, logarithm] = log_cell(x);
+  auto const [exponent, mantissa, inverse, logarithm] = detail::log_cell(x);
   Real const r = fma(mantissa, inverse, Real(-1));
   Real const tail = polynomial(r, -0.5, 1.0 / 3, -0.25, 0.2, -1.0 / 6, 1.0 / 7);
-  return fma(exponent, Real(ln2), logarithm) + fma(r * r, tail, r);
+  return fma(exponent, Real(detail::ln2), logarithm) + fma(r * r, tail, r);
 }
 
-template<class Real>
+/// ln(1 + x), accurate near 0.
+template<OfDoubles Real>
 HOST_DEVICE Real log1p(Real x) {
   Real const sum = 1 + x;
   return log(sum) + (x - (sum - 1)) / sum;
 }
 
-template<class Real>
+/// e^x for x below 700. Arguments below -700 count as -700.
+template<OfDoubles Real>
 HOST_DEVICE Real exp(Real x) {
-  auto const [power, rest] = split_exp(x);
+  auto const [power, rest] = detail::split_exp(x);
   return fma(power, rest, power);
 }
 
-template<class Real>
+/// e^x - 1, accurate near 0.
+template<OfDoubles Real>
 HOST_DEVICE Real expm1(Real x) {
-  auto const [power, rest] = split_exp(x);
+  auto const [power, rest] = detail::split_exp(x);
   return fma(power, rest, power - 1);
 }
 
-template<class Real>
+/// x^y for x > 0.
+template<OfDoubles Real>
+HOST_DEVICE Real pow(Real x, Real y) {
+  return exp(y * log(x));
+}
+
+/// Sine and cosine of 2 pi `turns`, for |turns| < 2^40. Exact at multiples of a quarter turn.
+template<OfDoubles Real>
 HOST_DEVICE SinCos<Real> sincos_turns(Real turns) {
+  using detail::round_shift, detail::turn_cells, detail::two_pi;
   Real const shifted = fma(turns, Real(turn_cells), Real(round_shift));
-  auto const [sine, cosine] = turn_cell(shifted);
+  auto const [sine, cosine] = detail::turn_cell(shifted);
   Real const r = fma(shifted - round_shift, Real(-1.0 / turn_cells), turns) * two_pi;
   Real const r2 = r * r;
   Real const sin_r = fma(r * r2, polynomial(r2, -1.0 / 6, 1.0 / 120, -1.0 / 5040), r);
@@ -234,58 +253,6 @@ HOST_DEVICE SinCos<Real> sincos_turns(Real turns) {
   return {fma(sine, cos_r, cosine * sin_r), fma(cosine, cos_r, -sine * sin_r)};
 }
 
-}  // namespace detail
-
-/// The natural logarithm of a positive, normal number.
-HOST_DEVICE double log(double x) { return detail::log(x); }
-
-/// ln(1 + x), accurate near 0.
-HOST_DEVICE double log1p(double x) { return detail::log1p(x); }
-
-/// e^x for x below 700. Arguments below -700 count as -700.
-HOST_DEVICE double exp(double x) { return detail::exp(x); }
-
-/// e^x - 1, accurate near 0.
-HOST_DEVICE double expm1(double x) { return detail::expm1(x); }
-
-/// x^y for x > 0.
-HOST_DEVICE double pow(double x, double y) { return exp(y * log(x)); }
-
-/// Sine and cosine of 2 pi `turns`, for |turns| < 2^40. Exact at multiples of a quarter turn.
-HOST_DEVICE SinCos<double> sincos_turns(double turns) { return detail::sincos_turns(turns); }
-
 HOST_DEVICE SinCos<double> sincos(double radians) { return sincos_turns(radians / detail::two_pi); }
-
-// The same for each lane. An argument out of range gives a useless result, and does no harm.
-
-template<Wide Real>
-HOST_DEVICE Real log(Real x) {
-  return detail::log(x);
-}
-
-template<Wide Real>
-HOST_DEVICE Real log1p(Real x) {
-  return detail::log1p(x);
-}
-
-template<Wide Real>
-HOST_DEVICE Real exp(Real x) {
-  return detail::exp(x);
-}
-
-template<Wide Real>
-HOST_DEVICE Real expm1(Real x) {
-  return detail::expm1(x);
-}
-
-template<Wide Real>
-HOST_DEVICE Real pow(Real x, Real y) {
-  return exp(y * log(x));
-}
-
-template<Wide Real>
-HOST_DEVICE SinCos<Real> sincos_turns(Real turns) {
-  return detail::sincos_turns(turns);
-}
 
 }  // namespace shower::math

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "core/macros.hpp"
 
 /// The small tables behind `core/math.hpp`, summed from series by the compiler. Each fits in a few

@@ -19,7 +19,7 @@ class WideRng<Pack> {
   HOST_DEVICE Block next(Pack::Mask wanted = true) {
     Words const count = stream_;
     stream_ = counted(count, wanted);
-    return philox_rounds<Words>({count, count >> 32, family_, 0}, seed_);
+    return philox<Words>({count, count >> 32, family_, 0}, seed_);
   }
 
  private:

@@ -20,9 +20,10 @@ HOST_DEVICE std::uint64_t multiply_low(std::uint32_t a, std::uint32_t b) {
 #endif
 }
 
-/// `philox` for any `Word` whose low 32 bits count.
-template<class Word>
-HOST_DEVICE std::array<Word, 4> philox_rounds(std::array<Word, 4> counter, std::uint64_t key) {
+/// Philox-4x32 with 7 rounds, the fewest that pass BigCrush (Salmon et al., 2011, section 4.3).
+/// Only the low 32 bits of a `Word` count.
+template<class Word = std::uint32_t>
+HOST_DEVICE std::array<Word, 4> philox(std::array<Word, 4> counter, std::uint64_t key) {
   auto key_low = static_cast<std::uint32_t>(key);
   auto key_high = static_cast<std::uint32_t>(key >> 32);
   for (int round = 0; round < 7; ++round) {
@@ -34,11 +35,6 @@ HOST_DEVICE std::array<Word, 4> philox_rounds(std::array<Word, 4> counter, std::
     key_high += 0xbb67ae85;
   }
   return counter;
-}
-
-/// Philox-4x32 with 7 rounds, the fewest that pass BigCrush (Salmon et al., 2011, section 4.3).
-HOST_DEVICE PhiloxBlock philox(PhiloxBlock counter, std::uint64_t key) {
-  return philox_rounds(counter, key);
 }
 
 }  // namespace shower

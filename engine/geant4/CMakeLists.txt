@@ -23,7 +23,6 @@ add_library(shower_offload OBJECT
   offload/geometry/transforms.cpp
   offload/geometry/volume_tree.cpp
   offload/offload_physics.cpp
-  offload/refusal.cpp
   offload/tracking_manager.cpp)
 set_target_properties(shower_offload PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(shower_offload PUBLIC offload/include)
@@ -55,7 +54,6 @@ add_executable(shower-g4
   app/run.cpp
   app/scorer.cpp
   app/split_regions.cpp
-  app/thickness.cpp
   app/voxel_navigator.cpp)
 target_link_libraries(shower-g4 PRIVATE shower_console shower_offload CLI11::CLI11)
 target_compile_definitions(shower-g4 PRIVATE SHOWERBENCH_GEANT4_BUILD="${geant4_build}")

@@ -200,10 +200,12 @@ void Geometry::find_neighbours(model::Detector const& detector) {
   for (Placement& placement : placements_) {
     for (int face = 0; face < face_count; ++face) {
       std::optional<Vec3d> const& point = probes[placement.volume].beyond[face];
+      bool deep = false;
       std::uint32_t const found =
           point && placement.mother != no_index
               ? find_daughter(geometry, volumes_[placement.mother].daughters,
-                              direction_out(geometry, placement, *point) + placement.translation)
+                              direction_out(geometry, placement, *point) + placement.translation,
+                              deep)
               : no_index;
       placement.neighbours[face] = found == no_index || intruders[found] ? no_index : found;
     }

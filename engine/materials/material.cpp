@@ -70,7 +70,8 @@ RadiationLogarithms radiation_logarithms(int z) {
   constexpr std::array<RadiationLogarithms, 4> light{
       {{5.31, 6.144}, {4.79, 5.621}, {4.74, 5.805}, {4.71, 5.924}}};
   if (z <= std::ssize(light)) return light[z - 1];
-  return {math::log(184.15) - math::log(z) / 3, math::log(1194) - 2 * math::log(z) / 3};
+  double const log_z = math::log<double>(z);
+  return {math::log(184.15) - log_z / 3, math::log(1194.0) - 2 * log_z / 3};
 }
 
 double radiation_length(std::vector<Constituent> const& elements) {

@@ -83,10 +83,9 @@ HOST_DEVICE Vec3<Real> isotropic_direction(Same<Real> u, Same<Real> turns) {
 
 /// One product of a two-body final state. Conservation gives the other.
 template<class Real>
-struct BasicEmission {
+struct Emission {
   Real energy;         ///< Kinetic.
   Real one_minus_cos;  ///< Not the cosine: this keeps small angles.
 };
-using Emission = BasicEmission<double>;
 
 }  // namespace shower

@@ -34,25 +34,25 @@ TEST(Math, Log) {
   EXPECT_LT(worst_error(1e-307, 1e308, math::log, logl), promised);
   EXPECT_LT(worst_error(0.5, 2, math::log, logl), promised);
   EXPECT_LT(worst_error(1 - 1e-9, 1 + 1e-9, math::log, logl), promised);
-  EXPECT_EQ(math::log(1), 0);
+  EXPECT_EQ(math::log(1.0), 0);
 }
 
 TEST(Math, Log1p) {
   EXPECT_LT(worst_error(1e-300, 1e300, math::log1p, log1pl), promised);
   EXPECT_LT(worst_error(-1e-300, -1 + 1e-12, math::log1p, log1pl), promised);
   EXPECT_LT(worst_error(-0.5, 1, math::log1p, log1pl), promised);
-  EXPECT_EQ(math::log1p(0), 0);
+  EXPECT_EQ(math::log1p(0.0), 0);
 }
 
 TEST(Math, Exp) {
   EXPECT_LT(worst_error(-700, 700, math::exp, expl), promised);
   EXPECT_LT(worst_error(-1, 1, math::exp, expl), promised);
-  EXPECT_EQ(math::exp(0), 1);
+  EXPECT_EQ(math::exp(0.0), 1);
 }
 
 TEST(Math, ExpIsFlatBelowItsRange) {
-  EXPECT_EQ(math::exp(-1e9), math::exp(-700));
-  EXPECT_EQ(math::exp(-math::infinity<double>), math::exp(-700));
+  EXPECT_EQ(math::exp(-1e9), math::exp(-700.0));
+  EXPECT_EQ(math::exp(-math::infinity<double>), math::exp(-700.0));
   EXPECT_EQ(math::expm1(-math::infinity<double>), -1);
 }
 
@@ -60,7 +60,7 @@ TEST(Math, Expm1) {
   EXPECT_LT(worst_error(1e-300, 700, math::expm1, expm1l), promised);
   EXPECT_LT(worst_error(-1e-300, -700, math::expm1, expm1l), promised);
   EXPECT_LT(worst_error(-0.1, 0.1, math::expm1, expm1l), promised);
-  EXPECT_EQ(math::expm1(0), 0);
+  EXPECT_EQ(math::expm1(0.0), 0);
 }
 
 TEST(Math, Pow) {
@@ -69,8 +69,8 @@ TEST(Math, Pow) {
     auto const exact = [y](double x) { return powl(x, y); };
     EXPECT_LT(worst_error(1e-12, 1e12, ours, exact), promised) << y;
   }
-  EXPECT_EQ(math::pow(1, 123.4), 1);
-  EXPECT_EQ(math::pow(123.4, 0), 1);
+  EXPECT_EQ(math::pow(1.0, 123.4), 1);
+  EXPECT_EQ(math::pow(123.4, 0.0), 1);
 }
 
 TEST(Math, SinCos) {

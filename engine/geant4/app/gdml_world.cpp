@@ -6,12 +6,14 @@
 #include <G4PVPlacement.hh>
 #include <G4Polyhedron.hh>
 #include <G4SolidStore.hh>
+#include <cerrno>
+#include <cstdlib>
 #include <memory>
+#include <system_error>
 #include <xercesc/util/PlatformUtils.hpp>
 
 #include "core/error.hpp"
 #include "geant4/app/actions.hpp"
-#include "geant4/app/temporary_folder.hpp"
 #include "geant4/offload/convert.hpp"
 #include "io/gdml/loose_names.hpp"
 #include "io/gdml/solids/mesh_repair.hpp"
@@ -19,6 +21,29 @@
 
 namespace shower::g4 {
 namespace {
+
+/// Geant4 reads GDML only from files.
+class TemporaryFolder {
+ public:
+  TemporaryFolder() {
+    std::string name = std::filesystem::temp_directory_path() / "showerbench-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      throw std::system_error(errno, std::generic_category(), "cannot make " + name);
+    }
+    path_ = name;
+  }
+  TemporaryFolder(TemporaryFolder const&) = delete;
+  TemporaryFolder& operator=(TemporaryFolder const&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] std::filesystem::path const& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
 
 /// Geant4 would cut every name at its first `0x`, and take the first volume that then fits.
 G4LogicalVolume* find_world_volume(std::string const& name) {

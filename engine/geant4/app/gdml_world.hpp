@@ -2,6 +2,7 @@
 
 #include <G4VPhysicalVolume.hh>
 
+#include "geometry/model.hpp"
 #include "io/input/input.hpp"
 
 namespace shower::g4 {

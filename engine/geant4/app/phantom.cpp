@@ -74,10 +74,10 @@ model::Detector with_binned_densities(model::Detector detector) {
 
 }  // namespace
 
-Voxels::Voxels(model::Detector const& detector, std::vector<G4LogicalVolume*> boxes)
-    : boxes_(std::move(boxes)), store_(with_binned_densities(detector)) {
+Voxels::Voxels(model::Detector const& detector, std::vector<G4LogicalVolume*> const& boxes)
+    : store_(with_binned_densities(detector)) {
   make_materials(*detector.phantom);
-  for (G4LogicalVolume* const box : boxes_) {
+  for (G4LogicalVolume* const box : boxes) {
     handedness_.resize(std::max<std::size_t>(handedness_.size(), box->GetInstanceID() + 1));
     // Geant4 makes any reflection one in z, and a rotation.
     bool const is_reflected = dynamic_cast<G4ReflectedSolid const*>(box->GetSolid()) != nullptr;

@@ -16,9 +16,8 @@ namespace shower::g4 {
 class Voxels {
  public:
   /// `boxes` are the logical volumes that stand for the phantom's. Geant4 has their regions.
-  Voxels(model::Detector const& detector, std::vector<G4LogicalVolume*> boxes);
+  Voxels(model::Detector const& detector, std::vector<G4LogicalVolume*> const& boxes);
 
-  [[nodiscard]] std::vector<G4LogicalVolume*> const& boxes() const { return boxes_; }
   [[nodiscard]] VoxelView const& view() const { return view_; }
 
   /// If a volume is one of the boxes, what its z is multiplied by in the voxels' frame. Else 0.
@@ -44,7 +43,6 @@ class Voxels {
   void make_materials(model::Phantom const& phantom);
   void announce_materials(G4LogicalVolume& box) const;
 
-  std::vector<G4LogicalVolume*> boxes_;
   std::vector<double> handedness_;  ///< By logical volume.
   VoxelStore store_;
   VoxelView view_ = store_.view();

@@ -2,17 +2,42 @@
 
 #include <G4StateManager.hh>
 #include <G4VStateDependent.hh>
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <mutex>
 #include <showerbench/offload.hpp>
 #include <utility>
 
+#include "core/error.hpp"
 #include "geant4/offload/convert.hpp"
 #include "geant4/offload/exported_field.hpp"
-#include "geant4/offload/refusal.hpp"
 #include "geant4/offload/tracking_manager.hpp"
 #include "io/tables/maps/field_map_file.hpp"
 
 namespace showerbench {
 namespace {
+
+/// A fatal G4Exception ends in abort(), and exit() would destroy what other workers still use.
+[[noreturn]] void exit_with(int code, std::string cause) {
+  static std::mutex first_only;
+  first_only.lock();
+  std::cout.flush();
+  std::fflush(stdout);
+  std::ranges::replace(cause, '\n', ' ');
+  std::fputs(fmt::format("showerbench: {}\n", cause).c_str(), stderr);
+  std::fflush(stderr);
+  std::_Exit(code);
+}
+
+/// Ends the program for the exception that is being handled: one line on standard error, and exit
+/// code 2 for an `InputError` or else 1. Of several threads that call it, one speaks.
+[[noreturn]] void refuse_and_exit() try { throw; } catch (shower::InputError const& error) {
+  exit_with(2, error.what());
+} catch (std::exception const& error) {
+  exit_with(1, error.what());
+}
 
 /// Runs a task on the thread that makes it, before each of that thread's events. Geant4 owns it.
 /// At a run's start it would be too soon: `BeginOfRunAction` may still set a field or a detector.
@@ -24,7 +49,7 @@ class BeforeEvents final : public G4VStateDependent {
     if (next == G4State_EventProc) task_();
     return true;
   } catch (...) {
-    shower::g4::refuse_and_exit();
+    refuse_and_exit();
   }
 
  private:
@@ -104,7 +129,7 @@ void OffloadPhysics::ConstructParticle() { shower::g4::engine_particles(); }
 
 void OffloadPhysics::ConstructProcess() {
   auto const engine = [this]() -> auto& { return runs_->engine(); };
-  shower::g4::TrackingManager::install(engine, {}, shower::g4::refuse_and_exit);
+  shower::g4::TrackingManager::install(engine, {}, refuse_and_exit);
   new BeforeEvents(engine);
 }
 

@@ -157,12 +157,6 @@ HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint3
   return found;
 }
 
-HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint32_t root,
-                                        Vec3d point) {
-  bool deep = false;
-  return find_daughter(geometry, root, point, deep);
-}
-
 /// Goes down to the deepest volume that holds the point. Sets `deep` as `find_daughter` does.
 HOST_DEVICE void descend(GeometryView const& geometry, Location& location, bool& deep) {
   while (true) {

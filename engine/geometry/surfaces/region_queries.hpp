@@ -144,15 +144,6 @@ HOST_DEVICE_CALL double region_signed_distance(RegionsView const& regions, std::
   return margin_of(regions, region, AtPoint{point}, math::max(enough, 0.0)).value;
 }
 
-struct GradientAt {
-  Vec3d point;
-
-  template<class Surface>
-  HOST_DEVICE Vec3d operator()(Surface const& surface) const {
-    return gradient(surface, point);
-  }
-};
-
 /// Runs from margin to margin until the ray is on the other side of the region. A ray that starts
 /// there has a false hit at once.
 HOST_DEVICE_CALL Hit region_hit(RegionsView const& regions, Solid const& solid, Ray ray,
@@ -179,7 +170,9 @@ HOST_DEVICE_CALL Hit region_hit(RegionsView const& regions, Solid const& solid, 
   if (crossed == no_index) return {skipped, ray.direction, 0};
 
   Face const face = regions.faces[crossed];
-  Vec3d normal = ask_surface(regions, face, GradientAt{gauge.point()});
+  Vec3d normal = ask_surface(regions, face, [point = gauge.point()](auto const& surface) {
+    return gradient(surface, point);
+  });
   if (face.kind != Face::Kind::flat) normal = norm(normal) > 0 ? unit(normal) : ray.direction;
   return {skipped + gauge.reached, face.outward == leaving ? normal : -normal,
           static_cast<int>((crossed - cell.first_face) % face_count)};

@@ -1,13 +1,8 @@
 #include "io/files/line_reader.hpp"
 
-#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-
-#include "io/files/text_file.hpp"
 
 namespace shower {
 namespace {
@@ -18,9 +13,7 @@ constexpr unsigned refill_bytes = 1 << 16;
 }  // namespace
 
 LineReader::LineReader(std::filesystem::path const& path, std::string_view separators)
-    : name_(display_name(path)),
-      file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose) {
-  if (!file_) throw InputError("{}: cannot open the file: {}", name_, std::strerror(errno));
+    : name_(display_name(path)), file_(open_to_read(path)) {
   is_separator_.assign(256, 0);
   for (unsigned char const c : " \t" + std::string(separators)) is_separator_[c] = 1;
   if (!refill()) throw InputError("{}: the file is empty", name_);
@@ -36,13 +29,8 @@ bool LineReader::refill() {
   std::size_t const kept = buffer_.size();
   buffer_.resize(kept + refill_bytes);
   int const count = gzread(file_.get(), buffer_.data() + kept, refill_bytes);
-  int const system_error = errno;
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) {
-    throw InputError("{}: cannot read the file: {}", name_, std::strerror(system_error));
-  }
-  if (count <= 0 && status != Z_OK) fail_at(line_ + 1, "the gzip data is damaged or cut short");
+  if (is_damaged(file_.get(), name_) && count <= 0)
+    fail_at(line_ + 1, "the gzip data is damaged or cut short");
   buffer_.resize(kept + count);
   bytes_ += count;
   return count > 0;
@@ -50,7 +38,13 @@ bool LineReader::refill() {
 
 bool LineReader::next() {
   if (!next_text()) return false;
-  split();
+  auto const separates = [&](unsigned char c) { return is_separator_[c] != 0; };
+  words_.clear();
+  for (auto end = text_.begin(); end != text_.end();) {
+    auto const start = std::find_if_not(end, text_.end(), separates);
+    end = std::find_if(start, text_.end(), separates);
+    if (start != end) words_.emplace_back(start, end);
+  }
   return true;
 }
 
@@ -75,16 +69,6 @@ bool LineReader::next_text() {
   after_return_ = buffer_.c_str()[start_ + length] == '\r';
   start_ = std::min(start_ + length + 1, buffer_.size());
   return true;
-}
-
-void LineReader::split() {
-  auto const separates = [&](unsigned char c) { return is_separator_[c] != 0; };
-  words_.clear();
-  for (auto end = text_.begin(); end != text_.end();) {
-    auto const start = std::find_if_not(end, text_.end(), separates);
-    end = std::find_if(start, text_.end(), separates);
-    if (start != end) words_.emplace_back(start, end);
-  }
 }
 
 void LineReader::fail_at(std::size_t line, std::string_view cause) const {

@@ -2,14 +2,12 @@
 
 #include <charconv>
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/error.hpp"
-
-struct gzFile_s;
+#include "io/files/text_file.hpp"
 
 namespace shower {
 
@@ -54,10 +52,9 @@ class LineReader {
 
  private:
   bool refill();
-  void split();
 
   std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  GzipFile file_;
   std::vector<char> is_separator_;
   std::string buffer_;
   std::size_t start_ = 0;  ///< Of the next line, in the buffer.

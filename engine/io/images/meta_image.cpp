@@ -148,7 +148,7 @@ class ImageHeader {
   }
 
   std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  GzipFile file_;
   std::size_t bytes_ = 0;
   std::map<std::string, Entry> entries_;
 };

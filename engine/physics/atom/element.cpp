@@ -11,7 +11,7 @@ Element make_element(int z) {
   // The Thomas-Fermi atom fails below boron.
   constexpr std::array light_elastic = {5.3104, 4.7935, 4.7402, 4.7112};
   constexpr std::array light_inelastic = {5.9173, 5.6125, 5.5377, 5.4728};
-  double const log_z = math::log(z);
+  double const log_z = math::log<double>(z);
   return {static_cast<double>(z),
           log_z,
           math::exp(-log_z / 3),

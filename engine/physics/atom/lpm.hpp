@@ -12,15 +12,14 @@ inline double lpm_energy(double radiation_length) {
 
 /// Migdal's functions. All are 1 without suppression.
 template<class Real>
-struct BasicSuppression {
+struct Suppression {
   Real xi = 1;
   Real g = 1;
   Real phi = 1;
 };
-using Suppression = BasicSuppression<double>;
 
 template<class Real = double>
-HOST_DEVICE_CALL BasicSuppression<Real> stanev_functions(Same<Real> s) {
+HOST_DEVICE_CALL Suppression<Real> stanev_functions(Same<Real> s) {
   Real const s2 = s * s;
   Real const phi = s < Real(1.55) ? -math::expm1(-6 * s * (1 + (3 - pi<Real>)*s) +
                                                  s * s2 / math::polynomial(s, 0.623, 0.796, 0.658))
@@ -37,8 +36,8 @@ HOST_DEVICE_CALL BasicSuppression<Real> stanev_functions(Same<Real> s) {
 
 /// Geant4 interpolates G and phi linearly between multiples of 0.05, which alters them near s = 0.
 template<class Real = double>
-HOST_DEVICE BasicSuppression<Real> suppression(Same<Real> s, Same<Real> xi) {
-  BasicSuppression<Real> result;
+HOST_DEVICE Suppression<Real> suppression(Same<Real> s, Same<Real> xi) {
+  Suppression<Real> result;
   if (s < 2) {
     auto const node = static_cast<Real>(static_cast<int>(20 * s));
     auto const low = stanev_functions<Real>(Real(0.05) * node);

@@ -16,7 +16,7 @@ inline double annihilation_cross_section(double energy) {
 
 /// The first photon.
 template<class Real = double>
-HOST_DEVICE BasicEmission<Real> sample_annihilation(Same<Real> energy, Rng& rng) {
+HOST_DEVICE Emission<Real> sample_annihilation(Same<Real> energy, Rng& rng) {
   EXPECT(energy > 0);
   Real const total = energy + 2 * electron_mass<Real>;
   Real const v = math::sqrt(energy / total);
@@ -46,7 +46,7 @@ struct Annihilation {
   HOST_DEVICE static Action interact(At& at) {
     auto& track = at.track;
     auto const [polar, azimuth, u1, u2] = uniform4<Real>(at.rng);
-    BasicEmission<Real> first{electron_mass<Real>, 2 * polar};
+    Emission<Real> first{electron_mass<Real>, 2 * polar};
     if (track.energy > 0) first = sample_annihilation<Real>(track.energy, at.rng);
     auto const angle = polar_angle<Real>(first.one_minus_cos);
     Vec3<Real> const across = at.across(azimuth);

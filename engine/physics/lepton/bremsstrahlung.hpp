@@ -48,7 +48,7 @@ template<class Real = double>
 HOST_DEVICE_CALL Real sample_relativistic(BasicElement<Real> const& element,
                                           BasicRadiator<Real> const& radiator, Same<Real> energy,
                                           Rng& rng) {
-  BasicRelativisticSpectrum<Real> const spectrum(element, radiator, energy);
+  RelativisticSpectrum<Real> const spectrum(element, radiator, energy);
   Real const scale = 1 / spectrum.bound();
   return sample_spectrum(radiator, energy, rng, [&](Real k) { return scale * spectrum(k); });
 }
@@ -64,7 +64,7 @@ HOST_DEVICE Real sample_bremsstrahlung(BasicRadiatingAtom<Real> const& atom, Par
     return rng.lend(
         [&](Rng& lent) { return sample_relativistic(atom.element, radiator, energy, lent); });
   }
-  BasicSeltzerBergerSpectrum<Real> const spectrum(atom.table, energy);
+  SeltzerBergerSpectrum<Real> const spectrum(atom.table, energy);
   Real const scale = 1 / spectrum.bound();
   bool const positron = lepton == Particle::positron;
   Real const z = atom.element.z;

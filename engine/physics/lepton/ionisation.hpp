@@ -22,9 +22,9 @@ double ionisation_cross_section(Particle lepton, double energy, double cut);
 
 /// x^2 times the density of the fraction x that an electron hands over.
 template<class Real>
-class BasicMollerShape {
+class MollerShape {
  public:
-  HOST_DEVICE explicit BasicMollerShape(Real gamma) : h((2 * gamma - 1) / (gamma * gamma)) {}
+  HOST_DEVICE explicit MollerShape(Real gamma) : h((2 * gamma - 1) / (gamma * gamma)) {}
 
   HOST_DEVICE Real operator()(Real x) const {
     return 1 - h * x + x * x * (1 - h + (1 - h * (1 - x)) / math::square(1 - x));
@@ -33,13 +33,12 @@ class BasicMollerShape {
 
   Real h;
 };
-using MollerShape = BasicMollerShape<double>;
 
 /// The same for a positron.
 template<class Real>
-class BasicBhabhaShape {
+class BhabhaShape {
  public:
-  HOST_DEVICE explicit BasicBhabhaShape(Real gamma) : beta2(1 - 1 / (gamma * gamma)) {
+  HOST_DEVICE explicit BhabhaShape(Real gamma) : beta2(1 - 1 / (gamma * gamma)) {
     Real const y = 1 / (gamma + 1);
     Real const c = 1 - 2 * y;
     b1 = 2 - y * y;
@@ -59,7 +58,6 @@ class BasicBhabhaShape {
   Real b3;
   Real b4;
 };
-using BhabhaShape = BasicBhabhaShape<double>;
 
 template<class Real = double, class Shape>
 HOST_DEVICE Real sample_fraction(Shape const& shape, Same<Real> low, Same<Real> high, Rng& rng) {
@@ -73,14 +71,13 @@ HOST_DEVICE Real sample_fraction(Shape const& shape, Same<Real> low, Same<Real> 
 
 /// The knock-on electron.
 template<class Real = double>
-HOST_DEVICE BasicEmission<Real> sample_knock_on(Particle lepton, Same<Real> energy, Same<Real> cut,
-                                                Rng& rng) {
+HOST_DEVICE Emission<Real> sample_knock_on(Particle lepton, Same<Real> energy, Same<Real> cut,
+                                           Rng& rng) {
   EXPECT(max_transfer<Real>(lepton, energy) > cut);
   Real const gamma = 1 + energy * (1 / electron_mass<Real>);
-  Real const x =
-      lepton == Particle::electron
-          ? sample_fraction<Real>(BasicMollerShape<Real>(gamma), cut / energy, Real(0.5), rng)
-          : sample_fraction<Real>(BasicBhabhaShape<Real>(gamma), cut / energy, Real(1), rng);
+  Real const x = lepton == Particle::electron
+                     ? sample_fraction<Real>(MollerShape<Real>(gamma), cut / energy, Real(0.5), rng)
+                     : sample_fraction<Real>(BhabhaShape<Real>(gamma), cut / energy, Real(1), rng);
   Real const sin2 = 2 * electron_mass<Real> * (1 - x) / (x * energy + 2 * electron_mass<Real>);
   return {x * energy, sin2 / (1 + math::sqrt(1 - sin2))};
 }

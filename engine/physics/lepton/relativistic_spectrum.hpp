@@ -22,10 +22,10 @@ using Radiator = BasicRadiator<double>;
 
 /// k dsigma/dk in units of (16/3) alpha (Z r_e)^2, without the dielectric factor.
 template<class Real>
-class BasicRelativisticSpectrum {
+class RelativisticSpectrum {
  public:
-  HOST_DEVICE BasicRelativisticSpectrum(BasicElement<Real> const& element,
-                                        BasicRadiator<Real> const& radiator, Real energy)
+  HOST_DEVICE RelativisticSpectrum(BasicElement<Real> const& element,
+                                   BasicRadiator<Real> const& radiator, Real energy)
       : element_(element),
         total_(energy + electron_mass<Real>),
         kp2_(radiator.plasma_cut_squared(energy)),
@@ -76,6 +76,5 @@ class BasicRelativisticSpectrum {
   Real q2_;
   bool lpm_;
 };
-using RelativisticSpectrum = BasicRelativisticSpectrum<double>;
 
 }  // namespace shower

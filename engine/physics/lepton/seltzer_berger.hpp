@@ -23,9 +23,9 @@ SeltzerBergerTable make_seltzer_berger_table(int z);
 
 /// chi at one kinetic energy T, bilinear in k / T and ln T.
 template<class Real>
-class BasicSeltzerBergerSpectrum {
+class SeltzerBergerSpectrum {
  public:
-  HOST_DEVICE BasicSeltzerBergerSpectrum(BasicSeltzerBergerTable<Real> const& table, Real energy)
+  HOST_DEVICE SeltzerBergerSpectrum(BasicSeltzerBergerTable<Real> const& table, Real energy)
       : table_(table), inverse_energy_(1 / energy) {
     Real const x = math::max(math::log(energy), table.log_energies[0]);
     row_ = find_interval(table.log_energies, x);
@@ -54,7 +54,6 @@ class BasicSeltzerBergerSpectrum {
   Real weight_;
   int row_;
 };
-using SeltzerBergerSpectrum = BasicSeltzerBergerSpectrum<double>;
 
 /// The nucleus repels a positron: its spectrum is the electron's times exp(-rise), with the rise of
 /// this function from the energy before emission to that after.

@@ -21,7 +21,7 @@ double compton_cross_section(int z, double energy) {
   double const lowest = (z == 1 ? 40 : 15) * units::keV;
   if (energy >= lowest) return fit(z, energy);
   double const slope = lowest / units::keV * (1 - fit(z, lowest + units::keV) / fit(z, lowest));
-  double const curvature = z == 1 ? 0.15 : 0.375 - 0.0556 * math::log(z);
+  double const curvature = z == 1 ? 0.15 : 0.375 - 0.0556 * math::log<double>(z);
   double const y = math::log(energy / lowest);
   return fit(z, lowest) * math::exp(-y * (slope + curvature * y));
 }

@@ -13,7 +13,7 @@ double compton_cross_section(int z, double energy);
 /// The photon after Klein-Nishina scattering off a free electron at rest.
 /// Mixes the densities 1/eps and eps, then rejects (Butcher and Messel, 1960).
 template<class Real = double>
-HOST_DEVICE BasicEmission<Real> sample_compton(Same<Real> energy, Rng& rng) {
+HOST_DEVICE Emission<Real> sample_compton(Same<Real> energy, Rng& rng) {
   EXPECT(energy > 0);
   Real const k = energy * (1 / electron_mass<Real>);
   Real const eps_min = 1 / (1 + 2 * k);

@@ -18,14 +18,14 @@ double pair_cross_section(Element const& element, double energy, double lpm_ener
 /// The distribution of the fraction e <= 1/2 of a photon's energy that one lepton takes, its mass
 /// included. The density is 2 (1/2 - e)^2 g1 + g2.
 template<class Real>
-class BasicPairSharing {
+class PairSharing {
  public:
   struct Weights {
     Real g1;
     Real g2;
   };
 
-  HOST_DEVICE BasicPairSharing(BasicElement<Real> const& element, Real energy, Real lpm_energy) {
+  HOST_DEVICE PairSharing(BasicElement<Real> const& element, Real energy, Real lpm_energy) {
     Real const inverse_energy = 1 / energy;
     screening_ = 136 * electron_mass<Real> * element.inverse_cbrt_z * inverse_energy;
     f_ = Real(8.0 / 3) * element.log_z + (energy > Real(50 * units::MeV) ? 8 * element.coulomb : 0);
@@ -50,14 +50,14 @@ class BasicPairSharing {
     return {h, h};
   }
 
-  [[nodiscard]] HOST_DEVICE BasicSuppression<Real> suppressed(Real e) const {
+  [[nodiscard]] HOST_DEVICE Suppression<Real> suppressed(Real e) const {
     if (lpm_scale_ == 0) return {};
     Real const s_prime = math::sqrt(lpm_scale_ / (e * (1 - e)));
     Real const xi = stanev_xi<Real>(s_prime, log_s1_);
     return suppression<Real>(s_prime / math::sqrt(xi), xi);
   }
 
-  [[nodiscard]] HOST_DEVICE Weights weights(Real e, BasicSuppression<Real> s) const {
+  [[nodiscard]] HOST_DEVICE Weights weights(Real e, Suppression<Real> s) const {
     auto const [h1, h2] = screened(e);
     return {s.xi * ((2 * s.phi + s.g) * h1 - s.g * h2),
             s.xi * ((s.phi + s.g / 2) * h1 + s.g * h2 / 2)};
@@ -70,7 +70,6 @@ class BasicPairSharing {
   Real log_s1_;
   Real lowest_;
 };
-using PairSharing = BasicPairSharing<double>;
 
 /// The kinetic energy of the slower lepton.
 template<class Real = double>
@@ -79,7 +78,7 @@ HOST_DEVICE Real sample_pair(BasicElement<Real> const& element, Same<Real> energ
   EXPECT(energy >= Real(pair_threshold));
   if (energy < Real(2 * units::MeV))
     return uniform4<Real>(rng).a * (energy / 2 - electron_mass<Real>);
-  BasicPairSharing<Real> const sharing(element, energy, lpm_energy);
+  PairSharing<Real> const sharing(element, energy, lpm_energy);
   Real const width = Real(0.5) - sharing.lowest();
   auto const bound = sharing.weights(Real(0.5), {});
   Real const weight_wings = math::max(bound.g1 * width * width, Real(0));

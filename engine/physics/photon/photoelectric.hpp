@@ -1,11 +1,16 @@
 #pragma once
 
+#include "materials/atomic_data.hpp"
 #include "physics/action_row.hpp"
 
 namespace shower {
 
 /// Per atom: the sum over the subshells of EPDL97.
-double photoelectric_cross_section(int z, double energy);
+inline double photoelectric_cross_section(int z, double energy) {
+  double sum = 0;
+  for (Subshell const& shell : photoelectric_subshells(z)) sum += shell.cross_section(energy);
+  return sum;
+}
 
 /// One of the subshells of a material that can absorb a photon, the likeliest first.
 struct alignas(8) ShellShare {

@@ -23,13 +23,13 @@ using ScatteringStep = BasicScatteringStep<double>;
 /// keeps the lanes of a GPU together: with v uniform on (floor, 1), w = offset + scale (v^power -
 /// 1) or, where `power` is 0, w = scale ln v.
 template<class Real>
-struct BasicAngularLaw {
+struct AngularLaw {
   Real floor;
   Real power;
   Real scale;
   Real offset;
 
-  HOST_DEVICE static BasicAngularLaw isotropic() { return {0, 1, 2, 2}; }
+  HOST_DEVICE static AngularLaw isotropic() { return {0, 1, 2, 2}; }
 
   [[nodiscard]] HOST_DEVICE Real sample(Real u) const {
     Real const logarithm = math::log(math::lerp(floor, Real(1), u));
@@ -38,11 +38,10 @@ struct BasicAngularLaw {
     return math::fma(scale, shape, offset);
   }
 };
-using AngularLaw = BasicAngularLaw<double>;
 
 template<Wide Real>
-HOST_DEVICE BasicAngularLaw<Real> select(MaskFor<Real> mask, BasicAngularLaw<Real> const& a,
-                                         BasicAngularLaw<Real> const& b) {
+HOST_DEVICE AngularLaw<Real> select(MaskFor<Real> mask, AngularLaw<Real> const& a,
+                                    AngularLaw<Real> const& b) {
   return {select(mask, a.floor, b.floor), select(mask, a.power, b.power),
           select(mask, a.scale, b.scale), select(mask, a.offset, b.offset)};
 }
@@ -63,25 +62,25 @@ HOST_DEVICE Real optical_depth(BasicScatteringStep<Real> const& step) {
 
 /// For large angles: matches the first two moments of the cosine. `mean` is that of 1 - cos.
 template<class Real = double>
-HOST_DEVICE BasicAngularLaw<Real> wide_law(Same<Real> depth, Same<Real> mean, Same<Real> pick) {
+HOST_DEVICE AngularLaw<Real> wide_law(Same<Real> depth, Same<Real> mean, Same<Real> pick) {
   Real const second = -math::expm1(-Real(2.5) * depth);
   // The cosine's density is (1 + cos)^a, with a = numerator / denominator.
   Real const numerator = 8 - 2 * mean - 6 * second;
   Real const denominator = 2 * (second - mean);
-  FirstResult<Real, BasicAngularLaw<Real>> law;
+  FirstResult<Real, AngularLaw<Real>> law;
   auto const flat = pick * numerator > (1 - mean) * (numerator + 2 * denominator);
-  if (law.settle(flat, BasicAngularLaw<Real>::isotropic())) return law.value();
+  if (law.settle(flat, AngularLaw<Real>::isotropic())) return law.value();
   return law.otherwise({0, denominator / (numerator + denominator), -2, 0});
 }
 
 /// Picks the part of the distribution that a deflection comes from: an exponential core, a
 /// power-law tail, or the isotropic part that makes the mean cosine exp(-depth).
 template<class Real = double>
-HOST_DEVICE BasicAngularLaw<Real> pick_law(BasicUrbanParameters<Real> const& urban,
-                                           BasicScatteringStep<Real> const& step, Same<Real> pick) {
-  FirstResult<Real, BasicAngularLaw<Real>> law;
+HOST_DEVICE AngularLaw<Real> pick_law(BasicUrbanParameters<Real> const& urban,
+                                      BasicScatteringStep<Real> const& step, Same<Real> pick) {
+  FirstResult<Real, AngularLaw<Real>> law;
   Real const depth = optical_depth(step);
-  if (law.settle(depth >= 8, BasicAngularLaw<Real>::isotropic())) return law.value();
+  if (law.settle(depth >= 8, AngularLaw<Real>::isotropic())) return law.value();
   Real const mean = -math::expm1(-depth);
   Real const mean_cos = 1 - mean;
 
@@ -118,7 +117,7 @@ HOST_DEVICE BasicAngularLaw<Real> pick_law(BasicUrbanParameters<Real> const& urb
       Real const place = pick * math::max(both - moment, both * mean_cos);
       if (law.settle(fits && place < core * mean_cos, {a, 0, -x, 0}) ||
           law.settle(fits && place < both * mean_cos, {d, (2 - n) * inverse, n * x, n * x}) ||
-          law.settle(fits, BasicAngularLaw<Real>::isotropic())) {
+          law.settle(fits, AngularLaw<Real>::isotropic())) {
         return law.value();
       }
     }
@@ -126,20 +125,15 @@ HOST_DEVICE BasicAngularLaw<Real> pick_law(BasicUrbanParameters<Real> const& urb
   return law.otherwise(wide_law<Real>(depth, mean, pick));
 }
 
-/// How far the end of a step lies from the line of its initial direction.
-template<class Real = double>
-HOST_DEVICE Real displacement_length(Same<Real> path, Same<Real> advance) {
-  return Real(0.73) * math::sqrt(math::max((path - advance) * (path + advance), Real(0)));
-}
-
-/// The same, given the transport mean free path. Floats cannot resolve the difference of the two
-/// lengths in a step that is nearly straight, where it is path^2 / (2 lambda).
+/// How far the end of a step lies from the line of its initial direction. `lambda` is the transport
+/// mean free path. Floats cannot resolve the difference of the two lengths in a step that is nearly
+/// straight, where it is path^2 / (2 lambda).
 template<class Real>
 HOST_DEVICE Real displacement_length(Real path, Real advance, Real lambda) {
   if constexpr (Single<Real>) {
     if (path < Real(1e-3) * lambda) return Real(0.73) * path * math::sqrt(path / lambda);
   }
-  return displacement_length<Real>(path, advance);
+  return Real(0.73) * math::sqrt(math::max((path - advance) * (path + advance), Real(0)));
 }
 
 inline constexpr double shortest_displacement = 0.05 * units::nm;

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "materials/atomic_data.hpp"
 #include "physics/tables/production_cuts.hpp"
 
 namespace shower {

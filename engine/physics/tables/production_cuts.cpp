@@ -35,7 +35,7 @@ double rough_stopping_number(double z, double energy) {
   double const collisions =
       z / beta2 *
       (math::log((tau + 2) * math::square(tau / excitation)) + 1 - beta2 +
-       (0.5 + tau * tau / 4 - (1 + 2 * tau) * math::log(2)) / math::square(tau + 1));
+       (0.5 + tau * tau / 4 - (1 + 2 * tau) * math::log(2.0)) / math::square(tau + 1));
   if (energy < low) return collisions * math::sqrt(low / energy);
   return collisions + 0.1 * z * (z + 1) * (0.02 - 5.7e-5 * z) *
                           (1 + 0.072 * math::log(energy / units::GeV)) * tau / beta2;

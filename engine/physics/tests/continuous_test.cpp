@@ -285,8 +285,8 @@ TEST(UrbanDeflection, PositronFactorFollowsItsThreeBranches) {
 TEST(UrbanDeflection, DisplacementLeansTowardsTheDeflection) {
   EXPECT_TRUE(follows([](Rng& rng) { return 2 * pi<> * displacement_azimuth(uniform(rng)); },
                       [](double psi) { return std::exp(-2.16 * std::abs(psi)); }, -pi<>, pi<>));
-  EXPECT_DOUBLE_EQ(displacement_length(5, 3), 0.73 * 4);
-  EXPECT_EQ(displacement_length(1, 1 + 1e-15), 0);
+  EXPECT_DOUBLE_EQ(displacement_length<double>(5, 3, 4), 0.73 * 4);
+  EXPECT_EQ(displacement_length<double>(1, 1 + 1e-15, 1e9), 0);
 }
 
 // The mean cosine after a path t is exp(-integral of dt / lambda), and the advance is its integral.

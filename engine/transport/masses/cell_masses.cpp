@@ -141,7 +141,9 @@ class GridScales {
 
   void weigh_cell(dissection::Dissector& dissector, std::size_t cell, Effort effort) {
     auto const parts = weigh_box(dissector, bounds_of(grid_.voxel_at(cell)), effort);
-    parts ? take_(cell, *parts) : put_off(cell);
+    if (parts) return take_(cell, *parts);
+    std::scoped_lock const lock(mutex_);
+    crowded_.push_back(cell);
   }
 
   /// Follows curved faces four times as closely each round, until the masses settle.
@@ -180,11 +182,6 @@ class GridScales {
       double const scale = part.tally < detector_.volumes.size() ? part.grams : after.total();
       return math::abs(part.grams - before.of(part.tally)) <= promised_error / 2 * scale;
     });
-  }
-
-  void put_off(std::size_t cell) {
-    std::scoped_lock const lock(mutex_);
-    crowded_.push_back(cell);
   }
 
   void try_harder(int threads) {
