@@ -13,6 +13,7 @@ dependencies:
   - cli11
   - expat
   - fmt
+  - hdf5
   - libboost-headers
   - nlohmann_json
   - openmpi  # Optional. On a cluster, leave it out and load the site's MPI.

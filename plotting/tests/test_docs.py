@@ -25,7 +25,12 @@ def test_an_example_runs(example, tmp_path, monkeypatch):
     (tmp_path / "report.json").write_text(json.dumps(report(tmp_path / "other", [case()])[0]))
     gun = {"particle": "e-", "energy": 100, "position": [-22, 0, 0], "direction": [1, 0, 0]}
     geometry = str(ROOT / "problems/geometry/testem3-flat.gdml")
-    (tmp_path / "in.json").write_text(json.dumps({"geometry": geometry, "primaries": gun}))
+    request = {"geometry": geometry, "primaries": gun}
+    if "hits.h5" in example:
+        gun |= {"energy": {"uniform": [50, 100]}, "events": 20}
+        request["deposits"] = {"file": "hits.h5", "volumes": "absorber_*"}
+        request["crossings"] = {"file": "screen.h5", "volumes": "gap_3"}
+    (tmp_path / "in.json").write_text(json.dumps(request))
     for name in ("reference.json", "new.json"):
         (tmp_path / name).write_text(run(tmp_path, "shower-sim", "run", "in.json"))
     exec(example, {})

@@ -20,7 +20,10 @@ def follow(page, folder):
         (folder / name).symlink_to(ROOT / name)
     (folder / "build").symlink_to(PROGRAMS.parent)
     path = os.pathsep.join([str(PROGRAMS), str(Path(sys.executable).parent), os.environ["PATH"]])
-    script = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
+    script = "".join(
+        code if language == "sh" else f"python - <<'END'\n{code}END\n"
+        for language, code in re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL)
+    )
     process = subprocess.run(
         ["bash", "-eo", "pipefail", "-c", script],
         cwd=folder,
@@ -39,6 +42,28 @@ def test_a_simulation_prints_what_its_page_shows(page, figure, tmp_path):
     output, shown = follow(f"{page}.md", tmp_path)
     assert shown[-1] in output
     assert (tmp_path / f"plots/{figure}.png").exists()
+
+
+@needs_programs
+def test_twenty_lines_give_a_resolution(tmp_path):
+    output, shown = follow("energy-resolution.md", tmp_path)
+    assert shown[-1] in output
+    assert (tmp_path / "resolution.png").exists()
+    text = (ROOT / "docs/start/energy-resolution.md").read_text()
+    (code,) = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    assert len(code.splitlines()) <= 20
+
+
+@needs_programs
+def test_the_example_of_the_python_guide_runs(tmp_path):
+    assert "'mean'" in follow("../guides/python.md", tmp_path)[0]
+
+
+def test_pip_and_the_manual_name_packages_that_the_scripts_install():
+    line = re.compile(r"sudo apt-get install (.*)")
+    (named,) = line.findall((ROOT / "pyproject.toml").read_text())
+    assert named in line.findall((ROOT / "docs/guides/building.md").read_text())
+    assert set(named.split()) <= set((ROOT / "scripts/install-dependencies").read_text().split())
 
 
 @needs_programs

@@ -22,7 +22,7 @@ def result(file, volumes):
 
 def deposits(file, rows):
     """Each row is an event, a z and a deposit."""
-    text = HEADER + "".join(f'{e},0,"a,b",7,/7,0,3,4,{z},{energy}\n' for e, z, energy in rows)
+    text = HEADER + "".join(f'{e},0,"a,b",7,/7,{z},3,4,{z},{energy}\n' for e, z, energy in rows)
     file.write_bytes(gzip.compress(text.encode()) if file.suffix == ".gz" else text.encode())
     return file
 
@@ -95,18 +95,20 @@ def test_several_sources_get_a_ratio_panel(tmp_path):
 
 
 @needs_engine
-def test_the_engines_two_outputs_give_one_deposit(tmp_path):
+@pytest.mark.parametrize("name", ["a.csv", "a.h5"])
+def test_the_engines_two_outputs_give_one_deposit(tmp_path, name):
     beam = {"particle": "e-", "energy": 100, "position": [0, 0, -20], "direction": [0, 0, 1]}
     request = {
         "geometry": str(ROOT / "problems/geometry/silicon-tungsten-pads.gdml"),
         "primaries": beam | {"per_event": 1, "events": 5},
-        "deposits": str(tmp_path / "a.csv"),
+        "deposits": str(tmp_path / name),
         "run": {"threads": 1},
     }
     with (tmp_path / "a.json").open("w") as output:
         command = [ENGINE, "run", "-"]
         subprocess.run(command, input=json.dumps(request).encode(), stdout=output, check=True)
-    volumes, depth = load_profiles([tmp_path / "a.json", tmp_path / "a.csv"], ["z"])
+    volumes, depth, pads = load_profiles([tmp_path / "a.json", tmp_path / name], ["z", "copy"])
+    assert pads.deposits["mean"].idxmax() in (31, 32)
     assert depth.deposits["mean"].sum() == pytest.approx(volumes.deposits["mean"]["pad"])
 
 

@@ -1,10 +1,11 @@
 """Figures and tables from showerbench runs."""
 
+from showerbench.errors import InputError
 from showerbench_plot.doses import Dose, depth_doses, load_dose
-from showerbench_plot.errors import InputError
 from showerbench_plot.figures.actions import actions_figure
 from showerbench_plot.figures.doses import dose_figure
 from showerbench_plot.figures.energy import energy_figure
+from showerbench_plot.figures.events import hits_figure, resolution_figure, spectrum_figure
 from showerbench_plot.figures.history import history_figure
 from showerbench_plot.figures.kernels import kernels_figure
 from showerbench_plot.figures.output import write_figures, write_history_figure
@@ -27,8 +28,10 @@ from showerbench_plot.kernels import KernelProfile, load_kernel_profiles
 from showerbench_plot.profiles import Profile, load_profiles, profile_frame, volume_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
+from showerbench_plot.resolution import ResolutionFit, fit_resolution, resolution_frame
 from showerbench_plot.scaling import load_scaling
 from showerbench_plot.slices import Slice, trace_slice
+from showerbench_plot.spectra import spectrum_frame
 from showerbench_plot.store import load_runs
 from showerbench_plot.summary import (
     OVER_CPU,
@@ -54,6 +57,7 @@ __all__ = [
     "InputError",
     "KernelProfile",
     "Profile",
+    "ResolutionFit",
     "Run",
     "Slice",
     "System",
@@ -66,7 +70,9 @@ __all__ = [
     "dose_figure",
     "energy_figure",
     "energy_frame",
+    "fit_resolution",
     "history_figure",
+    "hits_figure",
     "kernels_figure",
     "load_dose",
     "load_history",
@@ -79,8 +85,12 @@ __all__ = [
     "load_validation",
     "profile_figure",
     "profile_frame",
+    "resolution_figure",
+    "resolution_frame",
     "scaling_figure",
     "slice_figure",
+    "spectrum_figure",
+    "spectrum_frame",
     "speedup_figure",
     "speedup_frame",
     "throughput_figure",

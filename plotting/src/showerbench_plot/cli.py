@@ -3,14 +3,16 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from showerbench_plot import labels, slices
+from showerbench import load
+from showerbench.errors import InputError
+from showerbench.installation import version
+from showerbench_plot import labels, slices, spectra
 from showerbench_plot.doses import AXES, depth_doses, load_dose
-from showerbench_plot.errors import InputError
 from showerbench_plot.figures.doses import dose_figure
+from showerbench_plot.figures.events import hits_figure, resolution_figure, spectrum_figure
 from showerbench_plot.figures.output import (
     FORMATS,
     save_figure,
@@ -28,15 +30,30 @@ from showerbench_plot.kernels import load_kernel_profiles
 from showerbench_plot.profiles import COORDINATES, load_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
+from showerbench_plot.resolution import resolution_frame
 from showerbench_plot.scaling import load_scaling
 from showerbench_plot.selection import choose_cases, is_chosen
 from showerbench_plot.store import load_runs
-from showerbench_plot.tables import write_history_tables, write_profile_table, write_tables
+from showerbench_plot.tables import (
+    write_csv,
+    write_history_tables,
+    write_profile_table,
+    write_tables,
+)
 from showerbench_plot.tuning import load_tuning
 from showerbench_plot.validation import load_validation
 
 PROGRAM = "showerbench-plot"
-_JOB_OPTIONS = ("history", "report", "slice", "profile", "validation", "tuning", "scaling", "dose")
+_JOB_OPTIONS = (
+    *("history", "report", "slice", "profile", "validation", "tuning", "scaling", "dose"),
+    *("hits", "resolution", "spectrum"),
+)
+_JOBS_OF_OPTIONS = {
+    "event": ["hits"],
+    "signal": ["resolution"],
+    "bins": ["resolution", "spectrum"],
+    "volume": ["spectrum"],
+}
 _SLICE_OPTIONS = ("plane", "at", "window", "colour", "pixels", "engine", "allow_folder")
 
 
@@ -86,6 +103,13 @@ def _write(options: argparse.Namespace) -> list[Path]:
             return figures + write_profile_table(profiles, output)
         if options.dose is not None:
             return _write_dose(options, output, formats)
+        if options.hits is not None:
+            figure = hits_figure(load(options.hits), options.event)
+            return save_figure(figure, output, "hits", formats)
+        if options.resolution is not None:
+            return _write_resolution(options, output, formats)
+        if options.spectrum is not None:
+            return _write_spectrum(options, output, formats)
         if options.validation is not None:
             return write_validation_figures(load_validation(options.validation), output, formats)
         return _write_runs(options, output, formats)
@@ -114,6 +138,24 @@ def _write_dose(options: argparse.Namespace, output: Path, formats: Sequence[str
     ]
 
 
+def _write_resolution(
+    options: argparse.Namespace, output: Path, formats: Sequence[str]
+) -> list[Path]:
+    runs = map(load, options.resolution)
+    points = resolution_frame(runs, options.signal or "deposit", options.bins)
+    figures = save_figure(resolution_figure(points), output, "resolution", formats)
+    return [*figures, write_csv(points, output, "resolution")]
+
+
+def _write_spectrum(
+    options: argparse.Namespace, output: Path, formats: Sequence[str]
+) -> list[Path]:
+    bins = spectra.BINS if options.bins is None else options.bins
+    points = spectra.spectrum_frame(load(options.spectrum), bins, options.volume)
+    figures = save_figure(spectrum_figure(points), output, "spectrum", formats)
+    return [*figures, write_csv(points, output, "spectrum")]
+
+
 def _slice_options(options: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name in _SLICE_OPTIONS if (value := getattr(options, name)) is not None}
 
@@ -125,8 +167,11 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     if sum(job is not None for job in jobs) != 1:
         parser.error(
             "give one of PATH, --history and --report, or --slice, --profile, --validation,"
-            " --tuning, --scaling or --dose"
+            " --tuning, --scaling, --dose, --hits, --resolution or --spectrum"
         )
+    for name, its_jobs in _JOBS_OF_OPTIONS.items():
+        if getattr(options, name) is not None and not any(getattr(options, j) for j in its_jobs):
+            parser.error(f"--{name} goes with --{' or --'.join(its_jobs)}")
     if options.filter and not options.paths:
         parser.error("--filter goes with PATH")
     if options.slice is None and (given := _slice_options(options)):
@@ -154,10 +199,11 @@ def _parser() -> argparse.ArgumentParser:
         "       %(prog)s --tuning JSON | --scaling JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --slice GDML [OPTION...]\n"
         "       %(prog)s --profile FILE... [OPTION...]\n"
-        "       %(prog)s --dose IMAGE... [OPTION...]",
+        "       %(prog)s --dose IMAGE... [OPTION...]\n"
+        "       %(prog)s --hits FILE | --resolution FILE... | --spectrum FILE [OPTION...]",
         description="Draws throughput, speedup and time by action, writes their tables as CSV and"
         " Markdown, and prints the files' names. Also draws a slice of a geometry, a shower's"
-        " profile, and a dose.",
+        " profile, a dose, an event's hits, a resolution curve and a spectrum.",
     )
     parser.add_argument(
         "paths",
@@ -206,7 +252,7 @@ def _parser() -> argparse.ArgumentParser:
         action="extend",
         help="the figures' formats (default: all three)",
     )
-    parser.add_argument("--version", action="version", version=f"{PROGRAM} {version(PROGRAM)}")
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {version()}")
     for option, command in (("--tuning", "tune"), ("--scaling", "scale")):
         parser.add_argument(
             option,
@@ -216,6 +262,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_slice(parser)
     _add_profile(parser)
     _add_dose(parser)
+    _add_events(parser)
     return parser
 
 
@@ -245,7 +292,7 @@ def _add_profile(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         help="draw the deposits in results of shower-sim (- is standard input), or in its files of"
-        " each event's deposits (*.csv, *.csv.gz); with ratios to the first, if there are several",
+        " each event's deposits (*.h5, *.csv, *.csv.gz); with ratios to the first, if several",
     )
     add(
         "--along",
@@ -253,6 +300,29 @@ def _add_profile(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         help="the axes, for files of deposits or a dose (default: those of x, y and z that vary)",
+    )
+
+
+def _add_events(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("hits, resolution and spectra").add_argument
+    add("--hits", metavar="FILE", type=Path, help="draw one event of this file of deposits")
+    add("--event", metavar="N", type=int, help="which (default: the first with a hit)")
+    add(
+        "--resolution",
+        metavar="FILE",
+        type=Path,
+        nargs="+",
+        action="extend",
+        help="draw and fit sigma / mean over energy, from all events of these files of deposits",
+    )
+    add("--signal", choices=("deposit", "visible"), help="what an event adds up (default: deposit)")
+    add("--spectrum", metavar="FILE", type=Path, help="draw this file of crossings, by particle")
+    add("--volume", metavar="NAME", help="only the crossings into this one (default: all)")
+    add(
+        "--bins",
+        metavar="N",
+        type=int,
+        help=f"of energy (default: up to 10 for a resolution, {spectra.BINS} for a spectrum)",
     )
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from showerbench_plot.errors import InputError
+from showerbench.errors import InputError
 
 FORMAT = 1
 STANDARD_INPUT = "-"

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from showerbench_plot.errors import InputError
+from showerbench.errors import InputError
 from showerbench_plot.profiles import Profile
 
 AXES = ("x", "y", "z")

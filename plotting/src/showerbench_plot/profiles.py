@@ -1,7 +1,6 @@
 """Shower profiles, from an engine's result or from its file of each event's deposits."""
 
 import re
-import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from showerbench import InputError, load
+from showerbench.files import HDF5_ENDINGS
 from showerbench_plot.documents import Record, read_document
-from showerbench_plot.errors import InputError
 
 COORDINATES = ("x", "y", "z", "r", "copy")
 
@@ -21,8 +21,7 @@ _MOST_VOLUMES = 20
 _LEAST_LAYERS = 3
 _SMALL_SHARE = 0.01
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})([^0-9]*)", re.DOTALL)
-_PLACE_COLUMNS = ["copy", "x", "y", "z"]
-_DEPOSIT_COLUMNS = ["event", *_PLACE_COLUMNS, "deposit"]
+_DEPOSIT_ENDINGS = (*HDF5_ENDINGS, ".csv", ".csv.gz")
 
 
 @dataclass(frozen=True)
@@ -57,15 +56,15 @@ class _Result(Record):
 
 
 def load_profiles(paths: Iterable[Path | str], along: Sequence[str] = ()) -> list[Profile]:
-    """A file named *.csv or *.csv.gz holds deposits, and any other a result."""
+    """A file named *.h5, *.hdf5, *.csv or *.csv.gz holds deposits, and any other a result."""
     results, deposits = {}, {}
     for path in paths:
-        if str(path).lower().endswith((".csv", ".csv.gz")):
+        if str(path).lower().endswith(_DEPOSIT_ENDINGS):
             deposits[str(path)] = _read_deposits(Path(path))
         else:
             results[str(path)] = _read_volumes(path)
     if along and not deposits:
-        raise InputError("--along needs a file of deposits, named *.csv or *.csv.gz")
+        raise InputError("--along needs a file of deposits, named *.h5, *.csv or *.csv.gz")
     return volume_profiles(results) + _deposit_profiles(deposits, along)
 
 
@@ -128,33 +127,16 @@ def _read_volumes(path: Path | str) -> pd.DataFrame:
 
 
 def _read_deposits(path: Path) -> _Deposits:
-    wanted = {*_DEPOSIT_COLUMNS, "weight"}
-    try:
-        table = pd.read_csv(
-            path, usecols=wanted.__contains__, dtype=float, encoding_errors="replace"
-        )
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from error
-    except (ValueError, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: not a file of deposits: {error}") from error
-    if missing := [name for name in _DEPOSIT_COLUMNS if name not in table]:
-        raise InputError(f"{path}: not a file of deposits: it has no column '{missing[0]}'")
-    is_empty = table[_PLACE_COLUMNS].isna().all(axis=1) & (table["deposit"] == 0)
-    finite = table.abs() < np.inf
-    finite.loc[is_empty, _PLACE_COLUMNS] = True
-    faulty = (~finite.all(axis=1) | (table["event"] < 0)).to_numpy()
-    if faulty.any():
-        raise InputError(f"{path}: row {faulty.argmax() + 1} lacks a number, or has a bad one")
-    hits = table[~is_empty]
-    if hits.empty:
+    run = load(path)
+    if run.hits.empty:
         raise InputError(f"{path}: no volume has a deposit")
-    if "weight" in table:
-        weights = table.groupby("event")["weight"].first()
-    else:  # Such a file has no rows for empty events. Events count from 0.
-        weights = pd.Series(1.0, index=pd.RangeIndex(int(table["event"].max()) + 1))
+    weights = run.events.set_index("event")["weight"]
     if weights.sum() == 0:
         raise InputError(f"{path}: the events' weights add up to 0")
-    return _Deposits(hits.assign(r=np.hypot(hits["x"], hits["y"]).round(6)), weights)
+    copies = run.touchables.set_index("touchable")["copies"]
+    last = copies.str.extract(r"(-?[0-9]+)$")[0].astype(float).fillna(0)
+    radius = np.hypot(run.hits["x"], run.hits["y"]).round(6)
+    return _Deposits(run.hits.assign(r=radius, copy=run.hits["touchable"].map(last)), weights)
 
 
 def _deposit_profiles(files: Mapping[str, _Deposits], along: Sequence[str]) -> list[Profile]:
@@ -176,25 +158,27 @@ def _deposit_profiles(files: Mapping[str, _Deposits], along: Sequence[str]) -> l
             if width:
                 bins = ((place - places[0]) // width).clip(upper=_BINS - 1)
                 place = places[0] + (bins + 0.5) * width
-            profiles.append(Profile(source, title, axis, "event", _per_event(file, place)))
+            sums = file.hits["deposit"].groupby([place, file.hits["event"]]).sum()
+            points = mean_per_event(sums, file.weights)
+            profiles.append(Profile(source, title, axis, "event", points))
     return profiles
 
 
-def _per_event(file: _Deposits, place: "pd.Series[float]") -> pd.DataFrame:
-    """The weighted mean over all events. One with no row at a place left nothing there."""
-    sums = file.hits["deposit"].groupby([place, file.hits["event"]]).sum()
-    weight = file.weights.reindex(sums.index.get_level_values(1)).to_numpy()
-    events, total = len(file.weights), file.weights.sum()
+def mean_per_event(sums: "pd.Series[float]", weights: "pd.Series[float]") -> pd.DataFrame:
+    """The weighted mean over all events of sums by place and event. An absent sum is 0."""
+    weight = weights.reindex(sums.index.get_level_values(1)).set_axis(sums.index)
+    events, total = len(weights), weights.sum()
 
     def by_place(values: "pd.Series[float]") -> "pd.Series[float]":
         return values.groupby(level=0).sum()
 
-    mean = by_place(weight * sums) / total
+    weighted = sums.mul(weight)
+    mean = by_place(weighted) / total
     # The sum over events of (weight * (deposit - mean)) ** 2.
     squares = (
-        by_place((weight * sums) ** 2)
-        - 2 * mean * by_place(weight**2 * sums)
-        + mean**2 * (file.weights**2).sum()
+        by_place(weighted**2)
+        - 2 * mean.mul(by_place(weighted.mul(weight)))
+        + mean**2 * (weights**2).sum()
     ).clip(lower=0)
     sem = np.sqrt(squares * events / (events - 1)) / abs(total) if events > 1 else np.nan
     return pd.DataFrame({"mean": mean, "sem": sem})

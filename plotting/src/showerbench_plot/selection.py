@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from showerbench_plot.errors import InputError
+from showerbench.errors import InputError
 from showerbench_plot.summary import CaseKey, Run
 
 

@@ -2,10 +2,7 @@
 
 import json
 import math
-import os
-import shutil
 import subprocess
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +11,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from showerbench_plot.errors import InputError
+from showerbench.errors import InputError
+from showerbench.installation import find_program
 
 AXES = "xyz"
 PLANES = ("zx", "zy", "xy", "xz", "yz", "yx")
@@ -105,9 +103,7 @@ def _check_request(plane: str, at: float, window: Window | None, colour: str, pi
 
 
 def _find_engine(engine: Path | str | None) -> str:
-    checkout = Path(sys.prefix).parent / "build" / "bin"  # Beside the scripts' .venv.
-    folders = os.pathsep.join([*os.get_exec_path(), str(checkout)])
-    if found := shutil.which(engine or "shower-sim", path=folders):
+    if found := find_program(engine or "shower-sim"):
         return found
     raise InputError(f"{engine or 'shower-sim'}: no such program; give its path with --engine")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from showerbench_plot.errors import InputError
+from showerbench.errors import InputError
 from showerbench_plot.summary import Run, read_summary
 
 

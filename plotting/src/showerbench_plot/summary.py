@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
+from showerbench.errors import InputError
 from showerbench_plot.documents import Name, Record, read_document
-from showerbench_plot.errors import InputError
 
 OWN_ENGINE = "shower-sim"
 

@@ -30,7 +30,7 @@ def write_tables(runs: Sequence[Run], folder: Path) -> list[Path]:
             text = markdown.speedup_markdown(runs, over)
             files += _write(frames.speedup_frame(runs, over), text, folder, over.key)
     if not (energy := frames.energy_frame(runs)).empty:
-        files.append(_write_csv(energy, folder, "energy"))
+        files.append(write_csv(energy, folder, "energy"))
     return files
 
 
@@ -44,16 +44,17 @@ def write_profile_table(
     profiles: Sequence[Profile], folder: Path, name: str = "profile"
 ) -> list[Path]:
     """Writes NAME.csv, and returns the file."""
-    return [_write_csv(profile_frame(profiles), folder, name)]
+    return [write_csv(profile_frame(profiles), folder, name)]
 
 
 def _write(frame: pd.DataFrame, text: str, folder: Path, name: str) -> list[Path]:
-    csv_file, markdown_file = _write_csv(frame, folder, name), folder / f"{name}.md"
+    csv_file, markdown_file = write_csv(frame, folder, name), folder / f"{name}.md"
     markdown_file.write_text(text, encoding="utf-8")
     return [csv_file, markdown_file]
 
 
-def _write_csv(frame: pd.DataFrame, folder: Path, name: str) -> Path:
+def write_csv(frame: pd.DataFrame, folder: Path, name: str) -> Path:
+    """Writes NAME.csv, and returns the file."""
     folder.mkdir(parents=True, exist_ok=True)
     file = folder / f"{name}.csv"
     _without_formulas(frame).to_csv(file, index=False, lineterminator="\r\n")

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field, NonNegativeFloat
 
+from showerbench.errors import InputError
 from showerbench_plot.documents import Name, Record, read_document
-from showerbench_plot.errors import InputError
 from showerbench_plot.summary import CaseKey
 
 _Amount = Annotated[NonNegativeFloat, Field(le=1e100)]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
+from showerbench.errors import InputError
 from showerbench_plot.documents import Record, read_document
-from showerbench_plot.errors import InputError
 from showerbench_plot.kernels import KernelProfile, kernel_profile_files, read_kernel_profile
 from showerbench_plot.report.data import Check, JudgedSystem
 from showerbench_plot.summary import Run, read_summary

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import jinja2
 
+from showerbench.errors import InputError
 from showerbench_plot import labels
-from showerbench_plot.errors import InputError
 from showerbench_plot.report.data import Check, JudgedSystem, Report
 from showerbench_plot.report.evidence import Evidence, gather
 from showerbench_plot.report.pictures import make_pictures, profile_picture, study_pictures

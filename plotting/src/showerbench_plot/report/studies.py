@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from showerbench_plot.errors import InputError
+from showerbench.errors import InputError
 from showerbench_plot.report.data import Check
 from showerbench_plot.scaling import Scaling, load_scaling
 from showerbench_plot.tuning import Tuning, load_tuning
