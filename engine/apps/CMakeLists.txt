@@ -1,6 +1,6 @@
 add_library(shower_console OBJECT
   cpu_check.cpp ending.cpp messages.cpp overlap_notice.cpp progress.cpp)
-target_link_libraries(shower_console PUBLIC shower_io)
+target_link_libraries(shower_console PUBLIC shower_event_io)
 
 add_executable(shower-sim check.cpp commands.cpp main.cpp mpi.cpp)
 target_link_libraries(shower-sim PRIVATE shower_backend shower_console shower_io CLI11::CLI11

@@ -37,16 +37,13 @@ int run_with_files(model::Detector const& detector, Input const& input, Stopwatc
   double const reading = clock.seconds();
   catch_signals();
   if (ranks != nullptr && ranks->own() > 0) {
-    if (input.problem.deposits) flow.keep_deposits = [](EventDeposits const& /*rank 0 has it*/) {};
     run(detector, input.problem, input.options, {}, flow);
     return 0;
   }
   RunFiles files(input, detector);
-  if (DepositFile* const file = files.deposits()) {
-    flow.keep_deposits = [file](EventDeposits const& event) { file->write(event); };
-  }
+  flow.writer = files.writer();
   // In a run of one slice, rank 0 counts only its own block.
-  bool const is_one_slice = !input.problem.events && !input.problem.deposits;
+  bool const is_one_slice = !input.problem.events && !input.problem.keeps_events();
   std::uint64_t const blocks = ranks != nullptr && is_one_slice ? ranks->count() : 1;
   std::uint64_t const total = input.problem.events ? 0 : input.problem.beam.primaries();
   std::optional<Progress> progress(total);

@@ -18,9 +18,8 @@ void ask_to_stop(int /*signal*/) { asked_to_stop = true; }
 
 void tell_of_stop(RunReport const& report, WrittenFiles const& written) {
   std::string names;
-  for (auto const& file : {written.deposits, written.dose}) {
-    if (file) names += (names.empty() ? "; see " : " and ") + file->string();
-  }
+  for (auto const& [key, file] : written)
+    names += (names.empty() ? "; see " : " and ") + file.string();
   print_failure("interrupted", fmt::format("the result is partial, of {} events and {} primaries{}",
                                            report.events, report.scores.primaries, names));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/result/run_files.hpp"
+#include "io/outputs/run_files.hpp"
 
 /// How both programs end a run: when they are asked to, and with its files and its result.
 namespace shower {

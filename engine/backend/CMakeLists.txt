@@ -1,7 +1,7 @@
 add_library(shower_backend STATIC
-  cpu/cpu_worker.cpp event_flow.cpp rank_share.cpp run.cpp schedule/dose_batches.cpp
-  schedule/resources.cpp schedule/scheduler.cpp schedule/slices.cpp schedule/workers.cpp
-  track_service.cpp)
+  cpu/cpu_worker.cpp event_flow.cpp event_output.cpp rank_share.cpp run.cpp
+  schedule/dose_batches.cpp schedule/resources.cpp schedule/scheduler.cpp schedule/slices.cpp
+  schedule/workers.cpp track_service.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
 foreach(features plain_features all_features)
   foreach(real double float)

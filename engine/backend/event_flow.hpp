@@ -1,16 +1,11 @@
 #pragma once
 
 #include "backend/run.hpp"
-#include "transport/results/hits.hpp"
 #include "transport/setup.hpp"
 #include "transport/source/intake.hpp"
 
 /// What a run does for its events, before and after their transport.
 namespace shower {
-
-/// By volume: the named ones or, with no names, those tagged. Throws `InputError` if there is none.
-std::vector<bool> sensitive_volumes(model::Detector const& detector,
-                                    std::vector<std::string> const& names);
 
 Demands demands_of(model::Detector const& detector, Problem const& problem, EventFlow const& flow,
                    Slice const& first);
@@ -28,9 +23,5 @@ struct Stretch {
 /// Counts a stretch's events and particles.
 void account_for(Slice const& slice, Stretch const& stretch, Beam const& beam,
                  GeometryView const& geometry, Intake& intake, RunReport& report);
-
-/// Gives a stretch's finished events to `flow.keep_deposits`. `hits` are the whole slice's.
-void hand_over(std::vector<ChannelHit> const& hits, Slice const& slice, Stretch const& stretch,
-               Setup const& setup, EventFlow const& flow);
 
 }  // namespace shower

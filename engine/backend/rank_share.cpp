@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <numeric>
 
 namespace shower {
@@ -57,23 +58,28 @@ void RankShare::gather_open_batch(DoseTally& dose, std::span<std::uint64_t const
   }
 }
 
-std::vector<ChannelHit> RankShare::gather_hits(Totals& totals) const {
-  std::vector<ChannelHit> hits = totals.hits().take();
-  if (ranks_ == nullptr) return hits;
-  if (ranks_->own() > 0) {
-    std::vector<std::uint64_t> words;
-    for (auto const& [key, quanta] : hits) {
-      words.insert(words.end(), {key + ChannelHit::key_of(event_offset_, 0), quanta});
-    }
-    ranks_->send(0, words);
-    return {};
+template<class Row>
+void RankShare::gather(SortedRuns<Row>& runs) const {
+  constexpr std::size_t row_words = sizeof(Row) / sizeof(std::uint64_t);
+  if (!is_first()) {
+    std::vector<Row> rows = runs.take();
+    for (Row& row : rows) row.delay(event_offset_);
+    std::vector<std::uint64_t> words(rows.size() * row_words);
+    if (!rows.empty()) std::memcpy(words.data(), rows.data(), rows.size() * sizeof(Row));
+    return ranks_->send(0, words);
   }
-  // The blocks follow each other, so the hits stay in order.
-  for (int rank = 1; rank < ranks_->count(); ++rank) {
+  for (int rank = 1; rank < static_cast<int>(count()); ++rank) {
     std::vector<std::uint64_t> const words = ranks_->receive(rank);
-    for (std::size_t i = 0; i < words.size(); i += 2) hits.push_back({words[i], words[i + 1]});
+    if (words.empty()) continue;
+    auto const rows = std::make_shared<std::vector<Row>>(words.size() / row_words);
+    std::memcpy(rows->data(), words.data(), rows->size() * sizeof(Row));
+    runs.add(*rows, rows);
   }
-  return hits;
+}
+
+void RankShare::gather(EventRows& rows) const {
+  gather(rows.hits);
+  gather(rows.crossings);
 }
 
 void RankShare::wait_for_all() const {

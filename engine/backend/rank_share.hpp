@@ -24,8 +24,8 @@ class RankShare {
   std::vector<Stretch> finish_part(Slice const& whole, std::uint64_t primaries, double seconds,
                                    bool& stopping);
 
-  /// After that. Returns, on rank 0, the hits of the whole slice.
-  std::vector<ChannelHit> gather_hits(Totals& totals) const;
+  /// After that: moves every rank's rows into those of rank 0.
+  void gather(EventRows& rows) const;
 
   /// Moves every rank's open batch, with its device's share `more`, into that of rank 0.
   void gather_open_batch(DoseTally& dose, std::span<std::uint64_t const> more) const;
@@ -45,10 +45,12 @@ class RankShare {
   [[nodiscard]] std::uint64_t start_of(Slice const& whole, std::uint64_t rank) const;
   /// Gives each rank the values of all, in their order.
   [[nodiscard]] std::vector<std::uint64_t> exchange(std::uint64_t value) const;
+  template<class Row>
+  void gather(SortedRuns<Row>& runs) const;
 
   Ranks* ranks_;
   Slice part_;
-  std::uint32_t event_offset_ = 0;  ///< From the events of the part's hits to the whole slice's.
+  std::uint32_t event_offset_ = 0;  ///< From the events of the part's rows to the whole slice's.
   RankReport done_;
 };
 

@@ -4,7 +4,7 @@
 
 #include <future>
 
-#include "backend/event_flow.hpp"
+#include "backend/event_output.hpp"
 #include "backend/profiling/ranges.hpp"
 #include "backend/schedule/resources.hpp"
 #include "backend/schedule/workers.hpp"
@@ -18,9 +18,13 @@ Slicing slicing_of(Problem const& problem, RunOptions const& options, EventFlow 
                    RankShare const& share, std::atomic<bool> const& stopped) {
   std::uint64_t const cores =
       options.mode == Mode::cpu ? options.threads.value_or(available_cores()) : cores_per_gpu;
-  return {flow.keep_deposits != nullptr, problem.dose.has_value(),
-          flow.sample.largest_weight.has_value(), share.sum(cores),
-          [&] { return stopped || (flow.ranks == nullptr && flow.must_stop && flow.must_stop()); }};
+  return {problem.keeps_events(),
+          problem.dose.has_value(),
+          flow.sample.largest_weight.has_value(),
+          share.sum(cores),
+          [&] { return stopped || (flow.ranks == nullptr && flow.must_stop && flow.must_stop()); },
+          problem.first_event,
+          share.count()};
 }
 
 }  // namespace
@@ -33,7 +37,8 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   auto opening = std::async(std::launch::async, gpu_for, options);
   RankShare share(flow.ranks);
   std::atomic<bool> stopped = false;
-  Slicer slicer(problem.beam, flow.events, slicing_of(problem, options, flow, share, stopped));
+  Slicing const slicing = slicing_of(problem, options, flow, share, stopped);
+  Slicer slicer(problem.beam, flow.events, slicing);
   Slice slice = slicer.next();
   Demands demands = demands_of(detector, problem, flow, slice);
   demands.navigator = options.navigator;
@@ -55,6 +60,12 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   std::optional<DoseBatches> batches;
   if (dose) batches.emplace(*dose, flow.events ? nullptr : &problem.beam, chosen, gpu.get(), share);
   std::vector<Executor*> executors = gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{};
+  // Those of one slice are written while those of the next come in.
+  for (Executor* const executor : executors) {
+    executor->expect_hits(2 * slicing.row_bytes() / (share.count() * executors.size()));
+  }
+  std::optional<EventOutput> output;
+  if (flow.writer != nullptr && share.is_first()) output.emplace(problem.beam, setup, *flow.writer);
   Intake intake;
   if (flow.events) intake.sample = flow.sample;
   Totals totals(world.cell_count);
@@ -64,27 +75,38 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   stage.emplace("transport");
   report.transport_start = unix_seconds();
   Stopwatch const clock;
+  auto const tell = [&, before = slice.first](std::uint64_t next, double seconds) {
+    if (progress) progress(next - before, seconds);
+  };
   Workers workers(chosen, setup, std::move(executors), batches ? &*batches : nullptr,
-                  flow.must_stop, progress);
+                  flow.must_stop, tell);
+  std::optional<double> event_bytes;
   while (true) {
     std::future<Slice> next;
-    if (!slice.last) next = std::async(std::launch::async, &Slicer::next, &slicer);
+    if (flow.events && !slice.last) {
+      next = std::async(std::launch::async, &Slicer::next, &slicer, event_bytes);
+    }
     std::uint64_t const done = workers.transport(share.part_of(slice), totals);
     bool stopping = workers.is_stopping();
-    std::vector<Stretch> const stretches =
-        share.finish_part(slice, done, clock.seconds(), stopping);
+    std::vector<Stretch> stretches = share.finish_part(slice, done, clock.seconds(), stopping);
     stopped = stopping;
-    std::vector<ChannelHit> hits;
-    if (flow.keep_deposits) hits = share.gather_hits(totals);
     for (Stretch const& stretch : stretches) {
       account_for(slice, stretch, problem.beam, world.geometry, intake, report);
-      if (flow.keep_deposits && share.is_first()) hand_over(hits, slice, stretch, setup, flow);
     }
-    if (batches) batches->end_slice(slice, intake, slice.last || stopping);
-    if (slice.last || stopping) break;
-    slice = next.get();
+    bool const ends = slice.last || stopping;
+    if (!slice.last && stopping) report.partial = true;
+    if (batches) batches->end_slice(slice, intake, ends);
+    if (problem.keeps_events()) {
+      std::unique_ptr<EventRows> rows = totals.take_rows();
+      event_bytes = static_cast<double>(share.sum(rows->bytes())) /
+                    std::max(static_cast<double>(slice.events), 1.0);
+      share.gather(*rows);
+      if (output) output->add(std::exchange(slice, {}), std::move(stretches), std::move(rows));
+    }
+    if (ends) break;
+    slice = flow.events ? next.get() : slicer.next(event_bytes);
   }
-  if (!slice.last) report.partial = true;
+  if (output) output->close();
   report.device_primaries = workers.device_primaries();
   report.transport_seconds = clock.seconds();
 

@@ -6,6 +6,7 @@
 #include "backend/schedule/slices.hpp"
 #include "geometry/model.hpp"
 #include "transport/problem.hpp"
+#include "transport/results/event_writer.hpp"
 #include "transport/results/run_report.hpp"
 #include "transport/source/event_dealer.hpp"
 
@@ -17,10 +18,11 @@ inline constexpr double stop_grace = 0.5;
 /// What flows into and out of a run while it goes on. The caller opens the problem's files.
 struct EventFlow {
   EventStream events;  ///< If set, it replaces the problem's gun.
-  /// If set, it is given every event that is finished, in their order.
-  std::function<void(EventDeposits const&)> keep_deposits;
+  /// If set, it gets what the problem keeps of every event that is finished, and is then closed.
+  EventWriter* writer = nullptr;
   EventSample sample{};  ///< Of `events`.
-  /// If set, they share out the events. Only rank 0 gets the deposits, and the whole run's report.
+  /// If set, they share out the events. Only rank 0 writes the events, and gets the whole run's
+  /// report.
   Ranks* ranks = nullptr;
   /// Once it returns true, the run ends early with what it has. Any thread may call it.
   std::function<bool()> must_stop{};

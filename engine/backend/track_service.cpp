@@ -83,8 +83,9 @@ void TrackService::work_off(std::vector<Job> jobs, Executor* executor) {
       transport_on_cpu(setup_, slice, {slice.primaries}, primaries, totals);
     }
     totals_.add(totals);
-    for (ChannelHit const& hit : totals.hits().take()) {
-      deposits[hit.event()].push_back({hit.channel(), hit.quanta});
+    for (ChannelHit const& hit : totals.rows().hits.take()) {
+      deposits[hit.event()].push_back(
+          {ChannelHit::key_of(0, hit.channel(), hit.kind()), hit.amount});
     }
   } catch (...) {
     for (Job& job : jobs) job.deposits.set_exception(std::current_exception());

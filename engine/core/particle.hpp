@@ -33,6 +33,16 @@ inline std::optional<Particle> particle_with_code(int code) {
   return std::nullopt;
 }
 
+/// A GPU cannot index the host's table, so this walks it while it is compiled.
+template<int Index = 0>
+constexpr int code_of(Particle particle) {
+  constexpr int code = particle_table[Index].code;
+  if constexpr (Index + 1 < particle_count) {
+    if (static_cast<int>(particle) != Index) return code_of<Index + 1>(particle);
+  }
+  return code;
+}
+
 /// A bit for each `Particle`.
 using Particles = unsigned;
 

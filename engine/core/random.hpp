@@ -74,6 +74,11 @@ HOST_DEVICE Real to_uniform(WholeFor<Real, std::uint32_t> bits) {
   }
 }
 
+/// A uniform number that a place in a stream gives besides its own, without being used up.
+HOST_DEVICE double aside(std::uint64_t seed, std::uint64_t stream) {
+  return to_uniform(static_cast<std::uint32_t>(Rng(~seed, 0, stream).branch()));
+}
+
 template<class Real>
 struct Uniform4 {
   Real a;

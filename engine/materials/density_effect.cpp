@@ -112,7 +112,7 @@ DensityEffect general_effect(Material const& material, double excitation_energy,
 }
 
 /// The parameters before any stated conditions: by name, else by element, else by formula.
-Ionisation provisional_ionisation(MaterialRecipe const& recipe, Material const& material) {
+IonisationData provisional_ionisation(MaterialRecipe const& recipe, Material const& material) {
   if (Fit const* const fit = find_fit(&Fit::name, std::string_view(recipe.name))) {
     return {fit->mean_excitation_energy, fit->effect};
   }
@@ -123,7 +123,7 @@ Ionisation provisional_ionisation(MaterialRecipe const& recipe, Material const& 
 
 }  // namespace
 
-Ionisation derive_ionisation(MaterialRecipe const& recipe, Material const& material) {
+IonisationData derive_ionisation(MaterialRecipe const& recipe, Material const& material) {
   auto [energy, effect] = provisional_ionisation(recipe, material);
   if (is_gas(recipe)) {
     effect = shifted(effect, -math::log(recipe.pressure * normal_temperature / recipe.temperature));

@@ -106,7 +106,7 @@ Material make_material(MaterialRecipe const& recipe) {
   }
   material.mean_z = material.electron_density / atom_density;
   material.radiation_length = radiation_length(material.elements);
-  Ionisation const ionisation = derive_ionisation(recipe, material);
+  IonisationData const ionisation = derive_ionisation(recipe, material);
   material.mean_excitation_energy = ionisation.mean_excitation_energy;
   material.density_effect = ionisation.density_effect;
   return material;

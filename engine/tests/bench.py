@@ -76,7 +76,7 @@ def hepmc(events, weights=None, names=None):
     if names:
         lines.append("W " + "\\|".join(names))
     for number, energies in enumerate(events):
-        lines += [f"E {number} 1 {len(energies) + 1}", "U MEV CM"]
+        lines += [f"E {number} {min(len(energies), 1)} {len(energies) + 1}", "U MEV CM"]
         if weights is not None:
             lines.append(f"W {weights[number]}")
         lines.append("P 1 0 2212 0 0 1 938.3 938.3 4")

@@ -1,8 +1,11 @@
 add_library(shower_transport STATIC
-  results/dose_tally.cpp source/event_dealer.cpp source/gun.cpp results/hits.cpp source/intake.cpp actions/majorants.cpp scoring/readout.cpp setup.cpp
-  results/standard_errors.cpp results/totals.cpp packs/track_lanes.cpp volume_names.cpp)
+  actions/majorants.cpp packs/track_lanes.cpp results/dose_tally.cpp results/standard_errors.cpp
+  results/totals.cpp scoring/crossings.cpp scoring/event_hits.cpp scoring/readout.cpp
+  scoring/shower_grid.cpp setup.cpp source/event_dealer.cpp source/gun.cpp source/intake.cpp
+  volume_names.cpp)
 include(masses/sources.cmake)
-target_link_libraries(shower_transport PUBLIC shower_field shower_geometry shower_physics)
+target_link_libraries(shower_transport PUBLIC shower_field shower_geometry shower_physics
+  PRIVATE shower_json)
 set_source_files_properties(packs/pack_step.cpp packs/track_lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The step of a pack, for one instruction set. It is always optimised: packs/pack_step.cpp says why.

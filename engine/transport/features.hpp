@@ -13,10 +13,15 @@ inline constexpr Columns event_column = 1;
 inline constexpr Columns weight_column = 2;
 inline constexpr Columns time_column = 4;
 inline constexpr Columns lineage_column = 8;
-inline constexpr Columns all_columns = 15;
+inline constexpr Columns turn_column = 16;
+inline constexpr Columns all_columns = 31;
 
-/// Which scorers there is code for. Each level includes those before it.
-enum class Scoring : std::uint8_t { sums, hits_and_dose, all };
+/// Which scorers there is code for besides the sums, a bit for each family.
+using Scoring = unsigned;
+inline constexpr Scoring dose_scoring = 1;
+inline constexpr Scoring hit_scoring = 2;  ///< Each adds to one hit for a step.
+inline constexpr Scoring other_scoring = 4;
+inline constexpr Scoring all_scoring = 7;
 
 /// What a run needs, or what some compiled code serves. It is the only switch by which transport is
 /// specialised: a backend compiles a few sets, and takes the first that covers the run. What is
@@ -25,7 +30,7 @@ struct Features {
   Repertoire solids = Repertoire::aligned_boxes;
   bool local_field = false;  ///< One that is not the same everywhere.
   bool voxels = false;
-  Scoring scoring = Scoring::sums;
+  Scoring scoring = 0;
   Columns columns = 0;
 
   constexpr bool operator==(Features const&) const = default;
@@ -33,7 +38,7 @@ struct Features {
   /// The least that covers both.
   constexpr Features operator|(Features const& other) const {
     return {std::max(solids, other.solids), local_field || other.local_field,
-            voxels || other.voxels, std::max(scoring, other.scoring), columns | other.columns};
+            voxels || other.voxels, scoring | other.scoring, columns | other.columns};
   }
 
   [[nodiscard]] constexpr bool covers(Features const& needed) const {
@@ -41,6 +46,6 @@ struct Features {
   }
 };
 
-inline constexpr Features all_features{Repertoire::surfaces, true, true, Scoring::all, all_columns};
+inline constexpr Features all_features{Repertoire::surfaces, true, true, all_scoring, all_columns};
 
 }  // namespace shower

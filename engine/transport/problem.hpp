@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -13,6 +15,7 @@
 #include "core/vec3.hpp"
 #include "physics/action_table.hpp"
 #include "transport/dose_request.hpp"
+#include "transport/output_requests.hpp"
 #include "transport/source/spectrum.hpp"
 
 namespace shower {
@@ -37,10 +40,34 @@ struct BeamRotation {
   std::optional<std::uint64_t> views{};  ///< Equally spaced from the start. None for any angle.
 };
 
+/// Where a gun's primaries start, across the beam.
+struct BeamSpot {
+  enum class Shape : std::uint8_t { point, normal, disc, rectangle };
+
+  Shape shape = Shape::point;
+  std::array<double, 2> half{};  ///< Across and up: the sigma, the radius, or half the size.
+  std::optional<Vec3d> up{};
+};
+
+/// How a gun's energies are drawn, if not from a file's spectrum.
+struct EnergySpread {
+  enum class Law : std::uint8_t { none, uniform, log_uniform, normal };
+
+  Law law = Law::none;
+  double first = 0;   ///< The lowest, or the mean.
+  double second = 0;  ///< The highest, or the sigma.
+
+  /// The generator gives no normal deviate beyond 6.8.
+  [[nodiscard]] double highest() const { return law == Law::normal ? first + 7 * second : second; }
+};
+
+inline constexpr std::array<std::string_view, 3> energy_law_names = {"uniform", "log_uniform",
+                                                                     "normal"};
+
 /// A particle gun.
 struct Beam {
   std::vector<Particle> particles;  ///< Cycled from primary to primary.
-  double energy = 0;                ///< Kinetic. With a spectrum, its highest.
+  double energy = 0;                ///< Kinetic. Where it varies, its highest.
   Vec3d position{0, 0, 0};
   std::optional<Vec3d> direction;  ///< Of any length but 0. None for isotropic.
   std::uint64_t per_event = 1;
@@ -50,8 +77,23 @@ struct Beam {
   std::shared_ptr<Spectrum const> spectrum{};
   std::optional<BeamCone> cone{};
   std::optional<BeamRotation> rotation{};
+  EnergySpread spread{};
+  BeamSpot spot{};
+  std::array<double, 2> divergence{};  ///< The sigmas of the angles across and up, in degrees.
 
   [[nodiscard]] std::uint64_t primaries() const { return per_event * events; }
+  [[nodiscard]] bool varies_in_energy() const {
+    return spectrum || spread.law != EnergySpread::Law::none;
+  }
+
+  /// For sharing out the work: the mean, or for a file's spectrum its highest.
+  [[nodiscard]] double usual_energy() const {
+    auto const [law, first, second] = spread;
+    if (law == EnergySpread::Law::none) return energy;
+    if (law == EnergySpread::Law::normal || first == second) return first;
+    return law == EnergySpread::Law::uniform ? (first + second) / 2
+                                             : (second - first) / std::log(second / first);
+  }
 };
 
 struct PhysicsOptions {
@@ -65,14 +107,8 @@ struct PhysicsOptions {
 /// Which events to run.
 struct EventRequest {
   std::filesystem::path file;
-  std::optional<std::uint64_t> events;  ///< The file's first so many. None for all.
+  std::optional<std::uint64_t> events;  ///< So many, from the first that runs. None for all.
   std::uint64_t passes = 1;             ///< How many times over.
-};
-
-/// Where each event's deposits go.
-struct DepositRequest {
-  std::filesystem::path file;
-  std::vector<std::string> volumes;  ///< With none, those tagged as sensitive.
 };
 
 class FieldMap;
@@ -101,6 +137,11 @@ struct Problem {
   std::optional<PhantomRequest> phantom{};
   std::optional<DoseRequest> dose{};
   std::vector<std::string> scores{};  ///< The names of further scorers.
+  std::optional<GridRequest> shower_grid{};
+  std::optional<CrossingRequest> crossings{};
+  std::uint64_t first_event = 0;  ///< Of the gun or the file. Those before it are for other jobs.
+
+  [[nodiscard]] bool keeps_events() const { return deposits || shower_grid || crossings; }
 };
 
 }  // namespace shower

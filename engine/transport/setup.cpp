@@ -1,6 +1,5 @@
 #include "transport/setup.hpp"
 
-#include "core/error.hpp"
 #include "physics/tables/single_tables.hpp"
 #include "transport/volume_names.hpp"
 
@@ -14,10 +13,10 @@ Geometry make_geometry(model::Detector detector, Problem const& problem, Gun con
   }
   Geometry geometry(detector, demands.navigator);
   GeometryView const view = geometry.view();
-  for (Vec3d const place : gun.places()) {
-    if (demands.event_energy || distance_to(view, view.world, place) <= view.solids.push) continue;
-    throw InputError("primaries.position: ({}, {}, {}) cm is outside the world volume '{}'",
-                     place.x, place.y, place.z, detector.volumes.back().name);
+  if (!demands.event_energy) {
+    gun.check_places(
+        [&](Vec3d place) { return distance_to(view, view.world, place) > view.solids.push; },
+        detector.volumes.back().name);
   }
   return geometry;
 }
@@ -75,7 +74,7 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
       cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.tally_count())),
       scores_(lay_out_scores(detector, problem.scores)),
       features_{geometry_.view().solids.repertoire, problem.field_map || !field_within_.empty(),
-                !voxel_majorants_.empty(), Scoring::sums, demands.columns} {
+                !voxel_majorants_.empty(), 0, demands.columns} {
   if (problem.phantom && !detector.phantom) {
     throw std::invalid_argument("the problem's phantom is not in the detector; use read_detector");
   }
@@ -83,7 +82,20 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
     single_physics_ = rounded(physics_.arrays());
   }
   add_scorer(ScorerTable::index_of<VolumeSums>);
-  if (readout_) add_scorer(ScorerTable::index_of<EventHits>);
+  if (readout_) add_scorer(ScorerTable::index_of<HitDeposits>);
+  if (readout_ && problem.deposits) {
+    if (problem.deposits->time) add_scorer(ScorerTable::index_of<HitTimes>);
+    birks_ = birks_constants(detector, *problem.deposits);
+    if (!birks_.empty()) add_scorer(ScorerTable::index_of<HitLight>);
+  }
+  if (problem.shower_grid) {
+    grid_.emplace(detector, *problem.shower_grid);
+    add_scorer(ScorerTable::index_of<ShowerGrid>);
+  }
+  if (problem.crossings) {
+    screens_ = screens_of(detector, problem.crossings->volumes);
+    add_scorer(ScorerTable::index_of<Crossings>);
+  }
   if (dose_.cells != nullptr) add_scorer(ScorerTable::index_of<DoseMesh>);
   for (auto const& [row, first_cell, bins] : scores_) {
     add_scorer(row);

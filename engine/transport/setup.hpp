@@ -36,6 +36,9 @@ class Setup {
   /// Throws `InputError` if the gun is outside the world, or the field names an unknown volume.
   Setup(model::Detector const& detector, Problem const& problem, int threads,
         Demands const& demands = {});
+  Setup(Setup const&) = delete;
+  Setup& operator=(Setup const&) = delete;
+  ~Setup() = default;
 
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
@@ -51,10 +54,8 @@ class Setup {
 
   [[nodiscard]] std::vector<NamedScore> const& named_scores() const { return scores_; }
 
-  /// For a set-up with sensitive volumes.
-  [[nodiscard]] Channel describe(std::uint64_t channel) const {
-    return readout_.value().describe(geometry_, channel);
-  }
+  /// Null without sensitive volumes.
+  [[nodiscard]] Readout const* readout() const { return readout_ ? &*readout_ : nullptr; }
 
  private:
   void add_scorer(int row);
@@ -80,7 +81,10 @@ class Setup {
             dose_,
             majorants_.view(place),
             scorers_,
-            features_};
+            features_,
+            birks_.empty() ? nullptr : place(birks_),
+            grid_ ? grid_->view(place) : CylinderView{},
+            screens_.empty() ? nullptr : place(screens_)};
   }
 
   template<class Place>
@@ -106,6 +110,9 @@ class Setup {
   std::vector<NamedScore> scores_;
   ScorersView scorers_;
   Features features_;
+  std::vector<double> birks_;
+  std::optional<Cylinder> grid_;
+  std::vector<Screen> screens_;
 };
 
 }  // namespace shower

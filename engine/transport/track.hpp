@@ -43,14 +43,16 @@ HOST_DEVICE BasicTrack<To> track_cast(BasicTrack<From> const& track) {
 /// What a track has besides, in a run whose `Features::columns` ask for it. A secondary starts with
 /// its parent's.
 struct TrackColumns {
-  std::uint32_t event = 0;   ///< Counted from its slice's first.
+  std::uint32_t event = 0;  ///< Counted from its slice's first.
+  /// Its last step took it across a boundary, and then scattered it to face that again.
+  std::uint32_t faces_back = 0;
   double weight = 1;         ///< Over the largest.
-  double time = 0;           ///< Since its primary started.
+  double time = 0;           ///< In seconds, from the start of its event.
   std::uint64_t id = 0;      ///< Random bits, the same on every device.
   std::uint64_t parent = 0;  ///< Its `id`; 0 for a primary.
 };
 
-inline constexpr int column_field_count = 5;
+inline constexpr int column_field_count = 6;
 
 /// Calls `visit(number, column, field)` for the fields of some columns.
 template<Columns Chosen, class Holder, class Visit>
@@ -60,6 +62,7 @@ HOST_DEVICE void for_each_field(Holder& track, Visit const& visit) {
   if constexpr ((Chosen & time_column) != 0) visit(2, time_column, track.time);
   if constexpr ((Chosen & lineage_column) != 0) visit(3, lineage_column, track.id);
   if constexpr ((Chosen & lineage_column) != 0) visit(4, lineage_column, track.parent);
+  if constexpr ((Chosen & turn_column) != 0) visit(5, turn_column, track.faces_back);
 }
 
 template<class Real>

@@ -61,7 +61,10 @@ struct BasicWorld {
   DoseView dose{};
   MajorantsView majorants{};
   ScorersView scorers{};
-  Features features{};  ///< That the run needs.
+  Features features{};            ///< That the run needs.
+  double const* birks = nullptr;  ///< By tally: Birks' constant.
+  CylinderView grid{};
+  Screen const* screens = nullptr;  ///< By volume.
 
   [[nodiscard]] HOST_DEVICE bool keeps(Columns column) const {
     return (features.columns & column) != 0;

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <array>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "backend/cpu/host_dose.hpp"
+#include "backend/cpu/host_hits.hpp"
 #include "transport/results/totals.hpp"
 
 namespace shower {
@@ -42,17 +43,18 @@ class HostSink : public HostTallies {
 
   explicit HostSink(auto const& world) : HostTallies(world.cell_count), dose_(world.dose.cells) {}
 
-  void hit(std::uint64_t key, std::uint64_t amount) { hits_[key] += amount; }
+  void hit(ChannelHit const& row) { hits_.add(row); }
   void dose(std::uint32_t cell, std::uint64_t amount) { dose_.add(cell, amount); }
 
-  /// Moves the hits into `totals` if there are over so many.
-  void relieve(Totals& totals, std::size_t most = 4096) {
-    if (hits_.size() <= most) return;
-    std::vector<ChannelHit> hits;
-    hits.reserve(hits_.size());
-    for (auto const& [key, quanta] : hits_) hits.push_back({key, quanta});
-    totals.hits().add(hits);
-    hits_.clear();
+  CrossingRow* room_for_crossings(std::size_t count) {
+    crossings_.resize(crossings_.size() + count);
+    return &crossings_[crossings_.size() - count];
+  }
+
+  /// Moves the events' rows into `totals` if there are over so many.
+  void relieve(Totals& totals, std::size_t most = 8000) {
+    if (hits_.size() > most) totals.rows().hits.add(hits_.take());
+    if (crossings_.size() > most) totals.rows().crossings.add(std::exchange(crossings_, {}));
   }
 
   void drain(Totals& totals) {
@@ -62,7 +64,8 @@ class HostSink : public HostTallies {
   }
 
  private:
-  std::unordered_map<std::uint64_t, std::uint64_t> hits_;
+  HostHits hits_;
+  std::vector<CrossingRow> crossings_;
   HostDose dose_;
 };
 

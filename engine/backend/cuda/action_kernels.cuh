@@ -73,6 +73,8 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
   constexpr int repeats = Kind == Action::photon_flight ? 2 : 1;
   // When the card is not full, idle lanes cost nothing, and going on saves rounds.
   int patience = count < gridDim.x * block_size ? 2 : 0;
+  // One that spirals through a vacuum may need thousands of steps, after all else has ended.
+  if (Kind == Action::charged_boundary && count <= 4) patience = 64;
   Dealer dealer(queues.state, count);
   typename Sink::Track track{};
   Action next = Action::none;

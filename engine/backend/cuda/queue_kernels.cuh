@@ -2,7 +2,7 @@
 
 #include "backend/cuda/workspace.cuh"
 
-/// The kernels through which the host reaches into queues and hits.
+/// The kernels through which the host reaches into queues.
 namespace shower::cuda {
 
 /// Copies tracks between `outside` and a queue, from its place `first` on.
@@ -31,14 +31,6 @@ __global__ void sum_energy(Queues<Real> queues, float* sum) {
     }
   }
   if (own > 0) atomicAdd(sum, own);
-}
-
-/// Moves the table's hits to the start of `outside`, and counts `used` down to 0.
-static __global__ void empty_hit_table(HitTable table, std::uint32_t* used, ChannelHit* outside) {
-  ChannelHit const hit = table.slots[thread_index()];
-  if (hit.key == 0) return;
-  outside[atomicSub(used, 1) - 1] = {hit.key - 1, hit.quanta};
-  table.slots[thread_index()] = {};
 }
 
 }  // namespace shower::cuda

@@ -46,10 +46,16 @@ struct QueueState {
   Live live[action_count];  ///< Sizes as pushes raise them.
   Live dealt;      ///< Tracks that the running kernel's warps have claimed, after their first.
   Live live_hits;  ///< Slots of the hit table in use.
+  struct alignas(128) {
+    unsigned long long size;
+  } claimed_crossings;  ///< It runs on past the end of their list.
   /// Sizes and heads as the last kernel left them. They hold still while a kernel runs.
   QueueSizes sizes;
   QueueSizes heads;
   std::uint32_t hits;
+  std::uint32_t crossings;
+  std::uint32_t spare_crossings;  ///< At the end of a full list.
+  std::uint32_t longest_flight;   ///< The most crossings that a photon has had to wait for.
   std::uint32_t finished_blocks;
 };
 
@@ -158,7 +164,10 @@ struct Queues {
     state->live[own].size = sizes[own] -= taken;
     state->sizes = sizes;
     state->dealt.size = 0;
-    if (fields[0] != nullptr) state->hits = load_coherent(&state->live_hits.size);
+    if (fields[0] == nullptr) return;
+    state->hits = load_coherent(&state->live_hits.size);
+    state->crossings = static_cast<std::uint32_t>(
+        math::min(load_coherent(&state->claimed_crossings.size), 1ULL << 31));
   }
 };
 

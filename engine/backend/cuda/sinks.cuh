@@ -22,8 +22,7 @@ class DeviceSink {
   /// The lane turns to another track.
   __device__ void begin_track() { took_slot_ = false; }
 
-  /// A track that has taken a slot of the hit table goes back to a queue, so that a kernel takes no
-  /// more slots than tracks.
+  /// A track that has taken room for rows goes back to a queue, which bounds what a kernel takes.
   [[nodiscard]] __device__ bool must_release() const { return took_slot_; }
 
   __device__ void add(std::uint32_t group, std::uint32_t cell, std::uint64_t amount) const {
@@ -32,10 +31,15 @@ class DeviceSink {
     add_to_sum(tallies.cells + (row * tallies.cell_count + cell), amount);
   }
 
-  __device__ void hit(std::uint64_t key, std::uint64_t amount) {
-    if (!space_.hits.add(key, amount)) return;
+  __device__ void hit(ChannelHit const& row) {
+    if (!space_.hits.add(row)) return;
     atomicAdd(&space_.queues.state->live_hits.size, 1);
     took_slot_ = true;
+  }
+
+  __device__ CrossingRow* room_for_crossings(std::uint32_t count) {
+    took_slot_ = true;
+    return space_.crossings.claim(*space_.queues.state, count);
   }
 
   __device__ void dose(std::uint32_t cell, std::uint64_t amount) const {

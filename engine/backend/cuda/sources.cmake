@@ -1,6 +1,7 @@
 # Adds the GPU's code to `shower_backend`: the host's side, and a file for each of `kernel_features`.
 add_gpu_source(${CMAKE_CURRENT_LIST_DIR}/gpu.cu)
-set(count 8)
+add_gpu_source(${CMAKE_CURRENT_LIST_DIR}/device_sort.cu)
+set(count 11)
 if(SHOWERBENCH_SLOW_KERNELS)
   set(count 3)
 endif()

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backend/cuda/queue_kernels.cuh"
+#include "backend/cuda/row_store.cuh"
 #include "backend/cuda/tile_sorter.cuh"
 #include "backend/profiling/ranges.hpp"
 #include "backend/schedule/executor.hpp"
@@ -42,15 +43,14 @@ class StreamExecutor final : public Executor {
     pieces_ = device_array<uint4>(slots * Queues<Real>::piece_count);
     space_ = {world,
               {pieces_.get(), state_.get(), capacity, {}},
-              {tallies_.get(), tallies_.get() + counter_count, world.cell_count, copies},
-              {}};
+              {tallies_.get(), tallies_.get() + counter_count, world.cell_count, copies}};
     auto const sizes = field_sizes(world);
     for (int i = 0; i < column_field_count; ++i) {
       if (sizes[i] == 0) continue;
       fields_[i] = device_array<std::byte>(slots * sizes[i]);
       space_.queues.fields[i] = fields_[i].get();
     }
-    if (world.readout.sensitive != nullptr) add_hit_table();
+    rows_.emplace(space_, stream_.get());
     if (kernels.sorts()) sorter_.emplace(capacity, world.cell_count, stream_.get());
     host_state_[0] = {};
     copy(state_.get(), host_state_.get(), 1);
@@ -64,9 +64,7 @@ class StreamExecutor final : public Executor {
         sizeof(std::uint64_t) * std::max(std::size_t{group_count} * world.cell_count, cached_cells);
     if (kernels.sorts()) needs.per_slot += sort_bytes_per_slot;
     for (std::size_t const size : field_sizes(world)) needs.per_slot += queue_count(world) * size;
-    if (world.readout.sensitive != nullptr) {
-      needs.per_stream += 2 * sizeof(ChannelHit) << most_hit_bits;
-    }
+    needs.per_stream += RowStore::needs(world);
     return needs;
   }
 
@@ -131,9 +129,8 @@ class StreamExecutor final : public Executor {
     }
   }
 
-  void relieve(Hits& hits) override {
-    if (host_state_[0].hits > space_.hits.limit() / 3) move_hits(hits);
-  }
+  void expect_hits(std::size_t bytes) override { rows_->expect_hits(bytes); }
+  void relieve(EventRows& rows) override { move_rows(rows, false); }
 
   void drain(Totals& totals) override {
     check(cudaSetDevice(device_));
@@ -141,12 +138,11 @@ class StreamExecutor final : public Executor {
     clear_tallies();
     std::span<std::uint64_t const> const all(host_tallies_.get(), tally_count_);
     totals.add(all.subspan(counter_count), all.first<counter_count>());
-    if (host_state_[0].hits > 0) move_hits(totals.hits());
+    move_rows(totals.rows(), true);
   }
 
  private:
   static constexpr std::size_t staging_size = 1 << 14;
-  static constexpr int most_hit_bits = 22;
   /// The threads for each track that a short queue may be spread over.
   static constexpr std::uint64_t most_spread = 16;
   /// Copies of the tallies take at most this many cells, a small part of the second-level cache.
@@ -221,25 +217,8 @@ class StreamExecutor final : public Executor {
     check(cudaMemsetAsync(tallies_.get(), 0, tally_count_ * sizeof(std::uint64_t), stream_.get()));
   }
 
-  void add_hit_table() {
-    HitTable& table = space_.hits;
-    table.bits = std::clamp<int>(std::bit_width(capacity()) + 1, 8, most_hit_bits);
-    hit_slots_ = device_array<ChannelHit>(table.size());
-    table.slots = hit_slots_.get();
-    check(cudaMemsetAsync(table.slots, 0, table.size() * sizeof(ChannelHit), stream_.get()));
-    packed_hits_ = device_array<ChannelHit>(table.limit());
-  }
-
-  void move_hits(Hits& hits) {
-    QueueState& state = host_state_[0];
-    std::vector<ChannelHit> moved(state.hits);
-    empty_hit_table<<<blocks_for(space_.hits.size()), block_size, 0, stream_.get()>>>(
-        space_.hits, &state_.get()->live_hits.size, packed_hits_.get());
-    check(cudaGetLastError());
-    copy(moved.data(), packed_hits_.get(), moved.size());
-    state.live_hits.size = state.hits = 0;
-    copy(state_.get(), &state, 1);
-    hits.add(moved);
+  void move_rows(EventRows& rows, bool all) {
+    if (rows_->relieve(host_state_[0], rows, all)) copy(state_.get(), host_state_.get(), 1);
   }
 
   /// Moves tracks between the staging buffer and the end of a queue.
@@ -267,8 +246,7 @@ class StreamExecutor final : public Executor {
   SliceArray<double> weights_;
   DeviceArray<uint4> pieces_;
   std::array<DeviceArray<std::byte>, column_field_count> fields_;
-  DeviceArray<ChannelHit> hit_slots_;
-  DeviceArray<ChannelHit> packed_hits_;
+  std::optional<RowStore> rows_;
   DeviceArray<unsigned long long> tallies_;  ///< The counters, then the cells.
   PinnedArray<std::uint64_t> host_tallies_;
   std::size_t tally_count_ = 0;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "backend/cuda/hit_table.cuh"
 #include "backend/cuda/kernel_features.hpp"
+#include "backend/cuda/row_buffers.cuh"
 #include "backend/cuda/tiles.cuh"
 #include "backend/schedule/primaries.hpp"
 #include "transport/world.hpp"
@@ -18,17 +18,22 @@ struct Workspace {
   BasicWorld<Real> world;
   Queues<Real> queues;
   Tallies tallies;
-  HitTable hits;
+  HitTable hits{};
+  CrossingList crossings{};
   Tiles tiles{};  ///< Of the running action, if its queue is sorted.
 
   /// How many of the tracks that wait for an action a kernel may take, if at most `lanes` of them
   /// come back to its queue.
   [[nodiscard]] __device__ std::uint32_t safe_count(Action action, std::uint32_t lanes) const {
     QueueState const& state = *queues.state;
-    if (hits.slots == nullptr)
-      return shower::safe_count(action, state.sizes, queues.capacity, lanes);
-    return math::min(shower::safe_count(action, state.sizes, queues.capacity, no_index),
-                     hits.limit() - state.hits);
+    bool const keeps_rows = world.keeps(event_column);
+    std::uint32_t count =
+        shower::safe_count(action, state.sizes, queues.capacity, keeps_rows ? no_index : lanes);
+    if (hits.slots != nullptr)
+      count = math::min(count, (hits.limit() - state.hits) / hits.per_action);
+    if (crossings.rows != nullptr)
+      count = math::min(count, crossings.size - math::min(state.crossings, crossings.size));
+    return count;
   }
 };
 

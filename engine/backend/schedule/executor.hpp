@@ -33,10 +33,13 @@ class Executor {
   virtual void unload(Action action, std::span<FullTrack> tracks) = 0;
   virtual void load(Action action, std::span<FullTrack const> tracks) = 0;
 
-  /// Moves its hits into `hits` if they leave it short of room. Called after each round.
-  virtual void relieve(Hits& /*hits*/) {}
+  /// Prepares to hand over so many bytes of hits that are not yet written.
+  virtual void expect_hits(std::size_t /*bytes*/) {}
 
-  /// Moves the tallies and hits so far into `totals`.
+  /// Moves the events' rows out if they leave it short of room. Called after each round.
+  virtual void relieve(EventRows& /*rows*/) {}
+
+  /// Moves the tallies and rows so far into `totals`.
   virtual void drain(Totals& totals) = 0;
 };
 

@@ -111,7 +111,7 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
     }
     gauge.set(population + batch.count, 1);
     executor.run_round(batch);
-    executor.relieve(totals.hits());
+    executor.relieve(totals.rows());
     undrained += batch.count;
     if (undrained >= between_drains) {
       executor.drain(totals);

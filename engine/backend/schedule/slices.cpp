@@ -11,11 +11,16 @@ namespace {
 
 // A slice ends with the event that reaches one of these. Each is long against the tail of a slice,
 // in which some workers wait for the others: on a core, and for all of a GPU.
-constexpr std::uint64_t events_per_core = 1 << 11;
 constexpr std::uint64_t particles_per_core = 1 << 14;
-constexpr std::uint64_t slice_events = 1 << 20;
 constexpr std::uint64_t slice_particles = 1 << 18;
-constexpr double slice_energy_with_deposits = 0x1p27 * units::MeV;
+constexpr std::uint64_t row_bytes_per_core = 1 << 20;
+constexpr std::uint64_t row_bytes_per_rank = 1 << 27;
+constexpr std::uint64_t slice_row_bytes = 1 << 30;
+
+/// Before any rows have been seen: a generous guess.
+double guessed_bytes(double primaries, double energy) {
+  return sizeof(ChannelHit) * (primaries + energy / (20 * units::MeV));
+}
 
 /// Half of what the 64 bits of a hit, or the 63 of a dose cell, hold.
 constexpr double most_kept_energy = 0x1p63 / quanta_per_mev;
@@ -48,6 +53,7 @@ Slice Slice::part(std::uint64_t begin, std::uint64_t end) const {
     part.events = end - begin;
     part.primaries = start_of(end) - part.first;
     part.highest_energy = highest_energy;
+    part.usual_energy = usual_energy;
     part.energy = static_cast<double>(part.primaries) * highest_energy;
     return part;
   }
@@ -59,45 +65,64 @@ Slice Slice::part(std::uint64_t begin, std::uint64_t end) const {
   return part;
 }
 
-Slicer::Slicer(Beam beam, EventStream stream, Slicing slicing)
-    : beam_(std::move(beam)), stream_(std::move(stream)), slicing_(std::move(slicing)) {}
+std::uint64_t Slicing::row_bytes() const {
+  if (char const* const trial = std::getenv("TRIAL_BYTES"))
+    return std::uint64_t{1} << std::atoi(trial);
+  return std::min({row_bytes_per_core * cores, row_bytes_per_rank * ranks, slice_row_bytes});
+}
 
-Slice Slicer::next() {
+Slicer::Slicer(Beam beam, EventStream stream, Slicing slicing)
+    : beam_(std::move(beam)),
+      stream_(std::move(stream)),
+      slicing_(std::move(slicing)),
+      primaries_(stream_ ? 0 : slicing_.first_event * beam_.per_event),
+      events_(slicing_.first_event) {}
+
+Slice Slicer::next(std::optional<double> event_bytes) {
   Slice slice;
   slice.first = primaries_;
   slice.first_event = events_;
-  stream_ ? fill_from_stream(slice) : fill_from_gun(slice);
+  stream_ ? fill_from_stream(slice, event_bytes) : fill_from_gun(slice, event_bytes);
   primaries_ += slice.primaries;
   events_ += slice.events;
   return slice;
 }
 
-std::uint64_t Slicer::most_events() const {
-  std::uint64_t const each = slicing_.keeps_deposits ? events_per_core : particles_per_core;
-  return std::min(each * slicing_.cores, slice_events);
+std::uint64_t Slicer::most_events(double event_bytes) const {
+  std::uint64_t const most = std::min(particles_per_core * slicing_.cores, max_slice_events);
+  if (!slicing_.keeps_events) return most;
+  auto const fitting = static_cast<double>(slicing_.row_bytes()) / (event_bytes + 1);
+  return std::min(std::max(static_cast<std::uint64_t>(fitting), slicing_.ranks), most);
 }
 
-void Slicer::fill_from_gun(Slice& slice) const {
+void Slicer::fill_from_gun(Slice& slice, std::optional<double> event_bytes) const {
   auto const per_event = static_cast<double>(beam_.per_event);
-  slice.events = beam_.events - events_;
-  if (slicing_.keeps_deposits) {
-    check_event("deposits", per_event * (beam_.energy + 2 * electron_mass<>), most_kept_energy);
-    auto const fitting =
-        static_cast<std::uint64_t>(slice_energy_with_deposits / (per_event * beam_.energy));
-    slice.events = std::min({slice.events, fitting + 1, most_events()});
+  std::uint64_t const left = slicing_.first_event + beam_.events - events_;
+  slice.events = left;
+  slice.usual_energy = beam_.usual_energy();
+  if (slicing_.keeps_events) {
+    check_event("primaries", per_event * (beam_.energy + 2 * electron_mass<>), most_kept_energy);
+    std::uint64_t const most =
+        most_events(event_bytes.value_or(guessed_bytes(per_event, per_event * slice.usual_energy)));
+    // Equal parts leave no short one at the end.
+    slice.events = (left - 1) / ((left - 1) / most + 1) + 1;
   }
   slice.primaries = slice.events * beam_.per_event;
   slice.energy = static_cast<double>(slice.primaries) * beam_.energy;
   slice.highest_energy = beam_.energy;
-  slice.last = events_ + slice.events == beam_.events;
+  slice.last = slice.events == left;
 }
 
-void Slicer::fill_from_stream(Slice& slice) const {
-  double const full = slicing_.keeps_deposits ? slice_energy_with_deposits : energy_between_drains;
+void Slicer::fill_from_stream(Slice& slice, std::optional<double> event_bytes) const {
+  auto const has_room = [&] {
+    double const guess = guessed_bytes(static_cast<double>(slice.primaries), slice.energy) /
+                         static_cast<double>(slice.events + 1);
+    return slice.events < most_events(event_bytes.value_or(guess));
+  };
   std::uint64_t const most_particles =
       std::min(particles_per_core * slicing_.cores, slice_particles);
   std::uint64_t particles = 0;
-  while (particles < most_particles && slice.events < most_events() && slice.energy < full &&
+  while (particles < most_particles && has_room() && slice.energy < energy_between_drains &&
          !slice.ends_dose_batch && !(slicing_.is_abandoned && slicing_.is_abandoned())) {
     std::optional<Event> const event = stream_();
     if (!event) return;
@@ -108,7 +133,7 @@ void Slicer::fill_from_stream(Slice& slice) const {
     if (slicing_.has_weights) slice.weights.push_back(event->relative_weight);
     double const before = slice.energy;
     for (Primary const& primary : event->primaries) slice.add(primary);
-    if (slicing_.keeps_deposits) check_event("deposits", slice.energy - before, most_kept_energy);
+    if (slicing_.keeps_events) check_event("primaries", slice.energy - before, most_kept_energy);
     if (slicing_.has_dose) check_event("dose", slice.energy - before, most_dose_energy);
     slice.ends_dose_batch = slicing_.has_dose && event->ends_dose_batch;
     particles += event->primaries.size() + event->not_simulated.size();

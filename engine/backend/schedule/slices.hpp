@@ -18,7 +18,7 @@ struct Batch {
   std::uint64_t count = 0;
 };
 
-/// Whole events that are transported together. A run holds one or two slices at a time, so its
+/// Whole events that are transported together. A run holds up to three slices at a time, so its
 /// memory does not grow with its length.
 struct Slice {
   /// What a stream says of an event besides its primaries.
@@ -36,6 +36,7 @@ struct Slice {
   double energy = 0;  ///< Of all its primaries.
   double highest_energy = 0;
   bool last = true;
+  double usual_energy = 0;  ///< A gun's.
 
   // For events from a stream.
   std::vector<Primary> list;
@@ -60,7 +61,7 @@ struct Slice {
   }
 
   [[nodiscard]] double mean_energy() const {
-    return list.empty() ? highest_energy : energy / static_cast<double>(primaries);
+    return list.empty() ? usual_energy : energy / static_cast<double>(primaries);
   }
 
   /// The index in the run at which one of its events starts, or with `events` at which it ends.
@@ -73,28 +74,35 @@ struct Slice {
 
 /// How a run is cut. None of it changes a tally.
 struct Slicing {
-  bool keeps_deposits = false;
+  bool keeps_events = false;
   bool has_dose = false;
   bool has_weights = false;
   /// The CPU threads of all ranks, or as many as do the work of their GPUs.
   std::uint64_t cores = 1;
   /// If it returns true, a stream is read no further.
   std::function<bool()> is_abandoned{};
+  std::uint64_t first_event = 0;
+  std::uint64_t ranks = 1;
+
+  /// About how much the rows of a slice's events may take.
+  [[nodiscard]] std::uint64_t row_bytes() const;
 };
 
-/// Cuts a run into slices. A gun's run is one, unless it keeps each event's deposits.
+/// Cuts a run into slices. A gun's run is one, unless it keeps rows of each event.
 class Slicer {
  public:
   /// Without a stream, the primaries are the beam's.
   Slicer(Beam beam, EventStream stream, Slicing slicing);
 
   /// Throws `InputError` if an event has too much energy for its deposits or its dose to be summed.
-  Slice next();
+  /// `event_bytes` is what the rows of an event took of late, if that is known.
+  Slice next(std::optional<double> event_bytes = {});
 
  private:
-  void fill_from_gun(Slice& slice) const;
-  void fill_from_stream(Slice& slice) const;
-  [[nodiscard]] std::uint64_t most_events() const;
+  void fill_from_gun(Slice& slice, std::optional<double> event_bytes) const;
+  void fill_from_stream(Slice& slice, std::optional<double> event_bytes) const;
+  /// With rows of this size for each.
+  [[nodiscard]] std::uint64_t most_events(double event_bytes) const;
 
   Beam beam_;
   EventStream stream_;

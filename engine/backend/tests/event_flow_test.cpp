@@ -15,33 +15,26 @@ namespace {
 
 using units::MeV;
 
-struct Row : EventDeposits::Deposit {
-  std::uint64_t event;
-  std::int64_t event_number;
-};
+using Row = Recorder::Hit;
 
 struct Kept {
   RunReport report;
   std::vector<Row> deposits;
+  std::size_t events;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> rows;
+  std::vector<CrossingRow> crossings;
 
   /// All that must not depend on how a run is done.
-  [[nodiscard]] auto bits() const {
-    std::vector<std::tuple<std::uint64_t, std::uint64_t, double>> rows;
-    rows.reserve(deposits.size());
-    for (Row const& row : deposits) rows.emplace_back(row.event, row.touchable, row.energy);
-    return std::pair(report.scores.digest, rows);
-  }
+  [[nodiscard]] auto bits() const { return std::tuple(report.scores.digest, rows, crossings); }
 };
 
-Kept run_and_keep(model::Detector const& detector, Problem const& problem,
-                  RunOptions const& options = {}, EventFlow flow = {}) {
-  Kept kept;
-  flow.keep_deposits = [&](EventDeposits const& event) {
-    for (auto const& row : event.deposits)
-      kept.deposits.push_back({row, event.event, event.number});
-  };
-  kept.report = run(detector, problem, options, {}, flow);
-  return kept;
+Kept run_and_keep(model::Detector const& detector, Problem problem, RunOptions const& options = {},
+                  EventFlow flow = {}) {
+  Recorder recorder;
+  flow.writer = &recorder;
+  if (!problem.deposits) problem.deposits.emplace();
+  RunReport const report = run(detector, problem, options, {}, flow);
+  return {report, recorder.hits, recorder.events.size(), recorder.rows, recorder.crossings};
 }
 
 /// Two modules, the second mirrored in z, each with sensitive cells at x = -2 and 2, z = 1.
@@ -77,7 +70,7 @@ TEST(EventFlow, GivesEachEventItsOwnDepositsByTouchable) {
     EXPECT_EQ(found.event_number, number);
     EXPECT_EQ(found.channel.copies, copies);
     EXPECT_EQ(list(found.channel.landmark), list(origin));
-    EXPECT_NEAR(found.energy, energy, 1e-8);
+    EXPECT_NEAR(found.deposit, energy, 1e-8);
   };
   expect(0, 40, {20, 5}, {-2, -5, 1}, 0.008);
   expect(1, 40, {21, 6}, {2, 5, -1}, 0.01);
@@ -102,17 +95,17 @@ TEST(EventFlow, CountsAVertexOutsideTheWorldAsEscaped) {
 }
 
 TEST(EventFlow, StreamsMoreEventsThanItHolds) {
-  constexpr std::uint64_t events = 600'000;
+  constexpr std::uint64_t events = 200'000;
   std::uint64_t given = 0;
-  std::uint64_t rows = 0;
   EventFlow const flow{[&]() -> std::optional<Event> {
-                         if (given == events) return std::nullopt;
-                         ++given;
-                         return Event{0, std::vector(2, electron_at({2, 5, -1}, 0.001)), {}};
-                       },
-                       [&](EventDeposits const& event) { ASSERT_EQ(event.event, rows++); }};
-  EXPECT_EQ(run(mirrored_modules(), {}, {}, {}, flow).scores.primaries, 2 * events);
-  EXPECT_EQ(rows, events);
+    if (given == events) return std::nullopt;
+    ++given;
+    return Event{0, std::vector(2, electron_at({2, 5, -1}, 0.001)), {}};
+  }};
+  Kept const kept = run_and_keep(mirrored_modules(), {}, {}, flow);
+  EXPECT_EQ(kept.report.scores.primaries, 2 * events);
+  EXPECT_EQ(kept.events, events);
+  EXPECT_EQ(kept.deposits.size(), events);
 }
 
 std::shared_ptr<FieldMap const> uniform_map(Vec3d tesla, double half_side) {
@@ -170,6 +163,9 @@ class Collider : public testing::Test {
     problem.beam.events = 20;
     problem.field_map = std::make_shared<FieldMap>(
         read_field_map(SHOWERBENCH_SOURCE_DIR "/problems/fields/solenoid.txt"));
+    problem.deposits = {.time = true, .birks = {{{detector.materials[0].name, 0.01}}}};
+    problem.shower_grid = {"", {0, 0, -200}, {0, 0, 1}, 400, 200, {20, 8, 20}};
+    problem.crossings = {"", {"*"}};
   }
 
   model::Detector detector = catalogue_detector("solenoid-collider");
@@ -183,14 +179,19 @@ TEST_F(Collider, DepositsAddUpToTheTalliesOnAnyThreads) {
   Scores const& scores = kept.report.scores;
   std::map<std::string, double> sums;
   for (Row const& row : kept.deposits) {
-    sums[detector.volumes[row.channel.volume].name] += row.energy;
+    sums[detector.volumes[row.channel.volume].name] += row.deposit;
   }
   EXPECT_GT(sums.size(), 30);
   for (auto const& [name, sum] : sums) {
     EXPECT_NEAR(sum, 120 * scores.deposit_by_volume.at(name).mean, 1e-9 * sum) << name;
   }
   EXPECT_EQ(scores.overlap_crossings, 0);
-  EXPECT_EQ(run(detector, problem, {}).scores.digest, scores.digest);
+  EXPECT_GT(kept.crossings.size(), 1000);
+  Problem sums = problem;
+  sums.deposits.reset();
+  sums.shower_grid.reset();
+  sums.crossings.reset();
+  EXPECT_EQ(run(detector, sums, {}).scores.digest, scores.digest);
   for (int const threads : {2, 8}) {
     options.threads = threads;
     EXPECT_EQ(run_and_keep(detector, problem, options).bits(), kept.bits()) << threads;

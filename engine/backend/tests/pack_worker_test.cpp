@@ -15,8 +15,8 @@ std::vector<std::uint64_t> all_tallies(shower::Setup const& setup, Beam const& b
   transport_on_cpu(setup, {}, {.stepper = stepper}, primaries, totals);
   EXPECT_GT(totals.count(Counter::charged_steps), 1000);
   std::vector<std::uint64_t> words = totals.packed();
-  for (ChannelHit const& hit : totals.hits().take())
-    words.insert(words.end(), {hit.key, hit.quanta});
+  for (ChannelHit const& hit : totals.rows().hits.take())
+    words.insert(words.end(), {hit.key, hit.amount});
   return words;
 }
 

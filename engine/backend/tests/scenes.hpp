@@ -62,6 +62,35 @@ inline EventFlow flow_of(std::vector<Event> events, std::uint64_t passes = 1) {
   return {stream, {}, sample};
 }
 
+/// Keeps all that a run gives of its events.
+struct Recorder final : EventWriter {
+  struct Hit : TouchableHit {
+    std::int64_t event_number;
+    Channel channel;
+  };
+
+  void write(EventBlock const& block) override {
+    EXPECT_TRUE(events.empty() || block.first == end);
+    end = block.first + block.events.size();
+    events.insert(events.end(), block.events.begin(), block.events.end());
+    for_each_hit(block, block.hits, [&](TouchableHit const& hit) {
+      hits.push_back({hit, block.events.at(hit.event - block.first).number,
+                      block.readout->describe(hit.touchable)});
+    });
+    for (ChannelHit row : block.hits) {
+      row.delay(block.origin);
+      rows.emplace_back(row.key, row.amount);
+    }
+    for (CrossingRow const& row : block.crossings) crossings.emplace_back(row).delay(block.origin);
+  }
+
+  std::uint64_t end = 0;
+  std::vector<EventBlock::Label> events;
+  std::vector<Hit> hits;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> rows;  ///< The keys and amounts of all hits.
+  std::vector<CrossingRow> crossings;
+};
+
 /// Within four standard errors of their difference.
 inline testing::AssertionResult agree(Estimate const& a, Estimate const& b) {
   double const error = std::hypot(a.sem.value(), b.sem.value());

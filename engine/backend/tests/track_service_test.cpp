@@ -35,7 +35,7 @@ std::pair<std::vector<Rows>, std::string> serve(RunOptions const& options, std::
     clients.emplace_back([&, thread] {
       for (std::size_t event = thread; event < events.size(); event += threads) {
         for (ChannelHit const& hit : service.submit(tracks_of(event)).get()) {
-          events[event].emplace_back(hit.channel(), hit.quanta);
+          events[event].emplace_back(hit.channel(), hit.amount);
         }
       }
     });

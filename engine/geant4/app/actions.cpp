@@ -41,7 +41,8 @@ class Generator final : public G4VUserPrimaryGeneratorAction {
       particle->SetKineticEnergy(start.energy);
       particle->SetMomentumDirection(start.direction ? to_geant4(*start.direction).unit()
                                                      : G4RandomDirection());
-      auto* const vertex = new G4PrimaryVertex(to_geant4(start.position, CLHEP::cm), 0);
+      auto* const vertex =
+          new G4PrimaryVertex(to_geant4(start.position, CLHEP::cm), start.time * CLHEP::s);
       vertex->SetPrimary(particle);
       event->AddPrimaryVertex(vertex);
     }
@@ -58,6 +59,7 @@ class StepScoring final : public G4UserSteppingAction {
  public:
   void UserSteppingAction(G4Step const* step) override {
     scorer_.add_step(*step);
+    if (EventReadout* const readout = EventReadout::own()) readout->add_step(*step);
     if (watch_.is_trapped(*step)) step->GetTrack()->SetTrackStatus(fStopAndKill);
   }
 

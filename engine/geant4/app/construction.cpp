@@ -81,10 +81,11 @@ void Construction::set_field() const {
 
 void Construction::ConstructSDandField() {
   set_field();
-  if (rows_ == nullptr) return;
-  G4VSensitiveDetector* const readout = make_readout(*rows_);
+  if (kept_ == nullptr) return;
+  auto* const readout = new EventReadout(*kept_, *this);
   for (G4LogicalVolume* const logical : logical_) {
-    if (rows_->is_sensitive(index_of(*logical))) logical->SetSensitiveDetector(readout);
+    if (!kept_->sensitive.empty() && kept_->sensitive[index_of(*logical)])
+      logical->SetSensitiveDetector(readout);
   }
 }
 

@@ -15,10 +15,10 @@ namespace shower::g4 {
 /// from the engine's reading of the same file, so that both programs run the same problem.
 class Construction final : public G4VUserDetectorConstruction {
  public:
-  /// `rows` is null if no deposits are kept.
+  /// `kept` is null if nothing is kept of each event.
   Construction(Input const& input, model::Detector const& detector, G4VPhysicalVolume& world,
-               DepositRows* rows)
-      : input_(input), detector_(detector), world_(world), rows_(rows) {}
+               KeptEvents* kept)
+      : input_(input), detector_(detector), world_(world), kept_(kept) {}
 
   G4VPhysicalVolume* Construct() override;
   void ConstructSDandField() override;
@@ -51,7 +51,7 @@ class Construction final : public G4VUserDetectorConstruction {
   Input const& input_;
   model::Detector const& detector_;
   G4VPhysicalVolume& world_;
-  DepositRows* rows_;
+  KeptEvents* kept_;
   std::vector<G4LogicalVolume*> logical_;  ///< Those in use; the world is first.
   std::vector<std::size_t> indices_;
   std::vector<G4LogicalVolume*> in_field_;  ///< Empty if the field fills the world.

@@ -19,7 +19,7 @@ namespace {
 /// Where a gun's events matter to nothing else, it gets those. The engine gains from longer ones.
 std::uint64_t primaries_per_shot(Input const& input) {
   Beam const& beam = input.problem.beam;
-  if (input.problem.deposits) return beam.per_event;
+  if (input.problem.keeps_events()) return beam.per_event;
   auto const enough = 1 + static_cast<std::uint64_t>(100 * units::MeV / (beam.energy + units::MeV));
   return input.options.geant4 == Geant4Part::all ? enough : std::max(enough, beam.per_event);
 }
@@ -47,6 +47,7 @@ Shot const* current_shot() {
 Feed::Feed(Input const& input)
     : problem_(input.problem),
       per_shot_(primaries_per_shot(input)),
+      first_primary_(problem_.first_event * problem_.beam.per_event),
       shape_(problem_.beam),
       progress_(problem_.events ? 0 : problem_.beam.primaries()) {
   if (problem_.events) intake_.sample = file_.emplace(problem_).sample();
@@ -66,11 +67,7 @@ void Feed::start(G4LogicalVolume const& world) {
   for (G4ParticleDefinition const* const particle : gun_) {
     if (std::ranges::count(kinds_, particle) == 0) kinds_.push_back(particle);
   }
-  for (Vec3d const gun : shape_.places()) {
-    if (!is_outside(gun)) continue;
-    throw InputError("primaries.position: ({}, {}, {}) cm is outside the world volume '{}'", gun.x,
-                     gun.y, gun.z, plain_name(world.GetName()));
-  }
+  shape_.check_places([&](Vec3d place) { return is_outside(place); }, plain_name(world.GetName()));
 }
 
 void Feed::open_batch() {
@@ -93,7 +90,7 @@ std::unique_ptr<Shot> Feed::next() {
   if (shots_ == 0) clock_ = {};
   if (problem_.dose && batch_is_full()) return nullptr;
   if (!since_stop_ && !ended_ && is_asked_to_stop()) since_stop_.emplace();
-  shot->index = shots_;
+  shot->index = shots_ + (problem_.keeps_events() ? problem_.first_event : first_primary_);
   // It stays set if the file throws.
   if (std::exchange(ended_, true) || !(file_ ? load_event(*shot) : load_gun(*shot))) return nullptr;
   ended_ = false;
@@ -107,15 +104,16 @@ bool Feed::load_gun(Shot& shot) {
   std::uint64_t left = beam.primaries() - intake_.primaries;
   if (since_stop_) left = since_stop_->seconds() > stop_grace ? 0 : left % beam.per_event;
   std::uint64_t const count = std::min(per_shot_, left);
-  shot.number = static_cast<std::int64_t>(shots_);
+  shot.number = static_cast<std::int64_t>(shot.index);
   for (std::uint64_t i = 0; i < count; ++i) {
     Primary start{beam.position, shape_.direction(), beam.energy, {}, 0};
-    std::uint64_t stream = intake_.primaries;
+    std::uint64_t const index = first_primary_ + intake_.primaries;
+    std::uint64_t stream = index;
     Rng numbers(~problem_.seed, 0, stream);
     stream = numbers.branch();
     shape_.view().vary(start, numbers);
-    G4ParticleDefinition const* const particle = gun_[intake_.primaries % gun_.size()];
-    std::size_t const group = intake_.primaries % group_count;
+    G4ParticleDefinition const* const particle = gun_[index % gun_.size()];
+    std::size_t const group = index % group_count;
     add(shot,
         {particle, start.position, beam.direction ? std::optional(start.direction) : std::nullopt,
          start.energy, group});
@@ -133,18 +131,18 @@ bool Feed::load_event(Shot& shot) {
   file_ends_batch_ = event->ends_dose_batch;
   for (Primary const& primary : event->primaries) {
     add(shot, {engine_particles()[static_cast<std::size_t>(primary.particle)], primary.position,
-               primary.direction, primary.energy, event->group});
+               primary.direction, primary.energy, event->group, primary.time});
   }
   if (!problem_.physics.hadronic) event->others.clear();
   for (OtherParticle const& other : event->others) {
     G4ParticleDefinition const* const particle = find_particle(other.code);
     if (!can_fly(particle)) continue;
-    double const kinetic = other.energy - particle->GetPDGMass();
+    double const kinetic = other.energy - (other.is_kinetic ? 0 : particle->GetPDGMass());
     double const momentum = norm(other.momentum);
     if (kinetic < min_primary_energy || kinetic > max_event_energy || !std::isnormal(momentum)) {
       continue;
     }
-    add(shot, {particle, other.position, other.momentum, kinetic, event->group});
+    add(shot, {particle, other.position, other.momentum, kinetic, event->group, other.time});
     ParticleCount& left = event->not_simulated[other.code];
     left.energy -= other.energy;
     if (--left.particles == 0) event->not_simulated.erase(other.code);
@@ -157,7 +155,9 @@ void Feed::add(Shot& shot, Shot::Start const& start) {
   intake_.add(start.group, engine_particle(*start.particle).value_or(Particle::photon),
               start.energy, shot.relative_weight.value_or(1));
   batch_energy_ += start.energy;
-  bool const outside = (file_ || problem_.beam.rotation) && is_outside(start.position);
+  shot.energy += start.energy;
+  bool const wanders = problem_.beam.rotation || problem_.beam.spot.shape != BeamSpot::Shape::point;
+  bool const outside = (file_ || wanders) && is_outside(start.position);
   if (outside) outside_ += {1, start.energy};
   (outside ? shot.outside : shot.starts).push_back(start);
 }

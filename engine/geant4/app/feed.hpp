@@ -24,12 +24,14 @@ struct Shot final : G4VUserEventInformation {
     std::optional<Vec3d> direction;  ///< None for isotropic.
     double energy;
     std::size_t group = 0;
+    double time = 0;
   };
 
-  std::uint64_t index = 0;                ///< Counted from 0 over the run.
-  std::int64_t number = 0;                ///< As its file gives it.
-  double weight = 1;                      ///< Likewise.
+  std::uint64_t index = 0;  ///< No other of any job has it. If events are kept, the event's.
+  std::int64_t number = 0;  ///< As its file gives it.
+  double weight = 1;        ///< Likewise.
   std::optional<double> relative_weight;  ///< None if all events weigh the same.
+  double energy = 0;
   std::vector<Start> starts;
   std::vector<Start> outside;  ///< They start outside the world, and Geant4 does not get them.
 
@@ -71,6 +73,7 @@ class Feed {
   Problem const& problem_;
   std::optional<EventFile> file_;
   std::uint64_t per_shot_;
+  std::uint64_t first_primary_;  ///< Of the gun.
   Gun shape_;
   std::uint64_t batches_ = 0;
   std::uint64_t batch_end_ = std::numeric_limits<std::uint64_t>::max();  ///< In primaries.

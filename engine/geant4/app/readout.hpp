@@ -1,38 +1,82 @@
 #pragma once
 
+#include <G4TouchableHandle.hh>
 #include <G4VSensitiveDetector.hh>
 #include <map>
 #include <mutex>
+#include <unordered_map>
 
+#include "backend/cpu/host_hits.hpp"
 #include "geant4/app/feed.hpp"
-#include "io/result/deposit_file.hpp"
-#include "transport/scoring/readout.hpp"
+#include "transport/results/event_writer.hpp"
+#include "transport/scoring/scorer_table.hpp"
 
 namespace shower::g4 {
 
-/// Writes the deposits of events in their order, whichever ends first. The engine's reading of the
-/// geometry describes each touchable, so that every mode writes the same.
-class DepositRows {
+class Construction;
+
+/// What a run keeps of each event. It is written in their order, whichever ends first. The engine's
+/// reading of the geometry describes each touchable, so that every mode writes the same.
+class KeptEvents {
  public:
-  using Sums = std::map<std::uint64_t, std::uint64_t>;  ///< Quanta, by touchable.
+  KeptEvents(model::Detector const& detector, Problem const& problem, EventWriter& writer);
 
-  DepositRows(model::Detector const& detector, DepositRequest const& request, DepositFile& file);
+  /// For any thread. The block has one event.
+  void add(EventBlock block);
 
-  [[nodiscard]] bool is_sensitive(std::size_t volume) const { return sensitive_[volume]; }
-
-  void add(Shot const& shot, Sums const& sums);
+  // As the engine's scorers have them. Each is empty if it is not asked for.
+  std::vector<bool> const sensitive;
+  bool const has_times;
+  std::vector<double> const birks;
+  std::optional<Cylinder> const grid;
+  std::vector<Screen> const screens;
 
  private:
-  std::vector<bool> sensitive_;
-  Geometry geometry_;
-  Readout readout_;
+  std::optional<Geometry> geometry_;
+  std::optional<Readout> readout_;
   std::mutex mutex_;
-  DepositFile& file_;
-  std::uint64_t next_ = 0;
-  std::map<std::uint64_t, EventDeposits> early_;
+  EventWriter& writer_;
+  std::uint64_t next_;
+  std::map<std::uint64_t, EventBlock> early_;
 };
 
-/// One thread's sensitive detector, which sums Geant4's steps and the engine's deposits alike.
-G4VSensitiveDetector* make_readout(DepositRows& rows);
+/// One thread's rows. As a sensitive detector, it sums Geant4's steps and the engine's deposits
+/// alike.
+class EventReadout final : public G4VSensitiveDetector {
+ public:
+  /// Geant4 owns it.
+  EventReadout(KeptEvents& kept, Construction const& construction);
+
+  /// This thread's, or null.
+  static EventReadout* own();
+
+  /// For every step, in any volume.
+  void add_step(G4Step const& step);
+
+ private:
+  G4bool ProcessHits(G4Step* step, G4TouchableHistory* readout) override;
+  void EndOfEvent(G4HCofThisEvent* collections) override;
+
+  void add_to_grid(G4Step const& step);
+  void add_crossing(G4Step const& step);
+  std::uint64_t count(G4LogicalVolume const* logical);
+  std::uint64_t number_of(G4VTouchable const& touchable);
+
+  KeptEvents& kept_;
+  Construction const& construction_;
+  std::unordered_map<G4LogicalVolume const*, std::uint64_t> counts_;
+  std::unordered_map<G4VPhysicalVolume const*, std::uint64_t> offsets_;
+  HostHits hits_;
+  std::vector<CrossingRow> crossings_;
+  /// The last step that ended on a boundary, in case the next comes straight back.
+  struct {
+    std::pair<int, int> track_and_step;
+    G4TouchableHandle start;
+    std::size_t rows_before;
+  } last_{};
+};
+
+/// Where a step's deposit lies. As in the engine, a charged track's is anywhere along it.
+G4ThreeVector spot_of(G4Step const& step);
 
 }  // namespace shower::g4

@@ -104,8 +104,8 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
   RunOptions& options = report.options = input.options;
   options.threads = options.threads.value_or(available_cores());
   Feed feed(input);
-  std::optional<DepositRows> rows;
-  if (problem.deposits) rows.emplace(detector, *problem.deposits, *files.deposits());
+  std::optional<KeptEvents> kept;
+  if (problem.keeps_events()) kept.emplace(detector, problem, *files.writer());
   open_files = &files;
   std::size_t const cell_count = first_volume_cell + detector.tally_count();
   SharedTallies tallies{Totals(cell_count)};
@@ -132,7 +132,7 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
   // The feed deals out the events and their seeds.
   G4MTRunManager::SetSeedOncePerCommunication(1);
   manager.SetEventModulo(1000);
-  auto& construction = *new Construction(input, detector, world, rows ? &*rows : nullptr);
+  auto& construction = *new Construction(input, detector, world, kept ? &*kept : nullptr);
   manager.SetUserInitialization(&construction);
   G4VModularPhysicsList* const physics = make_physics_list(problem.physics, offload);
   manager.SetUserInitialization(physics);
@@ -169,6 +169,7 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
                     *options.threads);
   }
   if (engine) add_engine_part(*engine, construction, detector, tallies.totals, report);
+  if (kept) files.writer()->close();
   report.transport_seconds = feed.seconds();
   report.transport_start = unix_seconds() - report.transport_seconds;
   report.setup_seconds = setup_clock.seconds() - report.transport_seconds;

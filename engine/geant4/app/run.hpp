@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/result/run_files.hpp"
+#include "io/outputs/run_files.hpp"
 
 namespace shower::g4 {
 

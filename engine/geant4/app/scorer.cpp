@@ -3,7 +3,6 @@
 #include <G4EmProcessSubType.hh>
 #include <G4NavigationHistory.hh>
 #include <G4VProcess.hh>
-#include <Randomize.hh>
 
 #include "geant4/offload/convert.hpp"
 
@@ -42,11 +41,9 @@ void Scorer::begin_event(Shot const& shot) {
   }
 }
 
-/// As in the engine, a charged track's loss lies anywhere along its step.
 std::uint32_t Scorer::dose_cell(G4Step const& step) const {
   G4StepPoint const& start = *step.GetPreStepPoint();
-  G4ThreeVector spot = step.GetPostStepPoint()->GetPosition();
-  if (start.GetCharge() != 0) spot -= G4UniformRand() * step.GetDeltaPosition();
+  G4ThreeVector const spot = spot_of(step);
   DoseView const& mesh = shared_.dose;
   if (mesh.volume == no_index) return mesh.grid.find(from_geant4(spot, CLHEP::cm));
   auto const point = construction_.voxels()->point_in(*start.GetTouchable()->GetHistory(), spot);

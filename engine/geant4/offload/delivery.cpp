@@ -28,13 +28,14 @@ void deliver(Engine const& engine, std::span<ChannelHit const> deposits) {
   G4Step step;
   track.SetStep(&step);
   for (ChannelHit const& deposit : deposits) {
-    G4TouchableHandle const touchable = touchable_at(
-        engine.exported().world, engine.service().setup().describe(deposit.channel()).places);
+    G4TouchableHandle const touchable =
+        touchable_at(engine.exported().world,
+                     engine.service().setup().readout()->describe(deposit.channel()).places);
     track.SetTouchableHandle(touchable);
     track.SetNextTouchableHandle(touchable);
     track.SetPosition(touchable->GetTranslation());
     step.InitializeStep(&track);
-    step.SetTotalEnergyDeposit(static_cast<double>(deposit.quanta) / quanta_per_mev);
+    step.SetTotalEnergyDeposit(deposit.value());
     if (auto* const detector = step.GetPreStepPoint()->GetSensitiveDetector()) detector->Hit(&step);
   }
 }

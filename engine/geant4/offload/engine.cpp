@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "backend/event_flow.hpp"
-
 namespace shower::g4 {
 namespace {
 

@@ -90,7 +90,7 @@ void TrackingManager::send() {
 
 void TrackingManager::finish_event() {
   send();
-  Hits sums;
+  SortedRuns<ChannelHit> sums;
   for (auto& deposits : std::exchange(sent_, {})) sums.add(deposits.get());
   deliver(*std::exchange(engine_, nullptr), sums.take());
 }

@@ -45,6 +45,11 @@ HOST_DEVICE Pose pose_of(GeometryView const& geometry, Location const& location)
   return pose;
 }
 
+HOST_DEVICE Ray in_world(GeometryView const& geometry, Location location) {
+  while (location.placement != geometry.world) go_up(geometry, location);
+  return location;
+}
+
 /// How many of a logical volume's touchables lie within a chosen set of volumes.
 enum class Within : std::uint8_t { none, all, some };
 

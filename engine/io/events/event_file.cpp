@@ -3,7 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "io/events/final_state.hpp"
+#include "core/error.hpp"
+#include "io/hdf5/reader.hpp"
 
 namespace shower {
 namespace {
@@ -11,43 +12,56 @@ namespace {
 /// Events and their particles.
 constexpr std::size_t most_kept_items = 1 << 18;
 
-void check_length(EventRequest const& request, std::uint64_t events) {
-  if (events == 0) throw InputError("{}: the file has no events", request.file.string());
+std::unique_ptr<EventSource> open_events(std::filesystem::path const& path) {
+  return hdf5::is_hdf5(path) ? open_crossings(path) : open_hepmc(path);
+}
+
+/// `events` are those from `first` on.
+void check_length(EventRequest const& request, std::uint64_t first, std::uint64_t events) {
+  std::string const part =
+      first == 0 ? "" : fmt::format(" from primaries.first_event, {}, on", first);
+  if (events == 0) throw InputError("{}: the file has no events{}", request.file.string(), part);
   if (events < request.events.value_or(0)) {
-    throw InputError("{}: primaries.events asks for {}, and the file has {}", request.file.string(),
-                     *request.events, events);
+    throw InputError("{}: primaries.events asks for {}, and the file has {}{}",
+                     request.file.string(), *request.events, events, part);
   }
 }
 
-EventSample survey(EventRequest const& request) {
-  if (!std::filesystem::is_regular_file(request.file)) return {request.events, request.passes};
-  hepmc::Records records(request.file);
+EventSample survey(EventRequest const& request, std::uint64_t first) {
+  if (!std::filesystem::is_regular_file(request.file))
+    return {request.events, request.passes, {}, first};
+  std::unique_ptr<EventSource> const source = open_events(request.file);
+  for (std::uint64_t passed = 0; passed < first; ++passed) {
+    if (!source->skim()) check_length(request, first, 0);
+  }
   std::uint64_t events = 0;
   double lowest = HUGE_VAL;
   double highest = -HUGE_VAL;
-  std::optional<hepmc::Record> unweighted;
   for (; events != request.events; ++events) {
-    std::optional<hepmc::Record> const record = records.skim();
-    if (!record) break;
-    lowest = std::min(lowest, record->weight);
-    highest = std::max(highest, record->weight);
-    if (!record->states_weight && !unweighted) unweighted = record;
+    std::optional<double> const weight = source->skim();
+    if (!weight) break;
+    lowest = std::min(lowest, *weight);
+    highest = std::max(highest, *weight);
   }
-  if (unweighted && lowest < highest) records.fail(*unweighted, "it has no weight, and others do");
-  check_length(request, events);
+  check_length(request, first, events);
   return {events, request.passes,
-          lowest == highest ? std::nullopt : std::optional(std::max(-lowest, highest))};
+          lowest == highest ? std::nullopt : std::optional(std::max(-lowest, highest)), first};
 }
 
 }  // namespace
 
-EventFile::EventFile(EventRequest request, Order order)
+EventFile::EventFile(EventRequest request, Order order, std::uint64_t first)
     : request_(std::move(request)),
       order_(order),
-      sample_(survey(request_)),
-      records_(std::make_unique<hepmc::Records>(request_.file)) {}
-
-EventFile::~EventFile() = default;
+      sample_(survey(request_, first)),
+      source_(open_events(request_.file)) {
+  // A primary's random numbers depend on how many come before it in the file.
+  for (std::uint64_t place = 0; place < first; ++place) {
+    std::optional<Event> event = source_->next();
+    if (!event) check_length(request_, first, 0);
+    dealer_.deal(event.value(), place, 0);
+  }
+}
 
 std::optional<Event> EventFile::next() {
   return order_ == Order::by_pass ? next_by_pass() : next_by_event();
@@ -60,17 +74,17 @@ std::optional<Event> EventFile::next_by_pass() {
         kept_size_ += 1 + event->primaries.size() + event->others.size();
         kept_.push_back(*event);
       }
-      dealer_.deal(*event, place_++, pass_);
+      dealer_.deal(*event, sample_.first + place_++, pass_);
       return event;
     }
     place_ = 0;
-    records_.reset();
+    source_.reset();
     if (++pass_ == request_.passes || kept_size_ <= most_kept_items) continue;
     if (!std::filesystem::is_regular_file(request_.file)) {
       throw InputError("{}: a pipe this long cannot have several passes; save it as a file",
                        request_.file.string());
     }
-    records_ = std::make_unique<hepmc::Records>(request_.file);
+    source_ = open_events(request_.file);
   }
   return std::nullopt;
 }
@@ -82,28 +96,28 @@ std::optional<Event> EventFile::next_by_event() {
     kept_ = {*std::move(first)};
   }
   Event event = kept_.front();
-  dealer_.deal(event, place_, pass_);
+  dealer_.deal(event, sample_.first + place_, pass_);
   pass_ = (pass_ + 1) % request_.passes;
   if (pass_ == 0) ++place_;
   return event;
 }
 
 std::optional<Event> EventFile::read() {
-  if (!records_) return place_ < kept_.size() ? std::optional(kept_[place_]) : std::nullopt;
+  if (!source_) return place_ < kept_.size() ? std::optional(kept_[place_]) : std::nullopt;
   // A file that is still being written ends where it did when it was skimmed.
   if (place_ == sample_.events) return std::nullopt;
-  std::optional<hepmc::Record> const record = records_->next();
-  if (!record) {
-    check_length(request_, place_);
+  std::optional<Event> event = source_->next();
+  if (!event) {
+    check_length(request_, sample_.first, place_);
     return std::nullopt;
   }
-  first_weight_ = first_weight_.value_or(record->weight);
-  if (!sample_.largest_weight && record->weight != first_weight_) {
-    records_->fail(*record,
-                   "its weight differs from the first event's, and the largest weight "
-                   "in a pipe cannot be known beforehand; save the events as a file");
+  first_weight_ = first_weight_.value_or(event->weight);
+  if (!sample_.largest_weight && event->weight != first_weight_) {
+    source_->fail(
+        "its weight differs from the first event's, and the largest weight "
+        "in a pipe cannot be known beforehand; save the events as a file");
   }
-  return hepmc::final_state(*record, *records_);
+  return event;
 }
 
 }  // namespace shower

@@ -118,21 +118,19 @@ void Records::check_family(Record const& record) const {
   }
 }
 
-Vec3d Records::position_at(std::size_t first) const {
-  Vec3d const position{lines_.number<double>(first, "x"), lines_.number<double>(first + 1, "y"),
-                       lines_.number<double>(first + 2, "z")};
-  static_cast<void>(lines_.number<double>(first + 3, "time"));
-  return position;
+Place Records::position_at(std::size_t first) const {
+  return {{lines_.number<double>(first, "x"), lines_.number<double>(first + 1, "y"),
+           lines_.number<double>(first + 2, "z")},
+          lines_.number<double>(first + 3, "time")};
 }
 
 /// Format 3's optional "@ x y z t". As in HepMC3, four zeros are the same as none.
-std::optional<Vec3d> Records::position_after(std::size_t first) const {
+std::optional<Place> Records::position_after(std::size_t first) const {
   if (first >= lines_.words().size()) return std::nullopt;
   if (lines_.words()[first] != "@") lines_.fail("expected '@' and a position, or the line's end");
-  Vec3d const position = position_at(first + 1);
-  if (position == Vec3d{0, 0, 0} && lines_.number<double>(first + 4, "time") == 0)
-    return std::nullopt;
-  return position;
+  Place const place = position_at(first + 1);
+  if (place.position == Vec3d{0, 0, 0} && place.light_path == 0) return std::nullopt;
+  return place;
 }
 
 void Records::read_event_line(Record& record) {

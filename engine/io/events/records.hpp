@@ -11,8 +11,13 @@
 
 namespace shower::hepmc {
 
+struct Place {
+  Vec3d position{0, 0, 0};
+  double light_path = 0;  ///< The time, as a length.
+};
+
 struct RecordVertex {
-  std::optional<Vec3d> position{};  ///< None if it is that of its first incoming particle's vertex.
+  std::optional<Place> position{};  ///< None if it is that of its first incoming particle's vertex.
   int first_incoming = 0;           ///< 0 for none.
 };
 
@@ -32,7 +37,7 @@ struct Record {
   std::int64_t number = 0;
   double momentum_unit = 0;
   double length_unit = 0;
-  Vec3d origin{0, 0, 0};
+  Place origin{};
   std::vector<RecordParticle> particles{};
   std::unordered_map<int, RecordVertex> vertices{};  ///< By number.
   std::unordered_map<int, int> ends{};               ///< The vertex in which a particle ends.
@@ -65,9 +70,8 @@ class Records {
   void read_particle(Record& record);
   int read_status(std::size_t word);
   void check_family(Record const& record) const;
-  /// Three numbers, and a fourth that is not used.
-  [[nodiscard]] Vec3d position_at(std::size_t first) const;
-  [[nodiscard]] std::optional<Vec3d> position_after(std::size_t first) const;
+  [[nodiscard]] Place position_at(std::size_t first) const;
+  [[nodiscard]] std::optional<Place> position_after(std::size_t first) const;
 
   LineReader lines_;
   int version_ = 0;  ///< 0 outside a listing.

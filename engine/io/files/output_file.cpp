@@ -58,9 +58,19 @@ void OutputFile::fail() const {
 
 void OutputFile::write(std::string_view bytes) {
   if (gzfwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
+  note_written(bytes.size());
+}
+
+/// The disk works while the run does, and so `close` has little to wait for.
+void OutputFile::note_written(std::size_t bytes) {
+  constexpr std::size_t most_unsent = 32 << 20;
+  if ((unsent_bytes_ += bytes) < most_unsent) return;
+  unsent_bytes_ = 0;
+  ::sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void OutputFile::close() {
+  if (file_ == nullptr) return;
   if (gzflush(file_, Z_FINISH) != Z_OK || ::fsync(descriptor_) != 0) fail();
   if (gzclose(std::exchange(file_, nullptr)) != Z_OK) fail();
 }

@@ -19,7 +19,9 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
-  /// Returns once all of it is on the disk.
+  /// For what a library has written to `temporary`.
+  void note_written(std::size_t bytes);
+  /// Returns once all of it is on the disk. A second call does nothing.
   void close();
   /// Any thread may call it, for a process that is about to end.
   void discard() const;
@@ -34,6 +36,7 @@ class OutputFile {
   std::filesystem::path temporary_;
   int descriptor_ = -1;
   gzFile_s* file_ = nullptr;
+  std::size_t unsent_bytes_ = 0;
 };
 
 /// Puts files in the places of older ones. Unless it is kept, it is undone when it ends.

@@ -2,98 +2,16 @@
 
 #include <set>
 
-#include "geometry/voxels/voxel_grid.hpp"
-#include "io/files/line_reader.hpp"
 #include "io/files/text_file.hpp"
 #include "io/input/keys.hpp"
+#include "io/input/sections.hpp"
 #include "io/tables/maps/field_map_file.hpp"
-#include "io/tables/spectra/spectrum_file.hpp"
 
 /// Turns an input that `keys` has checked into structs, with the rules that tie one key to another.
 namespace shower {
 namespace {
 
 constexpr std::size_t max_input_bytes = 1 * mebibyte;
-
-Vec3d vector_in(JsonField const& list) {
-  return {list.value()[0], list.value()[1], list.value()[2]};
-}
-
-template<class T>
-std::optional<T> optional_in(JsonField const& parent, std::string const& key) {
-  auto const field = parent.find(key);
-  return field ? std::optional(field->value().get<T>()) : std::nullopt;
-}
-
-std::string text_in(JsonField const& parent, std::string const& key) {
-  return parent.optional_text(key).value_or("");
-}
-
-/// Of a key that may hold one item or a list.
-std::vector<JsonField> items_in(JsonField const& parent, std::string const& key) {
-  auto const field = parent.find(key);
-  if (!field) return {};
-  return field->value().is_array() ? field->elements() : std::vector{*field};
-}
-
-std::vector<std::string> texts_in(JsonField const& parent, std::string const& key) {
-  std::vector<std::string> texts;
-  for (JsonField const& item : items_in(parent, key)) texts.push_back(item.text());
-  return texts;
-}
-
-void read_energy(JsonField const& energy, Beam& beam) {
-  if (!energy.value().is_object()) {
-    beam.energy = energy.number();
-    return;
-  }
-  SpectrumKeys given{text_in(energy, "format"), text_in(energy, "unit"),
-                     text_in(energy, "energies"), text_in(energy, "weights")};
-  if (auto const field = energy.find("interpolate")) given.interpolate = field->flag();
-  if (auto const field = energy.find("column")) given.column = field->integer(1);
-  beam.spectrum = std::make_shared<Spectrum>(read_spectrum(energy["spectrum"].text(), given));
-  for (Spectrum::Row const& row : beam.spectrum->rows)
-    beam.energy = std::max(beam.energy, row.energy + row.width);
-  if (beam.spectrum->keys.format == "columns") return;
-  for (char const* const key : {"energies", "weights", "column"}) {
-    if (auto const field = energy.find(key)) {
-      field->fail(fmt::format(R"(the file's format, {}, settles this; leave it out, or give )"
-                              R"("format": "columns")",
-                              beam.spectrum->keys.format));
-    }
-  }
-}
-
-Beam read_beam(JsonField const& gun, bool any_particle) {
-  Beam beam;
-  for (JsonField const& name : items_in(gun, "particle")) {
-    if (any_particle) {
-      beam.names.push_back(name.text());
-    } else {
-      beam.particles.push_back(static_cast<Particle>(name.one_of(particle_names)));
-    }
-  }
-  read_energy(gun["energy"], beam);
-  beam.position = vector_in(gun["position"]);
-  if (!gun["direction"].is_text()) beam.direction = vector_in(gun["direction"]);
-  if (auto const cone = gun.find("cone")) {
-    if (!beam.direction) cone->fail(R"(a cone needs a direction, not "isotropic")");
-    std::vector<JsonField> const angles = items_in(*cone, "half_angle");
-    beam.cone = BeamCone{angles[0].number()};
-    if (angles.size() > 1) beam.cone->half_angle_up = angles[1].number();
-    if (auto const up = cone->find("up")) beam.cone->up = vector_in(*up);
-  }
-  if (auto const turn = gun.find("rotation")) {
-    beam.rotation = {vector_in((*turn)["axis"]), vector_in((*turn)["centre"]),
-                     (*turn)["arc"].number(), optional_in<std::uint64_t>(*turn, "views")};
-  }
-  beam.per_event = gun["per_event"].integer(1);
-  beam.events = gun["events"].integer(1);
-  if (beam.events > max_primaries / beam.per_event) {
-    gun.fail(fmt::format("per_event times events is above the limit of {}", max_primaries));
-  }
-  return beam;
-}
 
 void read_field(JsonField const& field, Problem& problem) {
   if (!field.value().is_object()) {
@@ -200,29 +118,6 @@ PhantomRequest read_phantom(JsonField const& phantom, std::string const& source)
   return request;
 }
 
-DoseRequest read_dose(JsonField const& dose) {
-  DoseRequest request{std::nullopt, dose.optional_text("file")};
-  if (auto const field = dose.find("curve"))
-    request.curve_axis = static_cast<int>(field->one_of(axis_names));
-  if (auto const size = dose.find("size")) {
-    Vec3d const cells = vector_in(dose["cells"]);
-    if (cells.x * cells.y * cells.z > max_voxels) {
-      dose["cells"].fail(fmt::format("their product is above the limit of {}", max_voxels));
-    }
-    request.box = {vec3_cast<int>(cells), vector_in(*size), vector_in(dose["centre"])};
-  }
-  return request;
-}
-
-DepositRequest read_deposits(JsonField const& deposits) {
-  DepositRequest request{deposits["file"].text(), texts_in(deposits, "volumes")};
-  std::string const ending = lower_case(request.file.extension().string());
-  if (ending == ".h5" || ending == ".hdf5" || ending == ".root" || ending == ".parquet") {
-    deposits["file"].fail("deposits are written as CSV; name the file .csv");
-  }
-  return request;
-}
-
 }  // namespace
 
 Input read_input(std::filesystem::path const& path) {
@@ -254,12 +149,7 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
   }
   Problem& problem = input.problem;
   problem.physics = read_physics(root["physics"], program);
-  if (JsonField const primaries = root["primaries"]; primaries.find("file")) {
-    problem.events = {primaries["file"].text(), optional_in<std::uint64_t>(primaries, "events"),
-                      primaries["passes"].value()};
-  } else {
-    problem.beam = read_beam(primaries, problem.physics.hadronic);
-  }
+  read_primaries(root["primaries"], problem);
   read_field(root["field"], problem);
   problem.seed = root["seed"].value();
   input.options = read_options(root["run"], program);
@@ -268,8 +158,7 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
     if (auto const field = root.find("scores")) field->fail("only shower-sim has these");
   }
   if (auto const field = root.find("phantom")) problem.phantom = read_phantom(*field, source);
-  if (auto const field = root.find("deposits")) problem.deposits = read_deposits(*field);
-  if (auto const field = root.find("dose")) problem.dose = read_dose(*field);
+  read_outputs(root, input.options, problem);
   problem.scores = root.texts("scores");
   return input;
 }

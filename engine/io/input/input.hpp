@@ -19,6 +19,10 @@ struct Input {
   std::shared_ptr<nlohmann::ordered_json const> echo{};  ///< Its keys, with their defaults.
 };
 
+inline constexpr std::array<std::string_view, 2> hdf5_endings = {".h5", ".hdf5"};
+
+bool is_hdf5_name(std::filesystem::path const& path);
+
 /// Each takes the modes and the physics that it has.
 enum class Program { shower_sim, shower_g4 };
 

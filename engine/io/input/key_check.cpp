@@ -69,6 +69,14 @@ Json checked_object(std::string const& path, JsonField const& object,
   auto const has = [&](std::string_view name) {
     return object.find(std::string(name)).has_value();
   };
+  std::vector<std::string> choices;
+  for (Key const* const key : rows) {
+    if (key->is_choice) choices.push_back(key->name());
+  }
+  if (!choices.empty() && std::ranges::count_if(choices, has) != 1) {
+    object.fail(
+        fmt::format(R"(just one of these keys is required: "{}")", fmt::join(choices, R"(", ")")));
+  }
   auto const applies = [&](Key const* key) {
     return (key->with.empty() || has(key->with)) && (key->without.empty() || !has(key->without));
   };
@@ -133,6 +141,8 @@ std::string wording(Value const& value) {
       return fmt::format("[{}]", fmt::join(parts, ", "));
     case Kind::list:
       return fmt::format("a list of {} or more, each {}", value.least.dump(), parts.front());
+    case Kind::by_name:
+      return fmt::format("an object of names, each with {}", parts.front());
     default:
       return value.parts[1].kind == Kind::list ? parts[0] + ", or a list of them"
                                                : parts[0] + ", or " + parts[1];
@@ -154,6 +164,10 @@ Json checked(Value const& value, JsonField const& field, std::filesystem::path c
     case Kind::tuple:
     case Kind::list:
       return checked_list(value, field, folder);
+    case Kind::by_name:
+      if (!field.value().is_object()) field.expected(wording(value));
+      for (auto const& [name, item] : field.members()) checked(value.parts[0], item);
+      return field.value();
     case Kind::either:
       if (field.value().is_array()) return checked(value.parts[1], field, folder);
       if (value.parts[0].kind == Kind::choice && field.value() != value.parts[0].choices[0])

@@ -40,6 +40,8 @@ Json schema_of(Value const& value) {
               {"maxItems", parts.size()}};
     case Value::Kind::list:
       return {{"type", "array"}, {"items", parts[0]}, {"minItems", value.least}};
+    case Value::Kind::by_name:
+      return {{"type", "object"}, {"additionalProperties", parts[0]}};
     case Value::Kind::either:
       return {{"anyOf", parts}};
     default:
@@ -76,6 +78,7 @@ Json object_schema(std::string const& path) {
   for (Key const* const key : rows) {
     std::string const name = key->name();
     object["properties"][name] = schema_of(*key);
+    if (key->is_choice) object["oneOf"].push_back(is_given(name));
     std::string const other(key->with.empty() ? key->without : key->with);
     if (other.empty() && key->required) object["required"].push_back(name);
     if (other.empty() || std::ranges::count(rows, key->path, &Key::path) > 1) continue;
@@ -138,9 +141,10 @@ std::string reference_page() {
     bool const has_default = key.fallback && !key.fallback->is_null() && !key.fallback->is_object();
     page += fmt::format("| `{}`{} | {} | {} | {} |\n", key.path, condition,
                         key.value.kind == Value::Kind::object ? "" : wording(key.value),
-                        key.required  ? "Required"
-                        : has_default ? "`" + key.fallback->dump() + "`"
-                                      : "",
+                        key.required    ? "Required"
+                        : key.is_choice ? "One of these"
+                        : has_default   ? "`" + key.fallback->dump() + "`"
+                                        : "",
                         key.meaning);
   }
   return page;

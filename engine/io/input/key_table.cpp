@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "core/settings.hpp"
+#include "io/input/input.hpp"
 #include "io/input/keys.hpp"
 #include "io/tables/maps/field_map_file.hpp"
 #include "io/tables/spectra/spectrum_file.hpp"
@@ -33,9 +34,11 @@ Value list_of(Value const& each, int least = 1) {
 Value or_list(Value const& plain, Value const& listed) {
   return {.kind = either, .parts = {plain, listed}};
 }
+Value one_or_two(Value const& each) { return or_list(each, fixed({each, each})); }
 Value one_or_more(Value const& each) { return or_list(each, list_of(each)); }
 
 Key needed(Key key) { return key.required = true, key; }
+Key chosen(Key key) { return key.is_choice = true, key; }
 Key with(std::string_view other, Key key) { return key.with = other, key; }
 Key without(std::string_view other, Key key) { return key.without = other, key; }
 Key short_for(std::string_view other, Key key) { return key.short_for = other, key; }
@@ -46,6 +49,9 @@ Json const defaults = Json::object();
 
 std::vector<Key> source_keys() {
   auto const gun = [](Key key) { return without("file", std::move(key)); };
+  auto const spectrum = [](Key key) { return with("spectrum", std::move(key)); };
+  Value const energy = real(min_primary_energy, max_primary_energy, "MeV");
+  Value const width = real(0, max_position, "cm");
   std::array const isotropic = {std::string_view("isotropic")};
   return {
       needed({"geometry", {path}, "A [GDML file](gdml.md)"}),
@@ -56,24 +62,43 @@ std::vector<Key> source_keys() {
       gun(needed({"primaries.particle", one_or_more({text}),
                   "`e-`, `e+` or `gamma`; with `physics.hadronic`, any of Geant4's names. A list "
                   "is cycled"})),
-      gun(needed({"primaries.energy", real(min_primary_energy, max_primary_energy, "MeV"),
-                  "Kinetic; or [a spectrum](../guides/sources.md#spectra)"})),
-      needed({"primaries.energy.spectrum", {path}, "The spectrum's file"}),
-      {"primaries.energy.format", one_of(spectrum_formats()), "By default, found from the file",
-       null},
-      {"primaries.energy.unit", one_of(tables::energies.names()), "If the file names none", null},
-      {"primaries.energy.energies", one_of(tables::energies_names), "What its energies are", null},
-      {"primaries.energy.weights", one_of(tables::weights_names), "What its weights are", null},
-      {"primaries.energy.column", count(1, 1000), "The column of the weights", null},
-      {"primaries.energy.interpolate",
-       {flag},
-       "Whether the density is linear between points",
-       null},
+      gun(needed({"primaries.energy", energy,
+                  "Kinetic; or [a distribution](../guides/sources.md#energies)"})),
+      chosen({"primaries.energy.uniform", fixed({energy, energy}), "The lowest and the highest"}),
+      chosen({"primaries.energy.log_uniform", fixed({energy, energy}), "Likewise"}),
+      chosen({"primaries.energy.normal", fixed({energy, real(0, max_primary_energy, "MeV")}),
+              "The mean and the sigma"}),
+      chosen({"primaries.energy.spectrum",
+              {path},
+              "[A spectrum's file](../guides/sources.md#spectra)"}),
+      spectrum({"primaries.energy.format", one_of(spectrum_formats()),
+                "By default, found from the file", null}),
+      spectrum({"primaries.energy.unit", one_of(tables::energies.names()), "If the file names none",
+                null}),
+      spectrum({"primaries.energy.energies", one_of(tables::energies_names),
+                "What its energies are", null}),
+      spectrum({"primaries.energy.weights", one_of(tables::weights_names), "What its weights are",
+                null}),
+      spectrum({"primaries.energy.column", count(1, 1000), "The column of the weights", null}),
+      spectrum({"primaries.energy.interpolate",
+                {flag},
+                "Whether the density is linear between points",
+                null}),
       gun({"primaries.position", point(), "A point in the world volume", origin}),
       gun({"primaries.direction", or_list(one_of(isotropic), any_direction()), "Of any length",
            Json{0.0, 0.0, 1.0}}),
       gun({"primaries.per_event", count(1), "Primaries in an event", 1}),
       gun({"primaries.events", count(1), "Times `per_event`, at most 1e12", 1}),
+      gun({"primaries.spot",
+           {},
+           "[Where they start](../guides/sources.md#spot-and-divergence), across the beam"}),
+      chosen({"primaries.spot.sigma", one_or_two(width), "Of a normal one. Two are across and up"}),
+      chosen({"primaries.spot.radius", width, "Of an even disc"}),
+      chosen({"primaries.spot.size", fixed({width, width}),
+              "The width and height of an even rectangle"}),
+      {"primaries.spot.up", any_direction(), "Which way is up", null},
+      gun({"primaries.divergence", one_or_two(real(0, 30, "degrees")),
+           "The sigma of the angle in each plane. Two are across and up"}),
       gun({"primaries.cone", {}, "[A cone beam](../guides/sources.md#cones-and-rotation)"}),
       needed({"primaries.cone.half_angle",
               or_list(real(0, 180, "degrees"),
@@ -86,10 +111,11 @@ std::vector<Key> source_keys() {
       {"primaries.rotation.arc", real(-360, 360, "degrees"), "Anticlockwise", 360.0},
       {"primaries.rotation.views", count(1, 1'000'000), "Equally spaced. By default, any angle",
        null},
-      {"primaries.file", {path}, "[HepMC events](../guides/events.md)"},
-      with("file",
-           {"primaries.events", count(1), "The file's first so many. By default, all", null}),
-      with("file", {"primaries.passes", count(1), "How many times over", 1})};
+      {"primaries.file", {path}, "[HepMC events, or crossings](../guides/events.md)"},
+      with("file", {"primaries.events", count(1), "How many of its events. By default, all", null}),
+      with("file", {"primaries.passes", count(1), "How many times over", 1}),
+      {"primaries.first_event", count(0),
+       "Where [this job](../guides/outputs.md#batch-jobs) starts. `events` counts from here", 0}};
 }
 
 std::vector<Key> physics_keys() {
@@ -167,33 +193,53 @@ std::vector<Key> output_keys() {
     scorers.choices.push_back(row.name);
     meaning += fmt::format(". `{}` is {}", row.name, row.meaning);
   }
-  return {short_for("file",
-                    {"deposits", {path}, "[Each event's deposits](../guides/events.md#deposits)"}),
-          needed({"deposits.file", {path}, "A CSV file"}),
-          {"deposits.volumes", one_or_more({text}),
-           "With `*` for any text. By default, those tagged as sensitive", null},
-          {"phantom", {}, "[Voxels](../guides/dose.md) in a volume"},
-          needed({"phantom.volume", {text}, "The box that they fill"}),
-          without("hounsfield",
-                  needed({"phantom.labels", {path}, "A MetaImage of indices into `materials`"})),
-          without("hounsfield", needed({"phantom.materials", list_of({text}), "Their names"})),
-          without("hounsfield", {"phantom.densities", {path}, "A MetaImage, in g/cm³", null}),
-          {"phantom.hounsfield", {path}, "A CT, as a MetaImage"},
-          with("hounsfield", {"phantom.intercept", hounsfield, "Added to the CT's values", null}),
-          with("hounsfield",
-               {"phantom.calibration", {}, "By default that of Schneider et al. (2000)", defaults}),
-          {"phantom.calibration.densities",
-           list_of(fixed({hounsfield, real(0, max_voxel_density, "g/cm^3")}), 2), "Rising", null},
-          {"phantom.calibration.materials", list_of(fixed({hounsfield, {text}})),
-           "Rising: where each begins", null},
-          short_for("file", {"dose", image, "[A dose mesh](../guides/dose.md#the-dose-mesh)"}),
-          {"dose.file", image, "The MetaImage to write", null},
-          {"dose.curve", one_of(axis_names), "The axis of `per_primary.depth_dose`", null},
-          {"dose.size", three(real(1e-6, max_position, "cm")),
-           "Of the mesh. By default it is the phantom's voxels"},
-          with("size", needed({"dose.cells", three(count(1, 1 << 16)), "Along each axis"})),
-          with("size", {"dose.centre", point(), "In the world", origin}),
-          {"scores", list_of(scorers), meaning}};
+  Value const hdf5{.kind = path, .choices = {hdf5_endings.begin(), hdf5_endings.end()}};
+  Value const length = real(1e-6, max_position, "cm");
+  return {
+      short_for("file", {"deposits", {path}, "[Each event's hits](../guides/outputs.md#hits)"}),
+      needed({"deposits.file", {path}, "HDF5 if it ends in `.h5` or `.hdf5`, and else CSV"}),
+      {"deposits.volumes", one_or_more({text}),
+       "With `*` for any text. By default, those tagged as sensitive", null},
+      {"deposits.time", {flag}, "Whether to keep the time of each hit's earliest deposit", false},
+      {"deposits.birks",
+       {.kind = by_name, .parts = {real(0, 100, "cm/MeV")}},
+       "Birks' constants by material, for each hit's light",
+       null},
+      {"shower_grid",
+       {},
+       "[Each shower on a cylindrical grid](../guides/outputs.md#showers-on-a-grid)"},
+      needed({"shower_grid.file", hdf5, "The file to write"}),
+      needed({"shower_grid.origin", point(), "The middle of the cylinder's front"}),
+      needed({"shower_grid.axis", any_direction(), "Of any length"}),
+      needed({"shower_grid.length", length, "Along the axis"}),
+      needed({"shower_grid.radius", length, "Across it"}),
+      needed({"shower_grid.cells", three(count(1, 1 << 16)), "In depth, angle and radius"}),
+      {"shower_grid.volumes", one_or_more({text}), "Those whose deposits count. By default, all",
+       null},
+      {"crossings", {}, "[Each particle that enters a volume](../guides/outputs.md#crossings)"},
+      needed({"crossings.file", hdf5, "The file to write"}),
+      needed({"crossings.volumes", one_or_more({text}), "With `*` for any text"}),
+      {"phantom", {}, "[Voxels](../guides/dose.md) in a volume"},
+      needed({"phantom.volume", {text}, "The box that they fill"}),
+      without("hounsfield",
+              needed({"phantom.labels", {path}, "A MetaImage of indices into `materials`"})),
+      without("hounsfield", needed({"phantom.materials", list_of({text}), "Their names"})),
+      without("hounsfield", {"phantom.densities", {path}, "A MetaImage, in g/cm³", null}),
+      {"phantom.hounsfield", {path}, "A CT, as a MetaImage"},
+      with("hounsfield", {"phantom.intercept", hounsfield, "Added to the CT's values", null}),
+      with("hounsfield",
+           {"phantom.calibration", {}, "By default that of Schneider et al. (2000)", defaults}),
+      {"phantom.calibration.densities",
+       list_of(fixed({hounsfield, real(0, max_voxel_density, "g/cm^3")}), 2), "Rising", null},
+      {"phantom.calibration.materials", list_of(fixed({hounsfield, {text}})),
+       "Rising: where each begins", null},
+      short_for("file", {"dose", image, "[A dose mesh](../guides/dose.md#the-dose-mesh)"}),
+      {"dose.file", image, "The MetaImage to write", null},
+      {"dose.curve", one_of(axis_names), "The axis of `per_primary.depth_dose`", null},
+      {"dose.size", three(length), "Of the mesh. By default it is the phantom's voxels"},
+      with("size", needed({"dose.cells", three(count(1, 1 << 16)), "Along each axis"})),
+      with("size", {"dose.centre", point(), "In the world", origin}),
+      {"scores", list_of(scorers), meaning}};
 }
 
 }  // namespace

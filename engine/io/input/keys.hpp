@@ -21,6 +21,7 @@ struct Value {
     direction,
     tuple,
     list,
+    by_name,
     either
   };
 
@@ -29,7 +30,8 @@ struct Value {
   Json most{};
   std::string_view unit{};
   std::vector<std::string_view> choices{};  ///< Or the endings that a path may have.
-  /// A tuple's items; a list's one; or for `either`, what is not a list and what is.
+  /// A tuple's items; the one of a list or of `by_name`; or for `either`, what is not a list and
+  /// what is.
   std::vector<Value> parts{};
 };
 
@@ -45,6 +47,8 @@ struct Key {
   std::string_view without{};
   /// The key below it for which a value that is no object is short.
   std::string_view short_for{};
+  bool is_choice =
+      false;  ///< Of the keys in one object that have this set, just one must be given.
 
   [[nodiscard]] std::string name() const { return path.substr(path.rfind('.') + 1); }
 };

@@ -174,6 +174,12 @@ std::string format_result(Input const& input, model::Detector const& detector,
   auto const rate = [&](std::uint64_t count) {
     return static_cast<double>(count) / report.transport_seconds;
   };
+  auto const file = [&](char const* key) {
+    return files.contains(key) ? std::optional(files.at(key)) : std::nullopt;
+  };
+  auto const output = [&](char const* key) {
+    return input.echo->contains(key) ? Json{{"file", or_null(file(key))}} : Json();
+  };
   return to_text(
       {{"format", format_version},
        {"input", echo_input(input, detector, report.options)},
@@ -188,8 +194,10 @@ std::string format_result(Input const& input, model::Detector const& detector,
        {"digest", scores.digest},
        {"per_primary", describe_per_primary(scores)},
        {"degrees_of_freedom", {{"sem", scores.sem_freedom}, {"seed_sem", scores.seed_sem_freedom}}},
-       {"deposits", input.problem.deposits ? Json{{"file", or_null(files.deposits)}} : Json()},
-       {"dose", input.problem.dose ? describe_dose(files.dose, scores) : Json()},
+       {"deposits", output("deposits")},
+       {"shower_grid", output("shower_grid")},
+       {"crossings", output("crossings")},
+       {"dose", input.problem.dose ? describe_dose(file("dose"), scores) : Json()},
        {"lost", {{"tracks", scores.lost_tracks}, {"energy", scores.lost_energy}}},
        {"loopers", {{"tracks", scores.looper_tracks}, {"energy", scores.looper_energy}}},
        {"recoveries", scores.recoveries},

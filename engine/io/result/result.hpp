@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "geometry/model.hpp"
@@ -8,11 +9,9 @@
 
 namespace shower {
 
-/// The names that a run's files got. The dose's stands for all of its `dose_files`.
-struct WrittenFiles {
-  std::optional<std::filesystem::path> deposits;
-  std::optional<std::filesystem::path> dose;
-};
+/// The names that a run's files got, by the input's key. The dose's stands for all its
+/// `dose_files`.
+using WrittenFiles = std::map<std::string, std::filesystem::path>;
 
 /// The result of a run, as JSON. `reading_seconds` is the time taken by the input and the geometry
 /// file, and `cores` the number of CPUs that the process may use.

@@ -37,16 +37,15 @@ class Showers : public Gdml {
   /// Of 200 MeV electrons that travel along `sense` times x.
   Profile profile(File const& file, double sense = 1) {
     std::vector<std::array<double, events>> deposits(Profile{}.size());
-    auto const keep = [&](EventDeposits const& event) {
-      // The middle of the lead lies in the first half of its layer, and the argon's in the second.
-      for (auto const& row : event.deposits) {
-        auto const slab = static_cast<std::size_t>((sense * row.channel.landmark.x + 20) / 0.4);
-        deposits.at(slab).at(event.event) += row.energy;
-      }
-    };
-    Problem const problem =
-        gun(Particle::electron, 200, {-22 * sense, 0, 0}, {sense, 0, 0}, events);
-    EXPECT_EQ(run(read(file), problem, {}, {}, {{}, keep}).scores.lost_tracks, 0);
+    Problem problem = gun(Particle::electron, 200, {-22 * sense, 0, 0}, {sense, 0, 0}, events);
+    problem.deposits.emplace();
+    Recorder recorder;
+    EXPECT_EQ(run(read(file), problem, {}, {}, {{}, &recorder}).scores.lost_tracks, 0);
+    // The middle of the lead lies in the first half of its layer, and the argon's in the second.
+    for (Recorder::Hit const& hit : recorder.hits) {
+      auto const slab = static_cast<std::size_t>((sense * hit.channel.landmark.x + 20) / 0.4);
+      deposits.at(slab).at(hit.event) += hit.deposit;
+    }
 
     Profile result;
     std::ranges::transform(deposits, result.begin(), [](auto const& by_event) {

@@ -34,6 +34,9 @@ HOST_DEVICE Emission<Real> sample_annihilation(Same<Real> energy, Rng& rng) {
   }
 }
 
+/// The mean, in seconds (Al-Ramadhan and Gidley, 1994).
+inline constexpr double para_positronium_life = 1.25e-10;
+
 /// At rest if the positron has no energy.
 struct Annihilation {
   static constexpr ActionRow row{.name = "annihilation",
@@ -47,7 +50,11 @@ struct Annihilation {
     auto& track = at.track;
     auto const [polar, azimuth, u1, u2] = uniform4<Real>(at.rng);
     Emission<Real> first{electron_mass<Real>, 2 * polar};
-    if (track.energy > 0) first = sample_annihilation<Real>(track.energy, at.rng);
+    if (track.energy > 0) {
+      first = sample_annihilation<Real>(track.energy, at.rng);
+    } else {
+      at.wait(para_positronium_life);
+    }
     auto const angle = polar_angle<Real>(first.one_minus_cos);
     Vec3<Real> const across = at.across(azimuth);
     at.emit(Particle::photon, first.energy, turned(track.direction, across, angle), u1);

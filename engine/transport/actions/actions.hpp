@@ -16,6 +16,19 @@ HOST_DEVICE Primary primary_of(Source const& source, std::uint64_t index, double
           source.particles[index % source.particle_count], 0};
 }
 
+/// The start of the random numbers of the primary with this number.
+HOST_DEVICE std::uint64_t first_stream(std::uint64_t seed, std::uint64_t number) {
+  return Rng(seed, 0, number).branch();
+}
+
+/// The energy that `start_primary` draws for a gun's primary.
+inline double energy_of(World const& world, std::uint64_t index) {
+  std::uint64_t stream = first_stream(world.seed, index);
+  Rng rng(world.seed, index % group_count, stream);
+  rng.next();
+  return world.source.gun.energy.sample(rng);
+}
+
 /// Makes the primary at `index`, and returns its first action.
 template<class Sink, class Real>
 HOST_DEVICE Action start_primary(BasicWorld<Real> const& world, std::uint64_t index,
@@ -24,24 +37,24 @@ HOST_DEVICE Action start_primary(BasicWorld<Real> const& world, std::uint64_t in
   track.group = static_cast<std::uint8_t>(number % group_count);
   track.stalls = 0;
   track.limits = {};
-  track.stream = number;
+  track.stream = first_stream(world.seed, number);
   Rng rng = rng_of(world, track);
-  track.stream = rng.branch();
   if constexpr (Sink::features.columns != 0) {
     std::uint32_t const event = world.source.event_of(index);
     double const* const weights = world.source.weights;
-    static_cast<TrackColumns&>(track) = {event, weights != nullptr ? weights[event] : 1, 0,
-                                         track.stream, 0};
+    static_cast<TrackColumns&>(track) = {
+        event, 0, weights != nullptr ? weights[event] : 1, 0, track.stream, 0};
   }
   auto const [polar, azimuth, u, unused] = uniform4<Real>(rng);
   track.paths = exponential_deviate<Real>(u);
   Primary primary = primary_of(world.source, index, polar, azimuth);
   if (world.source.list == nullptr) {
     world.source.gun.vary(primary, rng);
-    if (world.source.gun.spectrum.count > 0) {
+    if (world.source.gun.energy.varies()) {
       tally(world, track, sink, spectrum_energy_cell, to_quanta(static_cast<Real>(primary.energy)));
     }
   }
+  if constexpr (has_column<Sink, time_column>) track.time = primary.time;
   track.particle = primary.particle;
   track.energy = static_cast<Real>(primary.energy);
   Location location{};

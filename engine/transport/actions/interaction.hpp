@@ -60,6 +60,15 @@ class Interaction {
     shower::deposit(world_, site_, track, sink_, energy, action_of<Process>());
   }
 
+  /// Lets an exponential time with this mean pass. That uses up no random number, so that to keep
+  /// times changes nothing else.
+  HOST_DEVICE void wait([[maybe_unused]] double seconds) {
+    if constexpr (has_column<Sink, time_column>) {
+      if (world_.keeps(time_column))
+        track.time += seconds * exponential_deviate(aside(world_.seed, track.stream));
+    }
+  }
+
   /// Makes a secondary, of a kind that the process's row `makes`.
   HOST_DEVICE void emit(Particle particle, Real energy, Vec3<Real> direction, Real u) {
     Track child = offspring(particle, energy, direction, u);
@@ -148,7 +157,7 @@ class Interaction {
       auto const start = site_.tables(world_, Particle::electron).at(child.energy);
       range = start.range;
       if (range > Real(final_range) || child.paths < range * start.bound ||
-          is_resolved<Sink>(world_, range) ||
+          is_resolved<Sink>(world_, site_.index, range) ||
           range >= clearance_at(world_.geometry, site_.volume, child.position, 2 * range)) {
         return Action::charged_interior;
       }

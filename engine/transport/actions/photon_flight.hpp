@@ -41,13 +41,14 @@ template<class Sink, class Real>
 HOST_DEVICE Action fly_photon(BasicWorld<Real> const& world, TrackFor<Sink, Real>& track,
                               Sink& sink) {
   GeometryView const& geometry = world.geometry;
+  // One that had to wait for room for its crossings takes the same flight again.
+  bool const repeats = has_crossings<Sink> && track.stalls != 0;
   if constexpr (Sink::features.voxels) {
     Lanes const lanes;
-    Action const next = fly_in_phantom(world, track, sink);
+    Action const next = repeats ? Action::none : fly_in_phantom(world, track, sink);
     lanes.rejoin();
     if (next != Action::none) return next;
   }
-  sink.count(Counter::photon_steps);
   Location at{exact_ray(geometry, track.position, track.direction), track.ancestors,
               track.placement};
   Real bound = 0;
@@ -56,6 +57,13 @@ HOST_DEVICE Action fly_photon(BasicWorld<Real> const& world, TrackFor<Sink, Real
   Lanes const lanes;
   bool const inside = fly_under_bounds(world, at, track.energy, track.paths, bound, flown, overlap);
   lanes.rejoin();
+  if constexpr (has_crossings<Sink>) {
+    if (is_on<Crossings>(world)) {
+      track.stalls = Crossings::fly(world, track, flown, sink) ? 0 : 1;
+      if (track.stalls != 0) return Action::photon_flight;
+    }
+  }
+  sink.count(Counter::photon_steps);
   add_flight_time<Sink>(track, flown);
   if (overlap) sink.add(track.group, overlaps_cell, 1);
   if (!inside) return escape(world, track, sink);

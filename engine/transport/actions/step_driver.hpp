@@ -86,7 +86,7 @@ HOST_DEVICE Stride<Real> take_step(BasicChargedStep<Real, Where>& step, BasicTra
 
 /// Takes a track that stands on `boundary` across. Returns false if it has left the world.
 template<class Sink, class Real>
-HOST_DEVICE bool enter_next(BasicWorld<Real> const& world, BasicTrack<Real>& track,
+HOST_DEVICE bool enter_next(BasicWorld<Real> const& world, TrackFor<Sink, Real>& track,
                             Boundary const& boundary, Sink& sink) {
   if constexpr (Sink::features.voxels) {
     if (cross_voxels(world.geometry, track.position, boundary)) return true;
@@ -97,6 +97,9 @@ HOST_DEVICE bool enter_next(BasicWorld<Real> const& world, BasicTrack<Real>& tra
   if (overlap) sink.add(track.group, overlaps_cell, 1);
   if (next.placement == track.placement && next.ancestors == track.ancestors) {
     sink.count(Counter::recoveries);
+  }
+  if constexpr (has_crossings<Sink>) {
+    if (is_on<Crossings>(world)) Crossings::cross(world, track, next, boundary.normal, sink);
   }
   set_location<Real>(track, next);
   return true;
@@ -110,21 +113,26 @@ HOST_DEVICE Action end_step(BasicWorld<Real> const& world, TrackFor<Sink, Real>&
                             BasicMove<Real> const& move, Sink& sink, Watch watch = {}) {
   constexpr bool local = Sink::features.local_field;
   sink.count(Counter::charged_steps);
+  double duration = 0;
   if constexpr (has_column<Sink, time_column>) {
     // As in Geant4, at the speed of the step's start.
     if (world.keeps(time_column)) {
       double const energy = static_cast<double>(track.energy) + stride.loss;
-      track.time += stride.length / (light_speed * math::sqrt(beta_squared(energy)));
+      duration = stride.length / (light_speed * math::sqrt(beta_squared(energy)));
+      track.time += duration;
     }
   }
   bool const crosses = stride.navigated && move.hit && track.energy != 0;
+  if constexpr (has_crossings<Sink>) {
+    if (!crosses || stride.length > Real(longest_return)) track.faces_back = 0;
+  }
   Action const next = crosses ? Action::charged_boundary : stride.next;
   Action const ended_by =
       !crosses && next == Action::charged_boundary ? Action::charged_interior : next;
   report(world,
          Step<TrackFor<Sink, Real>, Region, Real>{track, tally, volume, stride.loss, ended_by,
                                                   stride.length, stride.start, stride.end, true,
-                                                  stride.clearance, stride.stream},
+                                                  stride.clearance, stride.stream, duration},
          sink);
   if (!stride.navigated || track.energy == 0) {
     if (stride.progress && !stride.navigated) track.stalls = 0;

@@ -66,8 +66,9 @@ struct TrackLanes {
 
   World const& world;
   /// Whether the run reads more of a step than its loss.
-  bool const records_all = world.dose.cells != nullptr || world.features.scoring == Scoring::all ||
-                           world.keeps(time_column);
+  bool const records_all =
+      world.keeps(time_column) ||
+      world.scorers.count([](ScorerRow const& row) { return row.reads_path; }) > 0;
   int count = 0;
   Each<Track*> tracks{};
   Each<std::uint32_t> indices{};

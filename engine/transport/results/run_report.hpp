@@ -5,7 +5,6 @@
 
 #include "transport/results/scores.hpp"
 #include "transport/run_options.hpp"
-#include "transport/scoring/readout.hpp"
 #include "transport/source/events.hpp"
 
 namespace shower {
@@ -52,20 +51,6 @@ struct RunReport {
   std::optional<double> reduction_seconds;     ///< Adding the ranks' tallies, and scoring them.
   std::vector<RankReport> ranks;               ///< Empty without `EventFlow::ranks`.
   double transport_start = 0;                  ///< Seconds since 1970.
-};
-
-/// What one event left in the sensitive touchables.
-struct EventDeposits {
-  struct Deposit {
-    std::uint64_t touchable;  ///< Counted from 0 over the sensitive ones.
-    Channel channel;
-    double energy;
-  };
-
-  std::uint64_t event;  ///< Counted from 0 over the run.
-  std::int64_t number;
-  double weight;
-  std::vector<Deposit> deposits;  ///< In the order of their touchables.
 };
 
 }  // namespace shower

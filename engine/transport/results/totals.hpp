@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <mutex>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "geometry/model.hpp"
-#include "transport/results/hits.hpp"
 #include "transport/results/scores.hpp"
+#include "transport/results/sorted_runs.hpp"
 #include "transport/results/sparse_cells.hpp"
 #include "transport/results/standard_errors.hpp"
 #include "transport/scoring/scorer_table.hpp"
@@ -31,14 +32,18 @@ class Totals {
   void add(SparseCells<std::uint64_t> const& cells,
            std::span<std::uint64_t const, counter_count> counters);
 
-  /// Adds all of `other` but its hits. Its volume i is this one's `volumes[i]`; with none, i.
+  /// Adds all of `other` but its rows. Its volume i is this one's `volumes[i]`; with none, i.
   void add(Totals const& other, std::span<std::size_t const> volumes = {});
 
-  /// All but the hits, for another process that has the same detector.
+  /// All but the rows, for another process that has the same detector.
   [[nodiscard]] std::vector<std::uint64_t> packed() const;
   void add_packed(std::span<std::uint64_t const> words);
 
-  [[nodiscard]] Hits& hits() { return hits_; }
+  [[nodiscard]] EventRows& rows() { return *rows_; }
+  /// While no worker runs.
+  std::unique_ptr<EventRows> take_rows() {
+    return std::exchange(rows_, std::make_unique<EventRows>());
+  }
 
   /// Over all groups, in MeV.
   [[nodiscard]] double energy(Cell cell) const {
@@ -70,7 +75,7 @@ class Totals {
   std::mutex mutex_;
   SparseCells<Sum> cells_;
   std::array<std::uint64_t, counter_count> counters_{};
-  Hits hits_;
+  std::unique_ptr<EventRows> rows_ = std::make_unique<EventRows>();
 };
 
 }  // namespace shower

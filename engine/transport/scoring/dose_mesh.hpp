@@ -1,11 +1,9 @@
 #pragma once
 
-#include "core/random.hpp"
-#include "field/fence.hpp"
 #include "geometry/navigation/touchables.hpp"
 #include "geometry/voxels/voxel_grid.hpp"
-#include "geometry/voxels/voxels.hpp"
 #include "transport/scoring/scorer.hpp"
+#include "transport/scoring/step_spot.hpp"
 
 namespace shower {
 
@@ -29,11 +27,11 @@ struct DoseView {
 };
 
 struct DoseMesh {
-  static constexpr ScorerRow row{.level = Scoring::hits_and_dose};
+  static constexpr ScorerRow row{.family = dose_scoring};
 
   /// Whether it matters to the mesh where along this length some energy is deposited.
   template<class AnyWorld>
-  HOST_DEVICE static bool resolves(AnyWorld const& world, double length) {
+  HOST_DEVICE static bool resolves(AnyWorld const& world, std::uint32_t /*tally*/, double length) {
     return length * max_component(world.dose.grid.inverse) > 0.1;
   }
 
@@ -41,23 +39,8 @@ struct DoseMesh {
   HOST_DEVICE static void score(AnyStep const& step, Out& out) {
     std::uint64_t const quanta = to_quanta(step.loss);
     if (quanta == 0) return;
-    Vec3d const spot = step.moved ? spot_along(out.world, step) : step.start;
-    std::uint32_t const cell = out.world.dose.cell_of(
-        out.world.geometry, {{spot, {}}, step.track.ancestors, step.track.placement});
+    std::uint32_t const cell = out.world.dose.cell_of(out.world.geometry, spot_of(out.world, step));
     if (cell != no_index) out.sink.dose(cell, out.with_weight(quanta));
-  }
-
-  /// A move's loss lies anywhere along its chord. This uses up no random number.
-  template<class AnyWorld, class AnyStep>
-  HOST_DEVICE static Vec3d spot_along(AnyWorld const& world, AnyStep const& step) {
-    std::uint64_t stream = step.stream;
-    auto const bits = static_cast<std::uint32_t>(Rng(~world.seed, 0, stream).branch());
-    Vec3d const way = to_uniform(bits) * (step.end - step.start);
-    // A chord may cut through other matter, where a field took the track round it.
-    bool const is_inside =
-        dot(way, way) < math::square<double>(step.clearance) ||
-        safety(world.geometry, step.volume, step.start + way, least_progress) > 0;
-    return is_inside ? step.start + way : step.start;
   }
 };
 

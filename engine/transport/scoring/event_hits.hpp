@@ -1,21 +1,72 @@
 #pragma once
 
-#include "transport/results/hits.hpp"
+#include "transport/output_requests.hpp"
+#include "transport/scoring/readout.hpp"
 #include "transport/scoring/scorer.hpp"
 
+/// What each event leaves in each sensitive touchable.
 namespace shower {
 
-/// Each event's deposit in each sensitive touchable.
-struct EventHits {
-  static constexpr ScorerRow row{.columns = event_column, .level = Scoring::hits_and_dose};
+/// By volume: the named ones or, with no names, those tagged. Throws `InputError` if there is none.
+std::vector<bool> sensitive_volumes(model::Detector const& detector,
+                                    std::vector<std::string> const& names);
+
+/// By tally, or none if no light is asked for. Throws `InputError` for an unknown material.
+std::vector<double> birks_constants(model::Detector const& detector, DepositRequest const& request);
+
+template<class AnyStep, class Out>
+HOST_DEVICE bool is_hit(AnyStep const& step, Out const& out) {
+  return out.world.readout.sensitive[out.world.phantom.volume_of(step.tally)] != 0 &&
+         to_quanta(step.loss) != 0;
+}
+
+template<class AnyStep, class Out>
+HOST_DEVICE void add_hit(AnyStep const& step, Out& out, ChannelHit::Kind kind,
+                         std::uint64_t amount) {
+  std::uint64_t const channel =
+      channel_of(out.world.geometry, out.world.readout, widened(step.track));
+  out.sink.hit({ChannelHit::key_of(step.track.event, channel, kind), amount});
+}
+
+struct HitDeposits {
+  static constexpr ScorerRow row{
+      .columns = event_column, .family = hit_scoring, .reads_path = false};
 
   template<class AnyStep, class Out>
   HOST_DEVICE static void score(AnyStep const& step, Out& out) {
-    auto const& world = out.world;
-    std::uint64_t const quanta = to_quanta(step.loss);
-    if (world.readout.sensitive[world.phantom.volume_of(step.tally)] == 0 || quanta == 0) return;
-    std::uint64_t const channel = channel_of(world.geometry, world.readout, widened(step.track));
-    out.sink.hit(ChannelHit::key_of(step.track.event, channel), quanta);
+    if (is_hit(step, out)) add_hit(step, out, ChannelHit::deposit, to_quanta(step.loss));
+  }
+};
+
+/// A step's deposit has the time of its start.
+struct HitTimes {
+  static constexpr ScorerRow row{.columns = event_column | time_column, .family = hit_scoring};
+
+  template<class AnyStep, class Out>
+  HOST_DEVICE static void score(AnyStep const& step, Out& out) {
+    if (!is_hit(step, out)) return;
+    add_hit(step, out, ChannelHit::time, ChannelHit::time_amount(step.track.time - step.duration));
+  }
+};
+
+/// What is seen of a loss over a length (Birks, 1951). `constant` is in cm/MeV.
+HOST_DEVICE double quenched(double loss, double length, double constant) {
+  return loss * length / math::fma(constant, loss, length);
+}
+
+/// A deposit with no length counts as an electron of that energy, as in Geant4.
+struct HitLight {
+  static constexpr ScorerRow row{.columns = event_column, .family = hit_scoring};
+
+  template<class AnyStep, class Out>
+  HOST_DEVICE static void score(AnyStep const& step, Out& out) {
+    if (!is_hit(step, out)) return;
+    double light = step.loss;
+    if (double const constant = out.world.birks[step.tally]; constant > 0) {
+      light =
+          quenched(light, step.length > 0 ? step.length : out.electron_range(step.loss), constant);
+    }
+    add_hit(step, out, ChannelHit::visible, to_quanta(light));
   }
 };
 

@@ -9,7 +9,8 @@ namespace shower {
 
 Readout::Readout(model::Detector const& detector, Geometry const& geometry,
                  std::vector<bool> const& sensitive)
-    : sensitive_(sensitive.begin(), sensitive.end()),
+    : geometry_(geometry),
+      sensitive_(sensitive.begin(), sensitive.end()),
       offsets_(geometry.copy_numbers().size()),
       branches_(sensitive.size()),
       landmarks_(sensitive.size()) {
@@ -32,21 +33,22 @@ Readout::Readout(model::Detector const& detector, Geometry const& geometry,
       }
     }
   }
+  count_ = channels.back();
 }
 
-Channel Readout::describe(Geometry const& geometry, std::uint64_t channel) const {
-  GeometryView const view = geometry.view();
+Channel Readout::describe(std::uint64_t channel) const {
+  GeometryView const view = geometry_.view();
   Channel found{sensitive_.size() - 1, {}};
   Location location{{}, 0, view.world};
   while (channel > 0 || sensitive_[found.volume] == 0) {
-    std::vector<std::uint32_t> const& daughters = geometry.daughters(found.volume);
+    std::vector<std::uint32_t> const& daughters = geometry_.daughters(found.volume);
     auto const after =
         std::ranges::upper_bound(branches_[found.volume], channel, {},
                                  [&](std::uint32_t place) { return offsets_[daughters[place]]; });
     go_down(view, location, daughters[found.places.emplace_back(*(after - 1))]);
     channel -= offsets_[location.placement];
     found.volume = volume_index(view, location);
-    found.copies.push_back(geometry.copy_numbers()[location.placement]);
+    found.copies.push_back(geometry_.copy_numbers()[location.placement]);
   }
   found.landmark = pose_of(view, location).point_out(landmarks_[found.volume]);
   return found;

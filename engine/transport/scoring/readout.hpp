@@ -7,12 +7,11 @@
 #include "core/host_memory.hpp"
 #include "geometry/geometry.hpp"
 #include "geometry/navigation/touchables.hpp"
+#include "transport/results/event_rows.hpp"
 
 /// Numbers the touchables of the sensitive volumes, depth first in the order of the file, without
 /// expanding the tree: a touchable's number is the sum of an offset for each placement on its path.
 namespace shower {
-
-inline constexpr int channel_bits = 40;
 
 struct ReadoutView {
   std::uint8_t const* sensitive;  ///< By volume. Null if no deposits are kept.
@@ -39,7 +38,8 @@ struct Channel {
 
 class Readout {
  public:
-  /// `sensitive` is by volume. Throws `InputError` if there are too many touchables to number.
+  /// `sensitive` is by volume, and `geometry` must outlive it. Throws `InputError` if there are too
+  /// many touchables to number.
   Readout(model::Detector const& detector, Geometry const& geometry,
           std::vector<bool> const& sensitive);
 
@@ -49,9 +49,12 @@ class Readout {
     return {place(sensitive_), place(offsets_)};
   }
 
-  [[nodiscard]] Channel describe(Geometry const& geometry, std::uint64_t channel) const;
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+  [[nodiscard]] Channel describe(std::uint64_t channel) const;
 
  private:
+  Geometry const& geometry_;
+  std::uint64_t count_ = 0;
   std::vector<std::uint8_t> sensitive_;
   std::vector<std::uint64_t> offsets_;
   /// For each volume, the places of its daughters that lead to a sensitive one.

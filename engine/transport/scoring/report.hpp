@@ -7,7 +7,8 @@
 /// - `add(group, cell, amount)` adds to one cell of a group's tallies;
 /// - `count(counter)` counts one;
 /// - `emit(track, action)` takes a new track;
-/// - `hit(key, amount)` and `dose(cell, amount)` add to the events' hits and to the dose mesh.
+/// - `hit(row)` and `dose(cell, amount)` add to the events' hits and to the dose mesh;
+/// - `room_for_crossings(count)` gives rows to fill in. For a photon it may give null.
 namespace shower {
 
 template<class Sink, class Real>
@@ -51,19 +52,37 @@ struct ScorerOutput {
     }
     return amount;
   }
+
+  /// In the track's matter.
+  [[nodiscard]] HOST_DEVICE Real electron_range(Real energy) const {
+    auto const site = site_for<Sink::features.voxels>(world, track);
+    return site.tables(world, Particle::electron)
+        .at(math::max(energy, Real(100 * units::eV)))
+        .range;
+  }
 };
 
 template<class Sink, int Index>
 inline constexpr bool has_scorer = Sink::features.covers(scorer_rows[Index].needs());
 
+template<class Scorer, class Real>
+HOST_DEVICE bool is_on(BasicWorld<Real> const& world) {
+  return std::is_same_v<Scorer, VolumeSums> ||
+         (world.scorers.on >> ScorerTable::index_of<Scorer> & 1) != 0;
+}
+
+template<class Sink>
+inline constexpr bool has_crossings = has_scorer<Sink, ScorerTable::index_of<Crossings>>;
+
 /// Gives a step to each scorer of the run.
 template<int Index = 0, class Sink, class Real, class AnyStep>
 HOST_DEVICE void report(BasicWorld<Real> const& world, AnyStep const& step, Sink& sink) {
   if constexpr (Index < ScorerTable::size) {
-    if constexpr (has_scorer<Sink, Index>) {
-      if (Index == ScorerTable::index_of<VolumeSums> || (world.scorers.on >> Index & 1) != 0) {
+    using Scorer = ScorerTable::At<Index>;
+    if constexpr (has_scorer<Sink, Index> && !std::is_same_v<Scorer, Crossings>) {
+      if (is_on<Scorer>(world)) {
         ScorerOutput<Index, Sink, Real> out{world, step.track, sink};
-        ScorerTable::At<Index>::score(step, out);
+        Scorer::score(step, out);
       }
     }
     report<Index + 1>(world, step, sink);
@@ -72,18 +91,18 @@ HOST_DEVICE void report(BasicWorld<Real> const& world, AnyStep const& step, Sink
 
 template<class Scorer, class Real>
 concept Resolving = requires(BasicWorld<Real> world) {
-  Scorer::resolves(world, 1.0);
+  Scorer::resolves(world, 0U, 1.0);
 };
 
 /// Whether some scorer needs a track of this range to be stepped, and not ended on the spot.
 template<class Sink, int Index = 0, class Real>
-HOST_DEVICE bool is_resolved(BasicWorld<Real> const& world, Real range) {
+HOST_DEVICE bool is_resolved(BasicWorld<Real> const& world, std::uint32_t tally, Real range) {
   if constexpr (Index < ScorerTable::size) {
     using Scorer = ScorerTable::At<Index>;
     if constexpr (has_scorer<Sink, Index> && Resolving<Scorer, Real>) {
-      if ((world.scorers.on >> Index & 1) != 0 && Scorer::resolves(world, range)) return true;
+      if (is_on<Scorer>(world) && Scorer::resolves(world, tally, range)) return true;
     }
-    return is_resolved<Sink, Index + 1>(world, range);
+    return is_resolved<Sink, Index + 1>(world, tally, range);
   } else {
     return false;
   }

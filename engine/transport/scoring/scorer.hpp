@@ -27,6 +27,7 @@ struct Step {
   bool moved = false;        ///< False on the spot. There an electron's `length` is its range.
   Real clearance = 0;        ///< No boundary is nearer to `start`.
   std::uint64_t stream = 0;  ///< Bits that differ from move to move, and not from device to device.
+  double duration = 0;       ///< With `time_column`.
 };
 
 struct ScorerRow {
@@ -36,9 +37,10 @@ struct ScorerRow {
   Columns columns = 0;         ///< Those that it reads of a track.
   /// Amounts are rounded to these. A group's sum must stay under 2^63 of them for 2^31 MeV of beam.
   double quanta_per_unit = quanta_per_mev;
-  Scoring level = Scoring::all;
+  Scoring family = other_scoring;
+  bool reads_path = true;  ///< False if it needs no length and no point of a step.
 
-  [[nodiscard]] constexpr Features needs() const { return {.scoring = level, .columns = columns}; }
+  [[nodiscard]] constexpr Features needs() const { return {.scoring = family, .columns = columns}; }
 };
 
 /// A name for each `Step::tally`: that of its volume.

@@ -1,15 +1,18 @@
 #pragma once
 
 #include "core/list.hpp"
+#include "transport/scoring/crossings.hpp"
 #include "transport/scoring/dose_mesh.hpp"
 #include "transport/scoring/event_hits.hpp"
+#include "transport/scoring/shower_grid.hpp"
 #include "transport/scoring/track_length.hpp"
 #include "transport/scoring/volume_sums.hpp"
 
 namespace shower {
 
 /// All that read the steps. Add a scorer at the end.
-using ScorerTable = List<VolumeSums, EventHits, DoseMesh, TrackLength>;
+using ScorerTable =
+    List<VolumeSums, HitDeposits, HitTimes, HitLight, ShowerGrid, Crossings, DoseMesh, TrackLength>;
 
 inline constexpr auto scorer_rows = ScorerTable::map([](auto row) { return decltype(row)::row; });
 
@@ -39,6 +42,16 @@ struct ScorersView {
   std::uint32_t on = 0;                            ///< A bit for each.
   std::uint32_t first_cells[ScorerTable::size]{};  ///< Of those that have a name.
   std::uint32_t bin_counts[ScorerTable::size]{};
+
+  /// How many of them meet a condition on their row.
+  template<class Condition>
+  [[nodiscard]] int count(Condition const& condition) const {
+    int found = 0;
+    for (int row = 0; row < ScorerTable::size; ++row) {
+      if ((on >> row & 1) != 0 && condition(scorer_rows[row])) ++found;
+    }
+    return found;
+  }
 };
 
 }  // namespace shower

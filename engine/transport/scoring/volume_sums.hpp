@@ -6,7 +6,7 @@ namespace shower {
 
 /// The deposit in each volume. Every run has it.
 struct VolumeSums {
-  static constexpr ScorerRow row{.level = Scoring::sums};
+  static constexpr ScorerRow row{.family = 0, .reads_path = false};
 
   template<class AnyStep, class Out>
   HOST_DEVICE static void score(AnyStep const& step, Out& out) {

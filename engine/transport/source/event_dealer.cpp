@@ -36,7 +36,8 @@ void EventDealer::deal(Event& event, std::uint64_t place, std::uint64_t pass) {
   for (Primary& primary : event.primaries) primary.number = serial++ * group_count + event.group;
 
   if (sample_.largest_weight) event.relative_weight = event.weight / *sample_.largest_weight;
-  event.ends_dose_batch = ends_dose_batch(event, place, pass);
+  event.ends_dose_batch =
+      place >= sample_.first && ends_dose_batch(event, place - sample_.first, pass);
 }
 
 /// A batch holds whole events with all their passes, unless that would overfill the mesh's cells.

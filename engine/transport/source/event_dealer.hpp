@@ -13,6 +13,7 @@ struct EventSample {
   std::uint64_t passes = 1;
   /// The largest magnitude of a weight. None if all weights are equal.
   std::optional<double> largest_weight{};
+  std::uint64_t first = 0;  ///< The place in the file of the first that runs.
 
   /// The events are dealt into this many classes, which are independent samples of their source.
   /// A group's class is its number modulo this; the passes take turns at a class's groups.
@@ -25,7 +26,8 @@ class EventDealer {
  public:
   explicit EventDealer(EventSample const& sample) : sample_(sample) {}
 
-  /// Call it in the order of the run. `place` is the event's in the file; it and `pass` are from 0.
+  /// Call it for any events before the sample's first, and then in the order of the run. `place` is
+  /// the event's in the file; it and `pass` are from 0.
   void deal(Event& event, std::uint64_t place, std::uint64_t pass);
 
  private:

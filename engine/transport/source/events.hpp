@@ -21,6 +21,7 @@ struct Primary {
   std::uint32_t event;  ///< Its event's place in a `Slice`, which sets it.
   /// It picks the random numbers, and is its group modulo `group_count`.
   std::uint64_t number = 0;
+  double time = 0;
 };
 
 /// A final particle of a kind that the engine does not transport.
@@ -28,7 +29,9 @@ struct OtherParticle {
   int code;  ///< The PDG's.
   Vec3d position;
   Vec3d momentum;
-  double energy;  ///< Total.
+  double energy;
+  double time = 0;
+  bool is_kinetic = false;  ///< Its energy is; or else that is its total.
 };
 
 struct ParticleCount {

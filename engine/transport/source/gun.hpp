@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/host_memory.hpp"
@@ -8,7 +9,8 @@
 #include "transport/problem.hpp"
 #include "transport/source/events.hpp"
 
-/// What makes a gun's primaries differ: a spectrum, a cone, and a turn about an axis.
+/// What makes a gun's primaries differ: their energy, a spot, a cone or a divergence, and a turn
+/// about an axis.
 namespace shower {
 
 /// A line of a spectrum, or a stretch over which its density is linear.
@@ -32,6 +34,67 @@ struct SpectrumView {
     if (width == 0) return energy;
     double const part = u / (low + math::sqrt(math::max(low * low + u * (1 - 2 * low), 0.0)));
     return math::max(energy + width * part, min_primary_energy);
+  }
+};
+
+/// Two independent normal deviates (Box and Muller, 1958).
+HOST_DEVICE std::array<double, 2> normal_pair(double u, double v) {
+  double const size = math::sqrt(-2 * math::log(u));
+  auto const [sine, cosine] = math::sincos_turns(v);
+  return {size * cosine, size * sine};
+}
+
+struct EnergyView {
+  using Law = EnergySpread::Law;
+
+  SpectrumView spectrum;
+  EnergySpread spread;
+
+  [[nodiscard]] HOST_DEVICE bool varies() const {
+    return spectrum.count > 0 || spread.law != Law::none;
+  }
+
+  [[nodiscard]] HOST_DEVICE double sample(Rng& rng) const {
+    auto const [law, first, second] = spread;
+    while (true) {
+      auto const [u, v, unused1, unused2] = uniform4<double>(rng);
+      if (law == Law::none) return spectrum.sample(u, v);
+      if (law == Law::uniform) return math::lerp(first, second, u);
+      if (law == Law::log_uniform) return math::min(first * math::pow(second / first, u), second);
+      double const energy = math::fma(second, normal_pair(u, v)[0], first);
+      if (energy >= min_primary_energy) return energy;
+    }
+  }
+};
+
+/// A beam's width and its divergence.
+struct SpotView {
+  using Shape = BeamSpot::Shape;
+
+  Shape shape = Shape::point;
+  Vec3d across{};
+  Vec3d up{};
+  std::array<double, 2> half{};
+  std::array<double, 2> turns{};  ///< The sigmas of the angles.
+
+  [[nodiscard]] HOST_DEVICE bool diverges() const { return turns[0] > 0 || turns[1] > 0; }
+
+  HOST_DEVICE void apply(Primary& primary, Rng& rng) const {
+    auto const [u, v, s, t] = uniform4<double>(rng);
+    std::array<double, 2> place{2 * u - 1, 2 * v - 1};
+    if (shape == Shape::normal) place = normal_pair(u, v);
+    if (shape == Shape::disc) {
+      auto const [sine, cosine] = math::sincos_turns(v);
+      place = {math::sqrt(u) * cosine, math::sqrt(u) * sine};
+    }
+    primary.position =
+        along(along(primary.position, half[0] * place[0], across), half[1] * place[1], up);
+    if (!diverges()) return;
+    std::array<double, 2> const angles = normal_pair(s, t);
+    Vec3d const tilt = along(turns[0] * angles[0] * across, turns[1] * angles[1], up);
+    double const size = norm(tilt);
+    auto const [sine, cosine] = math::sincos_turns(size);
+    if (size > 0) primary.direction = along(cosine * primary.direction, sine / size, tilt);
   }
 };
 
@@ -88,16 +151,15 @@ struct RotationView {
 };
 
 struct GunView {
-  SpectrumView spectrum;
+  EnergyView energy;
+  SpotView spot;
   ConeView cone;
   RotationView rotation;
 
   /// Changes a primary that has the gun's own energy, position and direction.
   HOST_DEVICE void vary(Primary& primary, Rng& rng) const {
-    if (spectrum.count > 0) {
-      auto const [pick, u, unused1, unused2] = uniform4<double>(rng);
-      primary.energy = spectrum.sample(pick, u);
-    }
+    if (energy.varies()) primary.energy = energy.sample(rng);
+    if (spot.shape != SpotView::Shape::point || spot.diverges()) spot.apply(primary, rng);
     if (cone.kind == ConeView::Kind::none && rotation.turns == 0) return;
     auto const [u, v, progress, unused] = uniform4<double>(rng);
     if (cone.kind != ConeView::Kind::none) {
@@ -115,19 +177,21 @@ class Gun {
   /// Unit, and +z for an isotropic gun.
   [[nodiscard]] Vec3d direction() const { return direction_; }
 
-  /// Where it stands: one place, or up to a thousand along its arc.
-  [[nodiscard]] std::vector<Vec3d> places() const;
+  /// Throws `InputError` if it or its spot, a normal one to 4 sigma, is not all within the world.
+  void check_places(std::function<bool(Vec3d)> const& is_outside, std::string const& world) const;
 
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place = InHostMemory>
   [[nodiscard]] GunView view(Place&& place = {}) const {
-    return {{place(bins_), static_cast<int>(bins_.size())}, cone_, rotation_};
+    return {{{place(bins_), static_cast<int>(bins_.size())}, spread_}, spot_, cone_, rotation_};
   }
 
  private:
   Vec3d position_;
   Vec3d direction_;
   std::vector<SpectrumBin> bins_;
+  EnergySpread spread_;
+  SpotView spot_;
   ConeView cone_;
   RotationView rotation_;
 };

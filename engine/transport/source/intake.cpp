@@ -13,7 +13,7 @@ void Intake::add(Beam const& beam, std::uint64_t first, std::uint64_t count) {
     std::size_t const group = (first + i) % group_count;
     Particle const particle = beam.particles[(first + i) % beam.particles.size()];
     size[group] = static_cast<double>(members[group] += times);
-    energy[group] = size[group] * (beam.spectrum ? 0 : beam.energy);
+    energy[group] = size[group] * (beam.varies_in_energy() ? 0 : beam.energy);
     if (particle == Particle::positron) positrons[group] += static_cast<double>(times);
     add_kind(group, static_cast<std::size_t>(particle), times);
   }

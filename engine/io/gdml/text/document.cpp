@@ -198,6 +198,7 @@ class DocumentBuilder {
   /// An `<!ATTLIST>` gives an attribute a default, which each such element then copies.
   void count_default(char const* tag, char const* name, char const*, char const* value, int) {
     declare(std::strlen(tag) + std::strlen(name) + (value ? std::strlen(value) : 0));
+    defaults_ = std::max(defaults_, ++defaults_by_tag_[tag]);
   }
 
   void refuse_undeclared(char const* name, int) {
@@ -272,7 +273,8 @@ class DocumentBuilder {
   std::string unread_dtd_;  ///< The end of a message.
   std::size_t bytes_read_ = 0;
   std::size_t entities_ = 0;
-  std::size_t defaults_ = 0;
+  std::unordered_map<std::string, std::size_t> defaults_by_tag_;
+  std::size_t defaults_ = 0;  ///< The most of any tag.
   std::size_t declared_bytes_ = 0;
   std::size_t depth_ = 0;
   std::uint32_t current_ = 0;

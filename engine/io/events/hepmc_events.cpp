@@ -1,13 +1,11 @@
-#include "io/events/final_state.hpp"
-
 #include <unordered_map>
 
+#include "io/events/event_source.hpp"
+#include "io/events/records.hpp"
 #include "transport/problem.hpp"
 
 namespace shower::hepmc {
 namespace {
-
-constexpr double max_vertex_coordinate = 1e12;
 
 /// Where particles start. A vertex with no position of its own has that of its first incoming
 /// particle's start, and at last the event's. A chain may be long, or a cycle.
@@ -15,9 +13,9 @@ class Starts {
  public:
   Starts(Record const& record, Records const& source) : record_(record), source_(source) {}
 
-  Vec3d of(RecordParticle const& particle) {
+  Place of(RecordParticle const& particle) {
     std::vector<int> chain;
-    Vec3d position = record_.origin;
+    Place position = record_.origin;
     for (int parent = particle.parent; parent != 0; parent = before(parent)) {
       if (auto const [entry, is_new] = known_.try_emplace(parent, position); !is_new) {
         position = entry->second;
@@ -52,11 +50,10 @@ class Starts {
 
   Record const& record_;
   Records const& source_;
-  std::unordered_map<int, Vec3d> known_;
+  std::unordered_map<int, Place> known_;
 };
 
-}  // namespace
-
+/// The particles of status 1, each at its own vertex. `source` reports what is wrong.
 Event final_state(Record const& record, Records const& source) {
   Event event{record.number, {}, {}, {}, record.weight};
   Starts starts(record, source);
@@ -71,9 +68,12 @@ Event final_state(Record const& record, Records const& source) {
     std::optional<Particle> const kind = particle_with_code(particle.code);
     double const kinetic = kind == Particle::photon ? total : total - electron_mass<>;
     Vec3d const momentum = particle.momentum;
-    Vec3d const position = record.length_unit * starts.of(particle);
+    Place const start = starts.of(particle);
+    Vec3d const position = record.length_unit * start.position;
+    double const time = start.light_path * (record.length_unit / light_speed);
     if (!kind)
-      event.others.push_back({particle.code, position, record.momentum_unit * momentum, total});
+      event.others.push_back(
+          {particle.code, position, record.momentum_unit * momentum, total, time});
     if (!kind || kinetic < min_primary_energy) {
       event.not_simulated[particle.code] += {1, total};
       continue;
@@ -84,12 +84,44 @@ Event final_state(Record const& record, Records const& source) {
     if (double const size = norm(momentum); !(size > 1e-100 && size < 1e100)) {
       fail("has energy, and a momentum that gives it no direction");
     }
-    if (max_component(abs(position)) > max_vertex_coordinate) {
-      fail(fmt::format("starts beyond the limit of {:g} cm", max_vertex_coordinate));
+    if (max_component(abs(position)) > max_start_coordinate) {
+      fail(fmt::format("starts beyond the limit of {:g} cm", max_start_coordinate));
     }
-    event.primaries.push_back({position, unit(momentum), kinetic, *kind, 0});
+    event.primaries.push_back({position, unit(momentum), kinetic, *kind, 0, 0, time});
   }
   return event;
 }
 
+class Events final : public EventSource {
+ public:
+  explicit Events(std::filesystem::path const& path) : records_(path) {}
+
+  std::optional<Event> next() override {
+    last_ = records_.next();
+    return last_ ? std::optional(final_state(*last_, records_)) : std::nullopt;
+  }
+
+  std::optional<double> skim() override {
+    last_ = records_.skim();
+    if (!last_) return std::nullopt;
+    if (!last_->states_weight && !unweighted_) unweighted_ = last_;
+    has_weights_ = has_weights_ || last_->weight != 1;
+    if (unweighted_ && has_weights_) records_.fail(*unweighted_, "it has no weight, and others do");
+    return last_->weight;
+  }
+
+  void fail(std::string_view cause) const override { records_.fail(last_.value(), cause); }
+
+ private:
+  Records records_;
+  std::optional<Record> last_;
+  std::optional<Record> unweighted_;
+  bool has_weights_ = false;
+};
+
+}  // namespace
 }  // namespace shower::hepmc
+
+std::unique_ptr<shower::EventSource> shower::open_hepmc(std::filesystem::path const& path) {
+  return std::make_unique<hepmc::Events>(path);
+}

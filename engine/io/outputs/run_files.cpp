@@ -1,9 +1,10 @@
-#include "io/result/run_files.hpp"
+#include "io/outputs/run_files.hpp"
 
 #include <algorithm>
 
 #include "core/error.hpp"
 #include "io/files/text_file.hpp"
+#include "io/outputs/writers.hpp"
 #include "io/result/dose_files.hpp"
 
 namespace shower {
@@ -12,15 +13,16 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Output {
-  char const* key;
+  std::string key;
   fs::path path;
 };
 
 std::vector<Output> outputs_of(WrittenFiles const& names) {
   std::vector<Output> outputs;
-  if (names.deposits) outputs.push_back({"deposits", *names.deposits});
-  if (!names.dose) return outputs;
-  for (fs::path const& path : dose_files(*names.dose)) outputs.push_back({"dose", path});
+  for (auto const& [key, name] : names) {
+    for (fs::path const& path : key == "dose" ? dose_files(name) : std::vector{name})
+      outputs.push_back({key, path});
+  }
   return outputs;
 }
 
@@ -45,13 +47,12 @@ bool is_taken(WrittenFiles const& names) {
 }
 
 /// `hits.csv.gz` becomes `hits-interrupted.csv.gz`, and then `hits-interrupted-2.csv.gz`.
-std::optional<fs::path> interrupted(std::optional<fs::path> const& path, int number) {
-  if (!path) return std::nullopt;
-  fs::path const plain = path->extension() == ".gz" ? path->stem() : path->filename();
-  std::string name = path->filename().string();
+fs::path interrupted(fs::path const& path, int number) {
+  fs::path const plain = path.extension() == ".gz" ? path.stem() : path.filename();
+  std::string name = path.filename().string();
   name.insert(plain.stem().string().size(),
               number == 1 ? "-interrupted" : fmt::format("-interrupted-{}", number));
-  return destination_of(*path).parent_path() / name;
+  return destination_of(path).parent_path() / name;
 }
 
 }  // namespace
@@ -59,12 +60,29 @@ std::optional<fs::path> interrupted(std::optional<fs::path> const& path, int num
 RunFiles::RunFiles(Input const& input, model::Detector const& detector)
     : input_(input), detector_(detector) {
   Problem const& problem = input.problem;
-  if (problem.deposits) requested_.deposits = problem.deposits->file;
-  if (problem.dose) requested_.dose = problem.dose->file;
+  std::vector<std::pair<std::string, MakeWriter*>> makers;
+  auto const plan = [&](char const* key, auto const& request, MakeWriter* make) {
+    if (!request) return;
+    requested_[key] = request->file;
+    makers.emplace_back(key, make);
+  };
+  plan("deposits", problem.deposits,
+       problem.deposits && is_hdf5_name(problem.deposits->file) ? make_hits_hdf5 : make_hits_csv);
+  plan("shower_grid", problem.shower_grid, make_showers_hdf5);
+  plan("crossings", problem.crossings, make_crossings_hdf5);
+  if (problem.dose && problem.dose->file) requested_["dose"] = *problem.dose->file;
   check(requested_);
-  if (requested_.deposits) {
-    deposits_.emplace(files_.emplace_back(*requested_.deposits, "deposits"), detector);
+  for (auto const& [key, make] : makers) {
+    writers_.emplace_back(key, make(files_.emplace_back(requested_[key], key), problem, detector));
   }
+}
+
+void RunFiles::write(EventBlock const& block) {
+  for (auto const& [key, writer] : writers_) writer->write(block);
+}
+
+void RunFiles::close() {
+  for (auto const& [key, writer] : writers_) writer->close();
 }
 
 void RunFiles::check(WrittenFiles const& names) const {
@@ -93,7 +111,7 @@ WrittenFiles RunFiles::names_for(RunReport const& report) const {
   if (report.scores.primaries == 0) return {};
   WrittenFiles names = requested_;
   for (int number = 1; is_taken(names); ++number) {
-    names = {interrupted(requested_.deposits, number), interrupted(requested_.dose, number)};
+    for (auto const& [key, path] : requested_) names[key] = interrupted(path, number);
   }
   return names;
 }
@@ -101,24 +119,24 @@ WrittenFiles RunFiles::names_for(RunReport const& report) const {
 void RunFiles::finish(RunReport const& report,
                       std::function<void(WrittenFiles const&)> const& announce) {
   WrittenFiles const names = names_for(report);
-  if (!names.deposits && !names.dose) return announce(names);
-  if (deposits_) deposits_->flush();
-  if (names.dose) {
+  if (names.empty()) return announce(names);
+  if (names.contains("dose")) {
     DoseRequest request = input_.problem.dose.value();
-    request.file = names.dose;
+    request.file = names.at("dose");
     write_dose_files(request, detector_, report.scores, files_);
   }
   for (OutputFile& file : files_) file.close();
   Replacement replacement;
-  for (OutputFile const& file : files_) {
-    replacement.add(file, deposits_ && &file == &files_.front() ? *names.deposits : file.path());
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    replacement.add(files_[i],
+                    i < writers_.size() ? names.at(writers_[i].first) : files_[i].path());
   }
   announce(names);
   replacement.keep();
 }
 
 void RunFiles::discard() const {
-  if (deposits_) files_.front().discard();
+  for (std::size_t i = 0; i < writers_.size(); ++i) files_[i].discard();
 }
 
 }  // namespace shower
