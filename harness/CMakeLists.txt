@@ -26,8 +26,8 @@ harness_add_layer(results
     settings.cpp stored_digests.cpp summary.cpp tuning.cpp
   LIBRARIES harness_catalog Threads::Threads)
 harness_add_layer(engines
-  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp plain_command.cpp
-    shower_sim.cpp
+  SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp outputs.cpp
+    plain_command.cpp shower_sim.cpp
   LIBRARIES harness_results)
 harness_add_layer(runner
   SOURCES callgrind.cpp instructions.cpp measure.cpp meter.cpp progress.cpp sensors.cpp
@@ -53,18 +53,21 @@ harness_add_layer(gate
 harness_add_layer(validation
   SOURCES agreement.cpp findings.cpp reference.cpp scores.cpp simulate.cpp trial.cpp
   LIBRARIES harness_engines)
+harness_add_layer(tryout
+  SOURCES answer.cpp beam.cpp inspection.cpp mode_runner.cpp user_input.cpp wording.cpp
+  LIBRARIES harness_validation)
 harness_add_layer(studies
   SOURCES accuracy.cpp scale.cpp search.cpp trial_book.cpp
   LIBRARIES harness_runner harness_verdicts)
 harness_add_layer(tasks
   SOURCES confirm.cpp gate.cpp locations.cpp nightly.cpp plots.cpp profile.cpp
-    run.cpp scale.cpp shelf.cpp tune.cpp workbench.cpp
-  LIBRARIES harness_gate harness_launch harness_profile harness_studies harness_validation)
+    run.cpp scale.cpp shelf.cpp try_out.cpp tune.cpp workbench.cpp
+  LIBRARIES harness_gate harness_launch harness_profile harness_studies harness_tryout)
 
 add_executable(showerbench
   cli/accept.cpp cli/bisect.cpp cli/check.cpp cli/digests.cpp cli/gate.cpp cli/history.cpp
   cli/import.cpp cli/list.cpp cli/main.cpp cli/nightly.cpp cli/profile.cpp cli/run.cpp cli/scale.cpp
-  cli/show.cpp cli/system_detect.cpp cli/tune.cpp cli/validate.cpp)
+  cli/show.cpp cli/system_detect.cpp cli/try.cpp cli/tune.cpp cli/validate.cpp)
 target_link_libraries(showerbench PRIVATE harness_import harness_tasks CLI11::CLI11)
 file(RELATIVE_PATH data_from_programs
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/showerbench)

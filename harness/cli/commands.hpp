@@ -27,6 +27,7 @@ int scale_command(ScaleOptions const& options);
 int profile_command(ProfileOptions const& options);
 int import_command(ImportOptions const& options);
 int validate_command(ValidateOptions const& options);
+int try_command(TryOptions const& options);
 int digests_command(DigestsOptions const& options);
 
 // What several commands share.

@@ -259,6 +259,17 @@ class Usage {
                    "--plots", "--json");
   }
 
+  void add_options(TryOptions& options) {
+    add_option("input", options.input, "An input of the engine, or a GDML file alone")->required();
+    add_seconds(options.seconds, "The time for the whole command");
+    add_threads(options.threads);
+    add_option("--plots", options.plots,
+               "The folder for the pictures and a chosen beam (default: plots/try-NAME)");
+    command_.add_flag("--no-plots", options.no_plots, "Draw nothing");
+    add_option("--engine", options.engine, "The engine (default: beside this program)");
+    add_json(options.json);
+  }
+
   void add_options(DigestsOptions& options) {
     add_files(options.catalog);
     add_problem_filters(options.catalog.selection);
@@ -366,7 +377,8 @@ class Usage {
     add_places(options.catalog);
     add_option("--launcher", options.launcher, "In place of the system's")
         ->check(one_of(launcher_names));
-    add_option("--work", options.work, "A folder for jobs' logs, old executables and clones");
+    add_option("--work", options.work,
+               "A folder for problems' output files, jobs' logs, old executables and clones");
     add_timeout(options.timeout, "Seconds that one case may take in all");
     add_json(options.json);
   }
@@ -431,6 +443,8 @@ int dispatch(int count, char** arguments) {
     return *app.add_subcommand(name, help)->require_subcommand(1);
   };
   Menu menu{{arguments + 1, arguments + count}};
+  menu.add(app, "try", try_command,
+           "Run your own input in each mode and in Geant4: is it right, and how much faster?");
   menu.add(app, "list", list_command, "List the problems, and their cases");
   menu.add(group("system", "Describe machines"), "detect", detect_command,
            "Write this machine's system file");

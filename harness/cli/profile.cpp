@@ -29,7 +29,8 @@ std::string as_shell_line(Command const& command) {
   for (auto const& [name, value] : command.environment)
     line += fmt::format(" {}={}", name, quoted(value));
   for (std::string const& word : command.arguments) line += fmt::format(" {}", quoted(word));
-  return line + ")";
+  if (command.scratch.empty()) return line + ")";
+  return fmt::format("mkdir -p {0}\n{1})\nrm -rf {0}", quoted(command.scratch), line);
 }
 
 void print_commands(ProfilePlan const& plan, Profilers const& profilers, bool json) {
@@ -63,7 +64,7 @@ void print_commands(ProfilePlan const& plan, Profilers const& profilers, bool js
 
 int profile_command(ProfileOptions const& options) try {
   Seconds const timeout(options.timeout);
-  Workbench bench(options.catalog, timeout);
+  Workbench bench(options);
   Case const key = case_to_profile(options, bench);
   if (Launch const launch = bench.launch(options); launch.is_needed() && !options.dry_run)
     return launch.run(options.work);

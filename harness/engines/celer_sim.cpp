@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "engines/outputs.hpp"
 #include "support/error.hpp"
 #include "support/privacy.hpp"
 
@@ -70,6 +71,8 @@ class CelerSim : public Engine {
     if (job.key.mode == "mixed" || needs_geant4(job.key.mode))
       return fmt::format("celer-sim has no {} mode", job.key.mode);
     if (job.problem.event_file) return "the celer-sim adapter runs no event files";
+    if (Words const outputs = outputs_of(job.problem.input.value()); !outputs.empty())
+      return "the celer-sim adapter writes no " + outputs.front();
     if (job.geometry.file && job.geometry.file->extension() == ".gz") {
       return "celer-sim needs the geometry unzipped";
     }

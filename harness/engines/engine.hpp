@@ -19,6 +19,7 @@ struct Job {
   Problem const& problem;
   GeometryLookup geometry;
   Division division;
+  Path output_folder{};  ///< Gets a scratch folder for each process. Empty: the temporary one.
 
   // Only `shower-sim` takes these.
   Settings settings{};

@@ -69,14 +69,17 @@ FailedProcess evidence(Command const& command, ProcessResult const& process,
 Success execute(Job const& job, Work const& work, Seconds timeout,
                 std::function<void()> const& meanwhile) {
   Engine const& engine = *job.engine;
-  Command common = engine.completed(engine.command(job, work), engine.program_for(job));
-  common.timeout = timeout;
-  common.arguments.insert(common.arguments.begin(), job.launcher.begin(), job.launcher.end());
+  auto folders = private_folders(job);
   std::vector<Command> commands;
-  for (Slot const& slot : job.division.slots) commands.push_back(in_slot(common, slot));
+  for (Slot const& slot : job.division.slots) {
+    Command command = engine.completed(engine.command(job, work), engine.program_for(job));
+    command.timeout = timeout;
+    command.arguments.insert(command.arguments.begin(), job.launcher.begin(), job.launcher.end());
+    folders.push_back(command.scratch);
+    commands.push_back(in_slot(command, slot));
+  }
   auto processes = run_processes(commands, meanwhile);
 
-  auto const folders = private_folders(job);
   auto const fail = [&](ProcessResult const& process, Failure failure) {
     failure.message = without_private_words(failure.message, folders);
     if (failure.status == Status::unsupported) return failure;
@@ -84,7 +87,7 @@ Success execute(Job const& job, Work const& work, Seconds timeout,
       failure.message =
           fmt::format("instance {}: {}", &process - processes.data(), failure.message);
     }
-    failure.process = evidence(common, process, folders);
+    failure.process = evidence(commands[&process - processes.data()], process, folders);
     return failure;
   };
   for (ProcessResult const& process : processes) {

@@ -3,11 +3,25 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "engines/outputs.hpp"
 #include "support/error.hpp"
 #include "support/privacy.hpp"
 
 namespace bench {
 namespace {
+
+/// How a build from before these outputs and sources refuses them. A misspelt key is none of these.
+constexpr std::array refusals_of_older_builds = {"deposits are written as CSV;",
+                                                 R"(unknown key "shower_grid")",
+                                                 R"(unknown key "crossings")",
+                                                 R"(deposits: unknown key "time")",
+                                                 R"(deposits: unknown key "birks")",
+                                                 R"(energy: unknown key "uniform")",
+                                                 R"(energy: unknown key "log_uniform")",
+                                                 R"(energy: unknown key "normal")",
+                                                 R"(primaries: unknown key "spot")",
+                                                 R"(primaries: unknown key "divergence")",
+                                                 R"(primaries: unknown key "first_event")"};
 
 std::int64_t divide_up(std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; }
 
@@ -131,7 +145,11 @@ class ShowerSim : public Engine {
     if (job.range_cut) input["physics"]["range_cut"] = *job.range_cut;
     Words arguments = {"run", "-"};
     if (job.ranks > 0) arguments.emplace_back("--mpi");
-    return {arguments, job.problem.folder, json_text(input)};
+    Path const scratch = redirect_outputs(input, job.output_folder);
+    return {.arguments = arguments,
+            .folder = job.problem.folder,
+            .input = json_text(input),
+            .scratch = scratch};
   }
 
   Reading read(Job const& job, Work const& work, ProcessResult const& process) const override {
@@ -156,8 +174,15 @@ class ShowerSim : public Engine {
   }
 
   bool has_declined(Job const& job, ProcessResult const& process) const override {
-    return job.key.is_variation() && process.ending == Ending::exited && process.code == 2 &&
-           process.log.find("this version does not support") != std::string::npos;
+    if (process.ending != Ending::exited || process.code != 2) return false;
+    auto const says = [&](char const* words) {
+      return process.log.find(words) != std::string::npos;
+    };
+    bool const is_special =
+        job.key.is_variation() ||
+        (is_offload(job.key.mode) && !outputs_of(job.problem.input.value()).empty());
+    return (is_special && says("this version does not support")) ||
+           std::ranges::any_of(refusals_of_older_builds, says);
   }
 
  private:

@@ -62,7 +62,8 @@ ProfilerRun run_profiler(ProfilePlan const& plan, Profiler const& profiler, Comm
   if (!profiler.absence.empty())
     return {profiler.name, profiler.is_missing ? "missing" : "skipped", profiler.absence};
   auto folders = private_folders(plan.job);
-  folders.insert(folders.end(), {plan.folder, Path(profiler.program).parent_path()});
+  folders.insert(folders.end(),
+                 {plan.folder, command.scratch, Path(profiler.program).parent_path()});
   ProfilerRun run{profiler.name, "ok"};
   for (std::string const& word : command.arguments)
     run.command.push_back(without_private_words(word, folders));

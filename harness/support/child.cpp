@@ -80,7 +80,10 @@ Child::Child(Command const& command, Descriptors const& streams)
   ::sigfillset(&all);
   ::sigprocmask(SIG_SETMASK, &all, &usual);
   guard_ = ::fork();
-  if (guard_ == 0) guard(parent, command.undo);
+  if (guard_ == 0) {
+    guard(parent,
+          command.scratch.empty() ? command.undo : Words{"rm", "-rf", "--", command.scratch});
+  }
   // Both sides set the group, so that it holds whichever runs first.
   if (guard_ > 0) ::setpgid(guard_, guard_);
   program_ = guard_ > 0 ? ::fork() : -1;

@@ -25,6 +25,8 @@ class Child {
   /// `how` and `usage` are filled in if it has.
   bool has_ended(siginfo_t& how, rusage* usage = nullptr) const;
 
+  void ask_to_stop() const { ::kill(program_, SIGTERM); }
+
  private:
   bool is_left_alone_;
   pid_t guard_;

@@ -16,6 +16,7 @@
 #include <system_error>
 
 #include "support/child.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace bench {
 namespace {
@@ -63,6 +64,8 @@ class Watched {
  public:
   Watched(Command const& command, ProcessResult& result)
       : timeout_(command.timeout),
+        stop_after_(command.stop_after),
+        stop_cue_(command.stop_cue),
         result_(result),
         side_(command.has_side_output ? make_memory_file("") : Descriptor()) {
     Descriptor const input = make_memory_file(command.input);
@@ -74,6 +77,8 @@ class Watched {
     }
     if (command.streams == Streams::merged || command.streams == Streams::messages)
       streams[1] = streams[2];
+    if (Path const& folder = command.scratch; !folder.empty())
+      scratch_.emplace(folder.parent_path(), folder.filename());
     child_.emplace(command, streams);
     output_.writer.close();
     log_.writer.close();
@@ -112,6 +117,8 @@ class Watched {
     } else if (result_.wall > timeout_) {
       result_.ending = Ending::timed_out;
     } else {
+      bool const is_due = result_.wall > stop_after_ && log.find(stop_cue_) != log.npos;
+      if (is_due && !std::exchange(result_.was_told_to_stop, true)) child_->ask_to_stop();
       return;
     }
     child_.reset();
@@ -120,10 +127,13 @@ class Watched {
  private:
   Clock::time_point start_ = Clock::now();
   Seconds timeout_;
+  Seconds stop_after_;
+  std::string stop_cue_;
   ProcessResult& result_;
   Descriptor side_;
   Pipe output_ = make_pipe();
   Pipe log_ = make_pipe();
+  std::optional<ScratchFolder> scratch_;  ///< It outlasts the child.
   std::optional<Child> child_;
   int waits_closed_ = 0;
 };
@@ -134,7 +144,8 @@ bool has_failed(ProcessResult const& result) {
 
 /// By its own signal, or by that of a program that a shell ran for it.
 bool was_terminated(ProcessResult const& result) {
-  return result.code == (result.ending == Ending::signalled ? SIGTERM : 128 + SIGTERM);
+  return !result.was_told_to_stop &&
+         result.code == (result.ending == Ending::signalled ? SIGTERM : 128 + SIGTERM);
 }
 
 }  // namespace

@@ -42,6 +42,11 @@ struct Command {
   /// If it exits, what it has started may go on, as a mail program's delivery does.
   bool is_left_alone = false;
   bool has_side_output = false;  ///< What it writes to `side_output_file` is kept.
+  /// A folder, made for the program, that goes when it has ended, even if this process is killed.
+  /// Such a command has no `undo`.
+  Path scratch{};
+  Seconds stop_after = no_timeout;  ///< It then gets SIGTERM, and until `timeout` to end.
+  std::string stop_cue{};           ///< The signal also waits until its log holds this.
 };
 
 enum class Ending { exited, signalled, timed_out, too_much_output, abandoned };
@@ -56,6 +61,7 @@ struct ProcessResult {
   /// The largest resident size of the program or of a child of its. Linux counts in it what this
   /// process had when it started the program.
   std::int64_t peak_bytes = 0;
+  bool was_told_to_stop = false;
 
   bool succeeded() const { return ending == Ending::exited && code == 0; }
 

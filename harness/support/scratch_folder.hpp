@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
@@ -16,6 +18,12 @@ class ScratchFolder {
     std::string name = std::filesystem::absolute(parent) / "showerbench-XXXXXX";
     if (!::mkdtemp(name.data())) throw std::system_error(errno, std::generic_category(), name);
     path_ = name;
+  }
+  /// Under a name that nothing there has.
+  ScratchFolder(Path const& parent, Path const& name) : path_(parent / name) {
+    make_writable_folder(parent);
+    if (::mkdir(path_.c_str(), S_IRWXU) != 0)
+      throw std::system_error(errno, std::generic_category(), path_);
   }
   ScratchFolder(ScratchFolder const&) = delete;
   ~ScratchFolder() {

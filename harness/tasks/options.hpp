@@ -210,6 +210,16 @@ struct ValidateOptions {
   bool json = false;
 };
 
+struct TryOptions {
+  std::string input;
+  double seconds = 60;
+  std::optional<int> threads;
+  std::string plots;
+  bool no_plots = false;
+  std::string engine;
+  bool json = false;
+};
+
 struct DigestsOptions {
   CatalogOptions catalog;
   Words modes;

@@ -136,7 +136,7 @@ Job Workbench::job(Case const& key) {
     geometry.input_sha256 = with_entry(geometry.input_sha256);
     if (auto& bare = geometry.bare_input_sha256) bare = with_entry(*bare);
   }
-  return {key, &engine, *problem, geometry, division_};
+  return {key, &engine, *problem, geometry, division_, output_folder_};
 }
 
 std::vector<Job> Workbench::prepared_jobs(std::vector<Case> const& cases) {

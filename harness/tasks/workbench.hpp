@@ -16,7 +16,10 @@ class Workbench {
   /// Puts the system's environment into this process's. It starts no engine.
   explicit Workbench(CatalogOptions const& options, Seconds timeout = Seconds(30));
   explicit Workbench(MeasureOptions const& options)
-      : Workbench(options.catalog, Seconds(options.timeout)) {}
+      : Workbench(options.catalog, Seconds(options.timeout)) {
+    // The temporary folder may be in memory, and other nodes do not see it.
+    output_folder_ = Path(options.work) / "outputs";
+  }
 
   System const& system() const { return system_; }
   Path system_folder(Path const& results) const { return results / system_.name; }
@@ -72,6 +75,7 @@ class Workbench {
   System system_;
   Path file_;  ///< The system's, if it has one.
   Division division_;
+  Path output_folder_;
   std::vector<std::unique_ptr<Engine>> engines_;
   std::map<std::string, GeometryLookup> geometries_;  ///< By problem.
 };

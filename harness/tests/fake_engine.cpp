@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <climits>
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
@@ -46,6 +47,7 @@ void apply_fault(std::string const& fault, Path const& folder, json& result) {
   if (fault == "no-memory") fail(1, "cudaMalloc: out of memory");
   if (fault == "refuse") fail(2, result["input"]["geometry"].get<std::string>() + ":3: no world");
   if (fault == "decline") fail(2, "the solid 'ring': this version does not support a torus");
+  if (fault == "older") fail(2, "deposits.file: deposits are written as CSV; name the file .csv");
   if (fault == "rubbish") std::cout << "Hello\n";
   if (fault == "no-time") result["time"]["transport"] = 0;
   if (fault == "less-work") result["primaries"] = 1;
@@ -82,7 +84,9 @@ json simulate(json input, json const& script) {
   json const& beam = input["primaries"];
   // Any file has 4 events with 10 primaries in all.
   long const passes = beam.value("passes", 0L);
-  long const events = passes > 0 ? 4 * passes : beam["events"].get<long>();
+  long const events =
+      passes > 0 ? 4 * passes
+                 : std::min(beam["events"].get<long>(), script.value("most_events", LONG_MAX));
   long const primaries = passes > 0 ? 10 * passes : beam["per_event"].get<long>() * events;
   double const seconds =
       script.value("slowdown", 1.0) * primaries / script["rates"][mode].get<double>();
@@ -152,6 +156,11 @@ int main(int count, char** arguments) {
     std::cout << script["info"];
     return 0;
   }
+  if (arguments[1] == std::string("check")) {
+    if (!script.contains("check")) fail(2, "shower-sim: world.gdml:3: no world");
+    std::cout << script["check"];
+    return script["check"]["overlaps"].empty() ? 0 : 1;
+  }
   json const input = json::parse(std::cin);
   std::ofstream(folder / "inputs.jsonl", std::ios::app) << input << '\n';
   std::ofstream(folder / "places.jsonl", std::ios::app) << place().dump() + '\n';
@@ -162,6 +171,10 @@ int main(int count, char** arguments) {
     if (!script.contains(choice)) continue;
     script.merge_patch(json(script[choice]));
     variant += "," + choice;
+  }
+  if (json const deposits = input.value("deposits", json()); !deposits.is_null()) {
+    Path const file = (deposits.is_string() ? deposits : deposits["file"]).get<std::string>();
+    if (!(std::ofstream(file) << "hits\n")) fail(1, "cannot write " + file.string());
   }
   ::usleep(script.value("microseconds", 0));
   json result = simulate(input, script);

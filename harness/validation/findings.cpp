@@ -22,18 +22,6 @@ bool is_imprecise(Finding const& finding) {
   return std::ranges::any_of(finding.comparisons, &Comparison::is_imprecise);
 }
 
-Json comparison_as_json(Comparison const& each) {
-  auto const figure = [](Score const& score) {
-    return Json{{"mean", score.mean}, {"sem", score.sem}};
-  };
-  auto const or_null = [](std::string const& text) { return text.empty() ? Json() : Json(text); };
-  return {{"quantity", quantity_of(each)},    {"name", or_null(each.name)},
-          {"profile", or_null(each.profile)}, {"engine", figure(each.engine)},
-          {"geant4", figure(each.geant4)},    {"error", each.error},
-          {"tolerance", each.tolerance},      {"allowance", each.allowance},
-          {"agrees", each.agrees()}};
-}
-
 Json finding_as_json(Finding const& finding) {
   auto const comparisons = list_of(finding.comparisons, comparison_as_json);
   return {
@@ -47,14 +35,6 @@ Json finding_as_json(Finding const& finding) {
       {"geant4", finding.geant4},
       {"stored", finding.is_from_store},
       {"comparisons", comparisons}};
-}
-
-/// In percent of Geant4's figure.
-std::string difference_text(Comparison const& each) {
-  if (each.geant4.mean == 0) return each.engine.mean == 0 ? "0" : "none in Geant4";
-  double const percent = 100 / each.geant4.mean;
-  return fmt::format("{0:+.{2}f} ± {1:.{2}f}", percent * each.difference(), percent * each.error,
-                     percent * each.error < 0.995 ? 2 : 1);
 }
 
 /// Of those of a quantity and, if one is given, a name: the nearest to disagreeing.
@@ -93,14 +73,6 @@ Table findings_table(Validation const& validation) {
                              {"share", "deposit", "resolution", "volumes", "profiles", "escaped"}));
   for (Finding const& finding : validation.findings) add_finding(table, finding);
   return table;
-}
-
-std::string disagreement_text(Comparison const& each) {
-  return fmt::format(
-      "{}{}{}: {:.5g} against Geant4's {:.5g}; they may differ by {:.3g}, and {:.3g} for "
-      "statistics",
-      quantity_of(each), each.name.empty() ? "" : " ", each.name, each.engine.mean,
-      each.geant4.mean, each.tolerance, each.allowance);
 }
 
 Words remarks_on(Finding const& finding) {
@@ -152,6 +124,33 @@ Words closing_lines(Validation const& validation) {
 }
 
 }  // namespace
+
+Json comparison_as_json(Comparison const& each) {
+  auto const figure = [](Score const& score) {
+    return Json{{"mean", score.mean}, {"sem", score.sem}};
+  };
+  auto const or_null = [](std::string const& text) { return text.empty() ? Json() : Json(text); };
+  return {{"quantity", quantity_of(each)},    {"name", or_null(each.name)},
+          {"profile", or_null(each.profile)}, {"engine", figure(each.engine)},
+          {"geant4", figure(each.geant4)},    {"error", each.error},
+          {"tolerance", each.tolerance},      {"allowance", each.allowance},
+          {"agrees", each.agrees()}};
+}
+
+std::string difference_text(Comparison const& each) {
+  if (each.geant4.mean == 0) return each.engine.mean == 0 ? "0" : "none in Geant4";
+  double const percent = 100 / each.geant4.mean;
+  return fmt::format("{0:+.{2}f} ± {1:.{2}f}", percent * each.difference(), percent * each.error,
+                     percent * each.error < 0.995 ? 2 : 1);
+}
+
+std::string disagreement_text(Comparison const& each) {
+  return fmt::format(
+      "{}{}{}: {:.5g} against Geant4's {:.5g}; they may differ by {:.3g}, and {:.3g} for "
+      "statistics",
+      quantity_of(each), each.name.empty() ? "" : " ", each.name, each.engine.mean,
+      each.geant4.mean, each.tolerance, each.allowance);
+}
 
 std::string Finding::verdict() const {
   std::string const word = agreement_names[static_cast<std::size_t>(status)];

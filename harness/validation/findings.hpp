@@ -41,6 +41,12 @@ struct Validation {
   bool passes() const;
 };
 
+Json comparison_as_json(Comparison const& each);
+
+/// With its error, in percent of Geant4's figure.
+std::string difference_text(Comparison const& each);
+std::string disagreement_text(Comparison const& each);
+
 Json validation_as_json(Validation const& validation);
 std::string validation_as_text(Validation const& validation);
 std::string validation_as_markdown(Validation const& validation);

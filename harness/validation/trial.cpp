@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "catalog/case.hpp"
+#include "engines/outputs.hpp"
 #include "support/error.hpp"
 
 namespace bench {
@@ -16,7 +17,7 @@ Trial load_trial(Path const& file) {
   Problem const problem = read_problem_basics(file, root);
   JsonNode const gun = problem.input["primaries"];
   for (char const* key : {"events", "per_event"}) refuse_harness_key(gun, key);
-  refuse_harness_key(problem.input, "deposits");
+  for (char const* key : output_keys) refuse_harness_key(problem.input, key);
   if (auto const physics = problem.input.find("physics")) {
     refuse_harness_key(*physics, "cross_section_scale");
   }
