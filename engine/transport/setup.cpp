@@ -35,6 +35,18 @@ std::vector<MediumRequest> requests(model::Detector const& detector, Geometry co
   return media;
 }
 
+Contents contents_of(model::Detector const& detector, Geometry const& geometry, Vec3d axis) {
+  Contents contents{never, -never};
+  for (model::Placement const& daughter : detector.volumes.back().daughters) {
+    Bounds const box =
+        geometry.bounds(detector.volumes[daughter.volume].solid).transformed(daughter.transform);
+    double const middle = dot(box.centre(), axis);
+    double const half = dot(0.5 * box.size(), abs(axis));
+    contents = {math::min(contents.low, middle - half), math::max(contents.high, middle + half)};
+  }
+  return contents;
+}
+
 }  // namespace
 
 std::vector<Within> field_extent(model::Detector const& detector, Problem const& problem) {
@@ -81,6 +93,12 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
   if (demands.precision == Precision::single_precision) {
     single_physics_ = rounded(physics_.arrays());
   }
+  Field const field = make_field(problem.field_scale * problem.field);
+  bool const is_empty =
+      physics_.view().media[geometry_.view().volumes[volume_count_ - 1].medium].vacuum &&
+      !(detector.phantom && detector.phantom->volume == volume_count_ - 1);
+  if (is_empty && field.strength != 0 && !features_.local_field)
+    contents_ = contents_of(detector, geometry_, field.axis);
   add_scorer(ScorerTable::index_of<VolumeSums>);
   if (readout_) add_scorer(ScorerTable::index_of<HitDeposits>);
   if (readout_ && problem.deposits) {

@@ -84,7 +84,8 @@ class Setup {
             features_,
             birks_.empty() ? nullptr : place(birks_),
             grid_ ? grid_->view(place) : CylinderView{},
-            screens_.empty() ? nullptr : place(screens_)};
+            screens_.empty() ? nullptr : place(screens_),
+            contents_};
   }
 
   template<class Place>
@@ -113,6 +114,7 @@ class Setup {
   std::vector<double> birks_;
   std::optional<Cylinder> grid_;
   std::vector<Screen> screens_;
+  Contents contents_;
 };
 
 }  // namespace shower

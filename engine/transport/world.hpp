@@ -44,6 +44,13 @@ struct LocalField {
   Within const* within;  ///< By volume: where there is a field. Null for everywhere.
 };
 
+/// In an empty world with a field that is the same everywhere: how far along the field its contents
+/// reach. In any other, there is no end to them.
+struct Contents {
+  double low = -never;
+  double high = never;
+};
+
 /// Everything that transport reads and never changes.
 template<class Real>
 struct BasicWorld {
@@ -65,6 +72,7 @@ struct BasicWorld {
   double const* birks = nullptr;  ///< By tally: Birks' constant.
   CylinderView grid{};
   Screen const* screens = nullptr;  ///< By volume.
+  Contents contents{};
 
   [[nodiscard]] HOST_DEVICE bool keeps(Columns column) const {
     return (features.columns & column) != 0;

@@ -41,6 +41,9 @@ class Dealer {
   /// Whether this warp has had all its tracks.
   [[nodiscard]] __device__ bool exhausted() const { return next_ >= count_; }
 
+  /// It ends with the tracks that it has claimed.
+  __device__ void claim_no_more() { count_ = math::min(count_, (next_ | (warp_size - 1)) + 1); }
+
   /// A place in the queue for each lane of `idle`, or `no_index` when they have run out.
   __device__ std::uint32_t deal(LaneMask idle) {
     if (exhausted()) return no_index;
@@ -73,8 +76,6 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
   constexpr int repeats = Kind == Action::photon_flight ? 2 : 1;
   // When the card is not full, idle lanes cost nothing, and going on saves rounds.
   int patience = count < gridDim.x * block_size ? 2 : 0;
-  // One that spirals through a vacuum may need thousands of steps, after all else has ended.
-  if (Kind == Action::charged_boundary && count <= 4) patience = 64;
   Dealer dealer(queues.state, count);
   typename Sink::Track track{};
   Action next = Action::none;
@@ -89,7 +90,6 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
       sink.emit(track, next);
       track = arriving;
       next = place != no_index ? Kind : Action::none;
-      if (next == Kind) sink.begin_track();
     }
     if (ballot(next == Kind) == 0) return;
 #pragma unroll 1
@@ -97,7 +97,9 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
       sync_warp();
       if (next == Kind) next = perform<Kind>(world, track, sink);
     }
-    idle = ballot(next != Kind || sink.must_release());
+    sink.pass_on_hits();
+    if (sink.is_short_of_slots()) dealer.claim_no_more();
+    idle = ballot(next != Kind || sink.is_short_of_slots());
     if (dealer.exhausted() && count_lanes(idle) > warp_size / 4 && --patience < 0) idle = all_lanes;
   }
 }
@@ -136,7 +138,7 @@ __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
         bin = tiles.bin_of(world.geometry, track.placement);
       }
     }
-    auto const goes_on = [&] { return next == Kind && !sink.must_release(); };
+    auto const goes_on = [&] { return next == Kind && !sink.took_room(); };
     auto const start = cycle_count();
     std::uint32_t cycles = 0;
     do {
@@ -163,7 +165,6 @@ __device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world, std
     Action next = Action::none;
     if (place < count) {
       track = sink.read(Kind, place);
-      sink.begin_track();
       next = perform<Kind>(world, track, sink);
     }
     sync_warp();
@@ -171,6 +172,7 @@ __device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world, std
     sync_warp();
     sink.emit(track, next);
     sync_warp();
+    sink.pass_on_hits();
   }
 }
 
@@ -194,13 +196,16 @@ template<Action Kind, int Set, class Real>
 __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
                                          Workspace<Real> const& space) {
   Queues<Real> const& queues = space.queues;
-  DeviceSink<Real, Set> sink(space);
   constexpr bool sorted = shape_of(Kind, solids_of<Set>).sorted;
+  DeviceSink<Real, Set, !sorted && Kind != Action::photon_flight> sink(space);
   std::uint32_t const count =
       sorted ? space.tiles.counts->tracks : space.safe_count(Kind, gridDim.x * block_size);
+  constexpr bool is_dealt = !sorted && yield(Kind, Kind) > 0;
+  static_assert(!is_dealt || !has_crossings<DeviceSink<Real, Set>>,
+                "only tiles bound the crossings");
   if constexpr (sorted) {
     work_off_tiles<Kind>(world, queues, space.tiles, sink);
-  } else if constexpr (yield(Kind, Kind) > 0) {
+  } else if constexpr (is_dealt) {
     work_off_repeating<Kind>(world, queues, count, sink);
   } else {
     // A flight may lead back to this queue, so only those fly for which that has room: to hold back
@@ -211,7 +216,7 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
     work_off_once<Kind>(world, count, fliers, sink);
   }
   sink.flush();
-  queues.settle(Kind, count);
+  queues.settle(Kind, count, is_dealt);
 }
 
 /// Performs one action on the tracks that wait for it. It is given by its index, since nvcc cannot

@@ -150,13 +150,15 @@ struct Queues {
   }
 
   /// Every thread of a kernel calls this last. The block that ends last takes the `taken` tracks
-  /// off the queue of `action`, and publishes the sizes for the next kernel.
-  __device__ void settle(Action action, std::uint32_t taken) const {
+  /// off the queue of `action`, and publishes the sizes for the next kernel. Of tracks that were
+  /// `dealt`, it takes no more than the warps have claimed.
+  __device__ void settle(Action action, std::uint32_t taken, bool dealt = false) const {
     __syncthreads();
     if (threadIdx.x != 0) return;
     __threadfence();
     if (atomicInc(&state->finished_blocks, gridDim.x - 1) != gridDim.x - 1) return;
     __threadfence();
+    if (dealt) taken = math::min(taken, gridDim.x * blockDim.x + load_coherent(&state->dealt.size));
     auto const own = static_cast<int>(action);
     state->heads[own] = wrapped(state->heads[own] + taken);
     QueueSizes sizes;

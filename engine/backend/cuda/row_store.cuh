@@ -11,12 +11,13 @@
 
 namespace shower::cuda {
 
-/// Copies the table's hits to the start of two arrays, and counts `used` down to 0.
-static __global__ void pack_hits(HitTable table, std::uint32_t* used, std::uint64_t* keys,
-                                 std::uint64_t* amounts) {
+/// Copies the table's hits to the start of two arrays, in no order. `used` counts on from their
+/// `count`.
+static __global__ void pack_hits(HitTable table, std::uint32_t* used, std::uint32_t count,
+                                 std::uint64_t* keys, std::uint64_t* amounts) {
   ChannelHit const hit = table.slots[thread_index()];
   if (hit.key == 0) return;
-  std::uint32_t const place = atomicSub(used, 1) - 1;
+  std::uint32_t const place = count_up<1>(used, 0) - count;
   keys[place] = hit.key - 1;
   amounts[place] = hit.amount;
 }
@@ -103,19 +104,23 @@ class RowStore {
   }
 
   void move_hits(QueueState& state, SortedRuns<ChannelHit>& runs) {
+    // Once it is packed, the table's own memory is spare.
     auto* const spare = reinterpret_cast<std::uint64_t*>(table_.slots);
     SortBuffers buffers{{packed_.get(), spare},
                         {packed_.get() + table_.limit(), spare + table_.size()}};
     pack_hits<<<table_.size() / block_size, block_size, 0, stream_>>>(
-        table_, &state_->live_hits.size, buffers.keys[0], buffers.values[0]);
+        table_, &state_->live_hits.size, state.hits, buffers.keys[0], buffers.values[0]);
     check(sort_pairs(scratch_.get(), scratch_bytes_, buffers, state.hits, stream_));
+    auto* const joined = reinterpret_cast<ChannelHit*>(buffers.keys[1]);
+    join_hits<<<(state.hits - 1) / block_size + 1, block_size, 0, stream_>>>(
+        buffers.keys[0], buffers.values[0], state.hits, joined);
     std::vector<std::pair<std::span<ChannelHit const>, std::shared_ptr<ChannelHit[]>>> parts;
     for (std::uint32_t done = 0; done < state.hits;) {
       if (page_used_ == page_rows) turn_page();
       std::uint32_t const count = std::min(state.hits - done, page_rows - page_used_);
       ChannelHit* const part = pages_[page_].get() + page_used_;
-      join_hits<<<(count - 1) / block_size + 1, block_size, 0, stream_>>>(
-          buffers.keys[0] + done, buffers.values[0] + done, count, part);
+      check(cudaMemcpyAsync(part, joined + done, count * sizeof(ChannelHit), cudaMemcpyDefault,
+                            stream_));
       parts.emplace_back(std::span(part, count), pages_[page_]);
       page_used_ += count;
       done += count;

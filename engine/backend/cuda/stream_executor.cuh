@@ -71,6 +71,15 @@ class StreamExecutor final : public Executor {
   [[nodiscard]] std::uint32_t capacity() const override { return space_.queues.capacity; }
   [[nodiscard]] QueueSizes sizes() const override { return host_state_[0].sizes; }
 
+  /// Where rows are kept, all of a sorted queue must fit back into it.
+  [[nodiscard]] std::uint32_t crowding() const override {
+    std::uint32_t most = Executor::crowding();
+    for (int i = 0; i < action_count && space_.world.keeps(event_column); ++i) {
+      if (kernels_.shapes[i].sorted) most = std::max(most, sizes()[i]);
+    }
+    return most;
+  }
+
   double energy() override {
     check(cudaMemsetAsync(energy_.get(), 0, sizeof(float), stream_.get()));
     sum_energy<<<128, block_size, 0, stream_.get()>>>(space_.queues, energy_.get());

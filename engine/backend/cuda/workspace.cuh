@@ -22,13 +22,12 @@ struct Workspace {
   CrossingList crossings{};
   Tiles tiles{};  ///< Of the running action, if its queue is sorted.
 
-  /// How many of the tracks that wait for an action a kernel may take, if at most `lanes` of them
-  /// come back to its queue.
+  /// How many of the tracks that wait for an action a kernel may take, if it has so many `lanes`,
+  /// or with 0 takes tiles. `DeviceSink` says which come back to its queue.
   [[nodiscard]] __device__ std::uint32_t safe_count(Action action, std::uint32_t lanes) const {
     QueueState const& state = *queues.state;
-    bool const keeps_rows = world.keeps(event_column);
-    std::uint32_t count =
-        shower::safe_count(action, state.sizes, queues.capacity, keeps_rows ? no_index : lanes);
+    if (world.keeps(event_column)) lanes = lanes == 0 ? no_index : 2 * lanes;
+    std::uint32_t count = shower::safe_count(action, state.sizes, queues.capacity, lanes);
     if (hits.slots != nullptr)
       count = math::min(count, (hits.limit() - state.hits) / hits.per_action);
     if (crossings.rows != nullptr)

@@ -20,7 +20,17 @@ class Admission {
       : target_(target),
         primary_energy_(primary_energy),
         rate_(target / (4 + rounds_per_mev * primary_energy / units::MeV)),
-        credit_(target / (4 + tracks_per_mev * primary_energy / units::MeV)) {}
+        credit_(first_credit()) {}
+
+  /// Begins again with nothing in flight, at the rate that it has found. Returns false if it has
+  /// found none for such a run.
+  bool resume(double target, double primary_energy) {
+    if (lag_ == 0 || target != target_ || primary_energy != primary_energy_) return false;
+    credit_ = first_credit();
+    peak_ = 0;
+    steers_from_ = rounds_ + static_cast<std::uint64_t>(lag_);
+    return true;
+  }
 
   /// Whether `next` has a use for the energy in flight in the coming round.
   [[nodiscard]] bool needs_energy() const { return lag_ == 0 && rounds_ > 0 && rounds_ % 4 == 0; }
@@ -33,7 +43,7 @@ class Admission {
     ++rounds_;
     // The recent peak, and not the trough that follows a pause, shows what the rate leads to.
     peak_ = std::max(population, peak_ * (1 - 1 / std::max(lag_, least_lag)));
-    if (lag_ > 0) {
+    if (lag_ > 0 && rounds_ > steers_from_) {
       double const ratio = std::min(target_ / (peak_ + 1), 4.0);
       rate_ = std::clamp(rate_ * std::pow(ratio, gain / lag_), 1e-4, target_);
     }
@@ -54,6 +64,10 @@ class Admission {
   /// The part of the rate's error that is corrected in one lag. More would overshoot.
   static constexpr double gain = 0.6;
 
+  [[nodiscard]] double first_credit() const {
+    return target_ / (4 + tracks_per_mev * primary_energy_ / units::MeV);
+  }
+
   double target_;
   double primary_energy_;
   double rate_;    ///< Primaries per round that would hold the target.
@@ -62,6 +76,7 @@ class Admission {
   double peak_ = 0;
   double lag_ = 0;  ///< In rounds; 0 until it is known.
   std::uint64_t rounds_ = 0;
+  std::uint64_t steers_from_ = 0;
 };
 
 }  // namespace shower

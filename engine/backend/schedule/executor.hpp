@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
+#include "backend/schedule/admission.hpp"
 #include "backend/schedule/primaries.hpp"
 #include "backend/schedule/queue_plan.hpp"
 #include "transport/results/totals.hpp"
@@ -19,6 +21,9 @@ class Executor {
   /// Of each queue.
   [[nodiscard]] virtual std::uint32_t capacity() const = 0;
   [[nodiscard]] virtual QueueSizes sizes() const = 0;
+
+  /// What its tracks count for, besides their number.
+  [[nodiscard]] virtual std::uint32_t crowding() const { return shower::crowding(sizes()); }
 
   /// The kinetic energy of its tracks, roughly; 0 if it cannot tell.
   virtual double energy() { return 0; }
@@ -41,6 +46,8 @@ class Executor {
 
   /// Moves the tallies and rows so far into `totals`.
   virtual void drain(Totals& totals) = 0;
+
+  std::optional<Admission> admission;  ///< As the last slice left it.
 };
 
 }  // namespace shower

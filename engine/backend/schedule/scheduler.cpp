@@ -5,7 +5,6 @@
 
 #include "backend/cpu/cpu_worker.hpp"
 #include "backend/profiling/ranges.hpp"
-#include "backend/schedule/admission.hpp"
 #include "core/parallel.hpp"
 
 namespace shower {
@@ -81,9 +80,12 @@ void finish_stragglers(Executor& executor, ExecutorShare const& share, Totals& t
 void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& primaries,
                          Totals& totals) {
   std::uint64_t const between_drains = primaries.between_drains();
-  Admission admission(
-      static_cast<double>(std::min<std::uint64_t>(share.tracks, executor.capacity())),
-      primaries.energy());
+  auto const target =
+      static_cast<double>(std::min<std::uint64_t>(share.tracks, executor.capacity()));
+  if (!executor.admission || !executor.admission->resume(target, primaries.energy())) {
+    executor.admission.emplace(target, primaries.energy());
+  }
+  Admission& admission = *executor.admission;
   Overflow overflow;
   std::uint64_t undrained = 0;
   int rounds_since_start = 0;
@@ -93,11 +95,13 @@ void transport_in_rounds(Executor& executor, ExecutorShare share, Primaries& pri
     overflow.balance(executor);
     QueueSizes const sizes = executor.sizes();
     std::uint64_t const population = std::accumulate(sizes.begin(), sizes.end(), overflow.size());
-    bool const steering = admission.needs_energy() && primaries.remaining() > 0;
-    double const energy = steering ? executor.energy() : 0;
-    std::uint64_t const wanted =
-        std::min({admission.next(static_cast<double>(population + crowding(sizes)), energy),
-                  room_for_primaries(sizes, executor.capacity()), share.batch, between_drains});
+    std::uint64_t wanted = 0;
+    if (primaries.remaining() > 0) {
+      double const energy = admission.needs_energy() ? executor.energy() : 0;
+      wanted =
+          std::min({admission.next(static_cast<double>(population + executor.crowding()), energy),
+                    room_for_primaries(sizes, executor.capacity()), share.batch, between_drains});
+    }
     Batch const batch = overflow.size() == 0 ? primaries.take(wanted) : Batch{};
     if (population == 0 && batch.count == 0) break;
     rounds_since_start = batch.count > 0 ? 0 : rounds_since_start + 1;

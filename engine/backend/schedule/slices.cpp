@@ -66,8 +66,6 @@ Slice Slice::part(std::uint64_t begin, std::uint64_t end) const {
 }
 
 std::uint64_t Slicing::row_bytes() const {
-  if (char const* const trial = std::getenv("TRIAL_BYTES"))
-    return std::uint64_t{1} << std::atoi(trial);
   return std::min({row_bytes_per_core * cores, row_bytes_per_rank * ranks, slice_row_bytes});
 }
 
@@ -104,8 +102,8 @@ void Slicer::fill_from_gun(Slice& slice, std::optional<double> event_bytes) cons
     check_event("primaries", per_event * (beam_.energy + 2 * electron_mass<>), most_kept_energy);
     std::uint64_t const most =
         most_events(event_bytes.value_or(guessed_bytes(per_event, per_event * slice.usual_energy)));
-    // Equal parts leave no short one at the end.
-    slice.events = (left - 1) / ((left - 1) / most + 1) + 1;
+    // The last is short, since nothing runs while that is written.
+    if (3 * left > most) slice.events = std::min(most, left - left / 4);
   }
   slice.primaries = slice.events * beam_.per_event;
   slice.energy = static_cast<double>(slice.primaries) * beam_.energy;

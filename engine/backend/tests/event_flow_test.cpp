@@ -187,11 +187,11 @@ TEST_F(Collider, DepositsAddUpToTheTalliesOnAnyThreads) {
   }
   EXPECT_EQ(scores.overlap_crossings, 0);
   EXPECT_GT(kept.crossings.size(), 1000);
-  Problem sums = problem;
-  sums.deposits.reset();
-  sums.shower_grid.reset();
-  sums.crossings.reset();
-  EXPECT_EQ(run(detector, sums, {}).scores.digest, scores.digest);
+  Problem plain = problem;
+  plain.deposits.reset();
+  plain.shower_grid.reset();
+  plain.crossings.reset();
+  EXPECT_EQ(run(detector, plain, {}).scores.digest, scores.digest);
   for (int const threads : {2, 8}) {
     options.threads = threads;
     EXPECT_EQ(run_and_keep(detector, problem, options).bits(), kept.bits()) << threads;

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "backend/run.hpp"
+#include "backend/tests/problems.hpp"
 #include "backend/tests/scenes.hpp"
 #include "field/field_map.hpp"
 
@@ -55,6 +56,28 @@ TEST(Loopers, AllReachTheDumpDownAFallingField) {
       EXPECT_GT(scores.deposit_by_volume.at("dump").mean, 0.09) << density;
     }
   }
+}
+
+TEST(Loopers, AFlatSpiralIsFollowedOnlyWhileItCanMeetSomething) {
+  for (double const pitch : {-5e-5, 5e-5}) {
+    Problem problem = spiral(499.9, pitch, 1);
+    problem.field = {0, 0, 1};
+    Scores const scores = run(beam_line(), problem, {}).scores;
+    EXPECT_EQ(scores.lost_tracks, 0);
+    EXPECT_EQ(scores.charged_steps == 1, pitch < 0);
+    EXPECT_EQ(scores.deposit_by_volume.at("dump").mean > 0, pitch > 0);
+  }
+}
+
+TEST(Loopers, OneThatGrazesAWallOnEveryTurnHitsIt) {
+  // Each turn dips under a micrometre into the calorimeter, between the ends of two chords.
+  Problem problem = gun(Particle::positron, 0.551353, {20.000838365, -5.3739, -13.9},
+                        {0.075323, 0.997159, 0.000346}, 1);
+  problem.field = {0, 0, 1};
+  Scores const scores = run(catalogue_detector("testem3-flat"), problem, {}).scores;
+  EXPECT_EQ(scores.lost_tracks, 0);
+  EXPECT_GT(scores.total_deposit.mean, 0);
+  EXPECT_LT(scores.charged_steps, 20'000);
 }
 
 TEST(Loopers, OneThatIsMirroredOnceComesBackAndLeaves) {

@@ -46,6 +46,7 @@ OutputFile::OutputFile(std::filesystem::path path, std::string_view key)
 }
 
 OutputFile::~OutputFile() {
+  sending_ = {};
   if (file_ != nullptr) gzclose(file_);
   discard();
 }
@@ -65,12 +66,16 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::note_written(std::size_t bytes) {
   constexpr std::size_t most_unsent = 32 << 20;
   if ((unsent_bytes_ += bytes) < most_unsent) return;
+  if (sending_.valid() && sending_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return;
   unsent_bytes_ = 0;
-  ::sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
+  sending_ =
+      std::async(std::launch::async, ::sync_file_range, descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void OutputFile::close() {
   if (file_ == nullptr) return;
+  sending_ = {};
   if (gzflush(file_, Z_FINISH) != Z_OK || ::fsync(descriptor_) != 0) fail();
   if (gzclose(std::exchange(file_, nullptr)) != Z_OK) fail();
 }

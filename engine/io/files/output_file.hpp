@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <string_view>
 #include <vector>
 
@@ -37,6 +38,7 @@ class OutputFile {
   int descriptor_ = -1;
   gzFile_s* file_ = nullptr;
   std::size_t unsent_bytes_ = 0;
+  std::future<int> sending_;  ///< To the disk. To replace it is to wait for it.
 };
 
 /// Puts files in the places of older ones. Unless it is kept, it is undone when it ends.

@@ -41,7 +41,7 @@ void Writer::set_attribute(char const* name, std::span<double const> values) {
 
 void Writer::close() {
   for (ColumnBase* const column : columns_) {
-    column->flush();
+    column->finish();
     checked(column->id_.close());
   }
   checked(id_.close());

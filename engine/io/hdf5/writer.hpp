@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,7 +39,8 @@ class ColumnBase {
   ColumnBase& operator=(ColumnBase const&) = delete;
   virtual ~ColumnBase() = default;
 
-  virtual void flush() = 0;
+  /// Writes the rest, and returns once the library has it.
+  virtual void finish() = 0;
 
  protected:
   ColumnBase(Writer& writer, std::string name, std::size_t width);
@@ -62,7 +64,7 @@ class ColumnBase {
   hsize_t rows_ = 0;
 };
 
-/// Of `double`, `std::int64_t` or `std::string`.
+/// Of `double`, `std::int64_t` or `std::string`. One chunk is written while the next is filled.
 template<class T>
 class Column final : public ColumnBase {
  public:
@@ -84,17 +86,34 @@ class Column final : public ColumnBase {
     return std::span(values_).last(width);
   }
 
-  void flush() override {
-    if constexpr (std::is_same_v<T, std::string>) {
-      append_texts(values_);
-    } else {
-      append(native_type<T>(), values_.data(), values_.size());
-    }
-    values_.clear();
+  void finish() override {
+    wait();
+    write(values_);
   }
 
  private:
+  void wait() {
+    if (writing_.valid()) writing_.get();
+  }
+
+  __attribute__((noinline)) void flush() {
+    wait();
+    values_.swap(sent_);
+    writing_ = std::async(std::launch::async, [this] { write(sent_); });
+  }
+
+  void write(std::vector<T>& values) {
+    if constexpr (std::is_same_v<T, std::string>) {
+      append_texts(values);
+    } else {
+      append(native_type<T>(), values.data(), values.size());
+    }
+    values.clear();
+  }
+
   std::vector<T> values_;
+  std::vector<T> sent_;
+  std::future<void> writing_;  ///< Last, so that it ends first.
 };
 
 }  // namespace shower::hdf5

@@ -94,8 +94,11 @@ class HitsCsv final : public EventWriter {
       if (texts_[0].size() < least_bytes) return;
     } else {
       for_each_index(most_threads, most_threads, [&](std::size_t part) {
+        // Side by side, the texts' lengths would share a line of the cache.
+        std::string text = std::move(texts_[part]);
         formatters_[part].format(block, events * part / most_threads,
-                                 events * (part + 1) / most_threads, texts_[part]);
+                                 events * (part + 1) / most_threads, text);
+        texts_[part] = std::move(text);
       });
     }
     send();
@@ -108,7 +111,7 @@ class HitsCsv final : public EventWriter {
   }
 
  private:
-  static constexpr int most_threads = 4;
+  static constexpr int most_threads = 6;
   static constexpr std::size_t most_for_one_thread = 1 << 15;
   static constexpr std::size_t least_bytes = 1 << 18;
 

@@ -43,8 +43,8 @@ class HitsHdf5 final : public EventWriter {
   }
 
   void write(EventBlock const& block) override {
+    if (readout_ == nullptr) touchable_.limit_to(block.readout->count());
     readout_ = block.readout;
-    touchable_.limit_to(readout_->count());
     events_.add(block);
     for_each_hit(block, block.hits, [&](TouchableHit const& hit) {
       event_.add(static_cast<std::int64_t>(hit.event));

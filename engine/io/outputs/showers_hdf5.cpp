@@ -6,7 +6,7 @@
 namespace shower {
 namespace {
 
-/// In the layout of the CaloChallenge (Krause et al., 2024).
+/// In the layout of the CaloChallenge.
 class ShowersHdf5 final : public EventWriter {
  public:
   ShowersHdf5(OutputFile& file, Problem const& problem)

@@ -34,7 +34,7 @@ HOST_DEVICE Emission<Real> sample_annihilation(Same<Real> energy, Rng& rng) {
   }
 }
 
-/// The mean, in seconds (Al-Ramadhan and Gidley, 1994).
+/// The mean, in seconds. Geant4 rounds it to 0.12 ns.
 inline constexpr double para_positronium_life = 1.25e-10;
 
 /// At rest if the positron has no energy.

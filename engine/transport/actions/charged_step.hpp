@@ -53,13 +53,14 @@ class BasicChargedStep {
     if (world.msc) plan_scattering(track);
   }
 
-  /// A step in vacuum: a move without limit, and nothing else.
-  HOST_DEVICE BasicChargedStep(BasicWorld<Real> const& world, Where const& site, Particle lepton)
+  /// A step in vacuum: a move, and nothing else.
+  HOST_DEVICE BasicChargedStep(BasicWorld<Real> const& world, Where const& site, Particle lepton,
+                               Real advance)
       : world_(world),
         site_(site),
         tables_(site.tables(world, lepton)),
         clearance_(0),
-        advance_(Real(1e30)) {}
+        advance_(advance) {}
 
   /// The length of the move.
   [[nodiscard]] HOST_DEVICE Real advance() const { return advance_; }

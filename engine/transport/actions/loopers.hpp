@@ -28,6 +28,35 @@ HOST_DEVICE bool heads_out(BasicWorld<Real> const& world, BasicTrack<Real> const
   return math::abs(pitch) * move.length > Real(least_progress) * static_cast<Real>(move.chords);
 }
 
+/// The chords of a spiral in vacuum can settle into a cycle, and then miss for ever a surface that
+/// it grazes on every turn. So the `stalls` of a track that `heads_out` count up to this, and every
+/// other step then ends at a random place.
+inline constexpr int stalls_to_dither = 24001;
+
+HOST_DEVICE int stalls_after_coasting(int stalls, int chords) {
+  return stalls == stalls_to_dither ? stalls - 1
+                                    : math::min(stalls + chords, int{stalls_to_dither});
+}
+
+/// The longest move of a step in vacuum.
+template<bool Local, class Real>
+HOST_DEVICE Real coasting_limit(BasicWorld<Real> const& world, BasicTrack<Real>& track) {
+  if (track.stalls != stalls_to_dither || field_varies<Local>(world) || world.field.strength == 0)
+    return Real(1e30);
+  auto const turns = to_uniform<Real>(static_cast<std::uint32_t>(rng_of(world, track).branch()));
+  return turns * Real(2 * pi<>) * momentum<Real>(track.energy) / world.field.strength;
+}
+
+/// Whether a track that `heads_out` has passed all that it could meet, on a spiral so flat that its
+/// way to the world's edge would hold a GPU for up to a second.
+template<class Real>
+HOST_DEVICE bool creeps_away(BasicWorld<Real> const& world, BasicTrack<Real> const& track) {
+  Real const pitch = dot(track.direction, world.field.axis);
+  if (track.placement != world.geometry.world || math::abs(pitch) > Real(1e-4)) return false;
+  double const height = dot(track.position, vec3_cast<double>(world.field.axis));
+  return pitch > 0 ? height > world.contents.high : height < world.contents.low;
+}
+
 template<class Real>
 HOST_DEVICE bool is_watched(BasicTrack<Real> const& track) {
   return track.stalls >= max_stalls;

@@ -142,6 +142,9 @@ HOST_DEVICE Action end_step(BasicWorld<Real> const& world, TrackFor<Sink, Real>&
   if (crosses) {
     if (!enter_next(world, track, move.boundary, sink)) return escape(world, track, sink);
     track.limits.cap = 0;
+  } else if (progress && !stride.progress) {
+    track.stalls = static_cast<std::uint16_t>(stalls_after_coasting(track.stalls, move.chords));
+    return creeps_away(world, track) ? escape(world, track, sink) : next;
   }
   int const stalls = progress ? 0 : track.stalls + move.chords;
   if (stalls < max_stalls) {
@@ -196,7 +199,8 @@ HOST_DEVICE Action step_charged(BasicWorld<Real> const& world, TrackFor<Sink, Re
   Watch const watch = Navigates && field_varies<local>(world) ? Watch::take_from(track) : Watch();
   TrackMover<Navigates, local, Real, Where> mover{world, site, field};
   using Plan = BasicChargedStep<Real, Where>;
-  Plan step = vacuum ? Plan(world, site, track.particle) : Plan(world, site, track);
+  Plan step = vacuum ? Plan(world, site, track.particle, coasting_limit<local>(world, track))
+                     : Plan(world, site, track);
   Stride<Real> const stride = take_step(step, track, mover);
   if (!stride.taken) return Action::charged_boundary;
   return end_step(world, track, site.index, site.volume, stride, mover.move, sink, watch);
