@@ -60,7 +60,7 @@ harness_add_layer(studies
   SOURCES accuracy.cpp scale.cpp search.cpp trial_book.cpp
   LIBRARIES harness_runner harness_verdicts)
 harness_add_layer(tasks
-  SOURCES confirm.cpp gate.cpp locations.cpp nightly.cpp plots.cpp profile.cpp
+  SOURCES bisect.cpp confirm.cpp gate.cpp locations.cpp nightly.cpp plots.cpp profile.cpp
     run.cpp scale.cpp shelf.cpp try_out.cpp tune.cpp workbench.cpp
   LIBRARIES harness_gate harness_launch harness_profile harness_studies harness_tryout)
 

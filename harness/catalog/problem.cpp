@@ -142,8 +142,7 @@ Problem own_problem(std::string const& name, std::string description) {
 }
 
 std::vector<Problem> load_problems(Path const& folder) {
-  std::vector<Problem> problems;
-  for (Path const& file : json_files_in(folder)) problems.push_back(load_problem(file));
+  std::vector<Problem> problems = list_of(json_files_in(folder), load_problem);
   if (problems.empty()) throw InputError("{}: no problem files (*.json) there", folder.string());
   return problems;
 }

@@ -1,4 +1,3 @@
-
 #include "cli/commands.hpp"
 #include "support/dates.hpp"
 #include "support/table.hpp"

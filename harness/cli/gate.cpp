@@ -2,8 +2,6 @@
 
 #include "cli/commands.hpp"
 #include "gate/comment.hpp"
-#include "runner/turn.hpp"
-#include "tasks/builds.hpp"
 #include "tasks/gate.hpp"
 #include "verdicts/formats.hpp"
 
@@ -18,21 +16,7 @@ int gate_command(GateOptions const& options) {
   if (Launch const launch = bench.launch(options); launch.is_needed())
     return launch.run(options.work);
   catch_interrupts();
-  Builds builds(bench, options.build, options, modes);
-  auto const [base, head] = builds.tree().branch(options.range);
-  Descriptor const turn = wait_for_turn();
-
-  Judgement judgement{bench.system().name};
-  std::string building = base;
-  try {
-    Engine const& old = builds.other(base);
-    builds.use(building = head);
-    judge_change(options, bench, old, judgement);
-  } catch (BuildFailure const& failure) {
-    fmt::print(stderr, "{}", failure.log);
-    judgement.faults.push_back(fmt::format("{:.12}: {}", building, failure.what()));
-  }
-  apply_trailers(builds.tree().trailers(accept_trailer, base, head), judgement);
+  auto const [base, head, judgement] = judge_change(options, bench, modes);
 
   VerdictOutput const& output = options.output;
   std::string const comment = gate_comment(judgement, fmt::format("{:.8}..{:.8}", base, head));

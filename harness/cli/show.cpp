@@ -11,6 +11,10 @@ namespace {
 
 constexpr char not_measured[] = "-";
 
+std::string cell(std::optional<double> value) {
+  return value ? format_figure(*value) : not_measured;
+}
+
 std::string error_cell(std::optional<Estimate> const& rate) {
   return rate && rate->sem ? fmt::format("{:.1f}%", 100 * *rate->sem / rate->mean) : not_measured;
 }
@@ -64,9 +68,6 @@ void print_header(RunHeader const& header) {
 void print_energy(std::vector<CaseSummary> const& cases) {
   if (std::ranges::none_of(cases, [](auto const& row) { return row.energy.has_value(); })) return;
   Table table(figure_columns({"case"}, {"events/Wh", "GPU W", "CPU W", "GPU MHz"}, {"disturbed"}));
-  auto const cell = [](std::optional<double> value) {
-    return value ? format_figure(*value) : not_measured;
-  };
   for (CaseSummary const& row : cases) {
     if (!row.energy) continue;
     Energy const& energy = *row.energy;
@@ -81,23 +82,17 @@ void print_energy(std::vector<CaseSummary> const& cases) {
 }
 
 void print_cases(std::vector<CaseSummary> const& cases) {
-  std::vector<Column> columns({{"problem"},
-                               {"mode"},
-                               {"status"},
-                               {"primaries/s", Align::right},
-                               {"error", Align::right},
-                               {"events/s", Align::right},
-                               {"speedup", Align::right},
-                               {"digest"}});
+  Words figures = {"primaries/s", "error", "events/s", "speedup"};
   auto const add_speedup = [&](char const* heading, std::optional<Speedup> CaseSummary::*speedup) {
     bool const is_there =
         std::ranges::any_of(cases, [&](auto const& row) { return (row.*speedup).has_value(); });
-    if (is_there) columns.insert(columns.end() - 1, {heading, Align::right});
+    if (is_there) figures.emplace_back(heading);
     return is_there;
   };
   bool const has_geant4 = add_speedup("speedup over g4", &CaseSummary::speedup_g4);
   bool const has_single = add_speedup("over double", &CaseSummary::speedup_double);
   bool const has_surfaces = add_speedup("over solids", &CaseSummary::speedup_solids);
+  auto columns = figure_columns({"problem", "mode", "status"}, figures, {"digest"});
   bool const is_divided =
       std::ranges::any_of(cases, [](auto const& row) { return row.instances > 1; });
   if (is_divided)
@@ -107,8 +102,7 @@ void print_cases(std::vector<CaseSummary> const& cases) {
     auto const& rate = row.primaries_per_s;
     std::vector<std::string> cells(
         {one_line(row.key.problem), row.key.variant(), name_of(row.status),
-         rate ? format_figure(rate->mean) : not_measured, error_cell(rate),
-         row.events_per_s ? format_figure(*row.events_per_s) : not_measured,
+         rate ? format_figure(rate->mean) : not_measured, error_cell(rate), cell(row.events_per_s),
          speedup_cell(row.speedup, false), row.digest.value_or(not_measured).substr(0, 16)});
     if (has_geant4) cells.insert(cells.end() - 1, speedup_cell(row.speedup_g4, true));
     if (has_single) cells.insert(cells.end() - 1, factor_cell(row.speedup_double, true));

@@ -258,16 +258,13 @@ class Reader {
 ImportedRun read_celeritas_results(Path const& folder, MachineHints const& hints) {
   Reader reader;
   auto const entries = entries_in(folder);
-  auto const is_named = [](Path const& file, std::string const& name) {
-    return file.filename() == name || file.filename() == name + ".gz";
-  };
-  for (Path const& file : entries) {
-    if (is_named(file, "summaries.json")) reader.read_summaries(file);
+  for (char const* name : {"summaries.json", "summaries.json.gz"}) {
+    if (contains(entries, folder / name)) reader.read_summaries(folder / name);
   }
   reader.read_outputs(folder);
   for (Path const& entry : entries) reader.read_outputs(entry);
-  for (Path const& file : entries) {
-    if (is_named(file, "index.json")) reader.read_index(file);
+  for (char const* name : {"index.json", "index.json.gz"}) {
+    if (contains(entries, folder / name)) reader.read_index(folder / name);
   }
   return reader.finish(folder, hints);
 }

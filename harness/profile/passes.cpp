@@ -12,32 +12,11 @@ namespace {
 
 constexpr char timing_mode[] = "gpu+sync";
 
-/// What an engine's trace says beside its ranges.
-struct TraceSummary {
-  std::vector<Headcount> population;
-  ActionSeconds cpu_actions;
-};
-
-TraceSummary load_trace(Path const& file) {
-  if (!std::filesystem::exists(file)) throw InputError("the engine wrote no trace in this mode");
-  JsonNode const data = load_json(file, 256 * mebibyte)["otherData"];
-  TraceSummary trace;
-  std::optional<double> first;
-  for (JsonNode const& entry : data["population"].elements()) {
-    auto const parts = entry.elements();
-    if (parts.size() != 3) entry.fail("expected seconds, tracks and rounds");
-    double const seconds = parts[0].number();
-    if (!first) first = seconds;
-    trace.population.push_back({seconds - *first, parts[1].integer(0), parts[2].integer(0)});
-  }
-  for (auto const& [name, seconds] : data["cpu_actions"].members())
-    trace.cpu_actions[name] = seconds.number();
-  return trace;
-}
-
+/// A run, and what the engine's trace says beside its ranges.
 struct Pass {
   Success success;
-  TraceSummary trace{};
+  std::vector<Headcount> population{};
+  ActionSeconds cpu_actions{};
   std::optional<std::string> trace_fault{};
 };
 
@@ -46,11 +25,23 @@ Pass run_pass(ProfilePlan const& plan, Job const& job) {
   note("tracing {}", job.key.name());
   Pass pass{execute_metered(plan.traced(job), plan.work, plan.time_left())};
   try {
-    pass.trace = load_trace(plan.trace_of(job));
+    Path const file = plan.trace_of(job);
+    if (!std::filesystem::exists(file)) throw InputError("the engine wrote no trace in this mode");
+    JsonNode const data = load_json(file, 256 * mebibyte)["otherData"];
+    std::optional<double> first;
+    for (JsonNode const& entry : data["population"].elements()) {
+      auto const parts = entry.elements();
+      if (parts.size() != 3) entry.fail("expected seconds, tracks and rounds");
+      double const seconds = parts[0].number();
+      if (!first) first = seconds;
+      pass.population.push_back({seconds - *first, parts[1].integer(0), parts[2].integer(0)});
+    }
+    for (auto const& [name, seconds] : data["cpu_actions"].members())
+      pass.cpu_actions[name] = seconds.number();
+    return pass;
   } catch (InputError const& error) {
-    pass.trace_fault = without_private_words(error.what(), {plan.folder});
+    return {pass.success, {}, {}, without_private_words(error.what(), {plan.folder})};
   }
-  return pass;
 }
 
 std::vector<KernelProfile> rank_kernels(ActionSeconds const& times,
@@ -69,14 +60,14 @@ std::vector<KernelProfile> rank_kernels(ActionSeconds const& times,
 
 void add_kernels(CaseProfile& profile, ProfilePlan const& plan, Pass const& pass) {
   Sample const& sample = pass.success.samples[0];
-  profile.kernels = rank_kernels(sample.actions.value_or(pass.trace.cpu_actions),
+  profile.kernels = rank_kernels(sample.actions.value_or(pass.cpu_actions),
                                  read_kernel_needs(pass.success.result));
   if (profile.kernels.empty()) throw Failure{Status::unsupported, "the engine timed none"};
   profile.kernel_mode = plan.timed.key.mode;
   if (!plan.uses_gpu()) return;
   KernelProfile const& longest = profile.kernels.front();
   profile.time_in_kernels = longest.seconds / longest.share / sample.transport_seconds;
-  auto const& population = pass.trace.population;
+  auto const& population = pass.population;
   for (Headcount const& count : population) {
     if (count.seconds <= population.back().seconds / 2) profile.middle_round = count.rounds;
   }
@@ -116,7 +107,7 @@ std::int64_t size_for_profile(ProfilePlan const& plan, double seconds) {
 CaseProfile profile_engine(ProfilePlan const& plan) {
   Pass const first = run_pass(plan, plan.job);
   CaseProfile profile{plan.job.key, "", plan.job.engine->record(), "", first.success.samples[0]};
-  profile.population = first.trace.population;
+  profile.population = first.population;
   if (first.trace_fault) profile.gaps.push_back("No population of tracks: " + *first.trace_fault);
   try {
     add_kernels(profile, plan, plan.needs_second_pass() ? run_pass(plan, plan.timed) : first);

@@ -1,8 +1,11 @@
 #include "tasks/gate.hpp"
 
+#include "gate/comment.hpp"
 #include "gate/comparison.hpp"
 #include "runner/instructions.hpp"
+#include "runner/turn.hpp"
 #include "support/error.hpp"
+#include "tasks/builds.hpp"
 
 namespace bench {
 
@@ -24,8 +27,8 @@ std::vector<Case> gate_cases(Workbench& bench, Selection selection) {
   return cases;
 }
 
-void judge_change(GateOptions const& options, Workbench& bench, Engine const& base,
-                  Judgement& judgement) {
+static void compare_engines(GateOptions const& options, Workbench& bench, Engine const& base,
+                            Judgement& judgement) {
   Selection const& selection = options.catalog.selection;
   std::vector<Case> const cases = gate_cases(bench, selection);
   bool const counts = !options.no_instructions && has_valgrind();
@@ -49,6 +52,25 @@ void judge_change(GateOptions const& options, Workbench& bench, Engine const& ba
   auto const is_compared = [](CaseVerdict const& each) { return each.completion.word == "ok"; };
   if (!judgement.is_bad() && std::ranges::none_of(judgement.cases, is_compared))
     judgement.faults.emplace_back("no case was measured");
+}
+
+JudgedChange judge_change(GateOptions const& options, Workbench& bench, Words const& modes) {
+  Builds builds(bench, options.build, options, modes);
+  auto const [base, head] = builds.tree().branch(options.range);
+  Descriptor const turn = wait_for_turn();
+
+  Judgement judgement{bench.system().name};
+  std::string building = base;
+  try {
+    Engine const& old = builds.other(base);
+    builds.use(building = head);
+    compare_engines(options, bench, old, judgement);
+  } catch (BuildFailure const& failure) {
+    fmt::print(stderr, "{}", failure.log);
+    judgement.faults.push_back(fmt::format("{:.12}: {}", building, failure.what()));
+  }
+  apply_trailers(builds.tree().trailers(accept_trailer, base, head), judgement);
+  return {base, head, judgement};
 }
 
 }  // namespace bench

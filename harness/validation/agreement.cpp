@@ -35,11 +35,9 @@ Score score_of(ScoresByName const& scores, std::string const& name) {
 
 /// With `layer_2` before `layer_10`.
 Words names_in_either(ScoresByName const& left, ScoresByName const& right) {
-  std::set<std::string> names;
-  for (ScoresByName const* scores : {&left, &right}) {
-    for (auto const& [name, score] : *scores) names.insert(name);
-  }
-  Words sorted(names.begin(), names.end());
+  ScoresByName both = left;
+  both.insert(right.begin(), right.end());
+  Words sorted = list_of(both, &ScoresByName::value_type::first);
   std::ranges::sort(sorted, [](auto const& first, auto const& second) {
     return ::strverscmp(first.c_str(), second.c_str()) < 0;
   });

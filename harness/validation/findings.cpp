@@ -80,14 +80,10 @@ Words remarks_on(Finding const& finding) {
   std::vector<Comparison> bad = finding.comparisons;
   std::erase_if(bad, std::mem_fn(&Comparison::agrees));
   std::ranges::stable_sort(bad, std::greater(), &Comparison::strain);
-  Words remarks;
-  for (Comparison const& each : bad) {
-    if (remarks.size() == most_disagreements_listed) {
-      remarks.push_back(fmt::format("and {} more", bad.size() - remarks.size()));
-      break;
-    }
-    remarks.push_back(disagreement_text(each));
-  }
+  Words remarks = list_of(bad, disagreement_text);
+  if (remarks.size() <= most_disagreements_listed) return remarks;
+  remarks.resize(most_disagreements_listed);
+  remarks.push_back(fmt::format("and {} more", bad.size() - remarks.size()));
   return remarks;
 }
 

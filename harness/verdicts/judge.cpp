@@ -3,10 +3,6 @@
 namespace bench {
 namespace {
 
-bool has_engine(RunHeader const& header, std::string const& engine) {
-  return header.engines.empty() || header.find_engine(engine);
-}
-
 /// Whether a run of this one's suite and choices has had the case.
 bool was_planned_like(Line const& line, RunHeader const& header) {
   return std::ranges::any_of(line.planned, [&](Night const* then) {
@@ -19,20 +15,16 @@ bool is_scheduled(RunHeader const& header) {
   return header.is_nightly.value_or(true) || header.filters.empty();
 }
 
-Verdict completion_of(Line const& line, Verdict verdict, Night const& night) {
-  Verdict const& before = line.latest.completion;
-  // A case that cannot run here is no news, unless it could before, or has failed.
-  if (verdict.word != "ok" && (line.last_ok || before.bad)) verdict.bad = true;
-  if (!verdict.bad) return verdict;
-  verdict.baseline = line.last_ok;
-  verdict.since = before.bad ? before.since : night.header();
-  return verdict;
-}
-
-CaseVerdict without_result(Line const& line, Verdict const& completion, Night const& night) {
+CaseVerdict without_result(Line const& line, Verdict completion, Night const& night) {
   CaseVerdict const& before = line.latest;
-  return {before.key, completion_of(line, completion, night), before.physics.unmeasured(),
-          before.time.unmeasured(), before.memory.unmeasured()};
+  // A case that cannot run here is no news, unless it could before, or has failed.
+  if (completion.word != "ok" && (line.last_ok || before.completion.bad)) completion.bad = true;
+  if (completion.bad) {
+    completion.baseline = line.last_ok;
+    completion.since = before.completion.bad ? before.completion.since : night.header();
+  }
+  return {before.key, completion, before.physics.unmeasured(), before.time.unmeasured(),
+          before.memory.unmeasured()};
 }
 
 void accept_aspects(Line& line, Words const& names, bool is_lost) {
@@ -97,9 +89,8 @@ void Judge::add_absent(Night const& night, std::vector<CaseVerdict>& verdicts) c
     if (!line.last_ok && !line.latest.completion.bad) continue;
     Case const& key = line.latest.key;
     auto const covers = key.is_variation() && header.choices.is_open() ? matches_by_name : matches;
-    if (!covers(header.filters, key) || !has_engine(header, key.engine) ||
-        !was_planned_like(line, header))
-      continue;
+    bool const has_engine = header.engines.empty() || header.find_engine(key.engine);
+    if (!covers(header.filters, key) || !has_engine || !was_planned_like(line, header)) continue;
     verdicts.push_back(
         without_result(line, {"dropped", true, "it is no longer in the run"}, night));
   }

@@ -99,16 +99,15 @@ Verdict TimeLine::judge(Sighting tonight, Conditions const& conditions, Verdict 
   if (!verdict.bad) return verdict;
 
   Grounds grounds;
-  if (finding->kind == Pace::slower && series) {
-    // The slowdown may have come in steps since the executable that it was timed against.
+  grounds.good_programs = good_programs(conditions, before);
+  if (finding->kind == Pace::slower) {
     auto const& paired = tonight.confirmation()->old_sha256;
-    for (Sighting const seen : series->good) {
+    include(grounds.good_programs, paired);
+    // The slowdown may have come in steps since the executable that it was timed against.
+    for (Sighting const seen : series ? series->good : std::deque<Sighting>()) {
       if (paired && seen.program() == paired) verdict.baseline = seen.header();
     }
   }
-  grounds.good_programs = good_programs(conditions, before);
-  if (finding->kind == Pace::slower)
-    include(grounds.good_programs, tonight.confirmation()->old_sha256);
   grounds.conditions = conditions.text();
   grounds.shift = finding->change.value;
   grounds.good = time_of(tonight);

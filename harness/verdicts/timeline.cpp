@@ -45,10 +45,9 @@ struct Builder {
       std::string const word = conditions.difference_from(last.conditions).word;
       timeline.changes.push_back({night, last.nights.back(), word.substr(0, word.find('-'))});
     }
-    if (conditions.input == last.conditions.input && row.digest != last_row->digest) {
-      timeline.changes.push_back({night, last.nights.back(), "physics"});
-    }
     if (conditions.input != last.conditions.input) return;
+    if (row.digest != last_row->digest)
+      timeline.changes.push_back({night, last.nights.back(), "physics"});
     if (Verdict const work = compare_work(*last_row, row); !work.is_quiet())
       timeline.changes.push_back({night, last.nights.back(), "work", work.ratio});
   }

@@ -35,11 +35,10 @@ Measured predict(std::vector<Measured> const& history) {
 /// Tonight less the baseline, for each case.
 std::vector<Measured> changes_of(std::vector<TimingEvidence> const& cases) {
   std::vector<Measured> baselines(cases.size());
-  std::vector<Measured> tonights(cases.size());
+  std::vector<Measured> tonights = list_of(cases, &TimingEvidence::tonight);
   std::vector<Measured*> predictions;
   std::vector<Measured*> single_nights;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    tonights[i] = cases[i].tonight;
     if (has_history(cases[i])) {
       predictions.push_back(&(baselines[i] = predict(cases[i].history)));
     } else {

@@ -1,17 +1,20 @@
-#pragma once
+#include "tasks/bisect.hpp"
 
 #include "gate/work_trials.hpp"
 #include "runner/measure.hpp"
-#include "support/error.hpp"
-#include "tasks/options.hpp"
+#include "runner/turn.hpp"
+#include "support/table.hpp"
+#include "tasks/builds.hpp"
+#include "verdicts/bisection.hpp"
 #include "verdicts/formats.hpp"
 #include "verdicts/physics.hpp"
 #include "verdicts/timing.hpp"
 
 namespace bench {
+namespace {
 
-inline constexpr int pairs_per_step = 10;
-inline constexpr int most_pairs_per_step = 40;
+constexpr int pairs_per_step = 10;
+constexpr int most_pairs_per_step = 40;
 
 /// What went wrong between the ends of the range, and how to tell on which side a commit is.
 struct Symptom {
@@ -128,5 +131,55 @@ class Examination {
   bool counts_;
   WorkTrials trials_{good_, timeout_};
 };
+
+}  // namespace
+
+Job job_to_bisect(BisectOptions const& options, Workbench& bench) {
+  Job job = bench.job(bench.one_case(options.catalog.selection, "bisect"));
+  if (job.geometry.file) return job;
+  throw InputError("{}: {}", job.key.name(), job.geometry.message);
+}
+
+Culprits find_culprits(BisectOptions const& options, Workbench& bench, Words const& modes) try {
+  Builds builds(bench, options.build, options, modes);
+  Words const commits = builds.tree().commits(options.range);
+  Descriptor const turn = wait_for_turn();
+  builds.use(commits.front());
+  Job const job = job_to_bisect(options, bench);
+  auto const job_at = [&](std::string const& commit) {
+    return with_engine(job, builds.other(commit));
+  };
+  Examination examination(job, job_at(commits.back()), options);
+  auto const symptom = examination.find(options.aspect);
+  if (!symptom) return {job.key};
+  note("{}: {}; searching {}", job.key.name(), symptom->description,
+       format_count(commits.size() - 1, "commit"));
+  auto const [first, last] = bisect(commits.size(), [&](std::size_t index) -> std::optional<bool> {
+    try {
+      bool const is_bad = symptom->is_bad(job_at(commits[index]));
+      note("{:.12} is {}", commits[index], is_bad ? "bad" : "good");
+      return is_bad;
+    } catch (BuildFailure const& failure) {
+      note("passing over {:.12}: {}", commits[index], failure.what());
+    } catch (InputError const& error) {
+      note("passing over {:.12}: {}", commits[index], error.what());
+    } catch (Failure const& failure) {
+      note("passing over {:.12}: {}", commits[index], failure.message);
+    }
+    return std::nullopt;
+  });
+
+  Culprits found{job.key, symptom->aspect, symptom->description, symptom->ratio};
+  for (std::size_t index = first; index <= last; ++index) {
+    found.commits.push_back(commits[index]);
+    found.subjects.push_back(builds.tree().subject(commits[index]));
+  }
+  return found;
+} catch (BuildFailure const& failure) {
+  fmt::print(stderr, "{}", failure.log);
+  throw;
+} catch (Failure const& failure) {
+  throw std::runtime_error("an end of the range cannot be measured: " + failure.message);
+}
 
 }  // namespace bench
