@@ -28,6 +28,11 @@ if(SHOWERBENCH_ASSERTIONS)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-UNDEBUG>")
 endif()
 
+# .ci/run sets it. It is not cached, so the next scripts/build without it optimises in full.
+if(DEFINED ENV{SHOWERBENCH_QUICK_BUILD})
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O1>")
+endif()
+
 if(SHOWERBENCH_FUZZ)
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR SHOWERBENCH_CUDA)
     message(FATAL_ERROR

@@ -47,6 +47,7 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   if (problem.dose)
     demands.dose = dose.emplace(detector, *problem.dose, flow.events != nullptr).view();
   Setup const setup(detector, problem, available_cores(), demands);
+  Totals totals(setup.world().cell_count);  // The card's threads add to it until they end.
   std::unique_ptr<Gpu> const gpu = opening.get();
   if (gpu) {
     gpu->upload(setup);
@@ -68,7 +69,6 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   if (flow.writer != nullptr && share.is_first()) output.emplace(problem.beam, setup, *flow.writer);
   Intake intake;
   if (flow.events) intake.sample = flow.sample;
-  Totals totals(world.cell_count);
   share.wait_for_all();
   report.setup_seconds = setup_clock.seconds();
 
@@ -80,11 +80,11 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   };
   Workers workers(chosen, setup, std::move(executors), batches ? &*batches : nullptr,
                   flow.must_stop, tell);
-  std::optional<double> event_bytes;
+  std::optional<double> row_bytes;
   while (true) {
     std::future<Slice> next;
     if (flow.events && !slice.last) {
-      next = std::async(std::launch::async, &Slicer::next, &slicer, event_bytes);
+      next = std::async(std::launch::async, &Slicer::next, &slicer, row_bytes);
     }
     std::uint64_t const done = workers.transport(share.part_of(slice), totals);
     bool stopping = workers.is_stopping();
@@ -98,13 +98,12 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
     if (batches) batches->end_slice(slice, intake, ends);
     if (problem.keeps_events()) {
       std::unique_ptr<EventRows> rows = totals.take_rows();
-      event_bytes = static_cast<double>(share.sum(rows->bytes())) /
-                    std::max(static_cast<double>(slice.events), 1.0);
+      row_bytes = static_cast<double>(share.sum(rows->bytes())) / slice.bulk();
       share.gather(*rows);
       if (output) output->add(std::exchange(slice, {}), std::move(stretches), std::move(rows));
     }
     if (ends) break;
-    slice = flow.events ? next.get() : slicer.next(event_bytes);
+    slice = flow.events ? next.get() : slicer.next(row_bytes);
   }
   if (output) output->close();
   report.device_primaries = workers.device_primaries();

@@ -319,6 +319,9 @@ def test_users_own_crossings_need_no_times_and_no_table_of_events(bench, beam):
     result = bench.run({**beam, "primaries": {"file": "own.h5"}})
     assert result["not_simulated"]["by_pdg_code"] == {"2112": {"particles": 1, "energy": 5}}
     assert read(bench, "c.h5")["events/number"].tolist() == [3, 8]
+    write_crossings(bench, event=[0, 2, 2], **{"events/number": [70, 80, 90]})
+    bench.run({**beam, "primaries": {"file": "own.h5"}})
+    assert read(bench, "c.h5")["events/number"].tolist() == [70, 80, 90]
 
 
 @pytest.mark.parametrize(
@@ -351,6 +354,7 @@ def test_a_file_of_crossings_that_is_cut_short_or_claims_too_much_is_refused(ben
     assert "too small to hold" in bench.refusal(source)
     bench.write("own.h5", (bench.folder / "own.h5").read_bytes()[:3000])
     assert "damaged, or cut short" in bench.refusal(source)
+    assert "unzip it first" in bench.refusal(source, primaries={"file": bench.write("own.h5.gz", "")})
 
 
 @in_modes("cpu", G4)

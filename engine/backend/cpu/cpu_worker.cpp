@@ -7,6 +7,7 @@ namespace shower {
 // Each has a file of its own, so that they compile side by side.
 extern template class Worker<plain_features, double>;
 extern template class Worker<plain_features, float>;
+extern template class Worker<hit_features, double>;
 extern template class Worker<all_features, double>;
 extern template class Worker<all_features, float>;
 
@@ -16,6 +17,12 @@ std::uint64_t transport_on_cpu(Setup const& setup, Slice const& slice, CpuShare 
   slice.lend_to(wide.source);
   return setup.visit_world([&]<class Real>(BasicWorld<Real> world) {
     slice.lend_to(world.source);
+    if constexpr (!Single<Real>) {
+      if (world.features.scoring != 0 && hit_features.covers(world.features)) {
+        return Worker<hit_features, Real>(world, wide, share.stepper)
+            .work(share, primaries, totals);
+      }
+    }
     return plain_features.covers(world.features)
                ? Worker<plain_features, Real>(world, wide, share.stepper)
                      .work(share, primaries, totals)

@@ -52,7 +52,7 @@ class HostSink : public HostTallies {
   }
 
   /// Moves the events' rows into `totals` if there are over so many.
-  void relieve(Totals& totals, std::size_t most = 8000) {
+  void relieve(Totals& totals, std::size_t most = 2000) {
     if (hits_.size() > most) totals.rows().hits.add(hits_.take());
     if (crossings_.size() > most) totals.rows().crossings.add(std::exchange(crossings_, {}));
   }

@@ -10,6 +10,9 @@ namespace shower {
 
 /// A CPU has code for these, and for `all_features`.
 inline constexpr Features plain_features{.solids = Repertoire::surfaces, .local_field = true};
+/// In double precision only.
+inline constexpr Features hit_features =
+    plain_features | Features{.scoring = hit_scoring, .columns = event_column};
 
 /// One CPU thread. It takes charged steps in packs, and the other actions one track at a time. The
 /// newest tracks go first, which keeps the stacks short.

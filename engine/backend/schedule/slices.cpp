@@ -17,10 +17,10 @@ constexpr std::uint64_t row_bytes_per_core = 1 << 20;
 constexpr std::uint64_t row_bytes_per_rank = 1 << 27;
 constexpr std::uint64_t slice_row_bytes = 1 << 30;
 
-/// Before any rows have been seen: a generous guess.
-double guessed_bytes(double primaries, double energy) {
-  return sizeof(ChannelHit) * (primaries + energy / (20 * units::MeV));
-}
+/// Until rows have been seen, a slice is a short trial: it allows 64 hits for a unit of bulk.
+constexpr double guessed_row_bytes = 64 * sizeof(ChannelHit);
+/// A few events may all have been empty.
+constexpr std::uint64_t most_growth = 256;
 
 /// Half of what the 64 bits of a hit, or the 63 of a dose cell, hold.
 constexpr double most_kept_energy = 0x1p63 / quanta_per_mev;
@@ -76,32 +76,35 @@ Slicer::Slicer(Beam beam, EventStream stream, Slicing slicing)
       primaries_(stream_ ? 0 : slicing_.first_event * beam_.per_event),
       events_(slicing_.first_event) {}
 
-Slice Slicer::next(std::optional<double> event_bytes) {
+Slice Slicer::next(std::optional<double> row_bytes) {
   Slice slice;
   slice.first = primaries_;
   slice.first_event = events_;
-  stream_ ? fill_from_stream(slice, event_bytes) : fill_from_gun(slice, event_bytes);
+  stream_ ? fill_from_stream(slice, limits(row_bytes)) : fill_from_gun(slice, limits(row_bytes));
   primaries_ += slice.primaries;
-  events_ += slice.events;
+  events_ += last_events_ = slice.events;
   return slice;
 }
 
-std::uint64_t Slicer::most_events(double event_bytes) const {
-  std::uint64_t const most = std::min(particles_per_core * slicing_.cores, max_slice_events);
-  if (!slicing_.keeps_events) return most;
-  auto const fitting = static_cast<double>(slicing_.row_bytes()) / (event_bytes + 1);
-  return std::min(std::max(static_cast<std::uint64_t>(fitting), slicing_.ranks), most);
+Slicer::Limits Slicer::limits(std::optional<double> row_bytes) const {
+  std::uint64_t const events = std::min(particles_per_core * slicing_.cores, max_slice_events);
+  if (!slicing_.keeps_events) return {events, HUGE_VAL};
+  return {std::min(events, row_bytes ? most_growth * (last_events_ + 1) : events / 64),
+          static_cast<double>(slicing_.row_bytes()) /
+              std::max(row_bytes.value_or(guessed_row_bytes), 1e-9)};
 }
 
-void Slicer::fill_from_gun(Slice& slice, std::optional<double> event_bytes) const {
+void Slicer::fill_from_gun(Slice& slice, Limits limits) const {
   auto const per_event = static_cast<double>(beam_.per_event);
   std::uint64_t const left = slicing_.first_event + beam_.events - events_;
   slice.events = left;
   slice.usual_energy = beam_.usual_energy();
   if (slicing_.keeps_events) {
     check_event("primaries", per_event * (beam_.energy + 2 * electron_mass<>), most_kept_energy);
-    std::uint64_t const most =
-        most_events(event_bytes.value_or(guessed_bytes(per_event, per_event * slice.usual_energy)));
+    slice.primaries = beam_.per_event * limits.events;
+    double const fitting =
+        std::min(limits.bulk / slice.bulk(), 1.0) * static_cast<double>(limits.events);
+    std::uint64_t const most = std::max(static_cast<std::uint64_t>(fitting), slicing_.ranks);
     // The last is short, since nothing runs while that is written.
     if (3 * left > most) slice.events = std::min(most, left - left / 4);
   }
@@ -111,11 +114,10 @@ void Slicer::fill_from_gun(Slice& slice, std::optional<double> event_bytes) cons
   slice.last = slice.events == left;
 }
 
-void Slicer::fill_from_stream(Slice& slice, std::optional<double> event_bytes) const {
+void Slicer::fill_from_stream(Slice& slice, Limits limits) const {
   auto const has_room = [&] {
-    double const guess = guessed_bytes(static_cast<double>(slice.primaries), slice.energy) /
-                         static_cast<double>(slice.events + 1);
-    return slice.events < most_events(event_bytes.value_or(guess));
+    return slice.events < slicing_.ranks ||
+           (slice.events < limits.events && slice.bulk() < limits.bulk);
   };
   std::uint64_t const most_particles =
       std::min(particles_per_core * slicing_.cores, slice_particles);

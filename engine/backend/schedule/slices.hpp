@@ -64,6 +64,12 @@ struct Slice {
     return list.empty() ? usual_energy : energy / static_cast<double>(primaries);
   }
 
+  /// What its rows are likely to be in proportion to.
+  [[nodiscard]] double bulk() const {
+    return static_cast<double>(primaries + 1) *
+           (1 + (primaries > 0 ? mean_energy() : 0) / (20 * units::MeV));
+  }
+
   /// The index in the run at which one of its events starts, or with `events` at which it ends.
   [[nodiscard]] std::uint64_t start_of(std::uint64_t event) const;
   /// How many of its events have no primary at or after this index.
@@ -95,20 +101,25 @@ class Slicer {
   Slicer(Beam beam, EventStream stream, Slicing slicing);
 
   /// Throws `InputError` if an event has too much energy for its deposits or its dose to be summed.
-  /// `event_bytes` is what the rows of an event took of late, if that is known.
-  Slice next(std::optional<double> event_bytes = {});
+  /// `row_bytes` is what rows took of late for a unit of `Slice::bulk`, if that is known.
+  Slice next(std::optional<double> row_bytes = {});
 
  private:
-  void fill_from_gun(Slice& slice, std::optional<double> event_bytes) const;
-  void fill_from_stream(Slice& slice, std::optional<double> event_bytes) const;
-  /// With rows of this size for each.
-  [[nodiscard]] std::uint64_t most_events(double event_bytes) const;
+  struct Limits {
+    std::uint64_t events;
+    double bulk;
+  };
+
+  [[nodiscard]] Limits limits(std::optional<double> row_bytes) const;
+  void fill_from_gun(Slice& slice, Limits limits) const;
+  void fill_from_stream(Slice& slice, Limits limits) const;
 
   Beam beam_;
   EventStream stream_;
   Slicing slicing_;
   std::uint64_t primaries_ = 0;
   std::uint64_t events_ = 0;
+  std::uint64_t last_events_ = 0;
 };
 
 }  // namespace shower

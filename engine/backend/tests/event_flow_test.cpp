@@ -108,6 +108,23 @@ TEST(EventFlow, StreamsMoreEventsThanItHolds) {
   EXPECT_EQ(kept.deposits.size(), events);
 }
 
+TEST(Slicer, KeepsTheRowsOfEverySliceWithinItsBudget) {
+  Beam const beam = gun(Particle::electron, 50, {}, {0, 0, 1}, 3'000'000).beam;
+  Slicing const slicing{.keeps_events = true, .cores = 2000, .first_event = 7};
+  for (double const event_bytes : {0.0, 100.0, 8000.0}) {
+    Slicer slicer(beam, {}, slicing);
+    std::uint64_t next = 7;
+    for (Slice slice = slicer.next();;) {
+      double const bytes = event_bytes * static_cast<double>(slice.events);
+      EXPECT_LE(bytes, 1.01 * static_cast<double>(slicing.row_bytes()));
+      EXPECT_EQ(slice.first_event, std::exchange(next, next + slice.events));
+      if (slice.last) break;
+      slice = slicer.next(bytes / slice.bulk());
+    }
+    EXPECT_EQ(next, 3'000'007);
+  }
+}
+
 std::shared_ptr<FieldMap const> uniform_map(Vec3d tesla, double half_side) {
   GridAxis const axis{-half_side, half_side, 21};
   return std::make_shared<FieldMap>(std::vector(3, axis), std::vector(21UL * 21 * 21, tesla));

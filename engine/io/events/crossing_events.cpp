@@ -12,25 +12,33 @@ namespace {
 
 using Numbers = hdf5::Cursor<double>;
 
+struct Length {
+  std::string of;
+  std::size_t rows;
+};
+
 /// The rows of `crossings`, by their event. If there is a group `events`, that lists them all.
 class CrossingEvents final : public EventSource {
  public:
   explicit CrossingEvents(std::filesystem::path const& path) : file_(path) {
-    for (Numbers const* const column : {&particle_, &energy_}) check_length(*column, event_);
+    Length const rows{event_.name(), event_.size()};
+    for (Numbers const* const column : {&particle_, &energy_}) check_length(*column, rows);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      check_length(position_[axis], event_);
-      check_length(direction_[axis], event_);
+      check_length(position_[axis], rows);
+      check_length(direction_[axis], rows);
     }
-    if (time_) check_length(*time_, event_);
+    if (time_) check_length(*time_, rows);
     if (file_.has("crossings/weight")) {
       file_.fail("crossings/weight", "a weight belongs to an event; give it as events/weight");
     }
-    for (auto const* const column : {&listed_, &weight_}) {
-      if (!*column) continue;
-      if (table_ == nullptr) table_ = &**column;
-      check_length(**column, *table_);
-    }
-    if (number_ && table_ != nullptr) check_length(*number_, *table_);
+    auto const lists = [&](auto const& column) {
+      if (!column) return;
+      if (!table_) table_ = {column->name(), column->size()};
+      check_length(*column, *table_);
+    };
+    lists(listed_);
+    lists(number_);
+    lists(weight_);
   }
 
   std::optional<Event> next() override {
@@ -63,10 +71,10 @@ class CrossingEvents final : public EventSource {
     return file_.has(name) ? std::optional(hdf5::Cursor<T>(file_, name)) : std::nullopt;
   }
 
-  void check_length(auto const& column, Numbers const& other) const {
-    if (column.size() == other.size()) return;
-    file_.fail(column.name(), fmt::format("it has {} rows, and {} has {}", column.size(),
-                                          other.name(), other.size()));
+  void check_length(auto const& column, Length const& other) const {
+    if (column.size() == other.rows) return;
+    file_.fail(column.name(),
+               fmt::format("it has {} rows, and {} has {}", column.size(), other.of, other.rows));
   }
 
   [[noreturn]] void fail_row(std::string_view cause) const {
@@ -78,14 +86,14 @@ class CrossingEvents final : public EventSource {
     bool const rows_left = row_ < event_.size();
     if (rows_left && !(event_[row_] > current_))
       fail_row("its event is out of order, or below 0; sort the rows by event");
-    bool const listed = table_ != nullptr && place_ < table_->size();
+    bool const listed = table_ && place_ < table_->rows;
     if (!listed && !rows_left) return false;
     double const before = current_;
     current_ = !listed ? event_[row_] : listed_ ? (*listed_)[place_] : static_cast<double>(place_);
     if (!(current_ > before && current_ < 0x1p53 && current_ == std::floor(current_))) {
       fail("events must be whole numbers that rise");
     }
-    if (table_ != nullptr && rows_left && (!listed || event_[row_] < current_)) {
+    if (table_ && rows_left && (!listed || event_[row_] < current_)) {
       fail_row(fmt::format("its event, {}, has no row in events", event_[row_]));
     }
     event.number = listed && number_ ? (*number_)[place_] : static_cast<std::int64_t>(current_);
@@ -136,7 +144,7 @@ class CrossingEvents final : public EventSource {
   std::optional<Numbers> listed_ = optional("events/event");
   std::optional<Numbers> weight_ = optional("events/weight");
   std::optional<hdf5::Cursor<std::int64_t>> number_ = optional<std::int64_t>("events/number");
-  Numbers const* table_ = nullptr;  ///< A column of `events`.
+  std::optional<Length> table_;  ///< Of `events`.
   std::size_t row_ = 0;
   std::size_t place_ = 0;  ///< In `events`.
   double current_ = -1;

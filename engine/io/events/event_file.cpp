@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "io/hdf5/reader.hpp"
+#include "io/input/input.hpp"
 
 namespace shower {
 namespace {
@@ -13,6 +14,9 @@ namespace {
 constexpr std::size_t most_kept_items = 1 << 18;
 
 std::unique_ptr<EventSource> open_events(std::filesystem::path const& path) {
+  if (path.extension() == ".gz" && is_hdf5_name(path.stem())) {
+    throw InputError("{}: HDF5 cannot be read while it is gzipped; unzip it first", path.string());
+  }
   return hdf5::is_hdf5(path) ? open_crossings(path) : open_hepmc(path);
 }
 

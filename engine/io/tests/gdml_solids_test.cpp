@@ -432,6 +432,7 @@ TEST_F(GdmlSolids, NamesTheLineAndCauseOfABadDimension) {
       {solid_tag("trap", R"(z="1" y1="-1")"), "y1 must not be negative"},
       {R"(<tet name="s" vertex1="v0" vertex2="v1" vertex3="v2" vertex4="v3"/>)",
        "it has no volume"},
+      {solid_tag("para", R"(x="1e-320" y="2" z="3")"), "it has no volume"},
       {solid_tag("orb", ""), "r must be above 0"},
       {solid_tag("sphere", R"(rmax="1" deltaphi="9")"), "deltatheta must be above 0"},
       {solid_tag("sphere", R"(rmax="1" starttheta="-1")"), "starttheta must be at least 0"},

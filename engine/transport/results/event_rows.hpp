@@ -51,7 +51,7 @@ struct ChannelHit {
   /// Takes in another row, if that has its key.
   bool absorb(ChannelHit const& other) {
     if (other.key != key) return false;
-    amount = kind() == time ? math::max(amount, other.amount) : amount + other.amount;
+    amount = other.kind() == time ? math::max(amount, other.amount) : amount + other.amount;
     return true;
   }
 

@@ -18,6 +18,7 @@ class SortedRuns {
   void add(std::span<Row const> rows, std::shared_ptr<void const> owner) {
     std::scoped_lock const lock(mutex_);
     push({rows, std::move(owner)});
+    if (runs_.size() >= 512) condense();
   }
 
   /// In any order, with no key twice.
@@ -26,11 +27,7 @@ class SortedRuns {
     std::scoped_lock const lock(mutex_);
     fresh_ += rows.size();
     push(std::move(rows));
-    // An event of many primaries hits the same touchables again and again.
-    if (Row::adds_up && fresh_ > size_ / 2 + (1 << 18)) {
-      push(take());
-      fresh_ = 0;
-    }
+    if (fresh_ > size_ / 2 + (1 << 18)) condense();
   }
 
   // For one thread, once the workers are done.
@@ -72,6 +69,12 @@ class SortedRuns {
     /// The heap has the earliest on top.
     bool operator<(Run const& other) const { return other.rows.front() < rows.front(); }
   };
+
+  /// An event of many primaries hits the same touchables again and again.
+  void condense() {
+    if constexpr (Row::adds_up) push(take());
+    fresh_ = 0;
+  }
 
   void push(Run run) {
     if (run.rows.empty()) return;

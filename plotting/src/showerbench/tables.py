@@ -14,7 +14,7 @@ from showerbench.files import Deposits, EventFile, read_deposits, read_events
 # The input's key for each kind of file, and what only that kind holds.
 KEYS = {"deposits": "hits", "shower_grid": "showers", "crossings": "crossings"}
 
-_CROSSING = ["event", "particle", "volume", "energy", "x", "y", "z", "u", "v", "w", "time"]
+_CROSSING = ["event", "particle", "energy", "x", "y", "z", "u", "v", "w"]
 
 
 class Tables:
@@ -87,9 +87,11 @@ class Tables:
 
     @cached_property
     def crossings(self) -> pd.DataFrame:
-        """event, particle (its PDG code), volume, energy, x, y, z, u, v, w and time."""
+        """event, particle (its PDG code), energy, x, y, z, u, v, w, time and volume."""
         file = self._file("crossings")
-        rows = file.table("crossings", _CROSSING)
+        rows = file.table("crossings", _CROSSING, ["time", "volume"])
+        if "volume" not in rows:  # A user's own file.
+            return rows
         names = pd.Categorical(file.array("volumes/name").tolist())
         return rows.assign(volume=names.take(rows["volume"].to_numpy()))
 

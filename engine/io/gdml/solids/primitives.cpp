@@ -47,7 +47,15 @@ model::Hexahedron join(Element source, Trapezoid const& bottom, Trapezoid const&
       bottom.low_width + bottom.high_width + top.low_width + top.high_width == 0) {
     source.fail("it has no volume: its lengths along x or along y are all 0");
   }
-  return model::between_trapezoids(bottom, top);
+  model::Hexahedron const solid = model::between_trapezoids(bottom, top);
+  double reach = 0;
+  for (Vec3d const corner : solid.corners) reach = std::max(reach, norm(corner));
+  double const width =
+      std::max({bottom.low_width, bottom.high_width, top.low_width, top.high_width});
+  if (std::min({width, std::max(bottom.height, top.height), top.center.z}) <= 1e-13 * reach) {
+    source.fail("it has no volume: it is under 1e-13 of its size thick");
+  }
+  return solid;
 }
 
 model::Shape read_trd(Dimensions const& trd) {
