@@ -62,7 +62,7 @@ std::vector<Event> read_all(EventRequest const& request) {
 std::vector<double> numbers_of(std::vector<Event> const& events) {
   std::vector<double> numbers;
   for (Event const& event : events) {
-    for (auto const& [p, d, energy, particle, place, number] : event.primaries) {
+    for (auto const& [p, d, energy, particle, place, number, time] : event.primaries) {
       numbers.insert(numbers.end(),
                      {static_cast<double>(particle), energy, p.x, p.y, p.z, d.x, d.y, d.z});
     }
