@@ -6,6 +6,8 @@ add_executable(shower-sim check.cpp commands.cpp main.cpp mpi.cpp)
 target_link_libraries(shower-sim PRIVATE shower_backend shower_console shower_io CLI11::CLI11
   ${CMAKE_DL_LIBS})
 target_compile_options(shower-sim PRIVATE -O1)  # Most of it is the parser of the command line.
+# Otherwise its search path in the build ends with an empty entry, which is the working directory.
+set_target_properties(shower-sim PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS shower-sim)
 
 file(RELATIVE_PATH modules_from_programs

@@ -56,6 +56,9 @@ add_executable(shower-g4
   app/split_regions.cpp
   app/voxel_navigator.cpp)
 target_link_libraries(shower-g4 PRIVATE shower_console shower_offload CLI11::CLI11)
+# The linker would look for what HDF5 needs among Geant4's libraries, where the loader does not.
+target_link_options(shower-g4 PRIVATE LINKER:--allow-shlib-undefined)
+set_target_properties(shower-g4 PROPERTIES BUILD_WITH_INSTALL_RPATH ON)  # As for shower-sim.
 target_compile_definitions(shower-g4 PRIVATE SHOWERBENCH_GEANT4_BUILD="${geant4_build}")
 list(JOIN geant4_data "\",\n\"" data_entries)
 file(CONFIGURE OUTPUT geant4_data.inc CONTENT "\"${data_entries}\"\n")
