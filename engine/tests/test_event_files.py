@@ -186,7 +186,9 @@ def test_crossings_are_in_the_worlds_frame_for_a_volume_its_mother_and_the_world
 def test_a_block_is_entered_once_and_what_leaves_it_escapes(bench, calorimeter, mode):
     block = gdml(box("b", 3, 3, 1), volume("lead", "G4_Pb", "b"), daughters=placed("lead"))
     source = {"geometry": bench.write("b.gdml", block), "primaries": calorimeter["primaries"]}
-    result = bench.run(source, mode, primaries={"events": 300}, crossings={"file": "c.h5", "volumes": "*"})
+    result = bench.run(
+        source, mode, primaries={"events": 300}, crossings={"file": "c.h5", "volumes": "*"}
+    )
     rows = table(bench, "c.h5", "crossings")
     assert rows.event[rows.volume == 0].tolist() == list(range(300))
     leakage = rows.energy[rows.volume == 1].sum()
@@ -354,7 +356,9 @@ def test_a_file_of_crossings_that_is_cut_short_or_claims_too_much_is_refused(ben
     assert "too small to hold" in bench.refusal(source)
     bench.write("own.h5", (bench.folder / "own.h5").read_bytes()[:3000])
     assert "damaged, or cut short" in bench.refusal(source)
-    assert "unzip it first" in bench.refusal(source, primaries={"file": bench.write("own.h5.gz", "")})
+    assert "unzip it first" in bench.refusal(
+        source, primaries={"file": bench.write("own.h5.gz", "")}
+    )
 
 
 @in_modes("cpu", G4)

@@ -20,7 +20,7 @@ std::string const least = R"({
 std::string const most = R"({
   "geometry": "/data/a.gdml",
   "primaries": {"particle": ["gamma", "e+"], "energy": 0.5, "position": [1, 2, 3],
-                "direction": [0, -2, 0], "per_event": 1e3, "events": 4},
+                "direction": [0, -2, 0], "per_event": 1e3, "events": 4, "first_event": 2},
   "field": [0, 0.5, 1],
   "physics": {"msc": false, "fluctuations": false, "rayleigh": false, "range_cut": 0.1},
   "seed": 18446744073709551615,
