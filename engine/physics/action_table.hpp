@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/list.hpp"
+#include "core/physics_list.hpp"
 #include "physics/lepton/annihilation.hpp"
 #include "physics/lepton/bremsstrahlung.hpp"
 #include "physics/lepton/ionisation.hpp"
@@ -102,6 +103,7 @@ struct ProcessChoices {
   std::array<bool, action_count> on =
       ActionTable::map([](auto row) { return decltype(row)::row.option.empty(); });
   std::array<double, action_count> scales = ActionTable::map([](auto) { return 1.0; });
+  PhysicsList list = PhysicsList::basic;
 
   template<class Process>
   [[nodiscard]] bool has() const {
