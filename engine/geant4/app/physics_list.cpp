@@ -5,6 +5,8 @@
 #include <G4ComptonScattering.hh>
 #include <G4EmBuilder.hh>
 #include <G4EmParameters.hh>
+#include <G4EmProcessSubType.hh>
+#include <G4EmStandardPhysics_option4.hh>
 #include <G4GammaConversion.hh>
 #include <G4GenericIon.hh>
 #include <G4HadronicParameters.hh>
@@ -12,6 +14,7 @@
 #include <G4PairProductionRelModel.hh>
 #include <G4PhotoElectricEffect.hh>
 #include <G4PhysicsListHelper.hh>
+#include <G4ProcessManager.hh>
 #include <G4RayleighScattering.hh>
 #include <G4TransportationParameters.hh>
 #include <G4UrbanMscModel.hh>
@@ -29,7 +32,7 @@
 namespace shower::g4 {
 namespace {
 
-void set_parameters(PhysicsOptions const& options) {
+void set_basic_parameters() {
   G4EmParameters& em = *G4EmParameters::Instance();
   em.SetDefaults();
   em.SetVerbose(0);
@@ -41,10 +44,13 @@ void set_parameters(PhysicsOptions const& options) {
   em.SetLowestElectronEnergy(1 * CLHEP::keV);
   em.SetLinearLossLimit(0.01);
   em.SetStepFunction(0.2, 1 * CLHEP::mm);
-  em.SetLossFluctuations(options.fluctuations);
   em.SetFluctuationType(fUniversalFluctuation);
   em.SetMscStepLimitType(fUseSafety);
   em.SetMscRangeFactor(0.04);
+}
+
+void set_common_parameters(PhysicsOptions const& options) {
+  G4EmParameters::Instance()->SetLossFluctuations(options.fluctuations);
   G4HadronicParameters::Instance()->SetVerboseLevel(0);
 
   // `LooperWatch` drops the loopers. Below the important energy, Geant4 would also coarsen chords.
@@ -54,12 +60,14 @@ void set_parameters(PhysicsOptions const& options) {
   transport.SetSilenceAllLooperWarnings();
 }
 
-class ShowerPhysics final : public G4VPhysicsConstructor {
+class BasicPhysics final : public G4VPhysicsConstructor {
  public:
-  ShowerPhysics(PhysicsOptions const& options, std::function<void()> offload)
+  BasicPhysics(PhysicsOptions const& options, std::function<void()> offload)
       : G4VPhysicsConstructor("shower", bElectromagnetic),
         options_(options),
-        offload_(std::move(offload)) {}
+        offload_(std::move(offload)) {
+    set_basic_parameters();
+  }
 
   void ConstructParticle() override { G4EmBuilder::ConstructMinimalEmSet(); }
 
@@ -102,6 +110,41 @@ class ShowerPhysics final : public G4VPhysicsConstructor {
   std::function<void()> offload_;
 };
 
+/// Geant4's option 4, less what the input turns off.
+class PrecisePhysics final : public G4EmStandardPhysics_option4 {
+ public:
+  PrecisePhysics(PhysicsOptions const& options, std::function<void()> offload)
+      : G4EmStandardPhysics_option4(0), options_(options), offload_(std::move(offload)) {
+    G4EmParameters& em = *G4EmParameters::Instance();
+    em.SetDeexcitationIgnoreCut(true);  // The engine emits fluorescence whatever the cut.
+    // Nothing can be taken out of the one process that joins the photon's four.
+    em.SetGeneralProcessActive(options.processes.has<Rayleigh>());
+  }
+
+  void ConstructProcess() override {
+    G4EmStandardPhysics_option4::ConstructProcess();
+    auto const [electron, positron, photon] = engine_particles();
+    if (!options_.processes.has<Rayleigh>()) remove(*photon, fRayleigh);
+    for (G4ParticleDefinition const* const lepton : {electron, positron}) {
+      for (int const type : {fMultipleScattering, fCoulombScattering}) {
+        if (!options_.msc) remove(*lepton, type);
+      }
+    }
+    if (offload_) offload_();
+  }
+
+ private:
+  static void remove(G4ParticleDefinition const& particle, int type) {
+    G4ProcessManager& manager = *particle.GetProcessManager();
+    for (int i = manager.GetProcessListLength() - 1; i >= 0; --i) {
+      if ((*manager.GetProcessList())[i]->GetProcessSubType() == type) manager.RemoveProcess(i);
+    }
+  }
+
+  PhysicsOptions options_;
+  std::function<void()> offload_;
+};
+
 }  // namespace
 
 G4VModularPhysicsList* make_physics_list(PhysicsOptions const& options,
@@ -111,8 +154,13 @@ G4VModularPhysicsList* make_physics_list(PhysicsOptions const& options,
   list->SetVerboseLevel(0);
   // Photo- and electro-nuclear reactions, which the engine lacks.
   list->RemovePhysics(bEmExtra);
-  list->ReplacePhysics(new ShowerPhysics(options, std::move(offload)));
-  set_parameters(options);
+  // Where the engine gets every track, the list that is quicker to set up will do.
+  if (options.processes.list == PhysicsList::precise && (!offload || options.hadronic)) {
+    list->ReplacePhysics(new PrecisePhysics(options, std::move(offload)));
+  } else {
+    list->ReplacePhysics(new BasicPhysics(options, std::move(offload)));
+  }
+  set_common_parameters(options);
   return list;
 }
 

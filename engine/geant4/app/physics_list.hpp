@@ -7,8 +7,9 @@
 
 namespace shower::g4 {
 
-/// The engine's physics for e-, e+ and photons, and on request a hadronic list for the rest. If
-/// `offload` is set, each thread calls it in place of giving those three their processes.
+/// For e-, e+ and photons, the engine's own models in `basic`, and option 4 in `precise`; and on
+/// request a hadronic list for the rest. If `offload` is set, each thread calls it to hand those
+/// three to the engine.
 G4VModularPhysicsList* make_physics_list(PhysicsOptions const& options,
                                          std::function<void()> offload);
 

@@ -31,9 +31,21 @@ void read_field(JsonField const& field, Problem& problem) {
       std::make_shared<FieldMap>(read_field_map(problem.field_map_file, problem.field_map_keys));
 }
 
+/// The optional processes that an input leaves open are on in the precise list only.
+Json with_list_defaults(Json input) {
+  Json& physics = input["physics"];
+  for (ActionRow const& row : action_rows) {
+    std::string const name(row.name);
+    if (!row.option.empty() && physics[name].is_null())
+      physics[name] = physics["list"] == "precise";
+  }
+  return input;
+}
+
 PhysicsOptions read_physics(JsonField const& physics, Program program) {
   PhysicsOptions options{physics["msc"].flag(), physics["fluctuations"].flag(),
                          physics.optional_number("range_cut")};
+  options.processes.list = static_cast<PhysicsList>(physics["list"].one_of(physics_list_names));
   if (auto const field = physics.find("hadronic")) {
     if (program != Program::shower_g4) field->fail("only shower-g4 has hadronic physics");
     options.hadronic = true;
@@ -136,8 +148,8 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
   std::string const source = display_name(path);
   Input input;
   input.file = path;
-  input.echo = std::make_shared<Json const>(
-      keys::checked_input(JsonField::parse(text, source, max_json_keys), path.parent_path()));
+  input.echo = std::make_shared<Json const>(with_list_defaults(
+      keys::checked_input(JsonField::parse(text, source, max_json_keys), path.parent_path())));
   JsonField const root(input.echo, source);
   input.geometry = root["geometry"].text();
   for (JsonField const& folder : items_in(root, "allow_folders")) {

@@ -136,11 +136,16 @@ std::vector<Key> physics_keys() {
       {"field.volumes", one_or_more({text}),
        "Those that it fills, with `*` for any text. By default, the world", null},
       {"physics", {}, "[The models](physics.md)", defaults},
+      {"physics.list", one_of(physics_list_names), "`basic` is that of the Celeritas suite",
+       physics_list_names[static_cast<int>(PhysicsList::precise)]},
       {"physics.msc", {flag}, "Multiple scattering", true},
       {"physics.fluctuations", {flag}, "Fluctuations of the energy loss", true}};
   for (ActionRow const& row : action_rows) {
     if (row.option.empty()) continue;
-    rows.push_back({fmt::format("physics.{}", row.name), {flag}, std::string(row.option), false});
+    rows.push_back({fmt::format("physics.{}", row.name),
+                    {flag},
+                    fmt::format("{}. By default, on in `precise` and off in `basic`", row.option),
+                    null});
   }
   rows.insert(rows.end(), {{"physics.range_cut", range_cut(),
                             "One production cut for every volume. By default [the file's "

@@ -225,6 +225,7 @@ std::string format_info() {
   return to_text({{"format", format_version},
                   {"build", describe(build_info)},
                   {"modes", modes},
+                  {"physics_lists", physics_list_names},
                   {"precisions", precision_names},
                   {"navigators", navigator_names}});
 }
@@ -235,6 +236,7 @@ std::string format_geant4_info(std::string_view version, std::string_view build)
   return to_text({{"format", format_version},
                   {"build", describe(build_info)},
                   {"modes", modes},
+                  {"physics_lists", physics_list_names},
                   {"precisions", precision_names},
                   {"navigators", navigator_names},
                   {"geant4", version},
