@@ -80,12 +80,26 @@ Problem load_command_problem(Path const& file, JsonNode const& root) {
   return problem;
 }
 
+/// Moves the list out of the input, which is then what it would be in format 1.
+void read_list(Path const& file, JsonNode const& root, Problem& problem) {
+  if (root["format"].value() != 1) problem.list = PhysicsList::precise;
+  auto const physics = problem.input.find("physics");
+  if (!physics || !physics->value().contains("list")) return;
+  if (auto const list = physics->find("list"))
+    problem.list = static_cast<PhysicsList>(list->one_of(physics_list_names));
+  Json input = problem.input.value();
+  input["physics"].erase("list");
+  if (input["physics"].empty()) input.erase("physics");
+  problem.input = {std::make_shared<Json const>(std::move(input)), file.string(), "input"};
+}
+
 Problem load_problem(Path const& file) {
-  JsonNode const root = load_json(file, max_problem_bytes);
+  JsonNode const root = load_json(file, max_problem_bytes, problem_format);
   if (root.find("command")) return load_command_problem(file, root);
   root.allow_only({"format", "description", "suites", "quick_with_geant4", "geometry",
                    "digest_primaries", "max_lost_tracks", "input", "event_file"});
   Problem problem = read_problem_basics(file, root);
+  read_list(file, root, problem);
   if (auto const node = root.find("event_file")) {
     problem.event_file = read_event_file(*node);
     refuse_harness_key(problem.input, "primaries");
@@ -145,6 +159,14 @@ std::vector<Problem> load_problems(Path const& folder) {
   std::vector<Problem> problems = list_of(json_files_in(folder), load_problem);
   if (problems.empty()) throw InputError("{}: no problem files (*.json) there", folder.string());
   return problems;
+}
+
+Json Problem::input_with_list() const {
+  Json whole = input.value();
+  // The engine reports physics that is malformed.
+  if (Json& physics = whole["physics"]; physics.is_null() || physics.is_object())
+    physics["list"] = name_of(list);
+  return whole;
 }
 
 double Problem::primaries_per_event() const {

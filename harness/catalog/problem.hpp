@@ -5,10 +5,21 @@
 #include <string>
 #include <vector>
 
+#include "core/physics_list.hpp"
 #include "support/json.hpp"
 
 namespace bench {
 
+using shower::physics_list_names;
+using shower::PhysicsList;
+
+inline std::string name_of(PhysicsList list) {
+  return std::string(physics_list_names[static_cast<std::size_t>(list)]);
+}
+
+/// In format 1, a problem that names no physics list has `basic`. In 2, it has the engine's
+/// default.
+inline constexpr int problem_format = 2;
 inline constexpr std::size_t max_problem_bytes = mebibyte;
 inline constexpr double usual_max_lost_tracks = 0.01;
 
@@ -59,13 +70,16 @@ struct Problem {
   std::int64_t per_event = 1;
   std::int64_t digest_primaries = 1;
   double max_lost_tracks = usual_max_lost_tracks;  ///< For each primary.
-  JsonNode input;  ///< The engine's input, less the geometry, the amount of work and `run`.
+  /// The engine's input, less the geometry, the amount of work, `physics.list` and `run`.
+  JsonNode input;
+  PhysicsList list = PhysicsList::basic;
   std::optional<EventFile> event_file{};  ///< If given, `per_event` is 1 and has no meaning.
 
   /// Whether the quick suite also runs it in the Geant4 modes, which take seconds to set up.
   bool is_quick_with_geant4 = false;
   std::optional<CommandProblem> command{};  ///< If given, it has no geometry, and is its `input`.
 
+  Json input_with_list() const;
   double primaries_per_event() const;
   bool is_hadronic() const;
   bool is_in_suite(std::string_view suite, std::string_view mode) const;

@@ -109,7 +109,9 @@ struct FileFinder {
 
 GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& data_folders) try {
   FileFinder finder{problem.folder, data_folders, ""};
-  Json const& input = problem.input.value();
+  // A basic problem has the hash that it has in format 1, and so keeps all that is stored of it.
+  Json const input =
+      problem.list == PhysicsList::basic ? problem.input.value() : problem.input_with_list();
   auto const hash = [&] {
     return sha256(with_whole_numbers_as_integers(input).dump() + finder.checksums);
   };

@@ -238,6 +238,8 @@ class Usage {
         ->check(one_of(navigator_names));
     add_option("--precision", options.precision, "The engine's precision")
         ->check(one_of(precision_names));
+    add_option("--list", options.list, "The physics list (default: both; with --measured, precise)")
+        ->check(one_of(physics_list_names));
     add_threads(options.threads);
     add_number("--fraction", options.fraction, 1e-9, 100,
                "Run this fraction of each problem's primaries");

@@ -70,6 +70,7 @@ class CelerSim : public Engine {
   std::optional<std::string> limitation(Job const& job) const override {
     if (job.key.mode == "mixed" || needs_geant4(job.key.mode))
       return fmt::format("celer-sim has no {} mode", job.key.mode);
+    if (job.problem.list != PhysicsList::basic) return "celer-sim has only the basic physics";
     if (job.problem.event_file) return "the celer-sim adapter runs no event files";
     if (Words const outputs = outputs_of(job.problem.input.value()); !outputs.empty())
       return "the celer-sim adapter writes no " + outputs.front();

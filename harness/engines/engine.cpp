@@ -53,6 +53,8 @@ Command Engine::completed(Command command, Path const& program) const {
   return command;
 }
 
+Json Engine::input_for(Job const& job) const { return job.problem.input_with_list(); }
+
 std::string Engine::patched(Json input) const {
   if (entry_.input) input.merge_patch(entry_.input->value());
   return json_text(input);

@@ -82,6 +82,9 @@ class Engine {
   /// Why it cannot run a job, if it cannot.
   virtual std::optional<std::string> limitation(Job const& /*job*/) const { return std::nullopt; }
 
+  /// The problem's input as the job's program takes it.
+  virtual Json input_for(Job const& job) const;
+
   /// The arguments after the entry's own, the input, and what it needs of the environment.
   virtual Command command(Job const& job, Work const& work) const = 0;
 

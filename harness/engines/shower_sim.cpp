@@ -10,7 +10,7 @@
 namespace bench {
 namespace {
 
-/// How a build from before these outputs and sources refuses them. A misspelt key is none of these.
+/// How a build from before these features refuses them. A misspelt key is none of these.
 constexpr std::array refusals_of_older_builds = {"deposits are written as CSV;",
                                                  R"(unknown key "shower_grid")",
                                                  R"(unknown key "crossings")",
@@ -21,7 +21,9 @@ constexpr std::array refusals_of_older_builds = {"deposits are written as CSV;",
                                                  R"(energy: unknown key "normal")",
                                                  R"(primaries: unknown key "spot")",
                                                  R"(primaries: unknown key "divergence")",
-                                                 R"(primaries: unknown key "first_event")"};
+                                                 R"(primaries: unknown key "first_event")",
+                                                 R"(primaries: unknown key "volume")",
+                                                 R"(physics: unknown key "list")"};
 
 std::int64_t divide_up(std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; }
 
@@ -105,12 +107,14 @@ class ShowerSim : public Engine {
       return fmt::format("there is no {} beside {}: run scripts/install-geant4, and build again",
                          geant4_program_name, job.key.engine);
     }
-    auto const& [modes, choices] = is_own ? own_ : *geant4_abilities_;
+    auto const& [modes, choices, has_lists] = is_own ? own_ : *geant4_abilities_;
     auto const lacks = [&](std::string const& name, char const* kind) {
       return fmt::format("this build of {} has no {} {}",
                          is_own ? job.key.engine : geant4_program_name, name, kind);
     };
     if (!contains(modes, mode)) return lacks(mode, "mode");
+    if (!has_lists && job.problem.list != PhysicsList::basic)
+      return lacks(name_of(job.problem.list), "physics");
     if (mode == geant4_mode || choices.is_open()) return std::nullopt;
     if (!contains(choices.navigators, job.key.navigator))
       return lacks(job.key.navigator, "navigator");
@@ -119,8 +123,14 @@ class ShowerSim : public Engine {
     return std::nullopt;
   }
 
+  Json input_for(Job const& job) const override {
+    Abilities const& abilities = is_for_own_program(job) ? own_ : geant4_abilities_.value_or(own_);
+    bool const is_implied = !abilities.has_lists && job.problem.list == PhysicsList::basic;
+    return is_implied ? job.problem.input.value() : job.problem.input_with_list();
+  }
+
   Command command(Job const& job, Work const& work) const override {
-    Json input = job.problem.input.value();
+    Json input = input_for(job);
     input["geometry"] = job.problem.outside ? job.geometry.file->string() : job.problem.geometry;
     Workload const load = workload_of(job, work);
     if (auto const& events = job.problem.event_file) {
@@ -190,6 +200,7 @@ class ShowerSim : public Engine {
   struct Abilities {
     Words modes;
     Choices choices;
+    bool has_lists = true;  ///< One without them has the basic physics, and refuses `physics.list`.
   };
 
   void examine(Seconds timeout) override {
@@ -225,6 +236,7 @@ class ShowerSim : public Engine {
     if (!process.succeeded()) throw InputError("{}", process.describe());
     auto const info = JsonNode::parse(without_private_paths(process.output, {}), "its answer");
     if (info.find("modes")) abilities.modes = info.texts("modes");
+    abilities.has_lists = info.find("physics_lists").has_value();
     abilities.choices =
         Choices{info.texts("navigators"), info.texts("precisions")}.or_else(abilities.choices);
     if (auto const version = info.optional_text("geant4")) record_.geant4 = version;

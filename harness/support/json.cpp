@@ -4,13 +4,15 @@
 
 namespace bench {
 
-JsonNode load_json(Path const& file, std::size_t max_bytes) {
+JsonNode load_json(Path const& file, std::size_t max_bytes, int newest) {
   JsonNode const root = JsonNode::parse(read_unzipped(stored_form(file), max_bytes), file.string());
   JsonNode const format = root["format"];
-  if (format.value() != file_format) {
-    format.expected(fmt::format("{}, the format that this version reads", file_format));
+  for (int known = 1; known <= newest; ++known) {
+    if (format.value() == known) return root;
   }
-  return root;
+  format.expected(newest == 1
+                      ? "1, the format that this version reads"
+                      : fmt::format("1 to {}, the formats that this version reads", newest));
 }
 
 std::string json_text(Json const& value) {

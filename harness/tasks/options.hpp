@@ -194,6 +194,8 @@ struct ImportOptions {
 
 struct ValidateOptions {
   CatalogOptions catalog;
+  std::string list;  ///< Empty for both.
+  bool measured = false;
   std::string references;
   bool fresh = false;
   bool store = false;

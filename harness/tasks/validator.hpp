@@ -23,7 +23,7 @@ class Validator {
     CatalogOptions const& catalog = options.catalog;
     Path const folder =
         catalog.problems.empty() ? problems_folder(catalog) / "validation" : Path(catalog.problems);
-    trials_ = load_trials(folder, catalog.selection.filters);
+    trials_ = load_trials(folder, catalog.selection.filters, options.list);
     references_ = options.references.empty() ? folder / "geant4" : Path(options.references);
     Path program =
         catalog.engine.empty() ? programs_folder() / Case().engine : Path(catalog.engine);

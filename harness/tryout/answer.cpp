@@ -19,6 +19,12 @@ double freedom_of(ModeRun const& run, std::string const& error) {
   return counts ? counts->optional_number(error).value_or(0) : usual;
 }
 
+PhysicsList list_in(ModeRun const& run) {
+  Json::json_pointer const place("/input/physics/list");
+  bool const is_precise = run.result->value().value(place, Json()) == name_of(PhysicsList::precise);
+  return is_precise ? PhysicsList::precise : PhysicsList::basic;
+}
+
 void take_seed_errors(Json& tallies) {
   if (tallies.contains("seed_sem")) {
     tallies["sem"] = tallies["seed_sem"];
@@ -35,9 +41,10 @@ Scores scores_of(ModeRun const& run, bool with_seed_errors) {
 
 /// By the rules of `validate`. That has samples large enough to hold the total and the materials
 /// to the tolerance itself; here they too must be beyond it by more than chance gives.
-std::vector<Comparison> compare(Scores const& engine, Scores const& geant4) {
+std::vector<Comparison> compare(Scores const& engine, Scores const& geant4, PhysicsList list) {
   double const energy = geant4.total_deposit.mean + geant4.escaped_energy.mean;
-  Trial const trial{own_problem("try", ""), energy, 0, {}, 0, 0};
+  Trial trial{own_problem("try", ""), energy, 0, {}, 0, 0};
+  trial.problem.list = list;
   auto comparisons = compare_scores(trial, engine, geant4);
   for (Comparison& each : comparisons) each.allowance = std::max(each.allowance, 3 * each.error);
   return comparisons;
@@ -76,7 +83,7 @@ Ruling rule(ModeAnswer& answer, ModeRun const& geant4) {
                                format_count(std::min(run.events, geant4.events), "event")));
   }
   auto const& found = answer.comparisons =
-      compare(scores_of(run, has_passes), scores_of(geant4, has_passes));
+      compare(scores_of(run, has_passes), scores_of(geant4, has_passes), list_in(run));
   Comparison const worst = std::ranges::max(found, {}, &Comparison::strain);
   if (!worst.agrees()) return because(disagreement_text(worst), Ruling::disagrees);
   if (blindness(found) <= widest_limit) return Ruling::agrees;

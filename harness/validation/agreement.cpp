@@ -149,7 +149,10 @@ bool Comparison::is_imprecise() const {
          error >= worst_main_error * geant4.mean;
 }
 
-double tolerance_for(Trial const& trial) { return trial.energy < 0.5 ? 0.02 : 0.01; }
+double tolerance_for(Trial const& trial) {
+  bool const is_rough = trial.problem.list == PhysicsList::basic && trial.energy < 0.5;
+  return trial.tolerance.value_or(is_rough ? 0.02 : 0.01);
+}
 
 std::vector<Comparison> compare_scores(Trial const& trial, Scores const& engine,
                                        Scores const& geant4) {

@@ -27,6 +27,7 @@ Json finding_as_json(Finding const& finding) {
   return {
       {"name", finding.trial->problem.name},
       {"description", finding.trial->problem.description},
+      {"list", name_of(finding.trial->problem.list)},
       {"status", agreement_names[static_cast<std::size_t>(finding.status)]},
       {"message", finding.message},
       {"tolerance", tolerance_for(*finding.trial)},

@@ -19,9 +19,12 @@ constexpr double least_in_batch = 100;
 /// Fewer give no usable error.
 constexpr double least_primaries = 16;
 
-/// Each batch pays for a set-up, so a short run has fewer.
-int count_batches(double primaries, double fraction) {
-  double const most = std::min(primaries / least_in_batch, most_batches * fraction);
+/// Each batch pays for a set-up, so a short run has fewer, and so has Geant4's option 4.
+int count_batches(Simulation const& simulation) {
+  Job const& job = simulation.job;
+  bool const is_slow = job.key.mode == geant4_mode && job.problem.list == PhysicsList::precise;
+  double const most = std::min(static_cast<double>(simulation.primaries()) / least_in_batch,
+                               (is_slow ? 4 : most_batches) * simulation.fraction);
   return std::bit_floor(static_cast<unsigned>(std::clamp<double>(most, 1, most_batches)));
 }
 
@@ -33,7 +36,7 @@ Workload batch_workload(double primaries, std::string_view mode) {
 
 Command batch_command(Simulation const& simulation, Workload const& load, int batch, int threads) {
   Job const& job = simulation.job;
-  Json input = job.problem.input.value();
+  Json input = job.engine->input_for(job);
   input["geometry"] = job.geometry.file->string();
   input["primaries"]["per_event"] = load.per_batch;
   input["primaries"]["events"] = load.batches;
@@ -78,7 +81,7 @@ std::int64_t Simulation::primaries() const {
 Scores simulate(Simulation const& simulation, Seconds timeout) {
   Job const& job = simulation.job;
   auto const primaries = static_cast<double>(simulation.primaries());
-  int const count = count_batches(primaries, simulation.fraction);
+  int const count = count_batches(simulation);
   Workload const load = batch_workload(primaries / count, job.key.mode);
   // Batches that run at once also set up at once. A GPU's memory would not hold them all.
   int const at_once = needs_gpu(job.key.mode) ? 1 : std::gcd(count, job.division.cores);
