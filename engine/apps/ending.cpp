@@ -42,8 +42,8 @@ int end_run(Input const& input, model::Detector const& detector, RunReport const
             double reading_seconds, RunFiles& files) {
   warn_of_losses(report);
   files.finish(report, [&](WrittenFiles const& written) {
-    std::string const result =
-        format_result(input, detector, report, reading_seconds, available_cores(), written);
+    std::string const result = format_result(input, detector, report, reading_seconds,
+                                             available_cores(), written, files.crossings());
     if (std::puts(result.c_str()) < 0 || std::fflush(stdout) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot write the result");
     }

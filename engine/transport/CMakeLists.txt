@@ -2,7 +2,7 @@ add_library(shower_transport STATIC
   actions/majorants.cpp packs/track_lanes.cpp results/dose_tally.cpp results/standard_errors.cpp
   results/totals.cpp scoring/crossings.cpp scoring/event_hits.cpp scoring/readout.cpp
   scoring/shower_grid.cpp setup.cpp source/event_dealer.cpp source/gun.cpp source/intake.cpp
-  volume_names.cpp)
+  source/volume_source.cpp volume_names.cpp)
 include(masses/sources.cmake)
 target_link_libraries(shower_transport PUBLIC shower_field shower_geometry shower_physics
   PRIVATE shower_json)

@@ -80,6 +80,7 @@ struct Beam {
   EnergySpread spread{};
   BeamSpot spot{};
   std::array<double, 2> divergence{};  ///< The sigmas of the angles across and up, in degrees.
+  std::string volume{};  ///< If given, they start evenly by mass in it, and not at `position`.
 
   [[nodiscard]] std::uint64_t primaries() const { return per_event * events; }
   [[nodiscard]] bool varies_in_energy() const {

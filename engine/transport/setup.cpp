@@ -13,7 +13,7 @@ Geometry make_geometry(model::Detector detector, Problem const& problem, Gun con
   }
   Geometry geometry(detector, demands.navigator);
   GeometryView const view = geometry.view();
-  if (!demands.event_energy) {
+  if (!demands.event_energy && problem.beam.volume.empty()) {
     gun.check_places(
         [&](Vec3d place) { return distance_to(view, view.world, place) > view.solids.push; },
         detector.volumes.back().name);
@@ -79,6 +79,7 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
       physics_(requests(detector, geometry_), demands.event_energy.value_or(problem.beam.energy),
                threads, problem.physics.processes),
       voxels_(detector, threads),
+      volume_source_(detector, geometry_, voxels_, demands.event_energy ? "" : problem.beam.volume),
       voxel_majorants_(highest_bounds(physics_, geometry_.media().size(), voxels_.densest())),
       majorants_(detector, geometry_, physics_, voxel_majorants_),
       dose_(demands.dose),

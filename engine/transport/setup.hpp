@@ -68,7 +68,7 @@ class Setup {
             physics.view(place),
             {place(beam.particles), static_cast<std::uint32_t>(beam.particles.size()), beam.energy,
              beam.position, gun_.direction(), !beam.direction, beam.per_event, 0, nullptr,
-             gun_.view(place)},
+             gun_.view(place), volume_source_.view(place)},
             field_cast<Real>(make_field(problem_.field_scale * problem_.field)),
             problem_.seed,
             cell_count_,
@@ -103,6 +103,7 @@ class Setup {
   Physics physics_;
   std::optional<PhysicsArrays<float>> single_physics_;
   VoxelStore voxels_;
+  VolumeSource volume_source_;
   std::vector<float> voxel_majorants_;
   Majorants majorants_;
   DoseView dose_;

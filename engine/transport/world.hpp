@@ -8,6 +8,7 @@
 #include "transport/phantom.hpp"
 #include "transport/scoring/scorer_table.hpp"
 #include "transport/source/gun.hpp"
+#include "transport/source/volume_source.hpp"
 
 namespace shower {
 
@@ -23,6 +24,7 @@ struct Source {
   std::uint64_t first = 0;        ///< The first primary of the slice that is running.
   Primary const* list = nullptr;  ///< If not null, the slice's primaries, in place of the gun's.
   GunView gun{};
+  VolumeSourceView volume{};
   double const* weights =
       nullptr;  ///< If not null, the relative weight of each of the slice's events.
 

@@ -44,13 +44,21 @@ Shot const* current_shot() {
   return static_cast<Shot const*>(event.GetUserInformation());
 }
 
-Feed::Feed(Input const& input)
+Vec3d Feed::Filling::draw(Vec3d direction, Rng& rng) const {
+  Ray ray{{}, direction};
+  Location location{};
+  source.view().place(view, voxels.view(), ray, rng, location);
+  return ray.position;
+}
+
+Feed::Feed(Input const& input, model::Detector const& detector)
     : problem_(input.problem),
       per_shot_(primaries_per_shot(input)),
       first_primary_(problem_.first_event * problem_.beam.per_event),
       shape_(problem_.beam),
       progress_(problem_.events ? 0 : problem_.beam.primaries()) {
   if (problem_.events) intake_.sample = file_.emplace(problem_).sample();
+  if (!problem_.beam.volume.empty()) filling_.emplace(detector, problem_.beam.volume);
 }
 
 void Feed::start(G4LogicalVolume const& world) {
@@ -67,6 +75,7 @@ void Feed::start(G4LogicalVolume const& world) {
   for (G4ParticleDefinition const* const particle : gun_) {
     if (std::ranges::count(kinds_, particle) == 0) kinds_.push_back(particle);
   }
+  if (filling_) return;
   shape_.check_places([&](Vec3d place) { return is_outside(place); }, plain_name(world.GetName()));
 }
 
@@ -112,6 +121,7 @@ bool Feed::load_gun(Shot& shot) {
     Rng numbers(~problem_.seed, 0, stream);
     stream = numbers.branch();
     shape_.view().vary(start, numbers);
+    if (filling_) start.position = filling_->draw(start.direction, numbers);
     G4ParticleDefinition const* const particle = gun_[index % gun_.size()];
     std::size_t const group = index % group_count;
     add(shot,

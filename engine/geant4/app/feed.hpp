@@ -13,6 +13,7 @@
 #include "io/input/input.hpp"
 #include "transport/source/gun.hpp"
 #include "transport/source/intake.hpp"
+#include "transport/source/volume_source.hpp"
 
 namespace shower::g4 {
 
@@ -44,7 +45,7 @@ Shot const* current_shot();
 /// Deals a run's primaries to the threads as each is free, and counts them.
 class Feed {
  public:
-  explicit Feed(Input const& input);
+  Feed(Input const& input, model::Detector const& detector);
 
   /// Call it once Geant4 is initialised. Throws `InputError` if it cannot shoot the gun.
   void start(G4LogicalVolume const& world);
@@ -64,6 +65,19 @@ class Feed {
   void fill(RunReport& report) const;
 
  private:
+  /// A source in a volume, whose points the engine's navigator finds.
+  struct Filling {
+    Filling(model::Detector const& detector, std::string const& volume)
+        : geometry(detector), voxels(detector), source(detector, geometry, voxels, volume) {}
+
+    Vec3d draw(Vec3d direction, Rng& rng) const;
+
+    Geometry geometry;
+    VoxelStore voxels;
+    VolumeSource source;
+    GeometryView view = geometry.view();
+  };
+
   bool load_gun(Shot& shot);
   bool load_event(Shot& shot);
   void add(Shot& shot, Shot::Start const& start);
@@ -75,6 +89,7 @@ class Feed {
   std::uint64_t per_shot_;
   std::uint64_t first_primary_;  ///< Of the gun.
   Gun shape_;
+  std::optional<Filling> filling_;
   std::uint64_t batches_ = 0;
   std::uint64_t batch_end_ = std::numeric_limits<std::uint64_t>::max();  ///< In primaries.
   double batch_energy_ = 0;

@@ -103,7 +103,7 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
   RunReport report;
   RunOptions& options = report.options = input.options;
   options.threads = options.threads.value_or(available_cores());
-  Feed feed(input);
+  Feed feed(input, detector);
   std::optional<KeptEvents> kept;
   if (problem.keeps_events()) kept.emplace(detector, problem, *files.writer());
   open_files = &files;

@@ -51,6 +51,30 @@ TEST_F(ShowerG4, RefusesWhatItCannotRun) {
   EXPECT_TRUE(refuses(run(R"({"run": {"mode": "gpu+g4"}})"), "no GPU"));
 }
 
+TEST_F(ShowerG4, StartsPrimariesInAVolume) {
+  // Such an electron stops where it starts.
+  for (char const* const mode : {"g4", "cpu+g4"}) {
+    json const result = result_of(run(fmt::format(
+        R"({{"primaries": {{"volume": "slab", "position": null, "energy": 0.01, "events": 100}},
+            "physics": {{"list": "basic"}}, "run": {{"mode": "{}"}}}})",
+        mode)));
+    EXPECT_NEAR(deposit_of(result).at("mean").get<double>(), 0.01, 1e-4) << mode;
+  }
+  EXPECT_TRUE(refuses(run(R"({"primaries": {"volume": "slab"}})"), R"(cannot go with "volume")"));
+}
+
+TEST_F(ShowerG4, PreciseListHasFluorescenceWhateverTheCut) {
+  auto const photons = [&](char const* physics) {
+    json const result = result_of(run(fmt::format(
+        R"({{"primaries": {{"particle": "gamma", "energy": 0.09, "events": 100}}, "physics": {}}})",
+        physics)));
+    return result.at("per_primary").at("secondaries").at("gamma").at("mean").get<double>();
+  };
+  EXPECT_EQ(photons(R"({"list": "basic"})"), 0);
+  EXPECT_GT(photons("{}"), 0.7);
+  EXPECT_GT(photons(R"({"msc": false, "rayleigh": false})"), 0.7);
+}
+
 TEST_F(ShowerG4, EndsWithTheMessageOfAGeant4Exception) {
   // The engine takes a box of any thickness, and Geant4 none under 2 pm.
   write("slab.gdml", replaced(std::string(slab), R"(z="2" )", R"(z="3e-10" )"));

@@ -31,8 +31,11 @@ void read_field(JsonField const& field, Problem& problem) {
       std::make_shared<FieldMap>(read_field_map(problem.field_map_file, problem.field_map_keys));
 }
 
-/// The optional processes that an input leaves open are on in the precise list only.
-Json with_list_defaults(Json input) {
+/// Fills in the defaults that depend on other keys.
+Json with_dependent_defaults(Json input) {
+  Json& gun = input["primaries"];
+  if (gun.contains("position") && gun["position"].is_null() && !gun.contains("volume"))
+    gun["position"] = {0.0, 0.0, 0.0};
   Json& physics = input["physics"];
   for (ActionRow const& row : action_rows) {
     std::string const name(row.name);
@@ -148,7 +151,7 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
   std::string const source = display_name(path);
   Input input;
   input.file = path;
-  input.echo = std::make_shared<Json const>(with_list_defaults(
+  input.echo = std::make_shared<Json const>(with_dependent_defaults(
       keys::checked_input(JsonField::parse(text, source, max_json_keys), path.parent_path())));
   JsonField const root(input.echo, source);
   input.geometry = root["geometry"].text();

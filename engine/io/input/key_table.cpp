@@ -84,7 +84,12 @@ std::vector<Key> source_keys() {
                 {flag},
                 "Whether the density is linear between points",
                 null}),
-      gun({"primaries.position", point(), "A point in the world volume", origin}),
+      gun({"primaries.position", point(), "A point in the world volume. By default the origin",
+           null}),
+      gun({"primaries.volume",
+           {text},
+           "In place of `position`: they start [evenly by mass](../guides/sources.md#a-source-in-a-"
+           "volume) in this one"}),
       gun({"primaries.direction", or_list(one_of(isotropic), any_direction()), "Of any length",
            Json{0.0, 0.0, 1.0}}),
       gun({"primaries.per_event", count(1), "Primaries in an event", 1}),

@@ -69,7 +69,12 @@ Beam read_beam(JsonField const& gun, bool any_particle) {
     }
   }
   read_energy(gun["energy"], beam);
-  beam.position = vector_in(gun["position"]);
+  beam.volume = text_in(gun, "volume");
+  if (beam.volume.empty()) beam.position = vector_in(gun["position"]);
+  for (char const* const key : {"position", "spot", "rotation"}) {
+    if (auto const field = gun.find(key); field && !beam.volume.empty())
+      field->fail(R"(this key cannot go with "volume", which settles where primaries start)");
+  }
   if (!gun["direction"].is_text()) beam.direction = vector_in(gun["direction"]);
   if (auto const cone = gun.find("cone")) {
     if (!beam.direction) cone->fail(R"(a cone needs a direction, not "isotropic")");

@@ -79,6 +79,7 @@ RunFiles::RunFiles(Input const& input, model::Detector const& detector)
 
 void RunFiles::write(EventBlock const& block) {
   for (auto const& [key, writer] : writers_) writer->write(block);
+  for (CrossingRow const& row : block.crossings) ++crossings_[row.code];
 }
 
 void RunFiles::close() {

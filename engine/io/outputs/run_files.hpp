@@ -24,6 +24,8 @@ class RunFiles final : private EventWriter {
   /// partial run replace no whole run's: where there is one, they get names of their own.
   void finish(RunReport const& report, std::function<void(WrittenFiles const&)> const& announce);
 
+  [[nodiscard]] CrossingCounts const& crossings() const { return crossings_; }
+
   /// Any thread may call it, for a process that is about to end.
   void discard() const;
 
@@ -36,6 +38,7 @@ class RunFiles final : private EventWriter {
   Input const& input_;
   model::Detector const& detector_;
   WrittenFiles requested_;
+  CrossingCounts crossings_;
   std::deque<OutputFile> files_;  ///< The writers' are first.
   std::vector<std::pair<std::string, std::unique_ptr<EventWriter>>> writers_;  ///< By key.
 };

@@ -168,7 +168,7 @@ std::string to_text(Json const& document) {
 
 std::string format_result(Input const& input, model::Detector const& detector,
                           RunReport const& report, double reading_seconds, int cores,
-                          WrittenFiles const& files) {
+                          WrittenFiles const& files, CrossingCounts const& crossings) {
   Scores const& scores = report.scores;
   std::uint64_t const steps = scores.charged_steps + scores.photon_steps;
   auto const rate = [&](std::uint64_t count) {
@@ -180,6 +180,11 @@ std::string format_result(Input const& input, model::Detector const& detector,
   auto const output = [&](char const* key) {
     return input.echo->contains(key) ? Json{{"file", or_null(file(key))}} : Json();
   };
+  Json screens = output("crossings");
+  for (auto const& [name, code, charge] : particle_table) {
+    if (!screens.is_null())
+      screens["entries"][std::string(name)] = crossings.contains(code) ? crossings.at(code) : 0;
+  }
   return to_text(
       {{"format", format_version},
        {"input", echo_input(input, detector, report.options)},
@@ -196,7 +201,7 @@ std::string format_result(Input const& input, model::Detector const& detector,
        {"degrees_of_freedom", {{"sem", scores.sem_freedom}, {"seed_sem", scores.seed_sem_freedom}}},
        {"deposits", output("deposits")},
        {"shower_grid", output("shower_grid")},
-       {"crossings", output("crossings")},
+       {"crossings", screens},
        {"dose", input.problem.dose ? describe_dose(file("dose"), scores) : Json()},
        {"lost", {{"tracks", scores.lost_tracks}, {"energy", scores.lost_energy}}},
        {"loopers", {{"tracks", scores.looper_tracks}, {"energy", scores.looper_energy}}},

@@ -13,11 +13,14 @@ namespace shower {
 /// `dose_files`.
 using WrittenFiles = std::map<std::string, std::filesystem::path>;
 
+/// The rows of a file of crossings, by PDG code.
+using CrossingCounts = std::map<int, std::uint64_t>;
+
 /// The result of a run, as JSON. `reading_seconds` is the time taken by the input and the geometry
 /// file, and `cores` the number of CPUs that the process may use.
 std::string format_result(Input const& input, model::Detector const& detector,
                           RunReport const& report, double reading_seconds, int cores,
-                          WrittenFiles const& files = {});
+                          WrittenFiles const& files = {}, CrossingCounts const& crossings = {});
 
 /// The build and its modes, as JSON.
 std::string format_info();

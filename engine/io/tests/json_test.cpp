@@ -22,7 +22,8 @@ std::string const most = R"({
   "primaries": {"particle": ["gamma", "e+"], "energy": 0.5, "position": [1, 2, 3],
                 "direction": [0, -2, 0], "per_event": 1e3, "events": 4, "first_event": 2},
   "field": [0, 0.5, 1],
-  "physics": {"msc": false, "fluctuations": false, "rayleigh": false, "range_cut": 0.1},
+  "physics": {"list": "basic", "msc": false, "fluctuations": false, "rayleigh": true,
+              "range_cut": 0.1},
   "seed": 18446744073709551615,
   "run": {"mode": "gpu+sync", "threads": 3, "device": 1, "precision": "double",
           "navigator": "solids", "track_slots": 4096, "primary_batch": 8,
@@ -88,6 +89,17 @@ TEST_F(JsonInput, ReadsEveryKey) {
       read(patched(R"({"primaries": {"direction": "isotropic"}})")).problem.beam.direction);
 }
 
+TEST_F(JsonInput, ListSetsTheDefaultOfRayleighScattering) {
+  auto const processes = [&](char const* patch) {
+    return read(patched(patch)).problem.physics.processes;
+  };
+  EXPECT_EQ(processes("{}").list, PhysicsList::precise);
+  EXPECT_TRUE(processes("{}").has<Rayleigh>());
+  EXPECT_FALSE(processes(R"({"physics": {"rayleigh": false}})").has<Rayleigh>());
+  EXPECT_EQ(processes(R"({"physics": {"list": "basic"}})").list, PhysicsList::basic);
+  EXPECT_FALSE(processes(R"({"physics": {"list": "basic"}})").has<Rayleigh>());
+}
+
 TEST_F(JsonInput, TakesBothEndsOfTheEnergyRange) {
   EXPECT_EQ(read(patched(R"({"primaries": {"energy": 0.001}})")).problem.beam.energy, 0.001);
   EXPECT_EQ(read(patched(R"({"primaries": {"energy": 1e6}})")).problem.beam.energy, 1e6);
@@ -125,6 +137,12 @@ TEST_F(JsonInput, NamesTheKeyAndCauseOfABadValue) {
       {R"({"primaries": {"events": 1e10, "per_event": 1e10}})",
        "primaries: per_event times events is above the limit of 1000000000000"},
       {R"({"field": [0, 0, 1e4]})", "field[2]: expected a number from -1000 to 1000 T"},
+      {R"({"physics": {"list": "exact"}})", "physics.list: "},
+      {R"({"primaries": {"volume": "a", "position": [0, 0, 0]}})",
+       R"(primaries.position: this key cannot go with "volume")"},
+      {R"({"primaries": {"volume": "a", "spot": {"radius": 1}}})", "primaries.spot: this key"},
+      {R"({"primaries": {"volume": "a", "rotation": {"axis": [0, 0, 1]}}})",
+       "primaries.rotation: this key"},
       {R"({"physics": true})", "physics: expected an object, found true"},
       {R"({"physics": {"msc": "true"}})", R"(physics.msc: expected true or false, found "true")"},
       {R"({"physics": {"range_cut": 0}})", "physics.range_cut: expected a number from"},
@@ -213,7 +231,10 @@ TEST_F(Result, FillsInDefaultsThatCanBeRunAgain) {
   Json const echo = result_of(least).at("input");
   EXPECT_EQ(echo.at("geometry"), (folder / "a.gdml").string());
   EXPECT_EQ(echo.at("physics").at("range_cut"), 0.07);
+  EXPECT_EQ(echo.at("physics").at("rayleigh"), true);
   EXPECT_EQ(result_of(echo.dump()).at("input"), echo);
+  Json const in_volume = result_of(patched(R"({"primaries": {"volume": "a"}})")).at("input");
+  EXPECT_EQ(result_of(in_volume.dump()).at("input"), in_volume);
 }
 
 TEST_F(Result, LeavesTheCutToRegionsThatDiffer) {

@@ -58,7 +58,8 @@ HOST_DEVICE Action start_primary(BasicWorld<Real> const& world, std::uint64_t in
   track.particle = primary.particle;
   track.energy = static_cast<Real>(primary.energy);
   Location location{};
-  if (!locate(world.geometry, {primary.position, primary.direction}, location)) {
+  Ray ray{primary.position, primary.direction};
+  if (!world.source.volume.place(world.geometry, world.phantom.voxels, ray, rng, location)) {
     return escape(world, track, sink);
   }
   set_location<Real>(track, location);
