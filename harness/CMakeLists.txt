@@ -53,6 +53,10 @@ harness_add_layer(gate
 harness_add_layer(validation
   SOURCES agreement.cpp findings.cpp reference.cpp scores.cpp simulate.cpp trial.cpp
   LIBRARIES harness_engines)
+harness_add_layer(measured
+  SOURCES backscatter.cpp catalogue.cpp check.cpp data_table.cpp fano.cpp hanson.cpp lockwood.cpp
+    report.cpp sampler.cpp scene.cpp slicing.cpp target.cpp tg195.cpp
+  LIBRARIES harness_validation)
 harness_add_layer(tryout
   SOURCES answer.cpp beam.cpp inspection.cpp mode_runner.cpp user_input.cpp wording.cpp
   LIBRARIES harness_validation)
@@ -60,9 +64,10 @@ harness_add_layer(studies
   SOURCES accuracy.cpp scale.cpp search.cpp trial_book.cpp
   LIBRARIES harness_runner harness_verdicts)
 harness_add_layer(tasks
-  SOURCES bisect.cpp confirm.cpp gate.cpp locations.cpp nightly.cpp plots.cpp profile.cpp
-    run.cpp scale.cpp shelf.cpp try_out.cpp tune.cpp workbench.cpp
-  LIBRARIES harness_gate harness_launch harness_profile harness_studies harness_tryout)
+  SOURCES bisect.cpp confirm.cpp gate.cpp locations.cpp measured.cpp nightly.cpp plots.cpp
+    profile.cpp run.cpp scale.cpp shelf.cpp try_out.cpp tune.cpp workbench.cpp
+  LIBRARIES harness_gate harness_launch harness_measured harness_profile harness_studies
+    harness_tryout)
 
 add_executable(showerbench
   cli/accept.cpp cli/bisect.cpp cli/check.cpp cli/digests.cpp cli/gate.cpp cli/history.cpp

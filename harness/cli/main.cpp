@@ -259,6 +259,10 @@ class Usage {
                   "Run only Geant4, and store those of its results that are absent or stale")
         ->excludes("--mode", "--navigator", "--precision", "--scale", "--output", "--markdown",
                    "--plots", "--json");
+    command_
+        .add_flag("--measured", options.measured,
+                  "Compare with measurements, found through --data, in place of Geant4")
+        ->excludes("--store", "--references", "--problems");
   }
 
   void add_options(TryOptions& options) {
@@ -466,7 +470,8 @@ int dispatch(int count, char** arguments) {
   menu.add(app, "profile", profile_command, "Find where a case's time goes, and what bounds it");
   menu.add(app, "report", report_command,
            "Write the verdicts, figures and tables as one HTML page");
-  menu.add(app, "validate", validate_command, "Compare the engine's physics with Geant4's");
+  menu.add(app, "validate", validate_command,
+           "Compare the engine's physics with Geant4's, or with measurements");
   menu.add(app, "digests", digests_command, "Check the engine's digests against the stored ones");
   menu.add(group("import", "Store another suite's results as a run"), "celeritas", import_command,
            "Those of the Celeritas regression suite");

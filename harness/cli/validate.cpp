@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "tasks/measured.hpp"
 #include "tasks/plots.hpp"
 #include "tasks/validator.hpp"
 
@@ -25,28 +26,45 @@ CrossSectionScale parse_scale(Words const& settings) {
   return scale;
 }
 
+/// `plot_option` is that of `showerbench-plot` for these data.
+void publish_findings(ValidateOptions const& options, Json const& findings, std::string const& text,
+                      std::string const& markdown, std::string const& plot_option) {
+  std::string const data = json_text(findings);
+  bool const prints_markdown = options.markdown == "-";
+  fmt::print("{}", options.json ? data : prints_markdown ? markdown : text);
+  std::fflush(stdout);
+  if (!options.output.empty()) write_output(options.output, data);
+  if (!options.markdown.empty() && !prints_markdown) write_output(options.markdown, markdown);
+  if (!options.plots.empty()) plot(plot_option, data, options.plots, "each plot");
+}
+
+int exit_code_for(bool is_good, bool has_met_bad_input) {
+  return has_met_bad_input ? exit_bad_input : is_good ? exit_success : exit_failure;
+}
+
 }  // namespace
 
 int validate_command(ValidateOptions const& options) {
-  bool const prints_markdown = options.markdown == "-";
-  if (options.json && prints_markdown) throw InputError("give --json or '--markdown -', not both");
-  Validator validator(options, parse_scale(options.scale));
-  auto const exit_code = [&](bool is_good) {
-    return validator.has_met_bad_input() ? exit_bad_input : is_good ? exit_success : exit_failure;
-  };
-  if (options.store) return exit_code(validator.store());
-  Validation const validation = validator.run();
-  std::string const data = json_text(validation_as_json(validation));
-  std::string const table =
-      prints_markdown ? validation_as_markdown(validation) : validation_as_text(validation);
-  fmt::print("{}", options.json ? data : table);
-  std::fflush(stdout);
-  if (!options.output.empty()) write_output(options.output, data);
-  if (!options.markdown.empty() && !prints_markdown) {
-    write_output(options.markdown, validation_as_markdown(validation));
+  if (options.json && options.markdown == "-")
+    throw InputError("give --json or '--markdown -', not both");
+  CrossSectionScale const scale = parse_scale(options.scale);
+  if (!scale.empty() && is_offload(options.mode))
+    throw InputError("--scale does not go with --mode {}; use cpu or gpu", options.mode);
+  if (options.measured) {
+    measured::Report const report = compare_with_measurements(options, scale);
+    publish_findings(options, report_as_json(report), report_as_text(report),
+                     report_as_markdown(report), "--measured");
+    return exit_code_for(report.passes(), report.has_met_bad_input);
   }
-  if (!options.plots.empty()) plot("--validation", data, options.plots, "each plot");
-  return exit_code(validation.passes());
+  Validator validator(options, scale);
+  if (options.store) {
+    bool const is_complete = validator.store();
+    return exit_code_for(is_complete, validator.has_met_bad_input());
+  }
+  Validation const validation = validator.run();
+  publish_findings(options, validation_as_json(validation), validation_as_text(validation),
+                   validation_as_markdown(validation), "--validation");
+  return exit_code_for(validation.passes(), validator.has_met_bad_input());
 }
 
 }  // namespace bench

@@ -17,9 +17,6 @@ class Validator {
  public:
   Validator(ValidateOptions const& options, CrossSectionScale scale)
       : options_(options), scale_(std::move(scale)) {
-    if (!scale_.empty() && is_offload(options.mode)) {
-      throw InputError("--scale does not go with --mode {}; use cpu or gpu", options.mode);
-    }
     CatalogOptions const& catalog = options.catalog;
     Path const folder =
         catalog.problems.empty() ? problems_folder(catalog) / "validation" : Path(catalog.problems);

@@ -19,7 +19,8 @@ showerbench_add_test(harness_test
     node_test.cpp resume_test.cpp run_test.cpp sizing_test.cpp slurm_test.cpp statistics_test.cpp
     support_test.cpp validate_test.cpp variations_test.cpp workspace.cpp
     energy_test.cpp profile_test.cpp scale_test.cpp tune_test.cpp
-    gate_test.cpp other_programs_test.cpp outputs_test.cpp standing_test.cpp try_test.cpp
+    gate_test.cpp lists_test.cpp other_programs_test.cpp outputs_test.cpp standing_test.cpp
+    try_test.cpp
   LIBRARIES harness_launch harness_profile harness_validation harness_verdicts)
 add_dependencies(harness_test fake_benchmarks fake_engine fake_nvml fake_worker showerbench)
 # These tests spend their time in other programs, so optimising them would only slow the build.

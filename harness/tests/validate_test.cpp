@@ -86,6 +86,32 @@ TEST_F(Validating, SlowPrimariesGetTwoPercent) {
               ElementsAre("material lead"));
 }
 
+TEST_F(Validating, EachListAndBeamIsAProblemWithItsOwnResult) {
+  patch("engine.json", R"({"info": {"physics_lists": ["basic", "precise"]}})");
+  patch("trials/slabs.json", R"({"input": {"primaries": {"energy": 0.1}}})");
+  validate({"--store"});
+  patch("trials/slabs.json", R"({"format": 2, "primaries": {"engine": null, "geant4": null,
+      "basic": {"engine": 1000000, "geant4": 1000000},
+      "precise": {"engine": 1000000, "geant4": 1000000}}})");
+  take_inputs();
+  EXPECT_EQ(validate({"--store"}).output,
+            "trials/geant4/slabs.json\ntrials/geant4/slabs+precise.json\n");
+  for (Json const& input : take_inputs()) EXPECT_EQ(input["physics"]["list"], "precise");
+
+  set_tallies(R"({"deposit_by_material": {"lead": [78.8, 1]}})");
+  EXPECT_EQ(validate({"--list", "basic"}).code, 0);
+  EXPECT_THAT(validate().output, HasSubstr("slabs+precise: material lead"));
+  patch("trials/slabs.json", R"({"tolerance": 0.02})");
+  EXPECT_EQ(validate().code, 0);
+
+  patch("trials/slabs.json", R"({"beams": {"low": {}, "high": {"energy": 7}}})");
+  take_inputs();
+  EXPECT_EQ(finding({"--filter", "*high+precise"})["name"], "slabs-high+precise");
+  EXPECT_EQ(take_inputs().at(0)["primaries"]["energy"], 7);
+  patch("trials/slabs.json", R"({"primaries": {"basic": null}})");
+  expect_refusal(validate({"--list", "basic"}), "no basic problem there");
+}
+
 TEST_F(Validating, MaterialCountsOnceEitherSideGivesItItsShare) {
   EXPECT_THAT(disagreements(R"({"deposit_by_material": {"air": [0.19, 0.01]}})"), IsEmpty());
   EXPECT_THAT(disagreements(R"({"deposit_by_material": {"foam": [0.21, 0.01]}})"),

@@ -61,6 +61,12 @@ Command batch_command(Simulation const& simulation, Workload const& load, int ba
       is_refusal, is_unsupported);
 }
 
+void check_ending(Job const& job, ProcessResult const& process) {
+  if (process.succeeded() || process.ending == Ending::abandoned) return;
+  fail_simulation(job, process.describe(), process.ending == Ending::exited && process.code == 2,
+                  job.engine->has_declined(job, process));
+}
+
 Scores read_batch(Job const& job, ProcessResult const& process, Workload const& load) try {
   JsonNode const result = JsonNode::parse(process.output, "the result");
   Scores scores = read_scores(result);
@@ -94,16 +100,22 @@ Scores simulate(Simulation const& simulation, Seconds timeout) {
       commands.back().timeout = timeout - (Clock::now() - start);
     }
     auto const processes = run_processes(commands);
-    for (ProcessResult const& process : processes) {
-      if (process.succeeded() || process.ending == Ending::abandoned) continue;
-      fail_simulation(job, process.describe(),
-                      process.ending == Ending::exited && process.code == 2,
-                      job.engine->has_declined(job, process));
-    }
+    for (ProcessResult const& process : processes) check_ending(job, process);
     for (ProcessResult const& process : processes)
       batches.push_back(read_batch(job, process, load));
   }
   return pool(batches);
+}
+
+JsonNode simulate_whole(Simulation const& simulation, Seconds timeout) {
+  Job const& job = simulation.job;
+  Workload const load = batch_workload(static_cast<double>(simulation.primaries()), job.key.mode);
+  Command command = batch_command(simulation, load, 0, job.division.cores);
+  command.timeout = timeout;
+  ProcessResult const process = run_process(command);
+  check_ending(job, process);
+  read_batch(job, process, load);
+  return parse_result(process.output);
 }
 
 }  // namespace bench

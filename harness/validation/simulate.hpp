@@ -34,4 +34,7 @@ struct SimulationFailure : std::runtime_error {
 /// scores do not depend on the threads. Throws `SimulationFailure`.
 Scores simulate(Simulation const& simulation, Seconds timeout);
 
+/// Runs it as one process, and returns the whole result. Throws `SimulationFailure`.
+JsonNode simulate_whole(Simulation const& simulation, Seconds timeout);
+
 }  // namespace bench

@@ -182,6 +182,7 @@ def test_imported_run_is_valid(tmp_path, machine):
 @verdicts(
     good=[
         ("physics", None),
+        ("physics.list", "basic"),
         ("physics.rayleigh", False),
         ("physics.rayleigh", True),
         ("dose", {"size": [1, 1, 1], "cells": [1, 2, 3], "curve": "y"}),
@@ -218,6 +219,7 @@ def test_imported_run_is_valid(tmp_path, machine):
         ("primaries.per_event", 0),
         ("primaries.events", 1.5),
         ("field", [0, 0, 1001]),
+        ("physics.list", "exact"),
         ("physics.mcs", True),
         ("physics.msc", 1),
         ("physics.range_cut", 0),
@@ -245,6 +247,8 @@ def test_engine_and_schema_agree_on_an_input(tmp_path, place, value, is_good):
 @needs_programs
 @verdicts(
     good=[
+        ("format", 2),
+        ("input.physics", {"list": "basic"}),
         ("description", None),
         ("suites", ["quick", "full"]),
         ("geometry", OUTSIDE_FILE),
@@ -256,7 +260,8 @@ def test_engine_and_schema_agree_on_an_input(tmp_path, place, value, is_good):
     ],
     bad=[
         ("colour", 1),
-        ("format", 2),
+        ("format", 3),
+        ("input.physics", {"list": "exact"}),
         ("format", ABSENT),
         ("description", 1),
         ("suites", ["slow"]),
@@ -303,8 +308,19 @@ def test_harness_and_schema_agree_on_an_event_file(tmp_path, place, value, is_go
 
 @needs_programs
 @verdicts(
-    good=[("profiles", ["layer_*"]), ("profiles", None), ("input.seed", 7)],
+    good=[
+        ("profiles", ["layer_*"]),
+        ("profiles", None),
+        ("input.seed", 7),
+        ("beams", {"fast": {"energy": 20}}),
+        ("tolerance", 0.02),
+    ],
     bad=[
+        ("format", 2),
+        ("beams", {}),
+        ("beams", {"fast": 20}),
+        ("tolerance", 2),
+        ("input.physics", {"list": "basic"}),
         ("suites", ["full"]),
         ("profiles", "layer_*"),
         ("primaries.geant4", ABSENT),

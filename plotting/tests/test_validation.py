@@ -84,7 +84,7 @@ def validate(folder, *arguments, status=0):
 
 @needs_programs
 def test_engine_agrees_until_a_cross_section_is_scaled(tmp_path):
-    small = ["--filter", LEAD, "--fraction", "0.15"]
+    small = ["--filter", LEAD, "--fraction", "0.15", "--list", "basic"]
     validate(tmp_path, *small, "--output", "good.json", "--plots", "plots")
     validator("validation").validate(load(tmp_path / "good.json"))
     assert (tmp_path / f"plots/{LEAD}.png").exists()
@@ -97,14 +97,22 @@ def test_engine_agrees_until_a_cross_section_is_scaled(tmp_path):
     [("x-ray-target-electron-6MeV", "eBrem"), ("annihilation-target-positron-6MeV", "annihil")],
 )
 def test_too_many_photons_from_a_target_disagree(tmp_path, problem, process):
-    scaled = ["--filter", problem, "--fraction", "0.15", "--scale", f"{process}=1.05"]
+    scaled = ["--filter", problem, "--fraction", "0.15", "--list=basic", f"--scale={process}=1.05"]
     assert f"{problem}: material G4_Pb:" in validate(tmp_path, *scaled, status=1)
 
 
 @needs_programs
 @needs_geant4
 def test_offload_agrees_with_a_result_stored_just_now(tmp_path):
-    small = ["--filter", "water-film*", "--fraction", "0.01", "--references", "stored"]
+    small = [
+        "--filter",
+        "water-film*",
+        "--fraction",
+        "0.01",
+        "--references",
+        "stored",
+        "--list=basic",
+    ]
     stored = validate(tmp_path, *small, "--store").strip()
     validator("validation-reference").validate(load(tmp_path / stored))
     (problem,) = json.loads(validate(tmp_path, *small, "--mode", "cpu+g4", "--json"))["problems"]

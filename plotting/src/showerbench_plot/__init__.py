@@ -8,6 +8,7 @@ from showerbench_plot.figures.energy import energy_figure
 from showerbench_plot.figures.events import hits_figure, resolution_figure, spectrum_figure
 from showerbench_plot.figures.history import history_figure
 from showerbench_plot.figures.kernels import kernels_figure
+from showerbench_plot.figures.measured import measured_figure
 from showerbench_plot.figures.output import write_figures, write_history_figure
 from showerbench_plot.figures.profiles import profile_figure
 from showerbench_plot.figures.scaling import scaling_figure
@@ -25,6 +26,7 @@ from showerbench_plot.frames import (
 )
 from showerbench_plot.history import History, load_history
 from showerbench_plot.kernels import KernelProfile, load_kernel_profiles
+from showerbench_plot.measured import load_measured
 from showerbench_plot.profiles import Profile, load_profiles, profile_frame, volume_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
@@ -77,12 +79,14 @@ __all__ = [
     "load_dose",
     "load_history",
     "load_kernel_profiles",
+    "load_measured",
     "load_profiles",
     "load_report",
     "load_runs",
     "load_scaling",
     "load_tuning",
     "load_validation",
+    "measured_figure",
     "profile_figure",
     "profile_frame",
     "resolution_figure",

@@ -19,6 +19,7 @@ from showerbench_plot.figures.output import (
     write_figures,
     write_history_figure,
     write_kernel_figures,
+    write_measured_figures,
     write_validation_figures,
 )
 from showerbench_plot.figures.profiles import profile_figure
@@ -27,6 +28,7 @@ from showerbench_plot.figures.slices import slice_figure
 from showerbench_plot.figures.tuning import tuning_figures
 from showerbench_plot.history import load_history
 from showerbench_plot.kernels import load_kernel_profiles
+from showerbench_plot.measured import load_measured
 from showerbench_plot.profiles import COORDINATES, load_profiles
 from showerbench_plot.report.data import load_report
 from showerbench_plot.report.page import write_report
@@ -46,7 +48,7 @@ from showerbench_plot.validation import load_validation
 PROGRAM = "showerbench-plot"
 _JOB_OPTIONS = (
     *("history", "report", "slice", "profile", "validation", "tuning", "scaling", "dose"),
-    *("hits", "resolution", "spectrum"),
+    *("hits", "resolution", "spectrum", "measured"),
 )
 _JOBS_OF_OPTIONS = {
     "event": ["hits"],
@@ -112,6 +114,8 @@ def _write(options: argparse.Namespace) -> list[Path]:
             return _write_spectrum(options, output, formats)
         if options.validation is not None:
             return write_validation_figures(load_validation(options.validation), output, formats)
+        if options.measured is not None:
+            return write_measured_figures(load_measured(options.measured), output, formats)
         return _write_runs(options, output, formats)
     except OSError as error:
         raise InputError(
@@ -167,7 +171,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     if sum(job is not None for job in jobs) != 1:
         parser.error(
             "give one of PATH, --history and --report, or --slice, --profile, --validation,"
-            " --tuning, --scaling, --dose, --hits, --resolution or --spectrum"
+            " --measured, --tuning, --scaling, --dose, --hits, --resolution or --spectrum"
         )
     for name, its_jobs in _JOBS_OF_OPTIONS.items():
         if getattr(options, name) is not None and not any(getattr(options, j) for j in its_jobs):
@@ -195,7 +199,7 @@ def _parser() -> argparse.ArgumentParser:
         usage="%(prog)s PATH... [--filter GLOB]... [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --history JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --report JSON [--output FILE]\n"
-        "       %(prog)s --validation JSON [--output DIR] [--format FORMAT...]\n"
+        "       %(prog)s --validation JSON | --measured JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --tuning JSON | --scaling JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --slice GDML [OPTION...]\n"
         "       %(prog)s --profile FILE... [OPTION...]\n"
@@ -237,6 +241,12 @@ def _parser() -> argparse.ArgumentParser:
         metavar="JSON",
         help="draw each problem beside Geant4, from what `showerbench validate --json` prints;"
         " - is standard input",
+    )
+    parser.add_argument(
+        "--measured",
+        metavar="JSON",
+        help="draw each check beside its measurements, from what"
+        " `showerbench validate --measured --json` prints; - is standard input",
     )
     parser.add_argument(
         "-o",

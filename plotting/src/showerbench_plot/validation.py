@@ -10,6 +10,7 @@ from showerbench_plot.documents import Name, Record, read_document
 from showerbench_plot.summary import CaseKey
 
 _Amount = Annotated[NonNegativeFloat, Field(le=1e100)]
+FileName = Annotated[str, Field(max_length=120, pattern=r"^[^./\x00-\x1f][^/\x00-\x1f]*$")]
 
 
 class Score(Record):
@@ -32,18 +33,17 @@ class Comparison(Record):
 
 
 class Finding(Record):
-    name: str = Field(max_length=120, pattern=r"^[^./\x00-\x1f][^/\x00-\x1f]*$")  # Names a file.
+    name: FileName
     description: str | None = None
     status: Name
     comparisons: tuple[Comparison, ...]
 
 
-class Validation(Record):
+class EngineSide(Record):
     mode: Name
     navigator: Name = "solids"
     precision: Name = "double"
     scale: dict[str, float] = Field(default_factory=dict)
-    problems: tuple[Finding, ...]
 
     @property
     def variant(self) -> str:
@@ -52,6 +52,15 @@ class Validation(Record):
             problem="any", mode=self.mode, navigator=self.navigator, precision=self.precision
         )
         return ", ".join([self.mode, *key.choices()])
+
+    @property
+    def label(self) -> str:
+        scales = "".join(f", {process} x {factor:g}" for process, factor in self.scale.items())
+        return f"Mode {self.variant}{scales}"
+
+
+class Validation(EngineSide):
+    problems: tuple[Finding, ...]
 
 
 def load_validation(source: Path | str) -> Validation:

@@ -10,11 +10,13 @@ from showerbench_plot.figures.actions import actions_figure
 from showerbench_plot.figures.energy import energy_figure
 from showerbench_plot.figures.history import history_figure
 from showerbench_plot.figures.kernels import kernels_figure
+from showerbench_plot.figures.measured import measured_figure
 from showerbench_plot.figures.speedup import speedup_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
 from showerbench_plot.figures.validation import validation_figure
 from showerbench_plot.history import History
 from showerbench_plot.kernels import KernelProfile
+from showerbench_plot.measured import Measured
 from showerbench_plot.quantities import has_energy, has_speedups
 from showerbench_plot.summary import OTHER_BASELINES, Run
 from showerbench_plot.validation import Validation
@@ -82,6 +84,18 @@ def write_validation_figures(
         for file in save_figure(
             validation_figure(validation, finding), folder, finding.name, formats
         )
+    ]
+
+
+def write_measured_figures(
+    measured: Measured, folder: Path, formats: Sequence[str] = FORMATS
+) -> list[Path]:
+    """Writes CHECK.FORMAT for each check that was compared, and returns the files."""
+    return [
+        file
+        for check in measured.checks
+        if check.curves
+        for file in save_figure(measured_figure(measured, check), folder, check.name, formats)
     ]
 
 

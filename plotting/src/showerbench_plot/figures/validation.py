@@ -57,8 +57,7 @@ def validation_figure(validation: Validation, finding: Finding) -> Figure:
         _draw_deposits(above, panel)
         _draw_ratios(below, panel)
     rows[0].set_title(labels.one_line(title), loc="right", fontweight="bold")
-    scales = "".join(f", {process} x {factor:g}" for process, factor in validation.scale.items())
-    names = ["Geant4", f"Mode {validation.variant}{scales}", "Tolerance", "Disagrees"]
+    names = ["Geant4", validation.label, "Tolerance", "Disagrees"]
     layout.draw_legend(figure, _legend_handles(), names)
     description = f"{finding.description}. " if finding.description else ""
     layout.draw_footnote(figure, f"{description}Error bars are one standard error.")
