@@ -17,7 +17,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "The pack is used in place");
 
-/// The fixed part of the pack that scripts/make_data_pack.py writes (see docs/reference/data.md).
+/// The fixed part of the pack that scripts/data_pack/ writes (see docs/reference/data.md).
 struct PackHead {
   static constexpr int energy_count = BremsstrahlungData::energy_count;
   static constexpr int fraction_count = BremsstrahlungData::fraction_count;
@@ -26,22 +26,22 @@ struct PackHead {
   double energies[energy_count];
   double fractions[fraction_count];
   float chi[max_atomic_number][energy_count * fraction_count];
-  std::uint32_t photon_offsets[max_atomic_number];
+  std::uint32_t offsets[max_atomic_number];
 };
 
 PackHead const& pack_head() {
-  EXPECT(embedded::atomic_data().starts_with("SHOWER02"));
+  EXPECT(embedded::atomic_data().starts_with("SHOWER03"));
   return *reinterpret_cast<PackHead const*>(embedded::atomic_data().data());
 }
 
-/// Takes one number, aligned or not, from the front of `bytes`.
-template<class Number>
-Number take(std::string_view& bytes) {
-  EXPECT(bytes.size() >= sizeof(Number));
-  Number number;
-  std::memcpy(&number, bytes.data(), sizeof(Number));
-  bytes.remove_prefix(sizeof(Number));
-  return number;
+/// Takes one value, aligned or not, from the front of `bytes`.
+template<class Value>
+Value take(std::string_view& bytes) {
+  EXPECT(bytes.size() >= sizeof(Value));
+  Value value;
+  std::memcpy(&value, bytes.data(), sizeof(Value));
+  bytes.remove_prefix(sizeof(Value));
+  return value;
 }
 
 std::vector<double> take_logarithms(std::string_view& bytes, std::uint32_t count, double unit) {
@@ -70,35 +70,50 @@ LogTable take_table(std::string_view& bytes, double argument_unit, double value_
   return {take_logarithms(bytes, count, argument_unit), take_logarithms(bytes, count, value_unit)};
 }
 
-struct PhotonData {
+struct ElementData {
   std::vector<Subshell> subshells;
   LogTable rayleigh;
   LogTable form_factor;
+  LogTable incoherent;
+  LogTable scattering_function;
+  std::array<std::array<ElasticData, ElasticData::energy_count>, 2> elastic;
 };
 
-PhotonData decode_photon_data(int z) {
-  auto bytes = embedded::atomic_data().substr(pack_head().photon_offsets[z - 1]);
-  std::vector<Subshell> subshells(take<std::uint32_t>(bytes));
-  for (Subshell& subshell : subshells) {
-    auto const binding_energy = take<double>(bytes);
-    auto [energies, cross_sections] = take_table(bytes, units::MeV, units::barn);
-    // The table starts at the edge exactly, not at its rounding to single precision.
-    energies.front() = math::log(binding_energy);
-    subshell = {binding_energy, std::move(energies), std::move(cross_sections)};
+Subshell take_subshell(std::string_view& bytes) {
+  auto const binding_energy = take<double>(bytes);
+  auto const [electrons, profile] = take<std::array<float, 2>>(bytes);
+  auto [energies, cross_sections] = take_table(bytes, units::MeV, units::barn);
+  // The table starts at the edge exactly, not at its rounding to single precision.
+  energies.front() = math::log(binding_energy);
+  std::vector<Transition> transitions(take<std::uint32_t>(bytes));
+  for (Transition& transition : transitions) {
+    transition = {take<std::uint8_t>(bytes), take<std::uint8_t>(bytes), take<float>(bytes)};
   }
-  return {std::move(subshells), take_table(bytes, units::MeV, units::barn),
-          take_table(bytes, 2 * pi<> * hbar_c, 1)};
+  return {binding_energy, std::move(energies),        std::move(cross_sections),
+          electrons,      profile / fine_structure<>, std::move(transitions)};
 }
 
-PhotonData const& photon_data(int z) {
+ElementData decode_element(int z) {
+  auto bytes = embedded::atomic_data().substr(pack_head().offsets[z - 1]);
+  std::vector<Subshell> subshells(take<std::uint32_t>(bytes));
+  for (Subshell& subshell : subshells) subshell = take_subshell(bytes);
+  return {std::move(subshells),
+          take_table(bytes, units::MeV, units::barn),
+          take_table(bytes, 2 * pi<> * hbar_c, 1),
+          take_table(bytes, units::MeV, units::barn),
+          take_table(bytes, 2 * pi<> * hbar_c, 1),
+          take<decltype(ElementData::elastic)>(bytes)};
+}
+
+ElementData const& element_data(int z) {
   EXPECT(z >= 1 && z <= max_atomic_number);
   struct Entry {
     std::once_flag decoded;
-    PhotonData data;
+    ElementData data;
   };
   static std::array<Entry, max_atomic_number> entries;
   Entry& entry = entries[z - 1];
-  std::call_once(entry.decoded, [&] { entry.data = decode_photon_data(z); });
+  std::call_once(entry.decoded, [&] { entry.data = decode_element(z); });
   return entry.data;
 }
 
@@ -114,16 +129,30 @@ double Subshell::cross_section(double energy) const {
   return energy < binding_energy ? 0 : interpolate(log_energies, log_cross_sections, energy, 1);
 }
 
-std::vector<Subshell> const& photoelectric_subshells(int z) { return photon_data(z).subshells; }
+std::vector<Subshell> const& photoelectric_subshells(int z) { return element_data(z).subshells; }
 
 double rayleigh_cross_section(int z, double energy) {
-  auto const& [energies, cross_sections] = photon_data(z).rayleigh;
+  auto const& [energies, cross_sections] = element_data(z).rayleigh;
   return interpolate(energies, cross_sections, energy, 2);
 }
 
 double form_factor(int z, double transfer) {
-  auto const& [transfers, factors] = photon_data(z).form_factor;
+  auto const& [transfers, factors] = element_data(z).form_factor;
   return interpolate(transfers, factors, transfer, 3);
+}
+
+double incoherent_cross_section(int z, double energy) {
+  auto const& [energies, cross_sections] = element_data(z).incoherent;
+  return interpolate(energies, cross_sections, energy, 1);
+}
+
+double scattering_function(int z, double transfer) {
+  auto const& [transfers, values] = element_data(z).scattering_function;
+  return interpolate(transfers, values, transfer, 0);
+}
+
+std::span<ElasticData const, ElasticData::energy_count> elastic_data(int z, Particle lepton) {
+  return element_data(z).elastic.at(static_cast<std::size_t>(lepton));
 }
 
 }  // namespace shower

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <span>
 #include <vector>
+
+#include "core/particle.hpp"
 
 /// The data pack: per-element tables for Z = 1 to 100, built into the program.
 namespace shower {
@@ -18,11 +22,23 @@ struct BremsstrahlungData {
 
 BremsstrahlungData bremsstrahlung_data(int z);
 
-/// The photoelectric cross section of one subshell, from EPDL97.
+/// One way to fill a vacancy, from EADL. It leaves vacancies in these of the element's subshells.
+struct Transition {
+  static constexpr std::uint8_t radiative = 255;
+
+  std::uint8_t first;
+  std::uint8_t second;  ///< That of the Auger electron, or `radiative`.
+  float chance;
+};
+
+/// One subshell, with its photoelectric cross section from EPDL97.
 struct Subshell {
-  double binding_energy = 0;
+  double binding_energy = 0;         ///< As measured, above 100 eV.
   std::vector<double> log_energies;  ///< Ascending.
   std::vector<double> log_cross_sections;
+  double electrons = 0;
+  double profile = 0;  ///< Biggs's Compton profile of one electron at no momentum, in 1/(m c).
+  std::vector<Transition> transitions{};  ///< None at or below 1 keV.
 
   /// Per atom, in cm^2: 0 below the binding energy, log-log within the table, 1/k above it.
   [[nodiscard]] double cross_section(double energy) const;
@@ -37,5 +53,25 @@ double rayleigh_cross_section(int z, double energy);
 /// EPDL97's atomic form factor, for a photon of energy k that turns by theta. `transfer` is
 /// k sin(theta / 2).
 double form_factor(int z, double transfer);
+
+/// Compton's cross section per atom for bound electrons, in cm^2, from EPDL97.
+double incoherent_cross_section(int z, double energy);
+
+/// EPDL97's incoherent scattering function, which rises to Z. `transfer` is as in `form_factor`.
+double scattering_function(int z, double transfer);
+
+/// Elastic scattering by the nucleus at one energy. With w = 1 - cos, the cross section is
+/// Rutherford's times Mott's ratio, with w + screening / (2 p^2) in place of w.
+struct ElasticData {
+  /// The energies are 2^-10 MeV, and two to an octave from there.
+  static constexpr int first_octave = -10;
+  static constexpr int energy_count = 29;
+  static constexpr int cell_count = 16;
+
+  float screening;  ///< In MeV^2. It gives the transport cross section of Dirac's partial waves.
+  std::array<float, cell_count + 1> ratios;  ///< At even steps in sin(theta / 2).
+};
+
+std::span<ElasticData const, ElasticData::energy_count> elastic_data(int z, Particle lepton);
 
 }  // namespace shower

@@ -82,6 +82,7 @@ Physics::Physics(std::span<MediumRequest const> media, double highest_energy, in
                  ProcessChoices const& processes)
     : processes_(processes) {
   arrays_.normal.emplace_back();
+  arrays_.list = processes.list;
   // Annihilation can give a photon more than the positron's kinetic energy, and floats round.
   end_octave_ = std::ilogb((highest_energy + 2 * electron_mass<>)*(1 + 1e-6)) + 1;
   std::vector<Parts> parts(media.size());
@@ -96,6 +97,7 @@ void Physics::add_medium(Parts const& parts) {
   for (int i = 0; i < further_count; ++i) {
     if (processes_.on[first_further + i]) add_further(parts, i);
   }
+  if (processes_.list == PhysicsList::precise) add_precise(parts);
   if (!parts.model) return;
   Material const& material = parts.model->material();
   for (std::size_t i = 0; i < parts.leptons.size(); ++i) {
@@ -123,6 +125,21 @@ void Physics::add_medium(Parts const& parts) {
   }
   for (std::size_t i = 0; i < parts.shares.size(); ++i) {
     medium.shares[i] = append(arrays_.shares, parts.shares[i]);
+  }
+}
+
+void Physics::add_precise(Parts const& parts) {
+  AtomArrays& atoms = arrays_.atoms;
+  atoms.add_medium(parts.model ? &parts.model->material() : nullptr);
+  for (auto const& [z, subshell] : parts.photons.absorbers) {
+    atoms.absorbers.push_back(atoms.shell(z, subshell));
+  }
+  for (LeptonRows const& rows : parts.leptons) {
+    std::int32_t const first_warp = append(arrays_.warp_rows, rows.warps);
+    for (ElasticRow row : rows.elastic) {
+      row.first_warp += first_warp;
+      arrays_.elastic_rows.push_back(row);
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/host_memory.hpp"
 #include "materials/material.hpp"
+#include "physics/tables/atom_arrays.hpp"
 #include "physics/tables/tables.hpp"
 
 namespace shower {
@@ -42,6 +43,10 @@ struct PhysicsArrays {
   std::vector<BasicSeltzerBergerTable<Real>> seltzer_berger;
   std::vector<BasicNormalTable<Real>> normal;
   std::array<FurtherArrays<Real>, further_count> further{};
+  PhysicsList list = PhysicsList::basic;
+  std::vector<BasicElasticRow<Real>> elastic_rows{};
+  std::vector<BasicWarpRow<Real>> warp_rows{};
+  AtomArrays atoms{};
 
   template<class Place>
   [[nodiscard]] BasicPhysicsView<Real> view(Place&& place) const {
@@ -52,6 +57,14 @@ struct PhysicsArrays {
     for (int i = 0; i < further_count; ++i) {
       auto const& [lines, own_shares, tables] = further[i];
       if (!lines.empty()) view.further[i] = {place(lines), place(own_shares), place(tables)};
+    }
+    view.list = list;
+    if (list == PhysicsList::precise) {
+      view.elastic_rows = place(elastic_rows);
+      view.warp_rows = place(warp_rows);
+      view.atoms = {place(atoms.shells), place(atoms.choices)};
+      view.absorbers = place(atoms.absorbers);
+      view.bound_electrons = place(atoms.media);
     }
     return view;
   }
@@ -80,6 +93,7 @@ class Physics {
   struct Parts;
 
   void add_medium(Parts const& parts);
+  void add_precise(Parts const& parts);
   void add_further(Parts const& parts, int process);
   std::uint32_t element_index(int z);
 

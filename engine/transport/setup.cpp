@@ -109,18 +109,24 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
   if (problem.shower_grid) {
     grid_.emplace(detector, *problem.shower_grid);
     add_scorer(ScorerTable::index_of<ShowerGrid>);
+    resolve(grid_->view().finest);
   }
   if (problem.crossings) {
     screens_ = screens_of(detector, problem.crossings->volumes);
     add_scorer(ScorerTable::index_of<Crossings>);
   }
-  if (dose_.cells != nullptr) add_scorer(ScorerTable::index_of<DoseMesh>);
+  if (dose_.cells != nullptr) {
+    add_scorer(ScorerTable::index_of<DoseMesh>);
+    resolve(1 / max_component(dose_.grid.inverse));
+  }
   for (auto const& [row, first_cell, bins] : scores_) {
     add_scorer(row);
     scorers_.first_cells[row] = first_cell;
     cell_count_ += scorers_.bin_counts[row] = static_cast<std::uint32_t>(bins.size());
   }
 }
+
+void Setup::resolve(double cell) { last_range_ = math::min(last_range_, 0.4 * cell); }
 
 void Setup::add_scorer(int row) {
   scorers_.on |= 1U << row;

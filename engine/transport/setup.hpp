@@ -59,6 +59,8 @@ class Setup {
 
  private:
   void add_scorer(int row);
+  /// Keeps the last steps from blurring cells of this size.
+  void resolve(double cell);
 
   template<class Real, class Place>
   [[nodiscard]] BasicWorld<Real> world_with(PhysicsArrays<Real> const& physics,
@@ -85,7 +87,8 @@ class Setup {
             birks_.empty() ? nullptr : place(birks_),
             grid_ ? grid_->view(place) : CylinderView{},
             screens_.empty() ? nullptr : place(screens_),
-            contents_};
+            contents_,
+            static_cast<Real>(last_range_)};
   }
 
   template<class Place>
@@ -115,6 +118,7 @@ class Setup {
   std::optional<Cylinder> grid_;
   std::vector<Screen> screens_;
   Contents contents_;
+  double last_range_ = final_range;
 };
 
 }  // namespace shower

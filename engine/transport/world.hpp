@@ -73,6 +73,7 @@ struct BasicWorld {
   CylinderView grid{};
   Screen const* screens = nullptr;  ///< By volume.
   Contents contents{};
+  Real last_range = Real(final_range);  ///< The longest that a hinged step takes at once.
 
   [[nodiscard]] HOST_DEVICE bool keeps(Columns column) const {
     return (features.columns & column) != 0;

@@ -68,7 +68,7 @@ class Dealer {
 
 /// Each lane keeps its track while that needs `Kind` again, and then takes another. With no more
 /// to take, a warp that is a quarter idle puts its tracks back for the next round.
-template<Action Kind, class Real, class Sink>
+template<Action Kind, PhysicsList List, class Real, class Sink>
 __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world,
                                                    Queues<Real> const& queues, std::uint32_t count,
                                                    Sink& sink) {
@@ -95,7 +95,7 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
 #pragma unroll 1
     for (int i = 0; i < repeats; ++i) {
       sync_warp();
-      if (next == Kind) next = perform<Kind>(world, track, sink);
+      if (next == Kind) next = perform<Kind, List>(world, track, sink);
     }
     sink.pass_on_hits();
     if (sink.is_short_of_slots()) dealer.claim_no_more();
@@ -107,7 +107,7 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
 /// A block takes adjacent tiles, one for each warp, and its warps step together: they then fetch
 /// the same instructions, of which there are far more than a cache holds. The tracks go on for a
 /// while, if nearly all need `Kind` again.
-template<Action Kind, class Real, class Sink>
+template<Action Kind, PhysicsList List, class Real, class Sink>
 __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
                                                Queues<Real> const& queues, Tiles const& tiles,
                                                Sink& sink) {
@@ -143,7 +143,7 @@ __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
     std::uint32_t cycles = 0;
     do {
       sync_warp();
-      if (goes_on()) next = perform<Kind>(world, track, sink);
+      if (goes_on()) next = perform<Kind, List>(world, track, sink);
       sync_warp();
       cycles = cycle_count() - start;
       if (bin != no_index) tiles.record_step(bin, cycles);
@@ -156,7 +156,7 @@ __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
 }
 
 /// Of the first `fliers` tracks, one that goes on as a photon also takes its first flight.
-template<Action Kind, class Real, class Sink>
+template<Action Kind, PhysicsList List, class Real, class Sink>
 __device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world, std::uint32_t count,
                                               std::uint32_t fliers, Sink& sink) {
   for (std::uint32_t place = thread_index(); place - lane_index() < count;
@@ -165,7 +165,7 @@ __device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world, std
     Action next = Action::none;
     if (place < count) {
       track = sink.read(Kind, place);
-      next = perform<Kind>(world, track, sink);
+      next = perform<Kind, List>(world, track, sink);
     }
     sync_warp();
     if (place < fliers && next == Action::photon_flight) next = fly_photon(world, track, sink);
@@ -192,7 +192,7 @@ __device__ __forceinline__ decltype(auto) world_for(BasicWorld<Real> const& worl
   }
 }
 
-template<Action Kind, int Set, class Real>
+template<Action Kind, PhysicsList List, int Set, class Real>
 __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
                                          Workspace<Real> const& space) {
   Queues<Real> const& queues = space.queues;
@@ -200,20 +200,20 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
   DeviceSink<Real, Set, !sorted && Kind != Action::photon_flight> sink(space);
   std::uint32_t const count =
       sorted ? space.tiles.counts->tracks : space.safe_count(Kind, gridDim.x * block_size);
-  constexpr bool is_dealt = !sorted && yield(Kind, Kind) > 0;
+  constexpr bool is_dealt = !sorted && is_move(Kind);
   static_assert(!is_dealt || !has_crossings<DeviceSink<Real, Set>>,
                 "only tiles bound the crossings");
   if constexpr (sorted) {
-    work_off_tiles<Kind>(world, queues, space.tiles, sink);
+    work_off_tiles<Kind, List>(world, queues, space.tiles, sink);
   } else if constexpr (is_dealt) {
-    work_off_repeating<Kind>(world, queues, count, sink);
+    work_off_repeating<Kind, List>(world, queues, count, sink);
   } else {
     // A flight may lead back to this queue, so only those fly for which that has room: to hold back
     // the others would keep it full.
     constexpr bool and_fly = scatters_photons(Kind) && solids_of<Set> == Repertoire::aligned_boxes;
     std::uint32_t const fliers =
         and_fly ? room_for_photons(queues.state->sizes, queues.capacity) : 0;
-    work_off_once<Kind>(world, count, fliers, sink);
+    work_off_once<Kind, List>(world, count, fliers, sink);
   }
   sink.flush();
   queues.settle(Kind, count, is_dealt);
@@ -221,11 +221,11 @@ __device__ __forceinline__ void work_off(BasicWorld<Real> const& world,
 
 /// Performs one action on the tracks that wait for it. It is given by its index, since nvcc cannot
 /// launch a kernel that is named by a value with no enumerator.
-template<int Index, class Real, int Set>
+template<int Index, class Real, int Set, PhysicsList List>
 __global__ void LAUNCH_BOUNDS(shape_of(Action{Index}, solids_of<Set>).threads,
                               shape_of(Action{Index}, solids_of<Set>).resident_blocks)
     act(GRID_CONSTANT Workspace<Real> const space) {
-  work_off<Action{Index}, Set>(world_for<solids_of<Set>>(space.world), space);
+  work_off<Action{Index}, List, Set>(world_for<solids_of<Set>>(space.world), space);
 }
 
 template<class Real, int Set>
@@ -242,12 +242,16 @@ __global__ void __launch_bounds__(block_size)
 }
 
 template<class Real, int Set>
-KernelSet<Real> kernel_set() {
+KernelSet<Real> kernel_set(PhysicsList list) {
   KernelSet<Real> set{{}, start_primaries<Real, Set>};
   for (int index = 0; index < action_count; ++index) {
     set.shapes[index] = shape_of(static_cast<Action>(index), solids_of<Set>);
     with_action(static_cast<Action>(index), [&](auto kind) {
-      set.actions[index] = act<static_cast<int>(decltype(kind)::value), Real, Set>;
+      constexpr Action action = decltype(kind)::value;
+      constexpr auto row = static_cast<int>(action);
+      set.actions[index] = list == PhysicsList::basic
+                               ? act<row, Real, Set, PhysicsList::basic>
+                               : act<row, Real, Set, list_for<action, PhysicsList::precise>>;
     });
   }
   return set;

@@ -40,7 +40,7 @@ KernelSet<Real> kernels_for(BasicWorld<Real> const& world) {
   if constexpr (Set + 1 < kernel_features.size()) {
     if (!kernel_features[Set].covers(world.features)) return kernels_for<Set + 1>(world);
   }
-  return kernel_set<Real, Set>();
+  return kernel_set<Real, Set>(world.physics.list);
 }
 
 class Card final : public Gpu {

@@ -110,7 +110,7 @@ class StreamExecutor final : public Executor {
     for (int index = 0; index < action_count; ++index) {
       auto const action = static_cast<Action>(index);
       if (grids_[index] == 0 || !has_turn(action, sizes())) continue;
-      std::uint64_t const spread = yield(action, action) > 0 ? most_spread : 1;
+      std::uint64_t const spread = is_move(action) ? most_spread : 1;
       KernelShape const shape = kernels_.shapes[index];
       std::uint32_t const blocks =
           std::min(grids_[index], blocks_for(most * spread, shape.threads));

@@ -27,7 +27,8 @@ struct Workspace {
   [[nodiscard]] __device__ std::uint32_t safe_count(Action action, std::uint32_t lanes) const {
     QueueState const& state = *queues.state;
     if (world.keeps(event_column)) lanes = lanes == 0 ? no_index : 2 * lanes;
-    std::uint32_t count = shower::safe_count(action, state.sizes, queues.capacity, lanes);
+    std::uint32_t count =
+        shower::safe_count(world.physics.list, action, state.sizes, queues.capacity, lanes);
     if (hits.slots != nullptr)
       count = math::min(count, (hits.limit() - state.hits) / hits.per_action);
     if (crossings.rows != nullptr)
@@ -59,6 +60,6 @@ struct KernelSet {
 
 /// For `kernel_features[Set]`.
 template<class Real, int Set>
-KernelSet<Real> kernel_set();
+KernelSet<Real> kernel_set(PhysicsList list);
 
 }  // namespace shower::cuda

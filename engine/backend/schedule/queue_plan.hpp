@@ -12,13 +12,13 @@ using QueueSizes = std::array<std::uint32_t, action_count>;
 
 /// How many of its waiting tracks an action may take, so that no queue overflows whatever they do.
 /// A track that needs the same action again stays in its lane, so at most `lanes` come back.
-HOST_DEVICE std::uint32_t safe_count(Action action, QueueSizes const& sizes, std::uint32_t capacity,
-                                     std::uint32_t lanes) {
+HOST_DEVICE std::uint32_t safe_count(PhysicsList list, Action action, QueueSizes const& sizes,
+                                     std::uint32_t capacity, std::uint32_t lanes) {
   std::uint32_t count = sizes[static_cast<int>(action)];
   for (int index = 0; index < action_count; ++index) {
     auto const output = static_cast<Action>(index);
     std::uint32_t const room = capacity - sizes[index];
-    auto const each = static_cast<std::uint32_t>(yield(action, output));
+    auto const each = static_cast<std::uint32_t>(yield(list, action, output));
     if (each > 0 && (output != action || room < lanes)) count = math::min(count, room / each);
   }
   return count;
@@ -37,7 +37,7 @@ HOST_DEVICE std::uint32_t room_for_photons(QueueSizes const& sizes, std::uint32_
 /// in a queue, so the process's kernel takes that too.
 HOST_DEVICE constexpr bool scatters_photons(Action action) {
   return is_for_photons(action) && action != Action::photon_flight &&
-         yield(action, Action::photon_flight) > 0;
+         yield(PhysicsList::basic, action, Action::photon_flight) > 0;
 }
 
 /// What the tracks in flight count for, besides their number. A photon that waits to scatter again

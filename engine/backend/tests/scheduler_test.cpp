@@ -48,7 +48,7 @@ class HostExecutor final : public Executor, public HostSink<Features{Repertoire:
     for (int index = 0; index < action_count; ++index) {
       auto const action = static_cast<Action>(index);
       if (!has_turn(action, at_start)) continue;
-      std::uint32_t const count = safe_count(action, sizes(), capacity_, 1);
+      std::uint32_t const count = safe_count(world_.physics.list, action, sizes(), capacity_, 1);
       std::uint32_t const fliers =
           scatters_photons(action) ? room_for_photons(sizes(), capacity_) : 0;
       for (std::uint32_t place = 0; place < count; ++place) work_off_one(action, place < fliers);
@@ -94,7 +94,8 @@ class HostExecutor final : public Executor, public HostSink<Features{Repertoire:
     for (int index = 0; index < action_count; ++index) {
       auto const output = static_cast<Action>(index);
       std::size_t const own = output == next ? 1 : 0;
-      ASSERT_LE(queues_[index].size() - before[index] + own, yield(action, output));
+      ASSERT_LE(queues_[index].size() - before[index] + own,
+                yield(world_.physics.list, action, output));
     }
     if (and_fly && next == Action::photon_flight) next = fly_photon(world_, track, *this);
     emit(track, next);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "materials/atomic_data.hpp"
-#include "physics/action_row.hpp"
+#include "physics/atom/relaxation.hpp"
 
 namespace shower {
 
@@ -19,13 +18,13 @@ struct alignas(8) ShellShare {
 };
 
 template<class Real = double>
-HOST_DEVICE Real sample_binding_energy(ShellShare const* shell, Same<Real> u) {
+HOST_DEVICE ShellShare const* sample_shell(ShellShare const* shell, Same<Real> u) {
   while (u > shell->cumulative) ++shell;
-  return shell->binding_energy;
+  return shell;
 }
 
-/// 1 - cos of the photoelectron, by Sauter's (1931) K-shell distribution, which Geant4 evaluates
-/// at the photon's energy. Sampled as in PENELOPE.
+/// 1 - cos of the photoelectron, by Sauter's (1931) K-shell distribution. `energy` is the
+/// electron's or, as in Geant4, the photon's. Sampled as in PENELOPE.
 template<class Real = double>
 HOST_DEVICE Real sample_sauter(Same<Real> energy, Rng& rng) {
   if (energy > Real(100 * units::MeV)) return 0;
@@ -41,28 +40,48 @@ HOST_DEVICE Real sample_sauter(Same<Real> energy, Rng& rng) {
   }
 }
 
-/// The binding energy stays on the spot.
+/// The binding energy stays on the spot, unless the atom `Relaxes`.
+template<bool Relaxes, class At, class Real = typename At::Real>
+HOST_DEVICE Action absorb(At& at) {
+  auto& track = at.track;
+  auto const [pick, azimuth, u, unused] = uniform4<Real>(at.rng);
+  Real const energy = track.energy;
+  ShellShare const* const shell = sample_shell<Real>(at.shells(), pick);
+  Real const binding = math::min<Real>(shell->binding_energy, energy);
+  if constexpr (Relaxes) {
+    relax(at, at.physics().absorbers[shell - at.physics().shells], binding);
+  } else {
+    at.deposit(binding);
+  }
+  Action const next = at.becomes(Particle::electron, energy - binding, track.direction, u);
+  // Most end at once, and need no direction.
+  if (track.energy > 0) {
+    Real const w = sample_sauter<Real>(Relaxes ? track.energy : energy, at.rng);
+    track.direction = turned(track.direction, at.across(azimuth), polar_angle<Real>(w));
+  }
+  return next;
+}
+
 struct Photoelectric {
   static constexpr ActionRow row{.name = "photoelectric",
                                  .geant4_name = "phot",
                                  .takes = only(Particle::photon),
-                                 .makes = only(Particle::electron),
+                                 .makes = only(Particle::electron) | only(Particle::photon),
                                  .yields = {.charged = 1}};
 
-  template<class At, class Real = typename At::Real>
+  template<class At>
   HOST_DEVICE static Action interact(At& at) {
-    auto& track = at.track;
-    auto const [pick, azimuth, u, unused] = uniform4<Real>(at.rng);
-    Real const energy = track.energy;
-    Real const binding = math::min(sample_binding_energy<Real>(at.shells(), pick), energy);
-    at.deposit(binding);
-    Action const next = at.becomes(Particle::electron, energy - binding, track.direction, u);
-    // Most end at once, and need no direction.
-    if (track.energy > 0) {
-      track.direction = turned(track.direction, at.across(azimuth),
-                               polar_angle<Real>(sample_sauter<Real>(energy, at.rng)));
-    }
-    return next;
+    return absorb<false>(at);
+  }
+};
+
+struct RelaxingPhotoelectric {
+  using Replaces = Photoelectric;
+  static constexpr Yields yields{1 + relaxation_yields.charged, relaxation_yields.photons};
+
+  template<class At>
+  HOST_DEVICE static Action interact(At& at) {
+    return absorb<true>(at);
   }
 };
 

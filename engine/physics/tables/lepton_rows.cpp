@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 
 #include "core/error.hpp"
+#include "physics/scattering/elastic_model.hpp"
 #include "physics/scattering/urban_mean_free_path.hpp"
 
 namespace shower {
@@ -24,11 +26,11 @@ struct Node {
   MediumModel::Further further;
 };
 
-Node evaluate(MediumModel const& model, Particle lepton, double energy) {
+Node evaluate(MediumModel const& model, Particle lepton, double energy, double lambda) {
   double const radiative = model.radiative_loss(lepton, energy);
   return {
       energy,
-      transport_mean_free_path(model.material(), lepton, energy),
+      lambda,
       lepton == Particle::positron ? positron_thickness_factor(model.material().mean_z, energy) : 1,
       radiative,
       model.collision_loss(lepton, energy) + radiative,
@@ -38,8 +40,8 @@ Node evaluate(MediumModel const& model, Particle lepton, double energy) {
       model.further(lepton, energy)};
 }
 
-/// The mean free path has a kink at the tracking cut. No step begins below that, so the cell that
-/// holds it follows the part above.
+/// Urban's mean free path has a kink at the tracking cut. No step begins below that, so the cell
+/// that holds it follows the part above.
 void straighten_first_cell(MediumModel const& model, Particle lepton, std::vector<Node>& nodes) {
   std::size_t const cell = LeptonGrid::cell(tracking_cut) - first_lepton_cell;
   Node& low = nodes[cell];
@@ -104,13 +106,43 @@ void invert_ranges(std::vector<Node> const& nodes, LeptonRows& rows) {
   }
 }
 
+void add_elastic(ElasticModel const& model, std::vector<Node> const& nodes, LeptonRows& rows) {
+  rows.warps = model.warps();
+  for (std::size_t cell = 0; cell + 1 < nodes.size(); ++cell) {
+    Node const& low = nodes[cell];
+    Node const& high = nodes[cell + 1];
+    rows.elastic.push_back(
+        model.row(low.energy, high.energy, between(1 / low.lambda, 1 / high.lambda)));
+  }
+}
+
+/// A track takes its whole range in one step if its bound gives no candidate in that. So where that
+/// is likely, the bound is raised to its mean over the range, if the cross sections rise on the
+/// way.
+void bound_whole_ranges(std::vector<StepRow>& steps) {
+  constexpr double most_candidates = 6;
+  double candidates = 0;
+  for (StepRow& row : steps) {
+    auto const& [start, linear, quadratic] = row.range;
+    if (start > final_range) return;
+    double const own = row.bound;
+    row.bound = math::max(own, math::min(candidates, most_candidates) / start);
+    candidates += own * (linear + quadratic);
+  }
+}
+
 }  // namespace
 
 LeptonRows make_lepton_rows(MediumModel const& model, Particle lepton, int end_octave) {
+  std::optional<ElasticModel> elastic;
+  if (model.is_precise()) elastic.emplace(model.material(), lepton, model.electron_cut());
   // One more octave, so that the inverse table covers the longest range.
   std::vector<Node> nodes;
   for (int cell = first_lepton_cell; cell <= LeptonGrid::octave(end_octave + 1); ++cell) {
-    nodes.push_back(evaluate(model, lepton, LeptonGrid::node(cell)));
+    double const energy = LeptonGrid::node(cell);
+    nodes.push_back(evaluate(model, lepton, energy,
+                             elastic ? 1 / elastic->transport(energy)
+                                     : transport_mean_free_path(model.material(), lepton, energy)));
     if (nodes.back().stopping_power <= nodes.back().radiative_loss) {
       throw InputError(
           "material '{}': a mean excitation energy of {:.4g} eV is too high to give a stopping "
@@ -118,7 +150,7 @@ LeptonRows make_lepton_rows(MediumModel const& model, Particle lepton, int end_o
           model.material().name, model.material().mean_excitation_energy / units::eV);
     }
   }
-  straighten_first_cell(model, lepton, nodes);
+  if (!elastic) straighten_first_cell(model, lepton, nodes);
   // Geant4's range begins at 100 eV, with a stopping power that goes as the root of the energy.
   constexpr double origin = 100 * units::eV;
   double const origin_power = model.collision_loss(lepton, origin);
@@ -150,6 +182,10 @@ LeptonRows make_lepton_rows(MediumModel const& model, Particle lepton, int end_o
     range += first_half + second_half;
   }
   invert_ranges(nodes, rows);
+  if (elastic) {
+    add_elastic(*elastic, nodes, rows);
+    bound_whole_ranges(rows.steps);
+  }
   return rows;
 }
 

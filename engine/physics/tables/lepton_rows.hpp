@@ -14,6 +14,9 @@ struct LeptonRows {
   std::array<std::vector<Line>, further_count> further;  ///< Beside `rates`.
   std::vector<InverseRangeRow> inverse_ranges;
   int first_range_cell = 0;
+  // Only `precise` has these.
+  std::vector<ElasticRow> elastic;  ///< Beside `steps`.
+  std::vector<WarpRow> warps;
 };
 
 /// For energies below 2^`end_octave`. No row depends on where the table ends.

@@ -86,7 +86,7 @@ double MediumModel::photoelectric(double energy) const {
 double MediumModel::compton(double energy) const {
   double total = 0;
   for (auto const& [z, atoms] : material_.elements) {
-    total += atoms * compton_cross_section(z, energy);
+    total += atoms * (is_precise() ? incoherent_cross_section : compton_cross_section)(z, energy);
   }
   return total * processes_.scale<Compton>();
 }

@@ -17,6 +17,7 @@ class MediumModel {
               ProcessChoices const& processes = {});
 
   [[nodiscard]] Material const& material() const { return material_; }
+  [[nodiscard]] bool is_precise() const { return processes_.list == PhysicsList::precise; }
   [[nodiscard]] double electron_cut() const { return electron_cut_; }
   /// For knock-on electrons and fluctuations. It differs only in a derived material, as in Geant4.
   [[nodiscard]] double sampling_cut() const { return sampling_cut_; }

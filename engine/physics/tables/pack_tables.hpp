@@ -79,6 +79,22 @@ class BasicLeptonTables<Pack> {
     return load_lines(rows(physics_.further[process].lines, energy));
   }
 
+  [[nodiscard]] HOST_DEVICE Pack deflection(Pack energy, Pack path, Pack u, Pack v,
+                                            Pack turns) const {
+    auto const at = rows(physics_.elastic_rows, energy);
+    BasicElasticRow<Pack> const row{load_lines([&](int lane) { return &at(lane)->strength; }),
+                                    load_lines([&](int lane) { return &at(lane)->screening; }),
+                                    load_lines([&](int lane) { return &at(lane)->end; }),
+                                    Pack::collect([&](int lane) { return at(lane)->first_warp; })};
+    auto const warp_in = [&](Pack cell) {
+      auto const places = (row.first_warp + cell).lanes();
+      auto const warp = [&](int lane) { return physics_.warp_rows + int(places[lane]); };
+      return BasicWarpRow<Pack>{load_lines([&](int lane) { return &warp(lane)->factor; }),
+                                load_lines([&](int lane) { return &warp(lane)->gain; })};
+    };
+    return sample_deflection(collisions_in(row, energy, path), warp_in, u, v, turns);
+  }
+
   [[nodiscard]] HOST_DEVICE static Pack as_tabulated(Pack rate) { return rate; }
 
   [[nodiscard]] HOST_DEVICE Pack energy_at(Pack range) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <set>
+#include <tuple>
 
 #include "materials/atomic_data.hpp"
 #include "physics/photon/pair_production.hpp"
@@ -49,21 +50,26 @@ std::set<double> find_edges(Material const& material) {
 }
 
 /// Appends the shares of the subshells at one energy, and returns where they begin.
-std::uint32_t add_shells(Material const& material, double energy, std::vector<ShellShare>& shells) {
-  std::vector<std::pair<double, double>> parts;
+std::uint32_t add_shells(Material const& material, double energy, PhotonRows& rows) {
+  std::vector<std::tuple<double, double, int, std::size_t>> parts;
   double total = 0;
   for (auto const& [z, atoms] : material.elements) {
-    for (Subshell const& shell : photoelectric_subshells(z)) {
-      if (shell.binding_energy > energy) continue;
-      total += parts.emplace_back(atoms * shell.cross_section(energy), shell.binding_energy).first;
+    auto const& subshells = photoelectric_subshells(z);
+    for (std::size_t i = 0; i < subshells.size(); ++i) {
+      if (subshells[i].binding_energy > energy) continue;
+      double const part = atoms * subshells[i].cross_section(energy);
+      parts.emplace_back(part, subshells[i].binding_energy, z, i);
+      total += part;
     }
   }
   std::ranges::sort(parts, std::greater{});
+  std::vector<ShellShare>& shells = rows.shells;
   auto const first = static_cast<std::uint32_t>(shells.size());
   double sum = 0;
-  for (auto const& [part, binding_energy] : parts) {
+  for (auto const& [part, binding_energy, z, subshell] : parts) {
     sum += part;
     shells.push_back({static_cast<float>(sum / total), static_cast<float>(binding_energy)});
+    rows.absorbers.emplace_back(z, subshell);
   }
   shells.back().cumulative = 2;
   return first;
@@ -94,7 +100,7 @@ PhotonRows make_photon_rows(MediumModel const& model, int end_octave) {
     for (int row = cell;;) {
       if (low.energy >= renewal) {
         renewal = shares_end(low.energy, edges);
-        shells = add_shells(model.material(), math::sqrt(low.energy * renewal), result.shells);
+        shells = add_shells(model.material(), math::sqrt(low.energy * renewal), result);
       }
       auto const edge = edges.upper_bound(low.energy);
       bool const jumps = edge != edges.end() && *edge <= cell_end * (1 + hair);

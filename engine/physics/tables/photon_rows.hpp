@@ -11,6 +11,7 @@ namespace shower {
 struct PhotonRows {
   std::vector<PhotonRow> rows;  ///< One for each cell from `first_octave`, then the chained ones.
   std::vector<ShellShare> shells;
+  std::vector<std::pair<int, std::size_t>> absorbers;  ///< Beside `shells`: Z, and which subshell.
   std::array<std::vector<Line>, further_count> further;  ///< Beside `rows`.
 };
 

@@ -30,6 +30,11 @@ class ScaledLeptonTables {
     return stretch_ * tables_.lambda(energy);
   }
 
+  [[nodiscard]] HOST_DEVICE Real deflection(Real energy, Real path, Real u, Real v,
+                                            Real turns) const {
+    return tables_.deflection(energy, density_ * path, u, v, turns);
+  }
+
   /// These two are not scaled.
   [[nodiscard]] HOST_DEVICE decltype(auto) rates(Real energy) const {
     return tables_.rates(energy);

@@ -31,6 +31,12 @@ BasicRateRow<float> narrow(RateRow const& row) {
           narrow(row.thickness_factor)};
 }
 
+BasicElasticRow<float> narrow(ElasticRow const& row) {
+  return {narrow(row.strength), narrow(row.screening), narrow(row.end), narrow(row.first_warp)};
+}
+
+BasicWarpRow<float> narrow(WarpRow const& row) { return {narrow(row.factor), narrow(row.gain)}; }
+
 BasicInverseRangeRow<float> narrow(InverseRangeRow const& row) {
   BasicInverseRangeRow<float> result{};
   narrow(row.energy, result.energy);
@@ -104,6 +110,10 @@ PhysicsArrays<float> rounded(PhysicsArrays<double> const& arrays) {
     auto const& [lines, shares, tables] = arrays.further[i];
     result.further[i] = {narrow(lines), shares, tables};
   }
+  result.list = arrays.list;
+  result.elastic_rows = narrow(arrays.elastic_rows);
+  result.warp_rows = narrow(arrays.warp_rows);
+  result.atoms = arrays.atoms;
   return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include "physics/action_table.hpp"
 #include "physics/deviates.hpp"
+#include "physics/scattering/elastic.hpp"
 #include "physics/scattering/urban_parameters.hpp"
 
 /// The tables that transport reads. A row holds all that one look-up needs, in one cache line.
@@ -18,16 +19,8 @@ inline constexpr int first_octave = -14;
 inline constexpr double lowest_table_energy = 0x1p-14;
 /// Leptons stop at or below this.
 inline constexpr double tracking_cut = 1 * units::keV;
-
-/// A function that is linear within a row.
-template<class Real>
-struct alignas(2 * sizeof(Real)) BasicLine {
-  Real start;
-  Real slope;
-
-  HOST_DEVICE Real operator()(Real x) const { return math::fma(slope, x, start); }
-};
-using Line = BasicLine<double>;
+/// A lepton with less range than this may lose all of it in one step.
+inline constexpr double final_range = 1 * units::mm;
 
 /// What a charged step needs at its start, as functions of the fraction of the cell.
 template<class Real>
@@ -119,6 +112,13 @@ struct BasicPhysicsView {
   BasicSeltzerBergerTable<Real> const* seltzer_berger;
   BasicNormalTable<Real> const* normal;
   BasicFurtherView<Real> further[further_count]{};
+  PhysicsList list = PhysicsList::basic;
+  // Only `precise` has these.
+  BasicElasticRow<Real> const* elastic_rows = nullptr;  ///< Beside `step_rows`.
+  BasicWarpRow<Real> const* warp_rows = nullptr;
+  AtomsView atoms{};
+  std::uint16_t const* absorbers = nullptr;         ///< Beside `shells`: each one's `AtomShell`.
+  BoundElectrons const* bound_electrons = nullptr;  ///< By medium.
 
   [[nodiscard]] bool has(Action action) const {
     int const index = static_cast<int>(action) - first_further;
@@ -141,6 +141,13 @@ HOST_DEVICE LeptonStart<Real> start_in(BasicStepRow<Real> const& row, Real energ
   Real const f = LeptonGrid::fraction(energy);
   return {row.lambda(f), row.stopping_power(f),
           math::polynomial(f, row.range[0], row.range[1], row.range[2]), row.bound};
+}
+
+template<class Real>
+HOST_DEVICE Collisions<Real> collisions_in(BasicElasticRow<Real> const& row, Real energy,
+                                           Real path) {
+  Real const f = LeptonGrid::fraction(energy);
+  return {path * row.strength(f), row.screening(f), row.end(f)};
 }
 
 /// The tables of one kind of lepton in one medium.
@@ -174,6 +181,16 @@ class BasicLeptonTables {
   /// The line that goes with `rates`, of a further process that is on.
   [[nodiscard]] HOST_DEVICE BasicLine<Real> further(int process, Real energy) const {
     return physics_.further[process].lines[index(energy)];
+  }
+
+  /// 1 - cos after the elastic collisions along a path. The rest is for `sample_deflection`.
+  [[nodiscard]] HOST_DEVICE Real deflection(Real energy, Real path, Real u, Real v,
+                                            Real turns) const {
+    auto const row = physics_.elastic_rows[index(energy)];
+    auto const warp_in = [&](Real cell) {
+      return physics_.warp_rows[static_cast<int>(row.first_warp + cell)];
+    };
+    return sample_deflection(collisions_in(row, energy, path), warp_in, u, v, turns);
   }
 
   /// A cross section of `at`, as `rates` would give it.

@@ -66,17 +66,27 @@ HOST_DEVICE Action start_primary(BasicWorld<Real> const& world, std::uint64_t in
 }
 
 /// Performs one action, and returns the track's next.
-template<Action Kind, class Sink, class Real>
+template<Action Kind, PhysicsList List, class Sink, class Real>
 HOST_DEVICE Action perform(BasicWorld<Real> const& world, TrackFor<Sink, Real>& track, Sink& sink) {
   if constexpr (Kind == Action::charged_interior || Kind == Action::charged_boundary) {
-    return step_charged<Kind == Action::charged_boundary>(world, track, sink);
+    return step_charged<List, Kind == Action::charged_boundary>(world, track, sink);
   } else if constexpr (Kind == Action::photon_flight) {
     return fly_photon(world, track, sink);
   } else {
     using Process = ActionTable::At<static_cast<int>(Kind)>;
     Interaction<Process, Sink, Real> at(world, track, sink);
-    return Process::interact(at);
+    return decltype(model_of<Process, List>())::interact(at);
   }
+}
+
+/// The same in the world's list.
+template<Action Kind, class Sink, class Real>
+HOST_DEVICE Action perform(BasicWorld<Real> const& world, TrackFor<Sink, Real>& track, Sink& sink) {
+  constexpr PhysicsList precise = list_for<Kind, PhysicsList::precise>;
+  if constexpr (precise != PhysicsList::basic) {
+    if (world.physics.list == precise) return perform<Kind, precise>(world, track, sink);
+  }
+  return perform<Kind, PhysicsList::basic>(world, track, sink);
 }
 
 /// Calls `visit` with `action` as a compile-time constant.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/actions/charged_step.hpp"
+#include "field/propagate.hpp"
 #include "transport/scoring/report.hpp"
 
 namespace shower {
@@ -26,6 +26,9 @@ class Interaction {
 
   [[nodiscard]] HOST_DEVICE BasicPhysicsView<Real> const& physics() const { return world_.physics; }
   [[nodiscard]] HOST_DEVICE BasicMediumTables<Real> const& medium() const { return site_.medium; }
+  [[nodiscard]] HOST_DEVICE std::ptrdiff_t medium_index() const {
+    return &medium() - physics().media;
+  }
 
   /// The unit vector across the track's direction, at an azimuth in turns.
   [[nodiscard]] HOST_DEVICE Vec3<Real> across(Real azimuth) const {
@@ -37,9 +40,7 @@ class Interaction {
     auto const particle = static_cast<int>(for_photons ? Particle::photon : track.particle);
     std::uint32_t first = medium().shares[particle];
     if constexpr (further >= 0) {
-      first = physics()
-                  .further[further]
-                  .shares[(&medium() - physics().media) * particle_count + particle];
+      first = physics().further[further].shares[medium_index() * particle_count + particle];
     }
     return pick_by_shares(physics(), medium(), first, track.energy, pick);
   }
@@ -58,6 +59,18 @@ class Interaction {
   /// Leaves some energy on the spot. The track's own is not changed.
   HOST_DEVICE void deposit(Real energy) {
     shower::deposit(world_, site_, track, sink_, energy, action_of<Process>());
+  }
+
+  /// Whether an electron that starts here with this energy would leave it all on the spot, as far
+  /// as any scorer could tell.
+  [[nodiscard]] HOST_DEVICE bool holds(Real energy) const {
+    return confines(site_.tables(world_, Particle::electron).at(energy).range);
+  }
+
+  /// Counts a secondary that needs no track.
+  HOST_DEVICE void count(Particle particle) {
+    EXPECT((makes & only(particle)) != 0);
+    tally(world_, track, sink_, secondary_cell(first_cell, makes, particle), 1);
   }
 
   /// Lets an exponential time with this mean pass. That uses up no random number, so that to keep
@@ -119,8 +132,7 @@ class Interaction {
       first_secondary_cell + secondary_kinds_before(ActionTable::index_of<Process>);
 
   HOST_DEVICE Track offspring(Particle particle, Real energy, Vec3<Real> direction, Real u) {
-    EXPECT((makes & only(particle)) != 0);
-    tally(world_, track, sink_, secondary_cell(first_cell, makes, particle), 1);
+    count(particle);
     Track child = track;
     child.direction = direction;
     child.particle = particle;
@@ -149,6 +161,11 @@ class Interaction {
     return first_action(child.particle);
   }
 
+  [[nodiscard]] HOST_DEVICE bool confines(Real range) const {
+    return range <= Real(final_range) && !is_resolved<Sink>(world_, site_.index, range) &&
+           range < clearance_at(world_.geometry, site_.volume, track.position, 2 * range);
+  }
+
   /// One whose first step would certainly be its last, in this volume, is ended here with the same
   /// deposit.
   HOST_DEVICE Action launch_electron(Track& child) {
@@ -156,11 +173,7 @@ class Interaction {
     if (child.energy > Real(tracking_cut)) {
       auto const start = site_.tables(world_, Particle::electron).at(child.energy);
       range = start.range;
-      if (range > Real(final_range) || child.paths < range * start.bound ||
-          is_resolved<Sink>(world_, site_.index, range) ||
-          range >= clearance_at(world_.geometry, site_.volume, child.position, 2 * range)) {
-        return Action::charged_interior;
-      }
+      if (child.paths < range * start.bound || !confines(range)) return Action::charged_interior;
     }
     sink_.count(Counter::charged_steps);
     return stop(world_, site_, child, sink_, range);

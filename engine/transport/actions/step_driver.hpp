@@ -1,11 +1,16 @@
 #pragma once
 
 #include "core/lanes.hpp"
-#include "transport/actions/charged_step.hpp"
+#include "transport/actions/hinged_step.hpp"
+#include "transport/actions/urban_step.hpp"
 #include "transport/scoring/report.hpp"
 
 /// A charged step from its plan to its report, for one track or a pack, in either precision.
 namespace shower {
+
+template<PhysicsList List, class Real, class Where>
+using StepFor = std::conditional_t<List == PhysicsList::precise, HingedStep<Real, Where>,
+                                   UrbanStep<Real, Where>>;
 
 /// What a step did.
 template<class Real>
@@ -35,9 +40,8 @@ struct Reach {
 
 /// Takes a planned step, up to a crossing. If the `mover` `tries_freely`, a track whose safeties
 /// show that it meets no boundary needs no navigator. The others are moved only if it `navigates`.
-template<class Real, class Where, class Mover>
-HOST_DEVICE Stride<Real> take_step(BasicChargedStep<Real, Where>& step, BasicTrack<Real>& track,
-                                   Mover& mover) {
+template<class Plan, class Real, class Mover>
+HOST_DEVICE Stride<Real> take_step(Plan& step, BasicTrack<Real>& track, Mover& mover) {
   using Mask = MaskFor<Real>;
   Stride<Real> stride;
   stride.start = track.position;
@@ -67,7 +71,7 @@ HOST_DEVICE Stride<Real> take_step(BasicChargedStep<Real, Where>& step, BasicTra
                 length, 0,    stride.start, track.position,           0};
       }
       Mask const within = navigated && !hit;
-      end_clearance = select(within, step.end_clearance(track.position, within),
+      end_clearance = select(within, step.end_clearance(track.position, within && step.shifts()),
                              select(hit, Real(0), end_clearance));
       early = hit || (within && !(length >= step.advance()));
       if (any(early)) step.cut_short(length, early);
@@ -184,7 +188,7 @@ struct TrackMover {
 };
 
 /// The two charged actions. One that does not navigate leaves to the other what it cannot move.
-template<bool Navigates, class Sink, class Real>
+template<PhysicsList List, bool Navigates, class Sink, class Real>
 HOST_DEVICE Action step_charged(BasicWorld<Real> const& world, TrackFor<Sink, Real>& track,
                                 Sink& sink) {
   constexpr bool local = Sink::features.local_field;
@@ -197,10 +201,11 @@ HOST_DEVICE Action step_charged(BasicWorld<Real> const& world, TrackFor<Sink, Re
   bool const vacuum = Navigates && site.medium.vacuum;
   if (!vacuum && track.energy <= Real(tracking_cut)) return stop(world, site, track, sink);
   Watch const watch = Navigates && field_varies<local>(world) ? Watch::take_from(track) : Watch();
-  TrackMover<Navigates, local, Real, Where> mover{world, site, field};
-  using Plan = BasicChargedStep<Real, Where>;
+  using Plan = StepFor<List, Real, Where>;
   Plan step = vacuum ? Plan(world, site, track.particle, coasting_limit<local>(world, track))
-                     : Plan(world, site, track);
+                     : Plan(world, site, track, Navigates);
+  if (step.needs_navigator()) return Action::charged_boundary;
+  TrackMover<Navigates, local, Real, Where> mover{world, site, field};
   Stride<Real> const stride = take_step(step, track, mover);
   if (!stride.taken) return Action::charged_boundary;
   return end_step(world, track, site.index, site.volume, stride, mover.move, sink, watch);

@@ -75,11 +75,11 @@ HOST_DEVICE void store(Vec3<TrackLanes::Each<double>>& to, Vec3<Pack> const& fro
   store(to.z, from.z.lanes());
 }
 
-template<bool Scaled>
+template<PhysicsList List, bool Scaled>
 __attribute__((flatten, noinline)) void step_lanes(TrackLanes& lanes, Action action) {
   BasicWorld<Pack> const world{lanes.world};
   BasicTrack<Pack> track(lanes);
-  BasicChargedStep<Pack, PackSite<Scaled>> step(world, {lanes}, track);
+  StepFor<List, Pack, PackSite<Scaled>> step(world, {lanes}, track, true);
   PackMover mover{lanes, action};
   lanes.navigated = 0;
   Stride<Pack> const stride = take_step(step, track, mover);
@@ -102,7 +102,12 @@ void step_pack(TrackLanes& lanes, Action action) {
   EXPECT(lanes.count > 0 && lanes.count <= Pack::width);
   if (lanes.count < Pack::width) lanes.fill_idle(Pack::width);
   bool const scaled = lanes.divided != 0 && lanes.world.phantom.voxels.densities != nullptr;
-  (scaled ? step_lanes<true> : step_lanes<false>)(lanes, action);
+  using enum PhysicsList;
+  if (lanes.world.physics.list == precise) {
+    (scaled ? step_lanes<precise, true> : step_lanes<precise, false>)(lanes, action);
+  } else {
+    (scaled ? step_lanes<basic, true> : step_lanes<basic, false>)(lanes, action);
+  }
 }
 
 }  // namespace

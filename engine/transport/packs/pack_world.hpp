@@ -3,7 +3,7 @@
 #include "physics/tables/pack_tables.hpp"
 #include "transport/packs/track_lanes.hpp"
 
-/// The tracks, their sites and the world, as `BasicChargedStep<Pack>` reads them.
+/// The tracks, their sites and the world, as a `ChargedStep` of a pack reads them.
 namespace shower {
 
 template<>
@@ -71,6 +71,7 @@ struct BasicWorld<Pack> {
   std::uint64_t seed = whole.seed;
   bool msc = whole.msc;
   bool fluctuations = whole.fluctuations;
+  double last_range = whole.last_range;
 };
 
 /// `Scaled` if some lanes are among voxels that have densities of their own.
@@ -113,6 +114,16 @@ HOST_DEVICE Pack clearance_in(BasicWorld<Pack> const& /*world*/, PackSite<Scaled
                            {point.x.lanes().data(), point.y.lanes().data(), point.z.lanes().data()},
                            enough.lanes().data(), safeties.data());
   return Pack::collect([&](int lane) { return safeties[lane]; });
+}
+
+template<bool Scaled>
+HOST_DEVICE Sight<Pack> sight_in(BasicWorld<Pack> const& /*world*/, PackSite<Scaled> const& site,
+                                 BasicTrack<Pack> const& /*track*/, Pack limit, Pack::Mask wanted) {
+  PerLane<Sight<double>> sights{};
+  site.lanes.find_sights(wanted.bits(), limit.lanes().data(), sights.data());
+  auto const [distance, incidence] =
+      Pack::load_pairs([&](int lane) { return &sights[lane].distance; });
+  return {distance, incidence};
 }
 
 }  // namespace shower

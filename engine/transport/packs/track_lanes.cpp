@@ -22,6 +22,12 @@ void TrackLanes::find_safeties(unsigned lanes, Vec3<double const*> points, doubl
   });
 }
 
+void TrackLanes::find_sights(unsigned lanes, double const* limits, Sight<double>* sights) const {
+  for_each_lane(lanes & taken(), [&](int lane) {
+    sights[lane] = sight_in(world, site(lane), *tracks[lane], limits[lane], true);
+  });
+}
+
 void TrackLanes::find_free_moves(double const* advances, FreeMove* free_moves) const {
   for (int lane = 0; lane < count; ++lane) {
     free_moves[lane] = move_freely<true>(world, site(lane), *tracks[lane], advances[lane]);

@@ -50,6 +50,7 @@ struct TrackLanes {
   /// Replaces `safeties` in some lanes by the navigator's. `points` has an array for each axis.
   void find_safeties(unsigned lanes, Vec3<double const*> points, double const* enough,
                      double* safeties) const;
+  void find_sights(unsigned lanes, double const* limits, Sight<double>* sights) const;
   void find_free_moves(double const* advances, FreeMove* free_moves) const;
   /// Moves the `navigated` tracks, and sets `advances` to how far they came. Returns those that
   /// hit.
