@@ -18,6 +18,9 @@ namespace hinges {
 inline constexpr double depth = 0.2;
 inline constexpr double range = 0.15;
 inline constexpr double layer = 1.0 / 3;
+/// Within this share of the safety only diffusion counts, and the first may be as much as `deep`.
+inline constexpr double inner = 0.5;
+inline constexpr double deep = 1;
 /// The least cosine of incidence that counts, which bounds the segments along a chord.
 inline constexpr double grazing = 0.03;
 /// A volume is thin if its chord, in transport mean free paths, is under this times that cosine
@@ -181,6 +184,8 @@ class HingedStep : public ChargedStep<Real, Where> {
     }
     thin_ = wanted && cap < 0;
     cap = select(thin_, cap, math::max(cap, Real(hinges::layer) * clearance_));
+    Real const inner = math::min<Real>(Real(hinges::inner) * clearance_, world_.last_range);
+    segment = math::max(segment, math::min(math::min(Real(hinges::deep) * start_.lambda, by_range), inner));
     segment = math::min(segment, math::abs(cap));
 
     Real const to_candidate = track.paths / math::max(start_.bound, Real(1 / far));
