@@ -1,7 +1,7 @@
 add_library(shower_backend STATIC
   cpu/cpu_worker.cpp event_flow.cpp event_output.cpp rank_share.cpp run.cpp
   schedule/dose_batches.cpp schedule/resources.cpp schedule/scheduler.cpp schedule/slices.cpp
-  schedule/workers.cpp track_service.cpp)
+  schedule/workers.cpp step_service.cpp track_service.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
 function(add_worker features)
   foreach(real ${ARGN})
@@ -13,6 +13,7 @@ function(add_worker features)
 endfunction()
 add_worker(plain_features double float)
 add_worker(hit_features double)
+add_worker(step_features double)
 add_worker(all_features double float)
 
 target_sources(shower_backend PRIVATE profiling/markers.cpp profiling/ranges.cpp profiling/trace_file.cpp)

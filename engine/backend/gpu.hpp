@@ -44,6 +44,9 @@ class Gpu {
   /// Adds a stream, after `upload`. One that is `timed` waits for each action and times it.
   virtual Executor& add_executor(std::uint32_t capacity, bool timed) = 0;
 
+  /// Host memory to which the card copies at full speed. For any thread.
+  [[nodiscard]] virtual StepRecord::Memory pinned_rows(std::uint32_t /*count*/) const { return {}; }
+
   /// Empties the card's dose mesh, while no stream works. The cells are valid until the next call.
   virtual std::span<std::uint64_t const> take_dose() { return {}; }
 

@@ -26,44 +26,27 @@ TrackService::TrackService(model::Detector const& detector, Problem const& probl
       cell_count_(setup_.world().cell_count),
       totals_(cell_count_) {
   if (!gpu_) return;
-  gpu_->upload(setup_);
-  fill_defaults(options_, {}, gpu_.get());
-  for (Executor* const executor : add_executors(*gpu_, options_)) {
-    servers_.emplace_back(
-        [this, executor](std::stop_token const& stop) { serve(stop, *executor); });
-  }
+  card_.emplace(*gpu_, setup_, options_, [this](std::vector<Job> jobs, Executor& executor) {
+    work_off(std::move(jobs), &executor);
+  });
 }
 
-TrackService::~TrackService() = default;
-
-std::future<TrackService::Deposits> TrackService::submit(std::vector<Primary> tracks,
-                                                         double weight) {
+std::future<TrackService::Rows> TrackService::submit(std::vector<Primary> tracks, double weight) {
+  double const seconds = seconds_for(energy_of(tracks), tracks.size());
   Job job{std::move(tracks), weight, {}};
-  std::future<Deposits> deposits = job.deposits.get_future();
-  if (gpu_) {
-    std::scoped_lock const lock(mutex_);
-    waiting_.push_back(std::move(job));
-    arrival_.notify_one();
+  std::future<Rows> rows = job.rows.get_future();
+  if (card_ && card_->takes(seconds)) {
+    card_->push(std::move(job));
   } else {
     std::vector<Job> jobs;
     jobs.push_back(std::move(job));
     work_off(std::move(jobs), nullptr);
   }
-  return deposits;
-}
-
-void TrackService::serve(std::stop_token const& stop, Executor& executor) {
-  std::unique_lock lock(mutex_);
-  while (arrival_.wait(lock, stop, [&] { return !waiting_.empty(); })) {
-    std::vector<Job> jobs = std::exchange(waiting_, {});
-    lock.unlock();
-    work_off(std::move(jobs), &executor);
-    lock.lock();
-  }
+  return rows;
 }
 
 void TrackService::work_off(std::vector<Job> jobs, Executor* executor) {
-  std::vector<Deposits> deposits(jobs.size());
+  std::vector<Rows> rows(jobs.size());
   try {
     NamedRange const range("offloaded tracks");
     World world = setup_.world();
@@ -84,14 +67,17 @@ void TrackService::work_off(std::vector<Job> jobs, Executor* executor) {
     }
     totals_.add(totals);
     for (ChannelHit const& hit : totals.rows().hits.take()) {
-      deposits[hit.event()].push_back(
+      rows[hit.event()].hits.push_back(
           {ChannelHit::key_of(0, hit.channel(), hit.kind()), hit.amount});
     }
+    for (CrossingRow const& crossing : totals.rows().crossings.take()) {
+      rows[crossing.event()].crossings.emplace_back(crossing).own_event = 0;
+    }
   } catch (...) {
-    for (Job& job : jobs) job.deposits.set_exception(std::current_exception());
+    for (Job& job : jobs) job.rows.set_exception(std::current_exception());
     return;
   }
-  for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].deposits.set_value(std::move(deposits[i]));
+  for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].rows.set_value(std::move(rows[i]));
 }
 
 }  // namespace shower

@@ -7,31 +7,20 @@ endif()
 # Geant4's headers hold static data, of which a process must have one copy.
 set(CMAKE_CXX_VISIBILITY_PRESET default)
 
-add_library(shower_offload OBJECT
-  offload/delivery.cpp
-  offload/engine.cpp
-  offload/exported_detector.cpp
-  offload/exported_field.cpp
-  offload/geometry/aimed_rays.cpp
-  offload/geometry/daughters.cpp
-  offload/geometry/matter.cpp
-  offload/geometry/primitive_shapes.cpp
-  offload/geometry/ray_check.cpp
-  offload/geometry/replica_slices.cpp
-  offload/geometry/shape_list.cpp
-  offload/geometry/solid_reader.cpp
-  offload/geometry/transforms.cpp
-  offload/geometry/volume_tree.cpp
-  offload/offload_physics.cpp
-  offload/tracking_manager.cpp)
+# What shower-g4 and the library share.
+file(GLOB sources CONFIGURE_DEPENDS offload/geometry/*.cpp)
+add_library(shower_offload OBJECT ${sources} offload/summed/engine.cpp offload/summed/held_tracks.cpp)
 set_target_properties(shower_offload PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(shower_offload PUBLIC offload/include)
 target_link_libraries(shower_offload PUBLIC shower_backend shower_geant4 shower_io)
 
-add_library(showerbench_offload SHARED)
+file(GLOB sources CONFIGURE_DEPENDS offload/*.cpp offload/plan/*.cpp offload/replay/*.cpp)
+add_library(showerbench_offload SHARED ${sources} offload/summed/delivery.cpp)
+set_target_properties(showerbench_offload PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+# A step's replay calls many small functions of its own, and of Geant4's headers.
+target_compile_options(showerbench_offload PRIVATE -fno-semantic-interposition)
 target_link_libraries(showerbench_offload PRIVATE shower_offload PUBLIC shower_geant4)
 target_link_options(showerbench_offload PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
-target_include_directories(showerbench_offload INTERFACE
+target_include_directories(showerbench_offload PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/offload/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(showerbench_offload INTERFACE cxx_std_17)
@@ -54,7 +43,9 @@ add_executable(shower-g4
   app/run.cpp
   app/scorer.cpp
   app/split_regions.cpp
+  app/tracking_manager.cpp
   app/voxel_navigator.cpp)
+set_target_properties(shower-g4 PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(shower-g4 PRIVATE shower_console shower_offload CLI11::CLI11)
 # The linker would look for what HDF5 needs among Geant4's libraries, where the loader does not.
 target_link_options(shower-g4 PRIVATE LINKER:--allow-shlib-undefined)
@@ -90,7 +81,8 @@ showerbench_add_test(offload_geometry_test
   LIBRARIES shower_offload)
 
 showerbench_add_test(offload_test
-  SOURCES tests/against_geant4_test.cpp tests/offload_test.cpp tests/refusal_test.cpp
+  SOURCES tests/against_geant4_test.cpp tests/fields_test.cpp tests/handing_back_test.cpp
+    tests/managers_test.cpp tests/offload_test.cpp tests/steps_test.cpp
   LIBRARIES showerbench_offload)
 target_include_directories(offload_test PRIVATE ${PROJECT_SOURCE_DIR}/engine ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -8,6 +8,15 @@
 
 namespace shower {
 
+/// What a relaxing atom emits. Only a Geant4 program's own choice is less than all.
+struct RelaxationRule {
+  bool photons = true;    ///< Without them it emits nothing.
+  bool electrons = true;  ///< Without them, as in Geant4, a cascade ends where it would emit one.
+  bool below_cuts = true;
+
+  bool operator==(RelaxationRule const&) const = default;
+};
+
 /// What a track needs next: a row of `ActionTable`. On a GPU each is a kernel with its own queue.
 enum class Action : std::uint8_t;
 

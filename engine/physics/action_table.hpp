@@ -149,6 +149,9 @@ struct ProcessChoices {
       ActionTable::map([](auto row) { return decltype(row)::row.option.empty(); });
   std::array<double, action_count> scales = ActionTable::map([](auto) { return 1.0; });
   PhysicsList list = PhysicsList::basic;
+  RelaxationRule relaxation{};
+
+  bool operator==(ProcessChoices const&) const = default;
 
   template<class Process>
   [[nodiscard]] bool has() const {

@@ -130,6 +130,7 @@ void Physics::add_medium(Parts const& parts) {
 
 void Physics::add_precise(Parts const& parts) {
   AtomArrays& atoms = arrays_.atoms;
+  atoms.rule = processes_.relaxation;
   atoms.add_medium(parts.model ? &parts.model->material() : nullptr);
   for (auto const& [z, subshell] : parts.photons.absorbers) {
     atoms.absorbers.push_back(atoms.shell(z, subshell));

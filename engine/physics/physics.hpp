@@ -62,7 +62,7 @@ struct PhysicsArrays {
     if (list == PhysicsList::precise) {
       view.elastic_rows = place(elastic_rows);
       view.warp_rows = place(warp_rows);
-      view.atoms = {place(atoms.shells), place(atoms.choices)};
+      view.atoms = {place(atoms.shells), place(atoms.choices), atoms.rule};
       view.absorbers = place(atoms.absorbers);
       view.bound_electrons = place(atoms.media);
     }

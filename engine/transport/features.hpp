@@ -14,7 +14,8 @@ inline constexpr Columns weight_column = 2;
 inline constexpr Columns time_column = 4;
 inline constexpr Columns lineage_column = 8;
 inline constexpr Columns turn_column = 16;
-inline constexpr Columns all_columns = 31;
+inline constexpr Columns row_column = 32;
+inline constexpr Columns all_columns = 63;
 
 /// Which scorers there is code for besides the sums, a bit for each family.
 using Scoring = unsigned;
@@ -22,6 +23,8 @@ inline constexpr Scoring dose_scoring = 1;
 inline constexpr Scoring hit_scoring = 2;  ///< Each adds to one hit for a step.
 inline constexpr Scoring other_scoring = 4;
 inline constexpr Scoring all_scoring = 7;
+/// Each step is recorded for another program, in place of the sums and of all scorers.
+inline constexpr Scoring step_recording = 8;
 
 /// What a run needs, or what some compiled code serves. It is the only switch by which transport is
 /// specialised: a backend compiles a few sets, and takes the first that covers the run. What is
@@ -47,5 +50,8 @@ struct Features {
 };
 
 inline constexpr Features all_features{Repertoire::surfaces, true, true, all_scoring, all_columns};
+/// In double precision only.
+inline constexpr Features step_output{.scoring = step_recording,
+                                      .columns = event_column | row_column};
 
 }  // namespace shower

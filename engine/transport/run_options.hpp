@@ -35,6 +35,9 @@ struct RunOptions {
   Geant4Part geant4 = Geant4Part::none;
   Navigator navigator = Navigator::solids;
   Precision precision = Precision::double_precision;
+  /// With `Geant4Part::rest`: the engine's particles end at birth, which shows the most that any
+  /// engine could gain.
+  bool ceiling = false;
 
   [[nodiscard]] std::string mode_name() const {
     if (geant4 == Geant4Part::all) return "g4";

@@ -87,7 +87,9 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
       cell_count_(first_volume_cell + static_cast<std::uint32_t>(detector.tally_count())),
       scores_(lay_out_scores(detector, problem.scores)),
       features_{geometry_.view().solids.repertoire, problem.field_map || !field_within_.empty(),
-                !voxel_majorants_.empty(), 0, demands.columns} {
+                !voxel_majorants_.empty(), 0, demands.columns},
+      hands_back_(demands.hands_back),
+      hands_back_at_rest_(demands.hands_back_at_rest) {
   if (problem.phantom && !detector.phantom) {
     throw std::invalid_argument("the problem's phantom is not in the detector; use read_detector");
   }
@@ -98,9 +100,13 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
   bool const is_empty =
       physics_.view().media[geometry_.view().volumes[volume_count_ - 1].medium].vacuum &&
       !(detector.phantom && detector.phantom->volume == volume_count_ - 1);
-  if (is_empty && field.strength != 0 && !features_.local_field)
+  if (is_empty && field.strength != 0 && !features_.local_field && hands_back_.empty())
     contents_ = contents_of(detector, geometry_, field.axis);
   add_scorer(ScorerTable::index_of<VolumeSums>);
+  if (!hands_back_.empty()) {
+    features_ = features_ | step_output;
+    last_range_ = 10 * units::um;  // The reader's cells may be of any size. This is option 4's.
+  }
   if (readout_) add_scorer(ScorerTable::index_of<HitDeposits>);
   if (readout_ && problem.deposits) {
     if (problem.deposits->time) add_scorer(ScorerTable::index_of<HitTimes>);

@@ -25,6 +25,9 @@ struct Demands {
   /// Beyond those that the scorers need. With `weight_column`, each slice brings its events'
   /// weights.
   Columns columns = 0;
+  /// If not empty, each step is recorded. By volume: whether a track that enters it ends there.
+  std::vector<std::uint8_t> hands_back{};
+  bool hands_back_at_rest = false;
 };
 
 /// By volume, where the problem's field is. Empty if it fills the world.
@@ -53,6 +56,8 @@ class Setup {
   }
 
   [[nodiscard]] std::vector<NamedScore> const& named_scores() const { return scores_; }
+
+  [[nodiscard]] Geometry const& geometry() const { return geometry_; }
 
   /// Null without sensitive volumes.
   [[nodiscard]] Readout const* readout() const { return readout_ ? &*readout_ : nullptr; }
@@ -88,7 +93,9 @@ class Setup {
             grid_ ? grid_->view(place) : CylinderView{},
             screens_.empty() ? nullptr : place(screens_),
             contents_,
-            static_cast<Real>(last_range_)};
+            static_cast<Real>(last_range_),
+            hands_back_.empty() ? nullptr : place(hands_back_),
+            hands_back_at_rest_};
   }
 
   template<class Place>
@@ -120,6 +127,8 @@ class Setup {
   std::vector<Screen> screens_;
   Contents contents_;
   double last_range_ = final_range;
+  std::vector<std::uint8_t> hands_back_;
+  bool hands_back_at_rest_;
 };
 
 }  // namespace shower

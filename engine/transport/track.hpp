@@ -50,9 +50,10 @@ struct TrackColumns {
   double time = 0;           ///< In seconds, from the start of its event.
   std::uint64_t id = 0;      ///< Random bits, the same on every device.
   std::uint64_t parent = 0;  ///< Its `id`; 0 for a primary.
+  std::uint32_t row = 0;     ///< Its last `TrackRow`.
 };
 
-inline constexpr int column_field_count = 6;
+inline constexpr int column_field_count = 7;
 
 /// Calls `visit(number, column, field)` for the fields of some columns.
 template<Columns Chosen, class Holder, class Visit>
@@ -63,6 +64,7 @@ HOST_DEVICE void for_each_field(Holder& track, Visit const& visit) {
   if constexpr ((Chosen & lineage_column) != 0) visit(3, lineage_column, track.id);
   if constexpr ((Chosen & lineage_column) != 0) visit(4, lineage_column, track.parent);
   if constexpr ((Chosen & turn_column) != 0) visit(5, turn_column, track.faces_back);
+  if constexpr ((Chosen & row_column) != 0) visit(6, row_column, track.row);
 }
 
 template<class Real>

@@ -75,7 +75,9 @@ struct BasicWorld {
   CylinderView grid{};
   Screen const* screens = nullptr;  ///< By volume.
   Contents contents{};
-  Real last_range = Real(final_range);  ///< The longest that a hinged step takes at once.
+  Real last_range = Real(final_range);       ///< The longest that a hinged step takes at once.
+  std::uint8_t const* hands_back = nullptr;  ///< By volume, where steps are recorded.
+  bool hands_back_at_rest = false;           ///< A positron that has stopped.
 
   [[nodiscard]] HOST_DEVICE bool keeps(Columns column) const {
     return (features.columns & column) != 0;

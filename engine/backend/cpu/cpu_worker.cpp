@@ -8,6 +8,7 @@ namespace shower {
 extern template class Worker<plain_features, double>;
 extern template class Worker<plain_features, float>;
 extern template class Worker<hit_features, double>;
+extern template class Worker<step_features, double>;
 extern template class Worker<all_features, double>;
 extern template class Worker<all_features, float>;
 
@@ -33,6 +34,19 @@ std::uint64_t transport_on_cpu(Setup const& setup, Slice const& slice, CpuShare 
 
 void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Totals& totals) {
   Worker<all_features, double>(world, world, usable_steppers().front()).finish(tracks, totals);
+}
+
+struct CpuRecorder::State {
+  World world;
+  Worker<step_features, double> worker{world, world, usable_steppers().front()};
+};
+
+CpuRecorder::CpuRecorder(Setup const& setup) : state_(new State{setup.world()}) {}
+
+CpuRecorder::~CpuRecorder() = default;
+
+void CpuRecorder::record(std::span<Primary const> tracks, StepRecord& steps) {
+  state_->worker.record(tracks, steps);
 }
 
 }  // namespace shower

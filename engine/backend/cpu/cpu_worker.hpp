@@ -4,6 +4,7 @@
 
 #include "backend/schedule/primaries.hpp"
 #include "transport/packs/track_lanes.hpp"
+#include "transport/results/step_record.hpp"
 #include "transport/setup.hpp"
 
 namespace shower {
@@ -29,5 +30,20 @@ struct WaitingTrack {
 
 /// Follows the tracks and all their offspring to the end, on the calling thread.
 void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Totals& totals);
+
+/// Records steps on one thread. It keeps its memory, so that a small batch costs little.
+class CpuRecorder {
+ public:
+  explicit CpuRecorder(Setup const& setup);
+  ~CpuRecorder();
+
+  /// The record is not yet linked.
+  void record(std::span<Primary const> tracks, StepRecord& steps);
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace shower

@@ -6,6 +6,7 @@
 
 #include "backend/cpu/host_dose.hpp"
 #include "backend/cpu/host_hits.hpp"
+#include "transport/results/step_record.hpp"
 #include "transport/results/totals.hpp"
 
 namespace shower {
@@ -51,6 +52,9 @@ class HostSink : public HostTallies {
     return &crossings_[crossings_.size() - count];
   }
 
+  std::uint32_t add_row(std::uint32_t /*event*/) { return steps_->add(); }
+  TrackRow& row(std::uint32_t /*event*/, std::uint32_t index) { return (*steps_)[index]; }
+
   /// Moves the events' rows into `totals` if there are over so many.
   void relieve(Totals& totals, std::size_t most = 2000) {
     if (hits_.size() > most) totals.rows().hits.add(hits_.take());
@@ -62,6 +66,9 @@ class HostSink : public HostTallies {
     dose_.drain();
     relieve(totals, 0);
   }
+
+ protected:
+  StepRecord* steps_ = nullptr;
 
  private:
   HostHits hits_;

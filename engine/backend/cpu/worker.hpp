@@ -13,6 +13,7 @@ inline constexpr Features plain_features{.solids = Repertoire::surfaces, .local_
 /// In double precision only.
 inline constexpr Features hit_features =
     plain_features | Features{.scoring = hit_scoring, .columns = event_column};
+inline constexpr Features step_features = plain_features | step_output;
 
 /// One CPU thread. It takes charged steps in packs, and the other actions one track at a time. The
 /// newest tracks go first, which keeps the stacks short.
@@ -33,6 +34,9 @@ class Worker : public HostSink<Served> {
   /// As `transport_on_cpu` and `finish_on_cpu`.
   std::uint64_t work(CpuShare share, Primaries& primaries, Totals& totals);
   void finish(std::span<WaitingTrack const> tracks, Totals& totals);
+
+  /// As `CpuRecorder::record`.
+  void record(std::span<Primary const> tracks, StepRecord& steps);
 
   void emit(OwnTrack const& track, Action action) {
     if (action != Action::none) stacks_.add(track, action);
@@ -195,6 +199,15 @@ template<Features Served, class Real>
 void Worker<Served, Real>::finish(std::span<WaitingTrack const> tracks, Totals& totals) {
   for (auto const& [track, action] : tracks) resume(copy_of<Real, Served.columns>(track), action);
   end_all(totals);
+}
+
+template<Features Served, class Real>
+void Worker<Served, Real>::record(std::span<Primary const> tracks, StepRecord& steps) {
+  this->steps_ = &steps;
+  steps.resize(0);
+  world_.source.list = tracks.data();
+  for (std::size_t index = 0; index < tracks.size(); ++index) shower(index, 0);
+  run_until(0);
 }
 
 }  // namespace shower

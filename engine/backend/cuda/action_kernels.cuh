@@ -168,7 +168,9 @@ __device__ __forceinline__ void work_off_once(BasicWorld<Real> const& world, std
       next = perform<Kind, List>(world, track, sink);
     }
     sync_warp();
-    if (place < fliers && next == Action::photon_flight) next = fly_photon(world, track, sink);
+    if (place < fliers && next == Action::photon_flight) {
+      next = perform<Action::photon_flight, PhysicsList::basic>(world, track, sink);
+    }
     sync_warp();
     sink.emit(track, next);
     sync_warp();

@@ -37,7 +37,7 @@ void select_card(int device) {
 
 template<int Set = 0, class Real>
 KernelSet<Real> kernels_for(BasicWorld<Real> const& world) {
-  if constexpr (Set + 1 < kernel_features.size()) {
+  if constexpr (Set + 1 < set_count<Real>) {
     if (!kernel_features[Set].covers(world.features)) return kernels_for<Set + 1>(world);
   }
   return kernel_set<Real, Set>(world.physics.list);
@@ -88,6 +88,11 @@ class Card final : public Gpu {
   Executor& add_executor(std::uint32_t capacity, bool timed) override {
     return *executors_.emplace_back(
         make_executor_(capacity, timed ? &seconds_.emplace_back() : nullptr));
+  }
+
+  [[nodiscard]] StepRecord::Memory pinned_rows(std::uint32_t count) const override {
+    check(cudaSetDevice(device_));
+    return pinned_array<TrackRow>(count);
   }
 
   std::span<std::uint64_t const> take_dose() override {

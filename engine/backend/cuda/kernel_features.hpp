@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/precision.hpp"
 #include "transport/features.hpp"
 
 namespace shower::cuda {
@@ -13,22 +14,34 @@ inline constexpr Features usual_output =
 inline constexpr Features any_output{
     .local_field = true, .voxels = true, .scoring = all_scoring, .columns = all_columns};
 
-/// There is a set of kernels for each, in each precision. A run gets the first that covers it,
-/// which has the least code and needs the fewest registers. `sources.cmake` counts them.
-inline constexpr std::array kernel_features = {Features{Repertoire::aligned_boxes},
+/// There is a set of kernels for each. A run gets the first that covers it, which has the least
+/// code and needs the fewest registers. `sources.cmake` counts them.
+inline constexpr std::array kernel_features = {
+    Features{Repertoire::aligned_boxes},
 #ifndef SHOWER_FEW_KERNELS
-                                               Features{Repertoire::aligned_boxes} | dose_output,
-                                               Features{Repertoire::aligned_boxes} | hit_output,
-                                               Features{Repertoire::simple_solids},
-                                               Features{Repertoire::simple_solids} | hit_output,
-                                               Features{Repertoire::all_solids},
-                                               Features{Repertoire::all_solids} | hit_output,
-                                               Features{Repertoire::all_solids} | usual_output,
+    Features{Repertoire::aligned_boxes} | dose_output,
+    Features{Repertoire::aligned_boxes} | hit_output,
+    Features{Repertoire::simple_solids},
+    Features{Repertoire::simple_solids} | hit_output,
+    Features{Repertoire::all_solids},
+    Features{Repertoire::all_solids} | hit_output,
+    Features{Repertoire::all_solids} | usual_output,
+    Features{Repertoire::all_solids} | any_output,
+    Features{Repertoire::surfaces} | usual_output,
 #endif
-                                               Features{Repertoire::all_solids} | any_output,
+    Features{Repertoire::surfaces} | any_output,
 #ifndef SHOWER_FEW_KERNELS
-                                               Features{Repertoire::surfaces} | usual_output,
+    Features{Repertoire::aligned_boxes} | step_output,
 #endif
-                                               Features{Repertoire::surfaces} | any_output};
+    Features{Repertoire::all_solids, true} | step_output};
+
+/// Single precision has no sets that record steps.
+template<class Real>
+inline constexpr int set_count = [] {
+  int count = 0;
+  for (Features const& set : kernel_features)
+    count += !Single<Real> || set.scoring != step_recording;
+  return count;
+}();
 
 }  // namespace shower::cuda

@@ -2,6 +2,7 @@
 
 #include "backend/cuda/queues.cuh"
 #include "transport/results/event_rows.hpp"
+#include "transport/results/track_row.hpp"
 
 /// Where a stream's kernels put the events' rows.
 namespace shower::cuda {
@@ -47,6 +48,13 @@ struct CrossingList {
     atomicMax(&state.longest_flight, count);
     return nullptr;
   }
+};
+
+/// One event's part of the steps' rows. All that do not fit go to its last.
+struct StepShelf {
+  TrackRow* rows;
+  std::uint32_t size;
+  std::uint32_t used;
 };
 
 }  // namespace shower::cuda

@@ -75,6 +75,15 @@ class DeviceSink {
     return space_.crossings.claim(*space_.queues.state, count);
   }
 
+  __device__ std::uint32_t add_row(std::uint32_t event) const {
+    StepShelf& shelf = space_.shelves[event];
+    return math::min(count_up(&shelf.used, event), shelf.size - 1);
+  }
+
+  [[nodiscard]] __device__ TrackRow& row(std::uint32_t event, std::uint32_t index) const {
+    return space_.shelves[event].rows[index];
+  }
+
   __device__ void dose(std::uint32_t cell, std::uint64_t amount) const {
     add_to_sum(reinterpret_cast<unsigned long long*>(space_.world.dose.cells + cell), amount);
   }

@@ -7,6 +7,7 @@
 
 #include "backend/cuda/queue_kernels.cuh"
 #include "backend/cuda/row_store.cuh"
+#include "backend/cuda/step_store.cuh"
 #include "backend/cuda/tile_sorter.cuh"
 #include "backend/profiling/ranges.hpp"
 #include "backend/schedule/executor.hpp"
@@ -141,6 +142,11 @@ class StreamExecutor final : public Executor {
   void expect_hits(std::size_t bytes) override { rows_->expect_hits(bytes); }
   void relieve(EventRows& rows) override { move_rows(rows, false); }
 
+  void expect_steps(std::span<StepRecord* const> records) override {
+    space_.shelves = steps_.lay_out(records);
+  }
+  void take_steps(std::span<StepRecord* const> records) override { steps_.take(records); }
+
   void drain(Totals& totals) override {
     check(cudaSetDevice(device_));
     copy(host_tallies_.get(), tallies_.get(), tally_count_);
@@ -256,6 +262,7 @@ class StreamExecutor final : public Executor {
   DeviceArray<uint4> pieces_;
   std::array<DeviceArray<std::byte>, column_field_count> fields_;
   std::optional<RowStore> rows_;
+  StepStore steps_{stream_.get()};
   DeviceArray<unsigned long long> tallies_;  ///< The counters, then the cells.
   PinnedArray<std::uint64_t> host_tallies_;
   std::size_t tally_count_ = 0;

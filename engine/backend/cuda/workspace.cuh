@@ -20,7 +20,8 @@ struct Workspace {
   Tallies tallies;
   HitTable hits{};
   CrossingList crossings{};
-  Tiles tiles{};  ///< Of the running action, if its queue is sorted.
+  Tiles tiles{};                 ///< Of the running action, if its queue is sorted.
+  StepShelf* shelves = nullptr;  ///< By event.
 
   /// How many of the tracks that wait for an action a kernel may take, if it has so many `lanes`,
   /// or with 0 takes tiles. `DeviceSink` says which come back to its queue.

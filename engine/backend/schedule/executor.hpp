@@ -6,6 +6,7 @@
 #include "backend/schedule/admission.hpp"
 #include "backend/schedule/primaries.hpp"
 #include "backend/schedule/queue_plan.hpp"
+#include "transport/results/step_record.hpp"
 #include "transport/results/totals.hpp"
 
 namespace shower {
@@ -43,6 +44,11 @@ class Executor {
 
   /// Moves the events' rows out if they leave it short of room. Called after each round.
   virtual void relieve(EventRows& /*rows*/) {}
+
+  /// Where steps are recorded: makes room for as many as each of the slice's events' records holds.
+  virtual void expect_steps(std::span<StepRecord* const> /*records*/) {}
+  /// Fills those records, once the slice has ended. One that was too small is left empty.
+  virtual void take_steps(std::span<StepRecord* const> /*records*/) {}
 
   /// Moves the tallies and rows so far into `totals`.
   virtual void drain(Totals& totals) = 0;

@@ -34,7 +34,7 @@ std::pair<std::vector<Rows>, std::string> serve(RunOptions const& options, std::
   for (std::size_t thread = 0; thread < threads; ++thread) {
     clients.emplace_back([&, thread] {
       for (std::size_t event = thread; event < events.size(); event += threads) {
-        for (ChannelHit const& hit : service.submit(tracks_of(event)).get()) {
+        for (ChannelHit const& hit : service.submit(tracks_of(event)).get().hits) {
           events[event].emplace_back(hit.channel(), hit.amount);
         }
       }
@@ -56,6 +56,7 @@ TEST(TrackService, GivesTheSameOnAGpu) {
   RunOptions options;
   options.mode = Mode::gpu;
   options.track_slots = 20'000;
+  options.threads = 1000;  // With threads to spare, small jobs go to the card too.
   auto const expected = serve({}, 1);
   for (std::size_t const threads : {1, 10}) EXPECT_EQ(serve(options, threads), expected);
 }

@@ -147,8 +147,8 @@ class PrecisePhysics final : public G4EmStandardPhysics_option4 {
 
 }  // namespace
 
-G4VModularPhysicsList* make_physics_list(PhysicsOptions const& options,
-                                         std::function<void()> offload) {
+G4VModularPhysicsList* make_physics_list(Problem const& problem, std::function<void()> offload) {
+  PhysicsOptions const& options = problem.physics;
   G4VModularPhysicsList* const list =
       options.hadronic ? new FTFP_BERT(0) : new G4VModularPhysicsList;
   list->SetVerboseLevel(0);
@@ -157,6 +157,10 @@ G4VModularPhysicsList* make_physics_list(PhysicsOptions const& options,
   // Where the engine gets every track, the list that is quicker to set up will do.
   if (options.processes.list == PhysicsList::precise && (!offload || options.hadronic)) {
     list->ReplacePhysics(new PrecisePhysics(options, std::move(offload)));
+    // Without Auger transitions Geant4 loses the L lines that follow them, up to a quarter of what
+    // comes back from lead. At higher energies those carry nothing, and the cascades would only
+    // slow it down.
+    G4EmParameters::Instance()->SetAuger(!problem.events && problem.beam.energy < 0.5 * units::MeV);
   } else {
     list->ReplacePhysics(new BasicPhysics(options, std::move(offload)));
   }

@@ -10,7 +10,6 @@ namespace shower::g4 {
 /// For e-, e+ and photons, the engine's own models in `basic`, and option 4 in `precise`; and on
 /// request a hadronic list for the rest. If `offload` is set, each thread calls it to hand those
 /// three to the engine.
-G4VModularPhysicsList* make_physics_list(PhysicsOptions const& options,
-                                         std::function<void()> offload);
+G4VModularPhysicsList* make_physics_list(Problem const& problem, std::function<void()> offload);
 
 }  // namespace shower::g4

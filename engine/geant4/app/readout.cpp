@@ -104,6 +104,12 @@ void EventReadout::add_step(G4Step const& step) {
     add_crossing(step);
 }
 
+void EventReadout::add_rows(std::span<ChannelHit const> hits,
+                            std::span<CrossingRow const> crossings) {
+  for (ChannelHit const& hit : hits) hits_.add(hit);
+  crossings_.insert(crossings_.end(), crossings.begin(), crossings.end());
+}
+
 void EventReadout::add_to_grid(G4Step const& step) {
   CylinderView const grid = kept_.grid->view();
   G4LogicalVolume const& logical = *step.GetPreStepPoint()->GetPhysicalVolume()->GetLogicalVolume();

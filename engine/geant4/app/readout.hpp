@@ -40,8 +40,7 @@ class KeptEvents {
   std::map<std::uint64_t, EventBlock> early_;
 };
 
-/// One thread's rows. As a sensitive detector, it sums Geant4's steps and the engine's deposits
-/// alike.
+/// One thread's rows. It gets the hits of Geant4's steps as a sensitive detector.
 class EventReadout final : public G4VSensitiveDetector {
  public:
   /// Geant4 owns it.
@@ -52,6 +51,8 @@ class EventReadout final : public G4VSensitiveDetector {
 
   /// For every step, in any volume.
   void add_step(G4Step const& step);
+  /// The engine's.
+  void add_rows(std::span<ChannelHit const> hits, std::span<CrossingRow const> crossings);
 
  private:
   G4bool ProcessHits(G4Step* step, G4TouchableHistory* readout) override;

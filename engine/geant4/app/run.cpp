@@ -1,5 +1,8 @@
 #include "geant4/app/run.hpp"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <G4MTRunManager.hh>
 #include <G4RunManagerKernel.hh>
 #include <G4Version.hh>
@@ -13,9 +16,10 @@
 #include "geant4/app/actions.hpp"
 #include "geant4/app/gdml_world.hpp"
 #include "geant4/app/physics_list.hpp"
+#include "geant4/app/tracking_manager.hpp"
 #include "geant4/app/voxel_navigator.hpp"
+#include "geant4/offload/geometry/exported_detector.hpp"
 #include "geant4/offload/geometry/transforms.hpp"
-#include "geant4/offload/tracking_manager.hpp"
 #include "transport/results/dose_scores.hpp"
 
 namespace shower::g4 {
@@ -79,16 +83,37 @@ ExportedDetector export_with_phantom(Construction const& construction,
   return exported;
 }
 
-void add_engine_part(Engine const& engine, Construction const& construction,
-                     model::Detector const& detector, Totals& totals, RunReport& report) {
-  std::vector<std::size_t> volumes;
-  for (G4LogicalVolume const* const logical : engine.exported().logical) {
-    volumes.push_back(construction.index_of(*logical));
+/// The input's outputs name the volumes and materials as its file does.
+void start_engine(Offload& offload, Construction const& construction,
+                  model::Detector const& detector, Problem const& problem,
+                  RunOptions const& options, DoseView mesh, bool weights) {
+  ExportedDetector exported = export_with_phantom(construction, detector);
+  for (std::size_t index = 0; index < exported.logical.size(); ++index) {
+    model::Volume const& own =
+        detector
+            .volumes[offload.volumes.emplace_back(construction.index_of(*exported.logical[index]))];
+    model::Volume& volume = exported.detector.volumes[index];
+    volume.name = own.name;
+    exported.detector.materials[volume.material].name = detector.materials[own.material].name;
   }
   for (std::size_t label = detector.volumes.size(); label < detector.tally_count(); ++label)
-    volumes.push_back(label);
-  totals.add(engine.service().totals(), volumes);
+    offload.volumes.push_back(label);
+  if (mesh.volume != no_index) mesh.volume = exported.detector.phantom->volume;
+  offload.engine.emplace(exported.detector, problem, options, std::vector<Within>(), mesh, weights);
+}
+
+/// A worker that waits for the card leaves its core to another.
+int usual_workers(RunOptions const& options) {
+  constexpr int for_each_core = 2;
+  return available_cores() * (options.mode == Mode::gpu && !options.ceiling ? for_each_core : 1);
+}
+
+void add_engine_part(Offload const& offload, Totals& totals, RunReport& report) {
+  Engine const& engine = *offload.engine;
+  totals.add(engine.service().totals(), offload.volumes);
+  int const workers = *report.options.threads;
   report.options = engine.service().options();
+  report.options.threads = workers;
   report.offloaded = engine.offloaded();
   if (Gpu const* const gpu = engine.service().gpu()) report.device = gpu->report();
 }
@@ -102,7 +127,7 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
   Problem const& problem = input.problem;
   RunReport report;
   RunOptions& options = report.options = input.options;
-  options.threads = options.threads.value_or(available_cores());
+  options.threads = options.threads.value_or(usual_workers(options));
   Feed feed(input, detector);
   std::optional<KeptEvents> kept;
   if (problem.keeps_events()) kept.emplace(detector, problem, *files.writer());
@@ -112,15 +137,15 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
   std::optional<DoseTally> dose;
   if (problem.dose)
     tallies.dose = dose.emplace(detector, *problem.dose, problem.events.has_value()).view();
-  std::optional<Engine> engine;
+  Offload engine_part;
+  std::optional<Engine>& engine = engine_part.engine;
   std::function<void()> offload;
   if (options.geant4 == Geant4Part::rest) {
     offload = [&] {
-      TrackingManager::install([&]() -> Engine& { return *engine; },
-                               [](G4Track const& track) {
-                                 return std::pair(Actions::scorer().group_of(track),
-                                                  Actions::scorer().weight());
-                               });
+      // The threads that drive the card must not queue behind the workers.
+      if (options.mode == Mode::gpu && G4Threading::IsWorkerThread())
+        setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + 10);
+      TrackingManager::install(engine_part);
     };
   }
 
@@ -134,7 +159,7 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
   manager.SetEventModulo(1000);
   auto& construction = *new Construction(input, detector, world, kept ? &*kept : nullptr);
   manager.SetUserInitialization(&construction);
-  G4VModularPhysicsList* const physics = make_physics_list(problem.physics, offload);
+  G4VModularPhysicsList* const physics = make_physics_list(problem, offload);
   manager.SetUserInitialization(physics);
   set_world_cuts(*physics, problem, detector.volumes.back().cuts);
   manager.SetUserInitialization(
@@ -150,12 +175,9 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
     manager.SetUserInitialization(new VoxelNavigation(construction.add_voxels()));
   if (offload) close_geometry_early(*G4RunManagerKernel::GetRunManagerKernel());
   manager.Initialize();
-  if (offload) {
-    ExportedDetector exported = export_with_phantom(construction, detector);
-    DoseView mesh = tallies.dose;
-    if (mesh.volume != no_index) mesh.volume = exported.detector.phantom->volume;
-    engine.emplace(std::move(exported), problem, options, std::vector<Within>(), mesh,
-                   feed.intake().is_weighted());
+  if (offload && !options.ceiling) {
+    start_engine(engine_part, construction, detector, problem, options, tallies.dose,
+                 feed.intake().is_weighted());
   }
   feed.start(construction.world());
 
@@ -165,10 +187,10 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
     manager.BeamOn(std::numeric_limits<int>::max() / 2);
     if (!dose || feed.intake().primaries == before.primaries) continue;
     dose->end_batch(feed.intake().total_size() - before.total_size(),
-                    engine ? engine->take_dose() : std::span<std::uint64_t const>(),
+                    engine ? engine->service().take_dose() : std::span<std::uint64_t const>(),
                     *options.threads);
   }
-  if (engine) add_engine_part(*engine, construction, detector, tallies.totals, report);
+  if (engine) add_engine_part(engine_part, tallies.totals, report);
   if (kept) files.writer()->close();
   report.transport_seconds = feed.seconds();
   report.transport_start = unix_seconds() - report.transport_seconds;
@@ -177,7 +199,7 @@ RunReport run(Input const& input, model::Detector& detector, RunFiles& files) {
   feed.fill(report);
   report.scores = tallies.totals.score(detector, feed.intake());
   // Nuclei take and give energy, so there is no balance to show.
-  if (problem.physics.hadronic)
+  if (problem.physics.hadronic || options.ceiling)
     report.scores.worst_energy_imbalance = std::numeric_limits<double>::quiet_NaN();
   if (dose)
     score_dose(*dose, detector, *problem.dose, {available_cores(), is_asked_to_stop},

@@ -4,6 +4,8 @@
 #include <G4Gamma.hh>
 #include <G4Positron.hh>
 #include <G4ThreeVector.hh>
+#include <G4Track.hh>
+#include <Randomize.hh>
 #include <array>
 #include <optional>
 #include <string>
@@ -11,6 +13,7 @@
 #include "core/names.hpp"
 #include "core/particle.hpp"
 #include "core/vec3.hpp"
+#include "transport/source/events.hpp"
 
 /// Between Geant4's types and the engine's. Both count energy in MeV.
 namespace shower::g4 {
@@ -30,6 +33,22 @@ inline std::array<G4ParticleDefinition*, 3> engine_particles() {
 
 inline std::optional<Particle> engine_particle(G4ParticleDefinition const& definition) {
   return particle_with_code(definition.GetPDGEncoding());
+}
+
+/// `number` picks its random numbers.
+inline Primary primary_of(G4Track const& track, std::uint64_t number) {
+  return {from_geant4(track.GetPosition(), CLHEP::cm),
+          unit(from_geant4(track.GetMomentumDirection())),
+          track.GetKineticEnergy(),
+          engine_particle(*track.GetDefinition()).value(),
+          0,
+          number,
+          track.GetGlobalTime() / CLHEP::s};
+}
+
+/// From Geant4's random numbers, so that the program's seeds decide the engine's too.
+inline std::uint64_t random_serial() {
+  return static_cast<std::uint64_t>(G4UniformRand() * 0x1p55);
 }
 
 inline std::string plain_name(std::string const& name) { return without_address(name); }

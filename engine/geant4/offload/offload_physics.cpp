@@ -1,136 +1,83 @@
-#include <fmt/format.h>
-
+#include <G4RunManager.hh>
 #include <G4StateManager.hh>
+#include <G4UserWorkerInitialization.hh>
 #include <G4VStateDependent.hh>
-#include <algorithm>
-#include <cstdio>
-#include <cstdlib>
-#include <iostream>
-#include <mutex>
 #include <showerbench/offload.hpp>
-#include <utility>
 
-#include "core/error.hpp"
+#include "geant4/offload/commands.hpp"
 #include "geant4/offload/convert.hpp"
-#include "geant4/offload/exported_field.hpp"
-#include "geant4/offload/tracking_manager.hpp"
-#include "io/tables/maps/field_map_file.hpp"
+#include "geant4/offload/ending.hpp"
+#include "geant4/offload/worker_link.hpp"
 
 namespace showerbench {
 namespace {
 
-/// A fatal G4Exception ends in abort(), and exit() would destroy what other workers still use.
-[[noreturn]] void exit_with(int code, std::string cause) {
-  static std::mutex first_only;
-  first_only.lock();
-  std::cout.flush();
-  std::fflush(stdout);
-  std::ranges::replace(cause, '\n', ' ');
-  std::fputs(fmt::format("showerbench: {}\n", cause).c_str(), stderr);
-  std::fflush(stderr);
-  std::_Exit(code);
-}
+using shower::g4::Runs;
+using shower::g4::WorkerLink;
 
-/// Ends the program for the exception that is being handled: one line on standard error, and exit
-/// code 2 for an `InputError` or else 1. Of several threads that call it, one speaks.
-[[noreturn]] void refuse_and_exit() try { throw; } catch (shower::InputError const& error) {
-  exit_with(2, error.what());
-} catch (std::exception const& error) {
-  exit_with(1, error.what());
-}
-
-/// Runs a task on the thread that makes it, before each of that thread's events. Geant4 owns it.
-/// At a run's start it would be too soon: `BeginOfRunAction` may still set a field or a detector.
-class BeforeEvents final : public G4VStateDependent {
+/// Links each worker as it starts, and passes all on to the program's own.
+class LinkingInitialization final : public G4UserWorkerInitialization {
  public:
-  explicit BeforeEvents(std::function<void()> task) : task_(std::move(task)) {}
+  LinkingInitialization(std::shared_ptr<Runs> runs, G4UserWorkerInitialization const* own)
+      : runs_(std::move(runs)), own_(own != nullptr ? own : new G4UserWorkerInitialization) {}
 
-  G4bool Notify(G4ApplicationState next) override try {
-    if (next == G4State_EventProc) task_();
-    return true;
-  } catch (...) {
-    refuse_and_exit();
+  void WorkerInitialize() const override { own_->WorkerInitialize(); }
+  void WorkerStart() const override {
+    WorkerLink::install(runs_);
+    own_->WorkerStart();
   }
+  void WorkerRunStart() const override { own_->WorkerRunStart(); }
+  void WorkerRunEnd() const override { own_->WorkerRunEnd(); }
+  void WorkerStop() const override { own_->WorkerStop(); }
 
  private:
-  std::function<void()> task_;
+  std::shared_ptr<Runs> runs_;
+  std::unique_ptr<G4UserWorkerInitialization const> own_;
 };
 
 }  // namespace
 
-/// Keeps one engine from a run's first event until the master ends the run. The geometry, the cuts
-/// and the field may change before the next.
-class OffloadPhysics::Runs final : public G4VStateDependent {
- public:
-  explicit Runs(OffloadOptions options) : options_(std::move(options)) {}
+/// It lives on the master thread.
+struct OffloadPhysics::State final : G4VStateDependent {
+  explicit State(OffloadOptions options) : runs(std::make_shared<Runs>(std::move(options))) {}
 
-  shower::g4::Engine& engine() {
-    std::scoped_lock const lock(mutex_);
-    if (!engine_) set_up();
-    return *engine_;
-  }
-
-  G4bool Notify(G4ApplicationState next) override {
-    if (next == G4State_Idle && engine_) end_run();
+  G4bool Notify(G4ApplicationState next) override try {
+    if (next != G4State_Idle) return true;
+    if (!is_linked.exchange(true)) link_unasked();
+    runs->end_run();
     return true;
+  } catch (...) {
+    shower::g4::refuse_and_exit();
   }
 
-  OffloadSummary summary;
-
- private:
-  void set_up() {
-    shower::Problem problem;
-    problem.physics.msc = options_.msc;
-    problem.physics.fluctuations = options_.fluctuations;
-    if (!options_.field_map.empty()) {
-      problem.field_map =
-          std::make_shared<shower::FieldMap>(shower::read_field_map(options_.field_map));
-    }
-    shower::RunOptions run;
-    run.mode = options_.gpu ? shower::Mode::gpu : shower::Mode::cpu;
-    run.device = options_.device;
-    if (options_.single_precision) run.precision = shower::Precision::single_precision;
-    if (options_.track_slots > 0) run.track_slots = options_.track_slots;
-    shower::g4::ExportedDetector exported = shower::g4::export_detector();
-    std::vector<shower::Within> within = shower::g4::export_field(exported, problem);
-    engine_.emplace(std::move(exported), problem, run, std::move(within));
+  /// For a physics list that has constructed its processes without this constructor.
+  void link_unasked() const {
+    G4cout << "showerbench: the physics list skips its registered constructors, so the offload "
+              "joins each thread by itself"
+           << G4endl;
+    G4RunManager& manager = *G4RunManager::GetRunManager();
+    if (manager.GetRunManagerType() == G4RunManager::sequentialRM) return WorkerLink::install(runs);
+    manager.SetUserInitialization(
+        new LinkingInitialization(runs, manager.GetUserWorkerInitialization()));
   }
 
-  void end_run() {
-    shower::Totals const& totals = engine_->service().totals();
-    std::uint64_t const lost = totals.count(shower::Counter::lost_tracks);
-    double const lost_energy = totals.energy(shower::lost_energy_cell);
-    summary.tracks += engine_->offloaded().particles;
-    summary.energy += engine_->offloaded().energy;
-    summary.escaped_energy += totals.energy(shower::escaped_energy_cell);
-    summary.lost_tracks += lost;
-    summary.lost_energy += lost_energy;
-    engine_.reset();
-    if (lost == 0) return;
-    std::string const message = fmt::format(
-        "{} tracks that circled in the field or were stuck were abandoned, with {:g} MeV", lost,
-        lost_energy);
-    G4Exception("showerbench", "LostTracks", JustWarning, message.c_str());
-  }
-
-  OffloadOptions options_;
-  std::mutex mutex_;
-  std::optional<shower::g4::Engine> engine_;
+  std::shared_ptr<Runs> runs;
+  shower::g4::Commands commands{runs->options};
+  std::atomic<bool> is_linked = false;
 };
 
 OffloadPhysics::OffloadPhysics(OffloadOptions options)
-    : G4VPhysicsConstructor("showerbench"), runs_(std::make_unique<Runs>(std::move(options))) {}
+    : G4VPhysicsConstructor("showerbench"), state_(std::make_unique<State>(std::move(options))) {}
 
 OffloadPhysics::~OffloadPhysics() = default;
 
-OffloadSummary OffloadPhysics::summary() const { return runs_->summary; }
+OffloadSummary OffloadPhysics::summary() const { return state_->runs->summary(); }
 
 void OffloadPhysics::ConstructParticle() { shower::g4::engine_particles(); }
 
 void OffloadPhysics::ConstructProcess() {
-  auto const engine = [this]() -> auto& { return runs_->engine(); };
-  shower::g4::TrackingManager::install(engine, {}, refuse_and_exit);
-  new BeforeEvents(engine);
+  state_->is_linked = true;
+  WorkerLink::install(state_->runs);
 }
 
 }  // namespace showerbench

@@ -1,98 +1,41 @@
-// Deposits with the library and then without it, in one serial program with standard physics.
-
-#include <gtest/gtest.h>
+// Deposits with the library and then without it, in geometries and materials that are easily
+// misread.
 
 #include <G4AssemblyVolume.hh>
 #include <G4DisplacedSolid.hh>
-#include <G4Electron.hh>
-#include <G4EmParameters.hh>
-#include <G4EmStandardPhysics.hh>
-#include <G4Event.hh>
-#include <G4Gamma.hh>
-#include <G4PVReplica.hh>
 #include <G4Para.hh>
-#include <G4ParticleGun.hh>
 #include <G4PhantomParameterisation.hh>
 #include <G4Polycone.hh>
-#include <G4Positron.hh>
 #include <G4ReflectedSolid.hh>
 #include <G4ReflectionFactory.hh>
 #include <G4ReplicatedSlice.hh>
-#include <G4RunManager.hh>
-#include <G4SDManager.hh>
 #include <G4Trap.hh>
 #include <G4Trd.hh>
-#include <G4VModularPhysicsList.hh>
 #include <G4VNestedParameterisation.hh>
-#include <G4VUserDetectorConstruction.hh>
-#include <G4VUserPrimaryGeneratorAction.hh>
 #include <array>
-#include <showerbench/offload.hpp>
 
-#include "geant4/data.hpp"
-#include "geant4/tests/volumes.hpp"
+#include "geant4/tests/program.hpp"
 
 namespace showerbench {
 namespace {
 
-struct Meter final : G4VSensitiveDetector {
-  Meter() : G4VSensitiveDetector("meter") {}
-
-  void Initialize(G4HCofThisEvent* /*hits*/) override { events.push_back(0); }
-  G4bool ProcessHits(G4Step* step, G4TouchableHistory* /*readout*/) override {
-    events.back() += step->GetTotalEnergyDeposit();
-    return true;
-  }
-
-  std::vector<double> events;
-};
-
-/// Along z, through the origin.
-struct Pencil final : G4VUserPrimaryGeneratorAction {
-  void GeneratePrimaries(G4Event* event) override {
-    G4ParticleGun gun(G4Electron::Definition(), 20);
-    gun.SetParticleEnergy(50 * MeV);
-    gun.SetParticlePosition({0, 0, -90 * cm});
-    gun.SetParticleMomentumDirection({0, 0, 1});
-    gun.GeneratePrimaryVertex(event);
-  }
-};
-
-struct Vacuum final : G4VUserDetectorConstruction {
-  G4VPhysicalVolume* Construct() override { return place(world, nullptr); }
-
-  G4LogicalVolume* world = box("world", "G4_Galactic", {1 * m, 1 * m, 1 * m});
-};
-
-class AgainstGeant4 : public testing::Test {
+class AgainstGeant4 : public Program {
  protected:
-  /// Of the deposits in a volume: within 2%, and three errors that add at most as much again.
+  /// Of the deposits in a volume, with the engine in every volume.
   void expect_agreement(G4LogicalVolume* sensitive) {
-    auto* const physics = new G4VModularPhysicsList;
-    physics->RegisterPhysics(new G4EmStandardPhysics(0));
-    physics->RegisterPhysics(new OffloadPhysics);
-    G4EmParameters::Instance()->SetMaxEnergy(1 * GeV);  // Shorter tables are sooner built.
-    manager_->SetUserInitialization(hall_);
-    manager_->SetUserInitialization(physics);
-    manager_->SetUserAction(new Pencil);
-    G4SDManager::GetSDMpointer()->AddNewDetector(meter_);
-    sensitive->SetSensitiveDetector(meter_);
-    manager_->Initialize();
-
-    auto const [offloaded, offloaded_error] = measure();
-    G4Electron::Definition()->SetTrackingManager(nullptr);
-    G4Positron::Definition()->SetTrackingManager(nullptr);
-    G4Gamma::Definition()->SetTrackingManager(nullptr);
-    auto const [alone, alone_error] = measure();
-    double const error = std::hypot(offloaded_error, alone_error);
-    EXPECT_GT(alone, 150 * error);
-    EXPECT_NEAR(offloaded, alone, 0.02 * alone + 3 * error);
+    make_sensitive(sensitive,
+                   [&](G4Step const& step) { score("deposit", step.GetTotalEnergyDeposit()); });
+    per_event = 20;
+    energy = 50 * MeV;
+    start = {0, 0, -90 * cm};
+    expect_same_scores(1000, 1.0 / 150);
+    EXPECT_THAT(tables, testing::ContainsRegex("in the engine +[0-9]+ +(100.0|99.9)%"));
   }
 
   G4LogicalVolume* slab(G4Material* matter, double thickness, double z = 0) {
     auto* const logical =
         new G4LogicalVolume(new G4Box("slab", 30 * cm, 30 * cm, thickness / 2), matter, "slab");
-    place(logical, world(), G4TranslateZ3D(z));
+    place(logical, world, G4TranslateZ3D(z));
     return logical;
   }
 
@@ -119,33 +62,8 @@ class AgainstGeant4 : public testing::Test {
     copies->list = {
         {G4TranslateZ3D(60 * cm) * G4TranslateY3D(60 * cm), aside, material("G4_WATER")},
         {pose, met, material(matter)}};
-    return copies->fill(world());
+    return copies->fill(world);
   }
-
-  [[nodiscard]] G4LogicalVolume* world() const { return hall_->world; }
-
- private:
-  std::pair<double, double> measure() {
-    constexpr int events = 1000;
-    manager_->BeamOn(events);
-    double sum = 0;
-    double squares = 0;
-    for (double const deposit : std::exchange(meter_->events, {})) {
-      sum += deposit;
-      squares += deposit * deposit;
-    }
-    double const mean = sum / events;
-    return {mean, std::sqrt((squares / events - mean * mean) / (events - 1))};
-  }
-
-  static G4RunManager* make_manager() {
-    shower::g4::find_data();
-    return new G4RunManager;
-  }
-
-  G4RunManager* manager_ = make_manager();
-  Vacuum* hall_ = new Vacuum;
-  Meter* meter_ = new Meter;
 };
 
 TEST_F(AgainstGeant4, TurnedCopies) {
@@ -180,14 +98,14 @@ TEST_F(AgainstGeant4, DisplacedSolid) {
   auto* const tile = new G4Box("tile", 2 * cm, 2 * cm, 0.5 * cm);
   auto* const moved =
       volume(new G4DisplacedSolid("moved", tile, G4TranslateX3D(20 * cm)), "G4_WATER");
-  place(moved, world(), G4RotateZ3D(70 * deg) * G4TranslateX3D(-20 * cm));
+  place(moved, world, G4RotateZ3D(70 * deg) * G4TranslateX3D(-20 * cm));
   expect_agreement(moved);
 }
 
 TEST_F(AgainstGeant4, ReflectedSolid) {
   G4Transform3D const mirror = G4TranslateY3D(20 * cm) * G4ReflectX3D();
   auto* const mirrored = volume(new G4ReflectedSolid("mirrored", wedge(), mirror), "G4_WATER");
-  place(mirrored, world(), G4RotateZ3D(70 * deg) * G4Translate3D(-6 * cm, 20 * cm, 0));
+  place(mirrored, world, G4RotateZ3D(70 * deg) * G4Translate3D(-6 * cm, 20 * cm, 0));
   expect_agreement(mirrored);
 }
 
@@ -200,8 +118,8 @@ TEST_F(AgainstGeant4, MirroredMemberOfANestedAssembly) {
   pose = G4TranslateY3D(-20 * cm);
   outer->AddPlacedAssembly(inner, pose);
   pose = G4RotateZ3D(40 * deg);
-  outer->MakeImprint(world(), pose);
-  expect_agreement(world()->GetDaughter(0)->GetLogicalVolume());
+  outer->MakeImprint(world, pose);
+  expect_agreement(world->GetDaughter(0)->GetLogicalVolume());
 }
 
 TEST_F(AgainstGeant4, PolyconeWithAPointedInnerWall) {
@@ -209,7 +127,7 @@ TEST_F(AgainstGeant4, PolyconeWithAPointedInnerWall) {
   std::array const z{-1 * cm, -1 * cm, 1 * cm, 1 * cm, 0.0};
   auto* const ring =
       volume(new G4Polycone("ring", 0, 360 * deg, 5, r.data(), z.data()), "G4_WATER");
-  place(ring, world(), G4TranslateX3D(4 * cm));
+  place(ring, world, G4TranslateX3D(4 * cm));
   expect_agreement(ring);
 }
 
@@ -263,7 +181,7 @@ TEST_F(AgainstGeant4, ANestedParameterisationThatDiffersInOnePlacementOfMany) {
   for (int row = 0; row < 20; ++row) {
     for (int column = 0; column < 20; ++column) {
       G4Translate3D const pose((column - 10) * 5 * cm, (row - 10) * 5 * cm, 0);
-      place(tower, world(), pose, 20 * row + column);
+      place(tower, world, pose, 20 * row + column);
     }
   }
   auto* const cell = box("cell", "G4_WATER", {2 * cm, 2 * cm, 0.5 * cm});
@@ -274,7 +192,7 @@ TEST_F(AgainstGeant4, ANestedParameterisationThatDiffersInOnePlacementOfMany) {
 /// Half of each slice's pitch is a gap.
 TEST_F(AgainstGeant4, SlicesWithGapsBetweenThem) {
   auto* const stack = box("stack", "G4_AIR", {5 * cm, 5 * cm, 2 * cm});
-  place(stack, world());
+  place(stack, world);
   auto* const slice = box("slice", "G4_WATER", {1 * cm, 1 * cm, 1 * cm});
   new G4ReplicatedSlice("slice", slice, stack, kZAxis, 4, 1 * cm, 0.25 * cm, 0);
   expect_agreement(slice);
@@ -288,7 +206,7 @@ TEST_F(AgainstGeant4, DaughtersOfAMirroredReplica) {
   place(tile, layer, G4Translate3D(5 * cm, 0, 0.5 * cm));
   new G4PVReplica("layer", layer, stack, kZAxis, 3, 2 * cm);
   auto* const factory = G4ReflectionFactory::Instance();
-  factory->Place(G4TranslateX3D(5 * cm) * G4ReflectX3D(), "stack", stack, world(), false, 0);
+  factory->Place(G4TranslateX3D(5 * cm) * G4ReflectX3D(), "stack", stack, world, false, 0);
   expect_agreement(factory->GetReflectedLV(tile));
 }
 
@@ -308,7 +226,7 @@ TEST_F(AgainstGeant4, ATurnedPhantomOfDerivedMaterials) {
   }
   voxels->SetMaterials(materials);
   voxels->SetMaterialIndices(indices.data());
-  voxels->BuildContainerSolid(place(container, world(), G4RotateX3D(30 * deg)));
+  voxels->BuildContainerSolid(place(container, world, G4RotateX3D(30 * deg)));
   auto* const voxel = box("voxel", "G4_WATER", {1 * cm, 1 * cm, 0.5 * cm});
   auto* const copies = new G4PVParameterised("voxel", voxel, container, kUndefined, count, voxels);
   copies->SetRegularStructureId(1);

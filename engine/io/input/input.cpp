@@ -95,6 +95,10 @@ RunOptions read_options(JsonField const& run, Program program) {
   if (options.precision != Precision::double_precision && mode == "g4") {
     run["precision"].fail(R"(this version does not support single precision in mode "g4")");
   }
+  options.ceiling = run.find("ceiling") && run["ceiling"].flag();
+  if (options.ceiling && options.geant4 != Geant4Part::rest) {
+    run["ceiling"].fail(R"(only the modes "cpu+g4" and "gpu+g4" have one)");
+  }
   return options;
 }
 
@@ -173,7 +177,7 @@ Input parse_input(std::string const& text, std::filesystem::path const& path, Pr
     if (auto const field = root.find("scores")) field->fail("only shower-sim has these");
   }
   if (auto const field = root.find("phantom")) problem.phantom = read_phantom(*field, source);
-  read_outputs(root, input.options, problem);
+  read_outputs(root, problem);
   problem.scores = root.texts("scores");
   return input;
 }

@@ -183,7 +183,11 @@ std::vector<Key> run_keys() {
        "In [`single`](../guides/precision.md), a CPU and a GPU give other bits",
        precision_names[0]},
       {"run.navigator", one_of(navigator_names),
-       "[`surfaces`](../guides/navigators.md) takes no torus and no mesh", navigator_names[0]}};
+       "[`surfaces`](../guides/navigators.md) takes no torus and no mesh", navigator_names[0]},
+      {"run.ceiling",
+       {flag},
+       "In the offload modes: ends the engine's particles at birth, to time [the "
+       "rest](../guides/geant4.md#the-ceiling)"}};
   for (auto const& [name, least, most, is_whole, meaning] : setting_rows) {
     Value const value =
         is_whole ? count(std::llround(least), std::llround(most)) : real(least, most);

@@ -50,23 +50,10 @@ bool is_hdf5_name(std::filesystem::path const& path) {
   return std::ranges::count(hdf5_endings, lower_case(path.extension().string())) > 0;
 }
 
-void read_outputs(JsonField const& root, RunOptions const& options, Problem& problem) {
-  auto const refuse_in_offload = [&](JsonField const& field) {
-    if (options.geant4 != Geant4Part::rest) return;
-    field.fail(
-        fmt::format(R"(this version does not support it in mode "{}")", options.mode_name()));
-  };
-  if (auto const field = root.find("deposits")) {
-    problem.deposits = read_deposits(*field);
-    if (problem.deposits->time) refuse_in_offload((*field)["time"]);
-    if (problem.deposits->birks) refuse_in_offload((*field)["birks"]);
-  }
-  if (auto const field = root.find("shower_grid")) {
-    refuse_in_offload(*field);
-    problem.shower_grid = read_grid(*field);
-  }
+void read_outputs(JsonField const& root, Problem& problem) {
+  if (auto const field = root.find("deposits")) problem.deposits = read_deposits(*field);
+  if (auto const field = root.find("shower_grid")) problem.shower_grid = read_grid(*field);
   if (auto const field = root.find("crossings")) {
-    refuse_in_offload(*field);
     problem.crossings = {(*field)["file"].text(), texts_in(*field, "volumes")};
   }
   if (auto const field = root.find("dose")) problem.dose = read_dose(*field);

@@ -9,7 +9,7 @@ namespace shower {
 void read_primaries(JsonField const& primaries, Problem& problem);
 
 /// What each event gives, and the dose mesh.
-void read_outputs(JsonField const& root, RunOptions const& options, Problem& problem);
+void read_outputs(JsonField const& root, Problem& problem);
 
 inline Vec3d vector_in(JsonField const& list) {
   return {list.value()[0], list.value()[1], list.value()[2]};

@@ -5,7 +5,7 @@
 #include "physics/choices.hpp"
 
 /// Fluorescence and Auger electrons, by the transitions of EADL (Perkins et al., 1991). Their
-/// energies are differences of the measured edges, and no range cut applies to them.
+/// energies are differences of the measured edges, and by default no range cut applies.
 namespace shower {
 
 /// A subshell of one of a run's elements.
@@ -20,6 +20,7 @@ struct alignas(16) AtomShell {
 struct AtomsView {
   AtomShell const* shells;
   Choice const* choices;
+  RelaxationRule rule{};
 };
 
 /// Softer ones stay on the spot.
@@ -47,6 +48,7 @@ HOST_DEVICE Real follow_vacancy(AtomsView const& atoms, std::uint32_t vacancy, R
     std::uint32_t const outcome = choose(atoms.choices + shell.first_transition,
                                          shell.transition_count, to_uniform<Real>(bits[0]));
     bool const radiative = outcome >> 8 == Transition::radiative;
+    if (!radiative && !atoms.rule.electrons) break;
     Real released = Real(shell.binding_energy) - open(outcome & 255);
     if (!radiative) released -= open(outcome >> 8);
     if (released > Real(softest_relaxation) && released <= energy &&
@@ -67,7 +69,15 @@ HOST_DEVICE void relax(At& at, std::uint32_t vacancy, Real energy) {
   int photons = relaxation_yields.photons;
   Real held = 0;  // No electron with up to this energy needs a track.
   auto const emit = [&](Particle particle, Real released, Rng::Block const& bits) {
-    if (particle == Particle::electron) {
+    RelaxationRule const rule = at.physics().atoms.rule;
+    bool const is_electron = particle == Particle::electron;
+    if (!rule.photons) return false;
+    if (!rule.below_cuts &&
+        (energy <= at.medium().radiator.cut ||
+         released <= (is_electron ? at.medium().electron_cut : at.medium().radiator.cut))) {
+      return false;
+    }
+    if (is_electron) {
       if (released > held && at.holds(released)) held = released;
       if (released <= held || electrons-- <= 0) {
         at.count(particle);

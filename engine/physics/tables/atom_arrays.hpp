@@ -15,6 +15,7 @@ struct AtomArrays {
   std::vector<std::uint16_t> absorbers;
   std::vector<BoundElectrons> media;
   std::map<int, std::uint16_t> first_shells;  ///< By Z.
+  RelaxationRule rule{};
 
   /// The index in `shells` of one of an element's `photoelectric_subshells`, which it adds if need
   /// be.

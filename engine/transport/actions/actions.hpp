@@ -2,6 +2,7 @@
 
 #include "transport/actions/interaction.hpp"
 #include "transport/actions/photon_flight.hpp"
+#include "transport/actions/recorded_flight.hpp"
 #include "transport/actions/step_driver.hpp"
 
 /// What a backend calls. It decides only when and where: the results are the same in any order.
@@ -59,11 +60,15 @@ HOST_DEVICE Action start_primary(BasicWorld<Real> const& world, std::uint64_t in
   track.energy = static_cast<Real>(primary.energy);
   Location location{};
   Ray ray{primary.position, primary.direction};
-  if (!world.source.volume.place(world.geometry, world.phantom.voxels, ray, rng, location)) {
-    return escape(world, track, sink);
-  }
+  bool const inside =
+      world.source.volume.place(world.geometry, world.phantom.voxels, ray, rng, location);
   set_location<Real>(track, location);
-  return first_action(track.particle);
+  if constexpr (records_steps<Sink>) {
+    track.row = static_cast<std::uint32_t>(index - world.source.first);
+    add_row(track, sink, TrackRow::primary);
+  }
+  if (!inside) return escape(world, track, sink);
+  return is_handed_back(world, track, sink) ? Action::none : first_action(track.particle);
 }
 
 /// Performs one action, and returns the track's next.
@@ -72,11 +77,25 @@ HOST_DEVICE Action perform(BasicWorld<Real> const& world, TrackFor<Sink, Real>& 
   if constexpr (Kind == Action::charged_interior || Kind == Action::charged_boundary) {
     return step_charged<List, Kind == Action::charged_boundary>(world, track, sink);
   } else if constexpr (Kind == Action::photon_flight) {
-    return fly_photon(world, track, sink);
+    if constexpr (records_steps<Sink>) {
+      return fly_within_volume(world, track, sink);
+    } else {
+      return fly_photon(world, track, sink);
+    }
   } else {
     using Process = ActionTable::At<static_cast<int>(Kind)>;
+    using Model = decltype(model_of<Process, List>());
     Interaction<Process, Sink, Real> at(world, track, sink);
-    return decltype(model_of<Process, List>())::interact(at);
+    if constexpr (records_steps<Sink>) {
+      if (track.energy == 0 && world.hands_back_at_rest) return Action::none;
+      if (track.energy == 0) add_row(track, sink, TrackRow::step, Kind);
+      std::uint32_t const own = track.row;
+      Action const next = Model::interact(at);
+      record_outcome(track, sink, own);
+      return next;
+    } else {
+      return Model::interact(at);
+    }
   }
 }
 

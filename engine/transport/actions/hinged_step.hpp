@@ -15,11 +15,11 @@ namespace shower {
 
 namespace hinges {
 // A segment's greatest share of the transport mean free path, of the range, and of a layer.
-inline constexpr double depth = 0.2;
+inline constexpr double depth = 0.1;
 inline constexpr double range = 0.15;
 inline constexpr double layer = 1.0 / 3;
 /// Within this share of the safety only diffusion counts, and the first may be as much as `deep`.
-inline constexpr double inner = 0.5;
+inline constexpr double inner = 0.25;
 inline constexpr double deep = 1;
 /// The least cosine of incidence that counts, which bounds the segments along a chord.
 inline constexpr double grazing = 0.03;
@@ -185,7 +185,8 @@ class HingedStep : public ChargedStep<Real, Where> {
     thin_ = wanted && cap < 0;
     cap = select(thin_, cap, math::max(cap, Real(hinges::layer) * clearance_));
     Real const inner = math::min<Real>(Real(hinges::inner) * clearance_, world_.last_range);
-    segment = math::max(segment, math::min(math::min(Real(hinges::deep) * start_.lambda, by_range), inner));
+    segment = math::max(segment,
+                        math::min(math::min(Real(hinges::deep) * start_.lambda, by_range), inner));
     segment = math::min(segment, math::abs(cap));
 
     Real const to_candidate = track.paths / math::max(start_.bound, Real(1 / far));

@@ -76,7 +76,10 @@ class Interaction {
   /// Lets an exponential time with this mean pass. That uses up no random number, so that to keep
   /// times changes nothing else.
   HOST_DEVICE void wait([[maybe_unused]] double seconds) {
-    if constexpr (has_column<Sink, time_column>) {
+    if constexpr (records_steps<Sink>) {
+      last_row(track, sink_).wait =
+          static_cast<float>(seconds * exponential_deviate(aside(world_.seed, track.stream)));
+    } else if constexpr (has_column<Sink, time_column>) {
       if (world_.keeps(time_column))
         track.time += seconds * exponential_deviate(aside(world_.seed, track.stream));
     }
@@ -145,6 +148,7 @@ class Interaction {
       child.parent = track.id;
       child.id = child.stream;
     }
+    if constexpr (records_steps<Sink>) add_row(child, sink_, TrackRow::secondary);
     return child;
   }
 
@@ -162,7 +166,8 @@ class Interaction {
   }
 
   [[nodiscard]] HOST_DEVICE bool confines(Real range) const {
-    return range <= Real(final_range) && !is_resolved<Sink>(world_, site_.index, range) &&
+    return !records_steps<Sink> && range <= Real(final_range) &&
+           !is_resolved<Sink>(world_, site_.index, range) &&
            range < clearance_at(world_.geometry, site_.volume, track.position, 2 * range);
   }
 

@@ -138,6 +138,9 @@ HOST_DEVICE Action end_step(BasicWorld<Real> const& world, TrackFor<Sink, Real>&
                                                   stride.length, stride.start, stride.end, true,
                                                   stride.clearance, stride.stream, duration},
          sink);
+  if constexpr (records_steps<Sink>) {
+    add_row(track, sink, TrackRow::step, ended_by, stride.loss, stride.length);
+  }
   if (!stride.navigated || track.energy == 0) {
     if (stride.progress && !stride.navigated) track.stalls = 0;
     return next;
@@ -145,6 +148,7 @@ HOST_DEVICE Action end_step(BasicWorld<Real> const& world, TrackFor<Sink, Real>&
   bool const progress = stride.progress || heads_out<local>(world, track, move);
   if (crosses) {
     if (!enter_next(world, track, move.boundary, sink)) return escape(world, track, sink);
+    if (is_handed_back(world, track, sink)) return Action::none;
     track.limits.cap = 0;
   } else if (progress && !stride.progress) {
     track.stalls = static_cast<std::uint16_t>(stalls_after_coasting(track.stalls, move.chords));

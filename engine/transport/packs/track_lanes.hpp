@@ -68,7 +68,7 @@ struct TrackLanes {
   World const& world;
   /// Whether the run reads more of a step than its loss.
   bool const records_all =
-      world.keeps(time_column) ||
+      world.keeps(time_column | row_column) ||
       world.scorers.count([](ScorerRow const& row) { return row.reads_path; }) > 0;
   int count = 0;
   Each<Track*> tracks{};

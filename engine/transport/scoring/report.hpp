@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transport/scoring/track_rows.hpp"
 #include "transport/world.hpp"
 
 /// How transport tells what happened. It reports to a `Sink`, which a backend provides:
@@ -24,7 +25,7 @@ HOST_DEVICE void tally(BasicWorld<Real> const& world, TrackFor<Sink, Real> const
   if constexpr (has_column<Sink, weight_column>) {
     if (world.keeps(weight_column)) amount = weighted(cell, amount, track.weight);
   }
-  sink.add(track.group, cell, amount);
+  if constexpr (!records_steps<Sink>) sink.add(track.group, cell, amount);
 }
 
 /// Where a scorer puts what it makes of a step.
@@ -113,6 +114,7 @@ template<class Sink, class Real, class Where>
 HOST_DEVICE void deposit(BasicWorld<Real> const& world, Where const& site,
                          TrackFor<Sink, Real> const& track, Sink& sink, Same<Real> energy,
                          Action ended_by, Same<Real> length = 0) {
+  if constexpr (records_steps<Sink>) last_row(track, sink).loss += energy;
   using Report = Step<TrackFor<Sink, Real>, RegionOf<Where>, Real>;
   report(world, Report{track, site.index, site.volume, energy, ended_by, length}, sink);
 }
@@ -125,6 +127,11 @@ HOST_DEVICE Action stop(BasicWorld<Real> const& world, Where const& site,
   track.energy = 0;
   Action const next =
       track.particle == Particle::positron ? action_of<Annihilation>() : Action::none;
+  if constexpr (records_steps<Sink>) {
+    // After an interaction, it is a part of that step.
+    if (is_move(last_row(track, sink).ended_by)) add_row(track, sink, TrackRow::step, next);
+    last_row(track, sink).energy = 0;
+  }
   deposit(world, site, track, sink, energy, next, length);
   return next;
 }
@@ -132,9 +139,24 @@ HOST_DEVICE Action stop(BasicWorld<Real> const& world, Where const& site,
 template<class Sink, class Real>
 HOST_DEVICE Action escape(BasicWorld<Real> const& world, TrackFor<Sink, Real> const& track,
                           Sink& sink) {
+  if constexpr (records_steps<Sink>) last_row(track, sink).placement = no_index;
   tally(world, track, sink, escaped_energy_cell, track_to_quanta(track.energy));
   if (track.particle == Particle::positron) tally(world, track, sink, escaped_positrons_cell, 1);
   return Action::none;
+}
+
+/// Whether a track that is new to its volume must be left to the program that reads the steps.
+template<class Sink, class Real>
+HOST_DEVICE bool is_handed_back(BasicWorld<Real> const& world, TrackFor<Sink, Real> const& track,
+                                Sink& sink) {
+  if constexpr (records_steps<Sink>) {
+    TrackRow& row = last_row(track, sink);
+    row.placement = track.placement;
+    row.ancestors = track.ancestors;
+    return world.hands_back[volume_index(world.geometry, track)] != 0;
+  } else {
+    return false;
+  }
 }
 
 /// Gives up on a track that `loops` in a field, or else is stuck.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "core/particle.hpp"
@@ -23,6 +24,12 @@ struct Primary {
   std::uint64_t number = 0;
   double time = 0;
 };
+
+inline double energy_of(std::span<Primary const> primaries) {
+  double sum = 0;
+  for (Primary const& primary : primaries) sum += primary.energy;
+  return sum;
+}
 
 /// A final particle of a kind that the engine does not transport.
 struct OtherParticle {

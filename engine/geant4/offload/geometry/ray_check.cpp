@@ -113,18 +113,20 @@ class Geant4Side final : G4Navigator {
 class EngineSide {
  public:
   explicit EngineSide(ExportedDetector const& exported)
-      : exported_(exported), geometry_(exported.detector), view_(geometry_.view()) {
-    places_.resize(geometry_.copy_numbers().size());
-    for (std::size_t volume = 0; volume < exported.logical.size(); ++volume) {
-      for (std::uint32_t place = 0; std::uint32_t const index : geometry_.daughters(volume)) {
-        places_[index] = place++;
-      }
-    }
-  }
+      : exported_(exported),
+        geometry_(exported.detector),
+        view_(geometry_.view()),
+        places_(places_of(geometry_, exported)) {}
 
   [[nodiscard]] Found locate(Vec3d point) const {
     Location location{};
     return shower::locate(view_, {point, {0, 0, 1}}, location) ? found_at(location) : Found{};
+  }
+
+  [[nodiscard]] bool is_in_gap(Vec3d point) const {
+    Location location{};
+    return shower::locate(view_, {point, {0, 0, 1}}, location) &&
+           exported_.gaps.contains(volume_index(view_, location));
   }
 
   [[nodiscard]] std::vector<Stretch> follow(Ray const& ray, double length) const {
@@ -179,7 +181,7 @@ class EngineSide {
   }
 
   [[nodiscard]] Daughter daughter_of(std::uint32_t placement) const {
-    return daughter_at(*exported_.logical[view_.placements[placement].mother], places_[placement]);
+    return exported_.daughter(view_.placements[placement].mother, places_[placement]);
   }
 
   [[nodiscard]] Found found_at(Location const& location) const {
@@ -196,7 +198,7 @@ class EngineSide {
   ExportedDetector const& exported_;
   Geometry geometry_;
   GeometryView view_;
-  std::vector<std::uint32_t> places_;  ///< By placement: which daughter of its mother it is.
+  std::vector<std::uint32_t> places_;
   std::map<std::size_t, bool> meshes_of_parts_;
 };
 
@@ -227,15 +229,17 @@ class RayCheck {
  private:
   void judge(G4ThreeVector const& point, Found const& theirs, Found const& ours) {
     Vec3d const in_cm = from_geant4(point, CLHEP::cm);
+    if (engine_.is_in_gap(in_cm)) return;
     if (geant4_.locate(point) != theirs || engine_.locate(in_cm) != ours) return;
     auto const refuse = [&](std::span<Daughter const> path, std::string_view difference) {
       auto const [physical, copy] = path.empty() ? Daughter{&world_, 0} : path.back();
-      throw InputError(
-          "it has misread the volume '{}', copy {}: at ({:.9g}, {:.9g}, {:.9g}) cm, {}. Check that "
-          "the solid is well formed, and that a parameterisation depends only on its copy number, "
-          "or "
-          "is a G4VNestedParameterisation",
-          plain_name(physical->GetName()), copy, in_cm.x, in_cm.y, in_cm.z, difference);
+      throw Misreading(
+          InputError(
+              "it has misread the volume '{}', copy {}: at ({:.9g}, {:.9g}, {:.9g}) cm, {}. "
+              "Check that the solid is well formed, and that a parameterisation depends only "
+              "on its copy number, or is a G4VNestedParameterisation",
+              plain_name(physical->GetName()), copy, in_cm.x, in_cm.y, in_cm.z, difference),
+          physical);
     };
     auto const compare_solids = [&](std::span<Daughter const> path) {
       EInside const side = geant4_.side_of(path, point);

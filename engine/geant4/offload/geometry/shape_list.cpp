@@ -49,25 +49,47 @@ struct Numbers {
   void add(model::Mesh const& s) { add(s.triangles); }
   void add(model::Boolean const& s) { all(static_cast<double>(s.operation), s.first, s.second); }
   void add(model::Compound const& s) { add(s.parts); }
+
+  void add(model::Solid const& solid) {
+    add(static_cast<double>(solid.shape.index()));
+    std::visit([&](auto const& kind) { add(kind); }, solid.shape);
+  }
+  void add(model::Placement const& p) { all(model::Operand{p.volume, p.transform}, 1.0 * p.copy); }
+  void add(model::Volume const& v) {
+    all(static_cast<double>(v.solid), static_cast<double>(v.material), v.cuts.photon,
+        v.cuts.electron, v.daughters, v.sensitive ? 1.0 : 0.0);
+  }
+  void add(Constituent const& c) { all(1.0 * c.z, c.atom_density); }
+  void add(Material const& m) {
+    auto const [c, x0, x1, a, power, delta0] = m.density_effect;
+    all(m.elements, m.mean_excitation_energy, m.base_density_ratio, c, x0, x1, a, power, delta0);
+  }
 };
 
 }  // namespace
 
 std::size_t ShapeList::add(std::string const& name, model::Shape shape) {
+  model::Solid solid{plain_name(name), std::move(shape)};
   Numbers numbers;
-  numbers.add(static_cast<double>(shape.index()));
-  std::visit([&](auto const& kind) { numbers.add(kind); }, shape);
+  numbers.add(solid);
   if (!std::ranges::all_of(numbers.row, [](double number) { return std::isfinite(number); })) {
     throw InputError("a dimension of the solid '{}' is not a finite number", plain_name(name));
   }
-  auto const [entry, is_new] = by_numbers_.try_emplace(std::move(numbers.row), solids_.size());
-  if (!is_new) return entry->second;
+  if (auto const known = by_numbers_.find(numbers.row); known != by_numbers_.end())
+    return known->second;
   if (solids_.size() == gdml::max_solids) {
     throw InputError("the solid '{}' takes it past the limit of {} different solids",
                      plain_name(name), gdml::max_solids);
   }
-  solids_.push_back({plain_name(name), std::move(shape)});
-  return entry->second;
+  solids_.push_back(std::move(solid));
+  return by_numbers_[std::move(numbers.row)] = solids_.size() - 1;
+}
+
+std::size_t fingerprint_of(model::Detector const& detector) {
+  Numbers numbers;
+  numbers.all(detector.materials, detector.solids, detector.volumes);
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<char const*>(numbers.row.data()), numbers.row.size() * sizeof(double)});
 }
 
 }  // namespace shower::g4

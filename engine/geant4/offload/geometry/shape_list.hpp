@@ -21,4 +21,7 @@ class ShapeList {
   std::map<std::vector<double>, std::size_t> by_numbers_;
 };
 
+/// Of all that transport reads, and so not of names.
+std::size_t fingerprint_of(model::Detector const& detector);
+
 }  // namespace shower::g4

@@ -19,11 +19,35 @@ double reach_of(G4VSolid const& solid) {
   return (low.mag() + high.mag() + (high - low).mag()) / CLHEP::cm;
 }
 
+/// Those that were read for a daughter which was then left out.
+void drop_unplaced(ExportedDetector& exported) {
+  std::vector<model::Volume> volumes = std::exchange(exported.detector.volumes, {});
+  std::vector<bool> placed(volumes.size());
+  placed.back() = true;
+  for (std::size_t mother = volumes.size(); mother-- > 0;) {
+    if (!placed[mother]) continue;
+    for (model::Placement const& daughter : volumes[mother].daughters)
+      placed[daughter.volume] = true;
+  }
+  std::vector<G4LogicalVolume*> const logical = std::exchange(exported.logical, {});
+  auto gaps = std::exchange(exported.gaps, {});
+  std::vector<std::size_t> moved(volumes.size());
+  for (std::size_t old = 0; old < volumes.size(); ++old) {
+    if (!placed[old]) continue;
+    moved[old] = exported.logical.size();
+    for (model::Placement& daughter : volumes[old].daughters)
+      daughter.volume = moved[daughter.volume];
+    if (gaps.contains(old)) exported.gaps[moved[old]] = std::move(gaps[old]);
+    exported.detector.volumes.push_back(std::move(volumes[old]));
+    exported.logical.push_back(logical[old]);
+  }
+}
+
 /// Goes down Geant4's tree as its navigator would. A logical volume becomes one of the engine's for
 /// each solid and material that it takes, in the frame of that solid.
 class TreeReader {
  public:
-  explicit TreeReader(G4VPhysicalVolume& world) {
+  TreeReader(G4VPhysicalVolume& world, Omissions const& omitted) : omitted_(omitted) {
     exported_.world = &world;
     history_.SetFirstEntry(&world);
   }
@@ -35,6 +59,7 @@ class TreeReader {
     volume_of({solids_.unmoved(solid.GetName(), solids_.read(solid, false))});
     exported_.detector.solids = shapes_.take();
     exported_.skew = rectify_.skew();
+    if (!exported_.gaps.empty()) drop_unplaced(exported_);
     return std::move(exported_);
   }
 
@@ -45,16 +70,20 @@ class TreeReader {
   /// Of the history's last volume, which has this body.
   std::size_t volume_of(Body const& body) {
     G4LogicalVolume& logical = *history_.GetTopVolume()->GetLogicalVolume();
-    G4Material const* const material = logical.GetMaterial();
+    G4Material* const material = logical.GetMaterial();
     if (material == nullptr) {
       throw InputError("the volume '{}' has no material", plain_name(logical.GetName()));
     }
     Key const key{&logical, material, body.solid, std::bit_cast<std::array<double, 12>>(body.pose)};
     if (auto const known = volumes_.find(key); known != volumes_.end()) return known->second;
 
-    model::Volume volume{plain_name(logical.GetName()), body.solid,
-                         index_of(*material),           cuts_of(logical),
-                         daughters_of(logical, body),   logical.GetSensitiveDetector() != nullptr};
+    ExportedDetector::Gap gap;
+    model::Volume volume{plain_name(logical.GetName()),
+                         body.solid,
+                         index_of(*material),
+                         cuts_of(logical),
+                         daughters_of(logical, body, gap),
+                         logical.GetSensitiveDetector() != nullptr};
     std::size_t const index = exported_.logical.size();
     if (index == gdml::max_volumes) {
       throw InputError("the volume '{}' takes it past the limit of {} different volumes",
@@ -62,14 +91,17 @@ class TreeReader {
     }
     exported_.detector.volumes.push_back(std::move(volume));
     exported_.logical.push_back(&logical);
+    if (!gap.cause.empty()) exported_.gaps[index] = std::move(gap);
     if (nested_placements(logical) == 0) volumes_.emplace(key, index);
     return index;
   }
 
-  std::vector<model::Placement> daughters_of(G4LogicalVolume const& mother, Body const& body) {
+  std::vector<model::Placement> daughters_of(G4LogicalVolume const& mother, Body const& body,
+                                             ExportedDetector::Gap& gap) {
     std::size_t const count = daughter_count(mother);
     if (count == 0) return {};
-    check_room(placements_ += static_cast<double>(count), mother);
+    check_room(placements_ + static_cast<double>(count), mother);
+    placements_ += static_cast<double>(count);
     EVolume const kind = mother.GetDaughter(0)->VolumeType();
     if (kind == kExternal) {
       throw InputError("the daughters of '{}' are an external navigator's",
@@ -79,19 +111,32 @@ class TreeReader {
     std::vector<model::Placement> daughters;
     daughters.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
-      auto const [physical, copy] = daughter_at(mother, i);
-      enter(history_, {physical, copy});
-      model::Transform const place = rectify_(
-          transform_of(G4AffineTransform(physical->GetRotation(), physical->GetTranslation())),
-          physical->GetName());
-      Body const own =
-          kind == kReplica
-              ? Body{slice_of(body, reach, *physical, copy, place, shapes_)}
-              : solids_.read(*physical->GetLogicalVolume()->GetSolid(), kind == kParameterised);
-      daughters.push_back({volume_of(own), inverse(body.pose) * place * own.pose, copy});
+      Daughter const daughter = daughter_at(mother, i);
+      enter(history_, daughter);
+      try {
+        daughters.push_back(placement_of(daughter, body, reach));
+        gap.places.push_back(i);
+      } catch (InputError const& error) {
+        gap.cause = error.what();
+      }
       history_.BackLevel();
+      if (!gap.cause.empty() && kind != kNormal) return {};
     }
     return daughters;
+  }
+
+  /// Of the history's last volume.
+  model::Placement placement_of(Daughter const& daughter, Body const& mother, double reach) {
+    auto const [physical, copy] = daughter;
+    if (omitted_.contains(physical)) throw InputError("{}", omitted_.at(physical));
+    model::Transform const place = rectify_(
+        transform_of(G4AffineTransform(physical->GetRotation(), physical->GetTranslation())),
+        physical->GetName());
+    Body const own =
+        physical->VolumeType() == kReplica
+            ? Body{slice_of(mother, reach, *physical, copy, place, shapes_)}
+            : solids_.read(*physical->GetLogicalVolume()->GetSolid(), physical->IsParameterised());
+    return {volume_of(own), inverse(mother.pose) * place * own.pose, copy};
   }
 
   /// From the origin of the history's last volume, which may itself be a slice.
@@ -125,15 +170,16 @@ class TreeReader {
                      plain_name(mother.GetName()), gdml::max_placements);
   }
 
-  std::size_t index_of(G4Material const& material) {
-    auto const [entry, is_new] = materials_.try_emplace(&material, materials_.size());
-    if (is_new) {
+  std::size_t index_of(G4Material& material) {
+    if (!materials_.contains(&material)) {
       exported_.detector.materials.push_back(material_of(material));
+      materials_.emplace(&material, exported_.materials.size());
       exported_.materials.push_back(&material);
     }
-    return entry->second;
+    return materials_[&material];
   }
 
+  Omissions const& omitted_;
   ExportedDetector exported_;
   G4NavigationHistory history_;
   Rectifier rectify_;
@@ -147,6 +193,8 @@ class TreeReader {
 
 }  // namespace
 
-ExportedDetector read_volume_tree(G4VPhysicalVolume& world) { return TreeReader(world).read(); }
+ExportedDetector read_volume_tree(G4VPhysicalVolume& world, Omissions const& omitted) {
+  return TreeReader(world, omitted).read();
+}
 
 }  // namespace shower::g4

@@ -1,4 +1,4 @@
-#include "geant4/offload/engine.hpp"
+#include "geant4/offload/summed/engine.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -14,21 +14,18 @@ std::vector<bool> sensitive_if_any(model::Detector const& detector) {
 
 }  // namespace
 
-Engine::Engine(ExportedDetector exported, Problem const& problem, RunOptions const& options,
+Engine::Engine(model::Detector const& detector, Problem const& problem, RunOptions const& options,
                std::vector<Within> field_within, DoseView const& dose, bool weights)
-    : exported_(std::move(exported)),
-      service_(exported_.detector, problem, options,
+    : service_(detector, problem, options,
                {.event_energy = std::nullopt,
-                .sensitive = sensitive_if_any(exported_.detector),
+                .sensitive = sensitive_if_any(detector),
                 .field_within = std::move(field_within),
                 .dose = dose,
                 .columns = weights ? weight_column : 0}) {}
 
-std::future<TrackService::Deposits> Engine::submit(std::vector<Primary> tracks, double weight) {
-  double energy = 0;
-  for (Primary const& track : tracks) energy += track.energy;
+std::future<TrackService::Rows> Engine::submit(std::vector<Primary> tracks, double weight) {
   tracks_ += tracks.size();
-  energy_ += energy;
+  energy_ += energy_of(tracks);
   return service_.submit(std::move(tracks), weight);
 }
 

@@ -1,12 +1,10 @@
-#include "geant4/offload/delivery.hpp"
+#include "geant4/offload/summed/delivery.hpp"
 
 #include <G4Electron.hh>
 #include <G4Step.hh>
 #include <G4TouchableHistory.hh>
 #include <G4Track.hh>
 #include <G4VSensitiveDetector.hh>
-
-#include "geant4/offload/geometry/daughters.hpp"
 
 namespace shower::g4 {
 namespace {
@@ -22,15 +20,15 @@ G4TouchableHandle touchable_at(G4VPhysicalVolume* world, std::vector<std::size_t
 
 }  // namespace
 
-void deliver(Engine const& engine, std::span<ChannelHit const> deposits) {
+void deliver(ExportedDetector const& exported, Engine const& engine,
+             std::span<ChannelHit const> deposits) {
   if (deposits.empty()) return;
   G4Track track(new G4DynamicParticle(G4Electron::Definition(), G4ThreeVector(0, 0, 1), 0), 0, {});
   G4Step step;
   track.SetStep(&step);
   for (ChannelHit const& deposit : deposits) {
-    G4TouchableHandle const touchable =
-        touchable_at(engine.exported().world,
-                     engine.service().setup().readout()->describe(deposit.channel()).places);
+    G4TouchableHandle const touchable = touchable_at(
+        exported.world, engine.service().setup().readout()->describe(deposit.channel()).places);
     track.SetTouchableHandle(touchable);
     track.SetNextTouchableHandle(touchable);
     track.SetPosition(touchable->GetTranslation());

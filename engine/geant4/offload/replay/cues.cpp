@@ -1,0 +1,69 @@
+#include "geant4/offload/replay/cues.hpp"
+
+#include "core/stopwatch.hpp"
+
+namespace shower::g4 {
+
+void Cues::file(std::size_t first, std::vector<Cue>& secondaries) {
+  cues_.resize(std::min(first, stack_.size()));
+  auto next = secondaries.begin();
+  for (std::size_t place = cues_.size(); place < stack_.size(); ++place) {
+    auto const cue =
+        std::ranges::find(next, secondaries.end(), stack_[place].GetTrack(), &Cue::track);
+    if (cue == secondaries.end()) {
+      cues_.emplace_back();
+    } else {
+      cues_.push_back(std::move(*cue));
+      next = cue + 1;
+    }
+  }
+  secondaries.clear();
+}
+
+Cue Cues::ask(G4Track const& track, int share) {
+  Stopwatch const clock;
+  StepService& service = *run_.engines->steps[share];
+  if (!recorders_[share]) recorders_[share] = std::make_unique<CpuRecorder>(service.setup());
+  if (!event_serial_) event_serial_ = random_serial() << 9;
+  batch_.clear();
+  batch_places_.clear();
+  batch_energy_ = 0;
+  add_to_batch(track);
+  look_ahead(share, service.gpu() != nullptr);
+
+  RecordPool::Hold const record = records_.take(batch_energy_ > 100 * units::MeV);
+  if (service.record(batch_, *record, *recorders_[share])) ledger_.energy_on_card += batch_energy_;
+  cues_.resize(stack_.size());
+  for (std::size_t index = 1; std::size_t const place : batch_places_) {
+    G4Track const& other = *stack_[place].GetTrack();
+    cues_[place] = {record, (*record).start_of(index++), share, &other, signature_of(other)};
+  }
+  ledger_.tracks += batch_.size();
+  ledger_.energy += batch_energy_;
+  ledger_.engine.seconds += clock.seconds();
+  return {record, (*record).start_of(0), share, &track, signature_of(track)};
+}
+
+void Cues::add_to_batch(G4Track const& track) {
+  auto const serial = static_cast<std::uint64_t>(track.GetTrackID()) << 24;
+  batch_.push_back(primary_of(track, *event_serial_ + serial + track.GetCurrentStepNumber()));
+  batch_energy_ += track.GetKineticEnergy();
+}
+
+/// A core's steps should stay in its cache. A card takes as long over many showers as over one.
+void Cues::look_ahead(int share, bool has_card) {
+  double const most_energy = run_.plan.highest_energy / (has_card ? 1 : 100);
+  std::size_t const reach = std::min<std::size_t>(stack_.size(), has_card ? 16384 : 256);
+  for (std::size_t place = stack_.size();
+       place-- > stack_.size() - reach && batch_energy_ < most_energy;) {
+    G4Track const& track = *stack_[place].GetTrack();
+    if (place < cues_.size() && cues_[place].is_for(track)) return;
+    if (!engine_particle(*track.GetDefinition()) || !suits(track)) continue;
+    G4VPhysicalVolume const* const volume = track.GetVolume();
+    if (volume != nullptr && run_.plan.owner_of(*volume->GetLogicalVolume()) != share) continue;
+    add_to_batch(track);
+    batch_places_.push_back(place);
+  }
+}
+
+}  // namespace shower::g4

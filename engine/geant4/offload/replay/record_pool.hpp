@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <utility>
+
+#include "transport/results/step_record.hpp"
+
+namespace shower::g4 {
+
+/// One thread's records. Each serves again once nothing holds it.
+class RecordPool {
+  struct Entry {
+    StepRecord record;
+    int holders = 0;
+    std::vector<Entry*>* spare;
+  };
+
+ public:
+  /// Like a `shared_ptr`, without its atomic operations.
+  class Hold {
+   public:
+    Hold() = default;
+    explicit Hold(Entry* entry) : entry_(entry) {
+      if (entry_ != nullptr) ++entry_->holders;
+    }
+    Hold(Hold const& other) : Hold(other.entry_) {}
+    Hold(Hold&& other) noexcept : entry_(std::exchange(other.entry_, nullptr)) {}
+    Hold& operator=(Hold other) noexcept {
+      std::swap(entry_, other.entry_);
+      return *this;
+    }
+    ~Hold() {
+      if (entry_ != nullptr && --entry_->holders == 0) entry_->spare->push_back(entry_);
+    }
+
+    explicit operator bool() const { return entry_ != nullptr; }
+    StepRecord& operator*() const { return entry_->record; }
+
+   private:
+    Entry* entry_ = nullptr;
+  };
+
+  /// Large and small ones are kept apart, or in time they would all be large.
+  Hold take(bool large) {
+    std::vector<Entry*>& spare = spare_[large ? 1 : 0];
+    if (spare.empty()) return Hold(&entries_.emplace_back(Entry{{}, 0, &spare}));
+    Hold hold(spare.back());
+    spare.pop_back();
+    return hold;
+  }
+
+ private:
+  std::deque<Entry> entries_;
+  std::array<std::vector<Entry*>, 2> spare_;
+};
+
+}  // namespace shower::g4

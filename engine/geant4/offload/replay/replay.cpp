@@ -1,0 +1,219 @@
+#include "geant4/offload/replay/replay.hpp"
+
+#include <G4EmSecondaryParticleType.hh>
+#include <G4HadronicProcess.hh>
+#include <G4VSensitiveDetector.hh>
+
+namespace shower::g4 {
+namespace {
+
+/// A shorter step is too short for a field to matter.
+constexpr double least_bent_step = 1 * CLHEP::mm;
+
+/// Of an atom's products, the freed electron comes last.
+int model_id_of(Action process, Particle particle, bool is_last) {
+  if (process == action_of<Ionisation>()) return _DeltaElectron;
+  if (process == action_of<Bremsstrahlung>()) return _Bremsstrahlung;
+  if (process == action_of<Annihilation>()) return _Annihilation;
+  if (process == action_of<PairProduction>()) return _PairProduction;
+  if (particle == Particle::photon) return _Fluorescence;
+  if (!is_last) return _AugerElectron;
+  return process == action_of<Compton>() ? _ComptonElectron : _PhotoElectron;
+}
+
+}  // namespace
+
+Replay::Replay(Run const& run, HostProcesses const& host, G4EventManager& events, Ledger& ledger)
+    : plan_(run.plan),
+      host_(host),
+      ledger_(ledger),
+      state_(ManagerState::of(events)),
+      tracking_(*events.GetTrackingManager()),
+      step_(*tracking_.GetSteppingManager()->GetStep()),
+      pre_(*step_.GetPreStepPoint()),
+      post_(*step_.GetPostStepPoint()),
+      places_(run),
+      nuclear_(host),
+      fields_(run.plan) {}
+
+void Replay::begin(G4Track& track, Place const& place) {
+  place.assume();
+  state_.stepped = &track;
+  state_.volume = place.physical;
+  track.SetNextTouchableHandle(place.touchable);
+  track.SetVertexPosition(track.GetPosition());
+  track.SetVertexMomentumDirection(track.GetMomentumDirection());
+  track.SetVertexKineticEnergy(track.GetKineticEnergy());
+  track.SetLogicalVolumeAtVertex(place.logical);
+  step_.InitializeStep(&track);
+}
+
+Replay::Outcome Replay::play(G4Track& track, Cue const& cue) {
+  StepRecord const& record = *cue.record;
+  Particle const particle = record[cue.row].particle;
+  Place const* place = cue.place;
+  if (place == nullptr) {
+    place = &places_.at(record[cue.row]);
+    if (!place->is(*track.GetNextTouchable())) return Outcome::diverged;
+    place->assume();
+  }
+  for (std::uint32_t index = record.next_step(cue.row); index != no_index;) {
+    TrackRow const& row = record[index];
+    std::uint32_t const next = record.next_step(index);
+    if (next != no_index) __builtin_prefetch(&record[next]);
+    G4ThreeVector const position = place->position_of(row);
+    double const length = row.length * CLHEP::cm;
+    bool const is_photon = particle == Particle::photon;
+    if (place->has_field && !is_photon && length > least_bent_step &&
+        !fields_.agrees(*place, post_.GetPosition(), position, post_.GetGlobalTime())) {
+      return Outcome::diverged;
+    }
+    open_step(track);
+    if (auto const share =
+            nuclear_.along(particle, *place->material, pre_.GetKineticEnergy(), length)) {
+      // A lepton's path within a step is not known, so it reacts at the start.
+      double const part = is_photon ? *share : 0;
+      react(particle, pre_.GetPosition() + part * (position - pre_.GetPosition()), part * length);
+      show(track, *place);
+      return Outcome::ran_out;
+    }
+    take_row(track, cue, index, *place, position);
+    Place const& from = *std::exchange(
+        place, row.ended_by == Action::charged_boundary ? &cross(track, row) : place);
+    step_.UpdateTrack();
+    if (record.next_secondary(index) != no_index) add_secondaries(track, cue, index, from);
+    double const signature = signature_of(track);
+    show(track, from);
+    if (!is_alive(track)) return Outcome::ran_out;
+    if (signature_of(track) != signature) return Outcome::diverged;
+    if (signature_of(post_.GetPosition(), post_.GetMomentumDirection(), post_.GetKineticEnergy()) !=
+        signature) {
+      step_.UpdateTrack();
+      return Outcome::diverged;
+    }
+    index = next;
+  }
+  bool const is_within = plan_.shares[cue.share].hands_back[place->volume] == 0;
+  return is_within && track.GetKineticEnergy() > 0 ? Outcome::abandoned : Outcome::ran_out;
+}
+
+inline void Replay::open_step(G4Track& track) {
+  track.IncrementCurrentStepNumber();
+  step_.CopyPostToPreStepPoint();
+  step_.ResetTotalEnergyDeposit();
+  step_.SetPointerToVectorOfAuxiliaryPoints(nullptr);
+  step_.SetControlFlag(NormalCondition);
+  step_.ClearLastStepFlag();
+  if (pre_.GetStepStatus() == fGeomBoundary || track.GetCurrentStepNumber() == 1) {
+    step_.SetFirstStepFlag();
+    track.SetTouchableHandle(track.GetNextTouchableHandle());
+  } else {
+    step_.ClearFirstStepFlag();
+  }
+}
+
+/// As in Geant4, at the speed of the step's start.
+inline void Replay::advance(G4ThreeVector const& position, double length, double wait) {
+  double const time = wait + (length > 0 ? length / pre_.GetVelocity() : 0);
+  double const mass = pre_.GetMass();
+  step_.SetStepLength(length);
+  post_.SetPosition(position);
+  post_.AddGlobalTime(time);
+  post_.AddLocalTime(time);
+  if (mass > 0) post_.AddProperTime(time * mass / (mass + pre_.GetKineticEnergy()));
+}
+
+inline void Replay::take_row(G4Track& track, Cue const& cue, std::uint32_t index, Place const& from,
+                             G4ThreeVector const& position) {
+  StepRecord const& record = *cue.record;
+  TrackRow const& row = record[index];
+  advance(position, row.length * CLHEP::cm, row.wait * CLHEP::s);
+  step_.SetTotalEnergyDeposit(row.loss);
+  post_.SetKineticEnergy(row.energy);
+  post_.SetMomentumDirection(from.direction_of(row));
+  if (row.particle != Particle::photon)
+    post_.SetVelocity(CLHEP::c_light * std::sqrt(beta_squared(row.energy)));
+
+  bool const annihilates =
+      row.ended_by == action_of<Annihilation>() && record.next_secondary(index) != no_index;
+  bool const runs_out =
+      row.ended_by == Action::none || (row.ended_by == action_of<Annihilation>() && !annihilates);
+  Action const process = runs_out ? action_of<Ionisation>() : row.ended_by;
+  post_.SetProcessDefinedStep(host_.of(row.particle).named[static_cast<int>(process)]);
+  if (runs_out || process == Action::charged_interior) {
+    post_.SetStepStatus(fAlongStepDoItProc);
+  } else {
+    post_.SetStepStatus(annihilates && pre_.GetKineticEnergy() == 0 ? fAtRestDoItProc
+                                                                    : fPostStepDoItProc);
+  }
+  if (row.energy > 0) return;
+  track.SetTrackStatus(row.particle == Particle::positron && !annihilates ? fStopButAlive
+                                                                          : fStopAndKill);
+}
+
+inline Place const& Replay::cross(G4Track& track, TrackRow const& row) {
+  Place const& place = places_.at(row);
+  place.assume();
+  post_.SetTouchableHandle(place.touchable);
+  post_.SetMaterial(place.material);
+  post_.SetMaterialCutsCouple(place.couple);
+  post_.SetSensitiveDetector(place.detector);
+  post_.SetStepStatus(place.physical != nullptr ? fGeomBoundary : fWorldBoundary);
+  step_.SetLastStepFlag();
+  if (place.physical == nullptr) {
+    track.SetTrackStatus(fStopAndKill);
+    ledger_.escaped_energy += row.energy;
+  }
+  return place;
+}
+
+inline void Replay::add_secondaries(G4Track const& parent, Cue const& cue, std::uint32_t index,
+                                    Place const& place) {
+  StepRecord const& record = *cue.record;
+  Action const process = record[index].ended_by;
+  while ((index = record.next_secondary(index)) != no_index) {
+    TrackRow const& row = record[index];
+    if (row.energy == 0 && row.particle != Particle::positron) continue;
+    auto* const track =
+        new G4Track(new G4DynamicParticle(definitions_[static_cast<int>(row.particle)],
+                                          place.direction_of(row), row.energy),
+                    post_.GetGlobalTime(), post_.GetPosition());
+    track->SetTouchableHandle(place.touchable);
+    track->SetParentID(parent.GetTrackID());
+    track->SetWeight(parent.GetWeight());
+    track->SetCreatorProcess(post_.GetProcessDefinedStep());
+    track->SetCreatorModelID(
+        model_id_of(process, row.particle, record.next_secondary(index) == no_index));
+    step_.GetfSecondary()->push_back(track);
+    secondaries.push_back({cue.record, index, cue.share, track, signature_of(*track), &place});
+  }
+}
+
+void Replay::react(Particle particle, G4ThreeVector const& position, double length) {
+  advance(position, length, 0);
+  post_.SetStepStatus(fPostStepDoItProc);
+  post_.SetProcessDefinedStep(host_.of(particle).nuclear);
+  step_.UpdateTrack();
+  nuclear_.perform(particle, step_);
+  ++ledger_.nuclear_reactions;
+}
+
+inline void Replay::show(G4Track& track, Place const& place) {
+  track.AddTrackLength(step_.GetStepLength());
+  ++ledger_.engine.steps;
+  ledger_.engine.deposit += step_.GetTotalEnergyDeposit();
+  auto const made = static_cast<int>(step_.GetNumberOfSecondariesInCurrentStep());
+  state_.status = post_.GetStepStatus();
+  state_.volume = place.physical;
+  state_.secondaries_at_rest = state_.status == fAtRestDoItProc ? made : 0;
+  state_.secondaries_along_step = 0;
+  state_.secondaries_after_step = made - state_.secondaries_at_rest;
+  if (place.detector != nullptr) place.detector->Hit(&step_);
+  if (auto* const action = tracking_.GetSteppingManager()->GetUserAction())
+    action->UserSteppingAction(&step_);
+  if (place.regional_action != nullptr) place.regional_action->UserSteppingAction(&step_);
+  if (tracking_.GetStoreTrajectory() != 0) tracking_.GimmeTrajectory()->AppendStep(&step_);
+  if (state_.is_aborted) track.SetTrackStatus(fKillTrackAndSecondaries);
+}
+
+}  // namespace shower::g4
