@@ -2,6 +2,8 @@
 
 #include <G4EmBiasingManager.hh>
 #include <G4GammaGeneralProcess.hh>
+#include <G4LossTableBuilder.hh>
+#include <G4LossTableManager.hh>
 #include <G4ParallelWorldProcess.hh>
 #include <G4VEnergyLossProcess.hh>
 #include <G4VMscModel.hh>
@@ -34,12 +36,12 @@ SHOWER_OPEN(AlongStep, G4SteppingManager::fN2ndariesAlongStepDoIt);
 SHOWER_OPEN(AfterStep, G4SteppingManager::fN2ndariesPostStepDoIt);
 SHOWER_OPEN(StepLimit, G4VMscModel::steppingAlgorithm);
 SHOWER_OPEN(RangeFactor, G4VMscModel::facrange);
-SHOWER_OPEN(Displaces, G4VMscModel::latDisplasment);
 SHOWER_OPEN(RangeShare, G4VEnergyLossProcess::dRoverRange);
 SHOWER_OPEN(FinalRange, G4VEnergyLossProcess::finalRange);
 SHOWER_OPEN(LossBiasing, G4VEnergyLossProcess::biasManager);
 SHOWER_OPEN(DiscreteBiasing, G4VEmProcess::biasManager);
 SHOWER_OPEN(MuonPairs, G4GammaGeneralProcess::theConversionMM);
+SHOWER_OPEN(Tables, G4GammaGeneralProcess::theHandler);
 SHOWER_OPEN(GhostWorld, G4ParallelWorldProcess::fGhostWorld);
 
 template<class Tag>
@@ -68,7 +70,7 @@ ManagerState ManagerState::of(G4EventManager& events) {
 
 ScatteringSettings settings_of(G4VMscModel const& model) {
   using namespace internals;
-  return {get<StepLimit>(model), get<RangeFactor>(model), get<Displaces>(model)};
+  return {get<StepLimit>(model), get<RangeFactor>(model)};
 }
 
 std::pair<double, double> step_function_of(G4VProcess const& ionisation) {
@@ -88,6 +90,23 @@ bool is_biased(G4VProcess const& process, int couple) {
   auto const& discrete = dynamic_cast<G4VEmProcess const&>(process);
   return by(discrete.CrossSectionBiasingFactor(),
             internals::get<internals::DiscreteBiasing>(discrete));
+}
+
+double nuclear_cross_section(G4GammaGeneralProcess const& process, int couple, double energy) {
+  if (energy < 2 * CLHEP::electron_mass_c2) return 0;
+  double factor = 1;
+  if (process.UseBaseMaterial()) {
+    G4LossTableBuilder const& builder = *G4LossTableManager::Instance()->GetTableBuilder();
+    factor = (*builder.GetDensityFactors())[couple];
+    couple = (*builder.GetCoupleIndexes())[couple];
+  }
+  auto const table = [&](int index) {
+    return (*member(internals::Tables{}))->GetVector(index, couple)->Value(energy);
+  };
+  // The total, and the share of the electromagnetic processes or, in the last range, of the rest.
+  return factor *
+         std::max(energy < 100 * CLHEP::MeV ? table(6) * (1 - table(9)) : table(10) * table(13),
+                  0.0);
 }
 
 bool makes_muon_pairs(G4GammaGeneralProcess const& process) {

@@ -32,7 +32,6 @@ struct ManagerState {
 struct ScatteringSettings {
   G4MscStepLimitType limit;
   double range_factor;
-  bool displaces;
 };
 
 ScatteringSettings settings_of(G4VMscModel const& model);
@@ -43,6 +42,8 @@ std::pair<double, double> step_function_of(G4VProcess const& ionisation);
 /// Of an electromagnetic process: whether it is biased in a material-cuts couple.
 bool is_biased(G4VProcess const& process, int couple);
 
+/// The photonuclear cross section, as that process has it in its coarse tables.
+double nuclear_cross_section(G4GammaGeneralProcess const& process, int couple, double energy);
 bool makes_muon_pairs(G4GammaGeneralProcess const& process);
 G4VPhysicalVolume const* world_of(G4ParallelWorldProcess const& process);
 

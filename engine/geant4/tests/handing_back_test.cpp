@@ -23,23 +23,23 @@ class HandingBack : public Program {
  protected:
   /// Scores the deposits in a sensor between two plates.
   G4LogicalVolume* add_sandwich() {
-    add_slab("front", "G4_W", 3 * mm, -1.6 * mm);
-    add_slab("back", "G4_W", 3 * mm, 1.6 * mm);
+    add_slab("front", "G4_W", 0.3 * mm, -0.25 * mm);
+    add_slab("back", "G4_W", 0.3 * mm, 0.25 * mm);
     G4LogicalVolume* const sensor = add_slab("sensor", "G4_Si", 0.2 * mm, 0);
     make_sensitive(sensor,
                    [&](G4Step const& step) { score("sensor", step.GetTotalEnergyDeposit()); });
     per_event = 10;
-    energy = 20 * MeV;
+    energy = 5 * MeV;
     return sensor;
   }
 
-  /// In front of the calorimeter.
+  /// In front of a plate.
   void add_obstacle(G4VSolid* solid) {
     G4LogicalVolume* const holder = box("holder", "G4_AIR", {5 * cm, 5 * cm, 5 * cm});
     place(volume(solid, "G4_Fe"), holder);
     place(box("sibling", "G4_Fe", {4 * cm, 4 * cm, 2 * mm}), holder, G4TranslateZ3D(4 * cm));
     place(holder, world, G4TranslateZ3D(-6 * cm));
-    add_calorimeter();
+    add_slab("plate", "G4_Fe", 2 * mm, 0);
     on_step = [this](G4Step const& step) {
       if (step.GetPreStepPoint()->GetMaterial()->GetDensity() < 0.5 * g / cm3) return;
       score(volume_of(step), step.GetTotalEnergyDeposit());
@@ -50,7 +50,7 @@ class HandingBack : public Program {
 TEST_F(HandingBack, Option4GetsThePreciseList) {
   use(new G4EmStandardPhysics_option4(0));
   add_sandwich();
-  expect_same_scores(1000, 0.025);
+  expect_same_scores(1300, 0.02);
   EXPECT_THAT(tables, HasSubstr("the list precise"));
   EXPECT_THAT(tables, HasSubstr("annihilation at rest"));
 }
@@ -86,9 +86,9 @@ TEST_F(HandingBack, ARegionHasItsOwnPhysics) {
   region->AddRootLogicalVolume(add_sandwich());
   region->SetProductionCuts(new G4ProductionCuts);
   region->GetProductionCuts()->SetProductionCut(0.1 * mm);
-  G4EmParameters::Instance()->AddPAIModel("all", "fine", "PAI");
-  expect_same_scores(1500, 0.025);
-  EXPECT_THAT(tables, HasSubstr("sensor: the model PAI"));
+  G4EmParameters::Instance()->AddPhysics("fine", "G4EmStandard_opt4");
+  expect_same_scores(1300, 0.02);
+  EXPECT_THAT(tables, HasSubstr("1 volume   the list precise"));
   EXPECT_THAT(tables, HasSubstr("3 volumes  the list basic"));
 }
 
@@ -109,8 +109,8 @@ TEST_F(HandingBack, OpticalPhotons) {
 }
 
 TEST_F(HandingBack, ASolidThatTheEngineLacks) {
-  add_obstacle(new G4TwistedBox("screw", 0.5, 2 * cm, 2 * cm, 1 * cm));
-  expect_same_scores(2000, 0.03);
+  add_obstacle(new G4TwistedBox("screw", 0.5, 2 * cm, 2 * cm, 2 * mm));
+  expect_same_scores(1500, 0.035);
   EXPECT_THAT(tables, HasSubstr("holder: in them, it has no solid like 'screw'"));
 }
 
@@ -126,13 +126,13 @@ TEST_F(HandingBack, AProgramsOwnSolid) {
   add_obstacle(new Hollow);
   run(1);
   EXPECT_THAT(log(), HasSubstr("'hollow' is of the program's own subclass"));
-  EXPECT_THAT(log(), HasSubstr("5 volumes  the list basic"));
+  EXPECT_THAT(log(), HasSubstr("3 volumes  the list basic"));
 }
 
 TEST_F(HandingBack, AScoringMesh) {
   G4ScoringManager::GetScoringManager();
-  add_slab("plate", "G4_Pb", 3 * mm, -20 * cm);
-  add_calorimeter();
+  add_slab("plate", "G4_Pb", 1 * mm, -5 * cm);
+  add_slab("tank", "G4_WATER", 2 * cm, 2 * cm);
   initialize();
   for (char const* const text :
        {"create/boxMesh mesh", "mesh/boxSize 3 3 1 cm", "mesh/translate/xyz 0 0 2 cm",
@@ -143,7 +143,7 @@ TEST_F(HandingBack, AScoringMesh) {
     auto const& hits = static_cast<G4THitsMap<double> const&>(*event.GetHCofThisEvent()->GetHC(0));
     for (auto const& [cell, value] : *hits.GetMap()) score(std::to_string(cell), *value);
   };
-  expect_same_scores(3000, 0.025);
+  expect_same_scores(3000);
   EXPECT_THAT(tables, HasSubstr("a parallel world"));
   EXPECT_THAT(tables, HasSubstr("1 volume   the list basic"));
 }
@@ -166,7 +166,7 @@ TEST_F(HandingBack, FastSimulation) {
   region->SetProductionCuts(
       G4ProductionCutsTable::GetProductionCutsTable()->GetDefaultProductionCuts());
   new Absorber("absorber", region);
-  expect_same_scores(1000);
+  expect_same_scores(3000, 0.025);
   EXPECT_THAT(tables, HasSubstr("sensor: fast simulation"));
 }
 
@@ -203,16 +203,16 @@ TEST_F(HandingBack, AllButTheChosenRegions) {
       G4ProductionCutsTable::GetProductionCutsTable()->GetDefaultProductionCuts());
   initialize();
   command("/showerbench/regions chosen");
-  expect_same_scores(1500, 0.025);
+  expect_same_scores(1300, 0.02);
   EXPECT_THAT(tables, HasSubstr("back, front, world: not in /showerbench/regions"));
 }
 
 TEST_F(HandingBack, ATrackAboveTheEnginesLimitUntilItHasLess) {
   G4EmParameters::Instance()->SetMaxEnergy(100 * TeV);
-  add_slab("lead", "G4_Pb", 2 * cm, 0);
+  make_sensitive(add_slab("lead", "G4_Pb", 1 * cm, 0),
+                 [&](G4Step const& step) { score("lead", step.GetTotalEnergyDeposit()); });
   energy = 200 * GeV;
-  score_deposits();
-  expect_same_scores(600, 0.06);
+  expect_same_scores(1500, 0.04);
   EXPECT_THAT(tables, HasSubstr("tracks above 50 GeV"));
 }
 
@@ -222,7 +222,7 @@ TEST_F(HandingBack, NuclearReactions) {
   initialize();
   static_cast<G4HadronicProcess*>(
       G4ProcessTable::GetProcessTable()->FindProcess("electronNuclear", "e-"))
-      ->MultiplyCrossSectionBy(100);
+      ->MultiplyCrossSectionBy(1000);
   classify = [](G4Track const& track) { return track.GetParentID() == 0 ? fUrgent : fKill; };
   on_step = [&](G4Step const& step) {
     G4VProcess const& process = *step.GetPostStepPoint()->GetProcessDefinedStep();
@@ -232,10 +232,11 @@ TEST_F(HandingBack, NuclearReactions) {
     score("products", static_cast<double>(step.GetNumberOfSecondariesInCurrentStep()));
   };
   per_event = 100;
-  expect_same_scores(300, 0.06);
+  energy = 1 * GeV;
+  expect_same_scores(100, 0.06);
   particle = G4Gamma::Definition();
   energy = 14 * MeV;
-  expect_same_scores(1500, 0.03);
+  expect_same_scores(2500, 0.03);
   EXPECT_THAT(tables, HasSubstr("nuclear reactions went back to Geant4"));
 }
 

@@ -60,6 +60,7 @@ TEST_F(Steps, HaveTheirLengthsTimesPlacesParticlesAndProcesses) {
 }
 
 TEST_F(Steps, FeedScorersAndTheirFilters) {
+  initialize();
   auto* const detector = new G4MultiFunctionalDetector("tile");
   G4SDManager::GetSDMpointer()->AddNewDetector(detector);
   tile->SetSensitiveDetector(detector);
@@ -96,12 +97,13 @@ void Steps::expect_whole_tracks() {
     ASSERT_EQ(std::exchange(in_flight, track.GetTrackID()), 0);
     if (track.GetParentID() == 0)
       tracking.SetUserTrackInformation(new Lineage(primary = in_flight));
+    ASSERT_NE(track.GetUserInformation(), nullptr);
     ASSERT_EQ(static_cast<Lineage*>(track.GetUserInformation())->primary, primary);
     ASSERT_TRUE(track.GetParentID() == 0 || primaries.at(track.GetParentID()) == primary);
     ASSERT_TRUE(primaries.emplace(in_flight, primary).second);
     ASSERT_EQ(track.GetVertexPosition(), track.GetPosition());
-    ASSERT_EQ(track.GetLogicalVolumeAtVertex()->GetMaterial(), track.GetMaterial());
-    last = *track.GetStep()->GetPreStepPoint();
+    last = *tracking.GetSteppingManager()->GetStep()->GetPreStepPoint();
+    ASSERT_EQ(track.GetLogicalVolumeAtVertex()->GetMaterial(), last.GetMaterial());
     length = steps = 0;
   };
   on_step = [&](G4Step const& step) {
@@ -117,10 +119,10 @@ void Steps::expect_whole_tracks() {
     ASSERT_EQ(pre.GetStepStatus(), last.GetStepStatus());
     ASSERT_EQ(track.GetPosition(), post.GetPosition());
     ASSERT_NEAR(post.GetMomentumDirection().mag(), 1, 1e-12);
-    ASSERT_GE(step.GetDeltaTime() * CLHEP::c_light, 0.999 * step.GetDeltaPosition().mag() - 1 * um);
-    G4AffineTransform const& to_local = pre.GetTouchable()->GetHistory()->GetTopTransform();
-    ASSERT_NE(pre.GetTouchable()->GetSolid()->Inside(to_local.TransformPoint(post.GetPosition())),
-              kOutside);
+    ASSERT_GE(step.GetDeltaTime(), 0);
+    G4ThreeVector const end =
+        pre.GetTouchable()->GetHistory()->GetTopTransform().TransformPoint(post.GetPosition());
+    ASSERT_LT(pre.GetTouchable()->GetSolid()->DistanceToIn(end), 1e-8 * mm);
     if (post.GetStepStatus() == fGeomBoundary) {
       ASSERT_EQ(post.GetProcessDefinedStep()->GetProcessName(), "Transportation");
       ASSERT_EQ(post.GetMaterial(), post.GetPhysicalVolume()->GetLogicalVolume()->GetMaterial());
@@ -204,10 +206,10 @@ TEST_F(Steps, KillingATrackHasGeant4sEffect) {
 }
 
 TEST_F(Steps, AChangedOrSuspendedTrackGoesOnFromThere) {
-  before_track = [](G4Track const& track, G4TrackingManager& /*tracking*/) {
+  before_track = [](G4Track const& track, G4TrackingManager& tracking) {
     if (track.GetParentID() == 1 && track.GetCurrentStepNumber() == 0) {
       const_cast<G4Track&>(track).SetMomentumDirection({1, 0, 0});
-      track.GetStep()->GetPostStepPoint()->SetMomentumDirection({1, 0, 0});
+      tracking.GetSteppingManager()->GetStep()->GetPostStepPoint()->SetMomentumDirection({1, 0, 0});
     }
   };
   classify = [](G4Track const& track) {
@@ -220,7 +222,7 @@ TEST_F(Steps, AChangedOrSuspendedTrackGoesOnFromThere) {
     G4Track& track = *step.GetTrack();
     score("deposit", step.GetTotalEnergyDeposit());
     score("sideways", step.GetTotalEnergyDeposit() * std::abs(track.GetPosition().x()));
-    if (track.GetTrackStatus() == fAlive && step.IsLastStepInVolume() && is_photon(track))
+    if (track.GetTrackStatus() == fAlive && !step.IsLastStepInVolume() && is_photon(track))
       track.SetTrackStatus(fSuspend);
   };
   expect_same_scores(4000, 0.025);

@@ -96,10 +96,8 @@ void HostProcesses::add(Particle particle, G4VProcess& named, G4VProcess& proces
     own.nuclear = nuclear;
   } else if (is_exactly<G4ePairProduction>(process)) {
     // It takes under a thousandth of what bremsstrahlung does.
-  } else if (is_exactly<G4CoulombScattering>(process) &&
-             static_cast<G4VEmProcess&>(process).GetModelByIndex(0)->LowEnergyLimit() >=
-                 50 * CLHEP::MeV) {
-    // The wide angles that go with the Wentzel model. The engine's scattering has its own.
+  } else if (is_exactly<G4CoulombScattering>(process)) {
+    own.single_scattering = &process;
   } else if (!add_local(process) && obstacle.empty()) {
     std::string const& name = process.GetProcessName();
     obstacle = fmt::format("it has the process {}", name);
@@ -110,14 +108,16 @@ void HostProcesses::add(Particle particle, G4VProcess& named, G4VProcess& proces
 }
 
 void HostProcesses::add_general(G4VProcess& process) {
-  auto& general = static_cast<G4GammaGeneralProcess&>(process);
+  auto& whole = static_cast<G4GammaGeneralProcess&>(process);
   for (ActionRow const& row : action_rows) {
-    G4VProcess* const part = general.GetEmProcess(std::string(row.geant4_name));
+    G4VProcess* const part = whole.GetEmProcess(std::string(row.geant4_name));
     if (part != nullptr) add(Particle::photon, *part, *part);
   }
-  if (G4VProcess* const nuclear = general.GetGammaNuclear())
+  if (G4VProcess* const nuclear = whole.GetGammaNuclear()) {
     add(Particle::photon, *nuclear, *nuclear);
-  if (makes_muon_pairs(general)) obstacle = "its photons make muon pairs";
+    general = &whole;
+  }
+  if (makes_muon_pairs(whole)) obstacle = "its photons make muon pairs";
 }
 
 bool HostProcesses::add_local(G4VProcess& process) {

@@ -6,6 +6,7 @@
 
 #include "physics/action_table.hpp"
 
+class G4GammaGeneralProcess;
 class G4HadronicProcess;
 class G4VMultipleScattering;
 class G4VPhysicalVolume;
@@ -21,6 +22,7 @@ struct HostProcesses {
     std::array<G4VProcess const*, action_count> named{};
     std::array<G4VProcess*, action_count> unwrapped{};  ///< Only the interactions.
     G4VMultipleScattering* scattering = nullptr;
+    G4VProcess const* single_scattering = nullptr;
     G4HadronicProcess* nuclear = nullptr;
   };
 
@@ -32,6 +34,7 @@ struct HostProcesses {
   }
 
   std::array<OfParticle, particle_count> particles{};
+  G4GammaGeneralProcess const* general = nullptr;  ///< If it holds the photons' nuclear process.
   // Processes that act only in some volumes.
   bool makes_light = false;
   bool obeys_limits = false;

@@ -66,16 +66,17 @@ void check_scattering(G4VMultipleScattering& scattering, int couple, PhysicsList
     auto const& model = static_cast<G4VMscModel const&>(*scattering.SelectModel(energy, couple));
     if (energy > 100 * CLHEP::MeV && model.GetName() == "WentzelVIUni") continue;
     require_model(model, list);
-    auto const [limit, range_factor, displaces] = settings_of(model);
+    auto const [limit, range_factor] = settings_of(model);
     bool const is_usual = list == PhysicsList::basic
                               ? limit == fUseSafety && range_factor == 0.04
                               : limit == fUseSafetyPlus && range_factor <= 0.08;
-    require(is_usual && displaces, "other limits on the steps of multiple scattering");
+    require(is_usual, "other limits on the steps of multiple scattering");
   }
 }
 
 void check_parameters(G4EmParameters const& em, int couple) {
   require(!em.ApplyCuts(), "cuts on all secondaries");
+  require(em.LateralDisplacement(), "no lateral displacement");
   require(em.LPM(), "no LPM effect");
   require(!em.EnablePolarisation() && !em.QuantumEntanglement(), "polarisation");
   require(em.LowestElectronEnergy() <= 1 * CLHEP::keV, "electrons that end above 1 keV");
@@ -129,6 +130,12 @@ PhysicsMatch match_physics(HostProcesses const& host, G4MaterialCutsCouple const
           "multiple scattering of only one charge");
   for (HostProcesses::OfParticle const& own : host.particles) {
     if (own.scattering != nullptr) check_scattering(*own.scattering, index, list);
+    if (own.single_scattering != nullptr) {
+      // Above 100 MeV it has the wide angles, which are a part of the engine's multiple scattering.
+      G4VEmModel const& model = model_in(*own.single_scattering, probe_energies[2], index);
+      require(match.msc && (!model.IsActive(probe_energies[2]) || model.GetName() == "DummyModel"),
+              "single scattering");
+    }
     for (int action = 0; action < action_count; ++action) {
       G4VProcess const* const process = own.unwrapped[action];
       if (process == nullptr) continue;

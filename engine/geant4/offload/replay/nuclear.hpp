@@ -14,14 +14,16 @@ class NuclearReactions {
  public:
   explicit NuclearReactions(HostProcesses const& host) : host_(host) {}
 
-  /// The share of a step after which the track reacts, if it does.
-  std::optional<double> along(Particle particle, G4Material const& material, double energy,
-                              double length) {
-    if (energy < lowest_energy || host_.of(particle).nuclear == nullptr) return std::nullopt;
-    double const paths = length * bound(particle, material, energy);
-    if (paths >= paths_left_) return draw(particle, material, energy, paths);
+  static constexpr double none = -1;
+
+  /// The share of a step after which the track reacts, or `none`.
+  double along(Particle particle, G4MaterialCutsCouple const& matter, double energy,
+               double length) {
+    if (energy < lowest_energy || host_.of(particle).nuclear == nullptr) return none;
+    double const paths = length * bound(particle, matter, energy);
+    if (paths >= paths_left_) return draw(particle, matter, energy, paths);
     paths_left_ -= paths;
-    return std::nullopt;
+    return none;
   }
 
   /// Lets Geant4 perform one at the end of the step, as its stepping manager would.
@@ -36,19 +38,21 @@ class NuclearReactions {
   static constexpr int octaves = 17;
 
   /// On the cross section, within the octave of this energy.
-  double bound(Particle particle, G4Material const& material, double energy) {
+  double bound(Particle particle, G4MaterialCutsCouple const& matter, double energy) {
     std::size_t const octave = (std::bit_cast<std::uint64_t>(energy / lowest_energy) >> 52) - 1023;
-    std::size_t const index =
-        (material.GetIndex() * particle_count + static_cast<int>(particle)) * octaves + octave;
+    std::size_t const index = (static_cast<std::size_t>(matter.GetIndex()) * particle_count +
+                               static_cast<int>(particle)) *
+                                  octaves +
+                              octave;
     if (index >= bounds_.size() || bounds_[index] < 0)
-      tabulate(index, particle, material, static_cast<int>(octave));
+      tabulate(index, particle, matter, static_cast<int>(octave));
     return bounds_[index];
   }
 
-  void tabulate(std::size_t index, Particle particle, G4Material const& material, int octave);
-  std::optional<double> draw(Particle particle, G4Material const& material, double energy,
-                             double paths);
-  [[nodiscard]] double cross_section(Particle particle, G4Material const& material,
+  void tabulate(std::size_t index, Particle particle, G4MaterialCutsCouple const& matter,
+                int octave);
+  double draw(Particle particle, G4MaterialCutsCouple const& matter, double energy, double paths);
+  [[nodiscard]] double cross_section(Particle particle, G4MaterialCutsCouple const& matter,
                                      double energy) const;
 
   HostProcesses const& host_;

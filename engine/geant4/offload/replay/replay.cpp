@@ -21,6 +21,15 @@ int model_id_of(Action process, Particle particle, bool is_last) {
   return process == action_of<Compton>() ? _ComptonElectron : _PhotoElectron;
 }
 
+/// A record is larger than a core's cache, and is not read in its order.
+inline __attribute__((always_inline)) void fetch_step(StepRecord const& record,
+                                                      std::uint32_t index) {
+  for (; index != no_index; index = record.next_secondary(index)) {
+    __builtin_prefetch(&record[index]);
+    __builtin_prefetch(&record[index].ended_by);
+  }
+}
+
 }  // namespace
 
 Replay::Replay(Run const& run, HostProcesses const& host, G4EventManager& events, Ledger& ledger)
@@ -60,7 +69,7 @@ Replay::Outcome Replay::play(G4Track& track, Cue const& cue) {
   for (std::uint32_t index = record.next_step(cue.row); index != no_index;) {
     TrackRow const& row = record[index];
     std::uint32_t const next = record.next_step(index);
-    if (next != no_index) __builtin_prefetch(&record[next]);
+    fetch_step(record, next);
     G4ThreeVector const position = place->position_of(row);
     double const length = row.length * CLHEP::cm;
     bool const is_photon = particle == Particle::photon;
@@ -69,11 +78,9 @@ Replay::Outcome Replay::play(G4Track& track, Cue const& cue) {
       return Outcome::diverged;
     }
     open_step(track);
-    if (auto const share =
-            nuclear_.along(particle, *place->material, pre_.GetKineticEnergy(), length)) {
-      // A lepton's path within a step is not known, so it reacts at the start.
-      double const part = is_photon ? *share : 0;
-      react(particle, pre_.GetPosition() + part * (position - pre_.GetPosition()), part * length);
+    double const share = nuclear_.along(particle, *place->couple, pre_.GetKineticEnergy(), length);
+    if (share != NuclearReactions::none) {
+      react(row, position, share);
       show(track, *place);
       return Outcome::ran_out;
     }
@@ -173,6 +180,7 @@ inline void Replay::add_secondaries(G4Track const& parent, Cue const& cue, std::
   Action const process = record[index].ended_by;
   while ((index = record.next_secondary(index)) != no_index) {
     TrackRow const& row = record[index];
+    fetch_step(record, record.next_step(index));
     if (row.energy == 0 && row.particle != Particle::positron) continue;
     auto* const track =
         new G4Track(new G4DynamicParticle(definitions_[static_cast<int>(row.particle)],
@@ -189,8 +197,16 @@ inline void Replay::add_secondaries(G4Track const& parent, Cue const& cue, std::
   }
 }
 
-void Replay::react(Particle particle, G4ThreeVector const& position, double length) {
-  advance(position, length, 0);
+void Replay::react(TrackRow const& row, G4ThreeVector const& end, double share) {
+  Particle const particle = row.particle;
+  G4ThreeVector const chord = end - pre_.GetPosition();
+  double const length = row.length * CLHEP::cm;
+  // The chord of a bent step may leave the volume, and a track that has run out could not react.
+  if (particle != Particle::photon && (chord.mag() < 0.99 * length || row.energy == 0)) share = 0;
+  double const loss = particle == Particle::photon ? 0 : share * row.loss;
+  advance(pre_.GetPosition() + share * chord, share * length, 0);
+  step_.SetTotalEnergyDeposit(loss);
+  post_.SetKineticEnergy(pre_.GetKineticEnergy() - loss);
   post_.SetStepStatus(fPostStepDoItProc);
   post_.SetProcessDefinedStep(host_.of(particle).nuclear);
   step_.UpdateTrack();

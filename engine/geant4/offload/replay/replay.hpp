@@ -48,7 +48,8 @@ class Replay {
   Place const& cross(G4Track& track, TrackRow const& row);
   void add_secondaries(G4Track const& parent, Cue const& cue, std::uint32_t index,
                        Place const& place);
-  void react(Particle particle, G4ThreeVector const& position, double length);
+  /// Ends the step with a nuclear reaction, after a share of it.
+  void react(TrackRow const& row, G4ThreeVector const& end, double share);
   void show(G4Track& track, Place const& place);
 
   Plan const& plan_;
