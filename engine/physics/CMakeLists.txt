@@ -7,6 +7,6 @@ add_library(shower_physics STATIC
 target_link_libraries(shower_physics PUBLIC shower_core shower_materials)
 
 showerbench_add_test(physics_test
-  SOURCES tests/continuous_test.cpp tests/interactions_test.cpp tests/statistics.cpp
-          tests/tables_test.cpp
+  SOURCES tests/continuous_test.cpp tests/interactions_test.cpp tests/precise_test.cpp
+          tests/statistics.cpp tests/tables_test.cpp
   LIBRARIES shower_physics nlohmann_json::nlohmann_json)

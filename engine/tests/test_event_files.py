@@ -120,7 +120,7 @@ def test_hits_and_grid_add_up_to_the_sums(bench, calorimeter, mode):
 def test_csv_holds_what_hdf5_does_and_no_event_is_left_out(bench, calorimeter, mode):
     source = {"geometry": calorimeter["geometry"], "primaries": {"file": "e.hepmc"}}
     bench.write("e.hepmc", hepmc([[50, 20], [], [0.002], [30] * 20], weights=[1, 2, 3, -0.5]))
-    request = {"volumes": "plastic"} if mode == "cpu+g4" else calorimeter["deposits"]
+    request = calorimeter["deposits"]
     bench.run(source, mode, deposits={**request, "file": "h.HDF5"})
     bench.run(source, mode, deposits={**request, "file": "h.csv.gz"})
     rows = pd.read_csv(bench.folder / "h.csv.gz")
@@ -196,10 +196,11 @@ def test_a_block_is_entered_once_and_what_leaves_it_escapes(bench, calorimeter, 
 
 
 @needs_geant4
-def test_times_light_grid_and_crossings_agree_with_geant4(bench, calorimeter):
+@pytest.mark.parametrize("engine", ["cpu", "cpu+g4"])
+def test_times_light_grid_and_crossings_agree_with_geant4(bench, calorimeter, engine):
     events = 1500
     figures = []
-    for mode in ("cpu", "g4"):
+    for mode in (engine, "g4"):
         bench.run(calorimeter, mode, primaries={"events": events})
         hits, rows = table(bench, "h.h5", "hits"), table(bench, "c.h5", "crossings")
         cells = read(bench, "g.h5")["showers"].reshape(events, 4, 4, 6)

@@ -22,10 +22,12 @@ std::vector<std::uint64_t> all_tallies(shower::Setup const& setup, Beam const& b
 
 void expect_scalar_tallies(model::Detector const& detector, Problem const& problem,
                            Demands const& demands = {}) {
-  shower::Setup const setup(detector, problem, 1, demands);
-  auto const expected = all_tallies(setup, problem.beam, no_stepper);
-  for (PackStepper const stepper : usable_steppers()) {
-    EXPECT_TRUE(all_tallies(setup, problem.beam, stepper) == expected) << stepper.name;
+  for (Problem const& own : {problem, precise(problem)}) {
+    shower::Setup const setup(detector, own, 1, demands);
+    auto const expected = all_tallies(setup, own.beam, no_stepper);
+    for (PackStepper const stepper : usable_steppers()) {
+      EXPECT_TRUE(all_tallies(setup, own.beam, stepper) == expected) << stepper.name;
+    }
   }
 }
 
@@ -50,16 +52,18 @@ TEST(PackWorker, GivesTheScalarTalliesAndDoseAmongVoxelsOfManyDensities) {
   std::vector<std::uint64_t> cells(voxels.grid.count());
   Demands demands;
   demands.dose = {voxels.grid, no_index, cells.data()};
-  shower::Setup const setup(detector, problem, 1, demands);
-  auto const tallies_and_dose = [&](PackStepper stepper) {
-    std::ranges::fill(cells, 0);
-    auto const tallies = all_tallies(setup, problem.beam, stepper);
-    return std::pair(tallies, cells);
-  };
-  auto const expected = tallies_and_dose(no_stepper);
-  EXPECT_GT(std::ranges::max(expected.second), 0);
-  for (PackStepper const stepper : usable_steppers()) {
-    EXPECT_TRUE(tallies_and_dose(stepper) == expected) << stepper.name;
+  for (Problem const& own : {problem, precise(problem)}) {
+    shower::Setup const setup(detector, own, 1, demands);
+    auto const tallies_and_dose = [&](PackStepper stepper) {
+      std::ranges::fill(cells, 0);
+      auto const tallies = all_tallies(setup, own.beam, stepper);
+      return std::pair(tallies, cells);
+    };
+    auto const expected = tallies_and_dose(no_stepper);
+    EXPECT_GT(std::ranges::max(expected.second), 0);
+    for (PackStepper const stepper : usable_steppers()) {
+      EXPECT_TRUE(tallies_and_dose(stepper) == expected) << stepper.name;
+    }
   }
 }
 

@@ -33,6 +33,12 @@ inline Problem mixed_beam(double energy, std::uint64_t primaries) {
   return problem;
 }
 
+inline Problem precise(Problem problem) {
+  problem.physics.processes.list = PhysicsList::precise;
+  problem.physics.processes.turn_on<Rayleigh>();
+  return problem;
+}
+
 inline std::optional<std::string> why_no_gpu() try {
   open_gpu(0);
   return std::nullopt;

@@ -113,16 +113,18 @@ TEST(Scheduler, GivesTheCpusDigestWithQueuesOfAnySize) {
   model::Detector const detector = catalogue_detector("testem3-flat");
   Problem problem = mixed_beam(10 * units::GeV, 6);
   problem.physics.processes.on.fill(true);  // So that the yields of each are checked.
-  std::string const expected = run(detector, problem, {}).scores.digest;
-  shower::Setup const setup(detector, problem, 1);
-  World const world = setup.world();
-  for (std::uint32_t const capacity : {64, 101, 100000}) {
-    HostExecutor executor(world, capacity);
-    Primaries primaries(problem.beam);
-    Totals totals(world.cell_count);
-    transport_in_rounds(executor, {100000, 100}, primaries, totals);
-    EXPECT_EQ(totals.score(detector, problem.beam).digest, expected) << capacity;
-    EXPECT_EQ(executor.unloaded() > 0, capacity < 1000) << capacity;
+  for (Problem const& own : {problem, precise(problem)}) {
+    std::string const expected = run(detector, own, {}).scores.digest;
+    shower::Setup const setup(detector, own, 1);
+    World const world = setup.world();
+    for (std::uint32_t const capacity : {64, 101, 100000}) {
+      HostExecutor executor(world, capacity);
+      Primaries primaries(own.beam);
+      Totals totals(world.cell_count);
+      transport_in_rounds(executor, {100000, 100}, primaries, totals);
+      EXPECT_EQ(totals.score(detector, own.beam).digest, expected) << capacity;
+      EXPECT_EQ(executor.unloaded() > 0, capacity < 1000) << capacity;
+    }
   }
 }
 

@@ -74,6 +74,7 @@ TEST_P(SinglePrecision, GivesTheDepositsOfDoubleInDetectors) {
   for (char const* const name : {"testem3-composite", "simple-cms", "solenoid-collider"}) {
     SCOPED_TRACE(name);
     expect_as_in_double(catalogue_detector(name), mixed_beam(300 * MeV, 900));
+    expect_as_in_double(catalogue_detector(name), precise(mixed_beam(300 * MeV, 300)));
   }
 }
 
@@ -87,6 +88,7 @@ TEST_P(SinglePrecision, GivesTheDepositsOfDoubleFromKeVToTeV) {
     Problem problem = mixed_beam(energy, 6000);
     problem.beam.direction = Vec3d{0, 0.1, 1};
     expect_as_in_double(scene.detector, problem);
+    expect_as_in_double(scene.detector, precise(problem));
   }
 }
 

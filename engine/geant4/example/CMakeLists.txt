@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(calorimeter CXX)
+project(calorimeter)
 
-# The target brings the Geant4 that showerbench was built with.
-find_package(showerbench REQUIRED)
+find_package(Geant4 REQUIRED ui_all vis_all)
 add_executable(calorimeter calorimeter.cpp)
+target_link_libraries(calorimeter PRIVATE ${Geant4_LIBRARIES})
+
+find_package(showerbench REQUIRED)
 target_link_libraries(calorimeter PRIVATE showerbench::offload)

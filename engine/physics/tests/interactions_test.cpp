@@ -102,10 +102,10 @@ TEST(Photoelectric, KShellOpensAtItsEdge) {
     double const energy = factor * k_shell.binding_energy;
     ShellShare const* const shells =
         lead.view.shells + photon_row(lead.view, lead.medium, energy).shells;
-    EXPECT_TRUE(
-        has_mean([&](Rng& rng) { return sample_binding_energy(shells, uniform(rng)) > 80 * keV; },
-                 k_shell.cross_section(energy) / photoelectric_cross_section(82, energy),
-                 factor < 1 ? 0 : 0.005))
+    EXPECT_TRUE(has_mean(
+        [&](Rng& rng) { return sample_shell(shells, uniform(rng))->binding_energy > 80 * keV; },
+        k_shell.cross_section(energy) / photoelectric_cross_section(82, energy),
+        factor < 1 ? 0 : 0.005))
         << factor;
   }
 }

@@ -43,10 +43,11 @@ class TestMedium {
   };
 
   explicit TestMedium(Material made_of, double range_cut = 0.7 * units::mm,
-                      double highest_energy = units::TeV)
+                      double highest_energy = units::TeV, ProcessChoices const& processes = {})
       : material(std::move(made_of)),
-        model(material, range_cut, range_cut),
-        physics(std::array{MediumRequest{&material, range_cut, range_cut}}, highest_energy, 1),
+        model(material, range_cut, range_cut, processes),
+        physics(std::array{MediumRequest{&material, range_cut, range_cut}}, highest_energy, 1,
+                processes),
         view(physics.view()),
         medium(view.media[0]) {}
   TestMedium(TestMedium const&) = delete;

@@ -310,7 +310,7 @@ TEST_F(Interpolation, FollowsTheSubshellsShares) {
       constexpr int draws = 2000;
       std::map<float, double> shares;
       for (int i = 0; i < draws; ++i) {
-        shares[static_cast<float>(sample_binding_energy(shells, (i + 0.5) / draws))] += 1.0 / draws;
+        shares[sample_shell(shells, (i + 0.5) / draws)->binding_energy] += 1.0 / draws;
       }
       EXPECT_LT(shares.rbegin()->first, energy);
       std::map<float, double> expected;
@@ -416,7 +416,7 @@ TEST(Tables, DependOnNeitherTheHighestEnergyNorOtherMedia) {
   auto const values = [](PhysicsView const& all, MediumTables const& medium, double energy) {
     PhotonRow const& row = photon_row(all, medium, energy);
     std::vector<double> read{
-        row.total(energy), sample_binding_energy(all.shells + row.shells, 0.9),
+        row.total(energy), sample_shell(all.shells + row.shells, 0.9)->binding_energy,
         all.elements[pick_element(all, medium, Particle::photon, energy, 0.5)].z};
     for (Particle const lepton : leptons) {
       LeptonTables const tables(all, medium, lepton);
