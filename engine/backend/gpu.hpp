@@ -21,6 +21,8 @@ struct MemoryNeeds {
   std::uint64_t fixed = 0;  ///< The world, and the threads' stacks.
   std::uint64_t per_stream = 0;
   std::uint64_t per_slot = bytes_per_slot + sort_bytes_per_slot;
+  /// The usual `secondary_factor`. With less, interactions that may make many tracks wait for room.
+  double secondary_factor = 1;
 };
 
 /// One card, and what a run keeps on it.

@@ -33,7 +33,7 @@ class StepService {
   std::unique_ptr<Gpu> gpu_;
   Setup setup_;
   /// By `seconds_for`. A job that has far more is done again on a core, and raises this.
-  std::atomic<double> rows_per_second_ = 4e6;
+  std::atomic<double> rows_per_second_ = 1e7;
   std::optional<CardQueue<Job>> card_;
 };
 

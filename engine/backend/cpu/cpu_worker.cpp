@@ -38,10 +38,12 @@ void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Tot
 
 struct CpuRecorder::State {
   World world;
-  Worker<step_features, double> worker{world, world, usable_steppers().front()};
+  PackStepper stepper;
+  Worker<step_features, double> worker{world, world, stepper};
 };
 
-CpuRecorder::CpuRecorder(Setup const& setup) : state_(new State{setup.world()}) {}
+CpuRecorder::CpuRecorder(Setup const& setup, PackStepper stepper)
+    : state_(new State{setup.world(), stepper}) {}
 
 CpuRecorder::~CpuRecorder() = default;
 

@@ -34,7 +34,7 @@ void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Tot
 /// Records steps on one thread. It keeps its memory, so that a small batch costs little.
 class CpuRecorder {
  public:
-  explicit CpuRecorder(Setup const& setup);
+  explicit CpuRecorder(Setup const& setup, PackStepper stepper = usable_steppers().front());
   ~CpuRecorder();
 
   /// The record is not yet linked.

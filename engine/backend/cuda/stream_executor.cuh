@@ -66,6 +66,7 @@ class StreamExecutor final : public Executor {
     if (kernels.sorts()) needs.per_slot += sort_bytes_per_slot;
     for (std::size_t const size : field_sizes(world)) needs.per_slot += queue_count(world) * size;
     needs.per_stream += RowStore::needs(world);
+    if (world.physics.list == PhysicsList::precise) needs.secondary_factor = 2.5;
     return needs;
   }
 

@@ -17,9 +17,11 @@ constexpr double least_capacity = 64;
 constexpr double most_capacity = 0x1p30;
 
 std::uint64_t default_slots(MemoryNeeds const& needs, int streams, Slice const& slice) {
-  bool const soft = slice.highest_energy > 0 && slice.highest_energy < least_showering;
+  bool const soft = needs.secondary_factor == 1 && slice.highest_energy > 0 &&
+                    slice.highest_energy < least_showering;
   double const left = default_bytes - static_cast<double>(needs.fixed + streams * needs.per_stream);
-  auto const bytes = static_cast<std::uint64_t>(std::max(soft ? 0 : left, least_queue_bytes));
+  auto const bytes = static_cast<std::uint64_t>(std::max(soft ? 0 : left, least_queue_bytes) /
+                                                needs.secondary_factor);
   return bytes / needs.per_slot / round_slots * round_slots;
 }
 
@@ -40,8 +42,8 @@ std::uint64_t cpu_batch(Slice const& slice, int threads) {
 
 void fill_defaults(RunOptions& options, Slice const& slice, Gpu const* gpu) {
   int const streams = options.streams.value_or(options.mode == Mode::gpu_sync ? 1 : 2);
-  double const factor = options.secondary_factor.value_or(1);
   MemoryNeeds const needs = gpu != nullptr ? gpu->needs() : MemoryNeeds{};
+  double const factor = options.secondary_factor.value_or(needs.secondary_factor);
   std::uint64_t slots = default_slots(needs, streams, slice);
   int threads = available_cores();
   if (gpu != nullptr) {

@@ -43,7 +43,8 @@ std::vector<Primary> some_tracks() {
   return tracks;
 }
 
-/// Of each track, when they are sent so many at a time. The last volume but one is handed back.
+/// Of each track, when they are sent so many at a time, or alone and without packs. The last volume
+/// but one is handed back.
 std::vector<Story> stories(char const* name, Problem const& problem, RunOptions const& options,
                            std::size_t batch) {
   model::Detector const detector = catalogue_detector(name);
@@ -51,7 +52,7 @@ std::vector<Story> stories(char const* name, Problem const& problem, RunOptions 
   demands.hands_back.resize(detector.volumes.size());
   demands.hands_back[detector.volumes.size() - 2] = 1;
   StepService service(detector, problem, options, demands);
-  CpuRecorder recorder(service.setup());
+  CpuRecorder recorder(service.setup(), batch == 1 ? no_stepper : usable_steppers().front());
   StepRecord record;
   std::vector<Primary> const tracks = some_tracks();
   std::vector<Story> all;

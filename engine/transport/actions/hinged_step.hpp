@@ -94,6 +94,13 @@ class HingedStep : public ChargedStep<Real, Where> {
   /// Then there is no plan.
   [[nodiscard]] HOST_DEVICE bool needs_navigator() const { return is_blind_; }
 
+  /// A pack's lane that has looked ahead is navigated, as a lone track would be. A free move would
+  /// round differently.
+  [[nodiscard]] HOST_DEVICE Mask is_clear(Real end_clearance, Real sagitta) const {
+    if constexpr (Wide<Real>) return !has_looked_ && Base::is_clear(end_clearance, sagitta);
+    return Base::is_clear(end_clearance, sagitta);
+  }
+
   /// The safety at the end of a move, or as much of it as matters.
   [[nodiscard]] HOST_DEVICE Real end_clearance(Point end, Mask wanted) const {
     return this->clearance_after(end, Real(0.1) * lever_, wanted);
@@ -178,6 +185,7 @@ class HingedStep : public ChargedStep<Real, Where> {
     if (Mask const looks = enters && Real(hinges::layer) * clearance_ < segment; any(looks)) {
       is_blind_ = !navigates;
       if (is_blind_) return;
+      has_looked_ = looks;
       Real const limit =
           math::min(segment * Real(1 / (hinges::layer * hinges::grazing)), Real(far));
       cap = select(looks, cap_for(sight_in(world_, site_, track, limit, looks)), cap);
@@ -231,6 +239,7 @@ class HingedStep : public ChargedStep<Real, Where> {
   Real owed_ = 0;   ///< The path whose deflection is made at the end.
   Real lever_ = 0;  ///< The part of that which also displaces the track.
   Mask thin_ = false;
+  Mask has_looked_ = false;
   bool is_blind_ = false;
   typename RngFor<Real>::Block bits_{};
 };
