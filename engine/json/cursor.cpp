@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "json/spelling.hpp"
 
@@ -20,24 +19,34 @@ std::string excerpt(Json const& value) {
   return text.size() <= max_length ? text : text.substr(0, max_length) + "...";
 }
 
-/// Checks a text before any tree is built from it.
+/// Builds the tree of a text, in the one pass that also checks its keys and its depth.
 template<class Json>
-class SyntaxCheck : public nlohmann::detail::json_sax_acceptor<Json> {
+class TreeBuilder {
  public:
-  SyntaxCheck(std::string_view source, std::size_t max_keys, bool is_one_line)
-      : source_(source), max_keys_(max_keys), is_one_line_(is_one_line) {}
+  TreeBuilder(Json& root, std::string_view source, std::size_t max_keys, bool is_one_line)
+      : next_(&root), source_(source), max_keys_(max_keys), is_one_line_(is_one_line) {}
 
-  bool start_object(std::size_t) { return enter(); }
-  bool start_array(std::size_t) { return enter(); }
+  bool null() { return add(nullptr); }
+  bool boolean(bool flag) { return add(flag); }
+  bool number_integer(typename Json::number_integer_t number) { return add(number); }
+  bool number_unsigned(typename Json::number_unsigned_t number) { return add(number); }
+  bool number_float(double number, std::string const&) { return add(number); }
+  bool string(std::string& text) { return add(text); }
+  bool binary(typename Json::binary_t&) { return false; }  // No text holds any.
+  bool start_object(std::size_t) { return enter(Json::value_t::object); }
+  bool start_array(std::size_t) { return enter(Json::value_t::array); }
   bool end_object() { return leave(); }
   bool end_array() { return leave(); }
 
   bool key(std::string& name) {
-    if (keys_by_depth_.back().size() == max_keys_) {
+    auto& members = open_.back()->template get_ref<typename Json::object_t&>();
+    if (members.size() == max_keys_) {
       throw InputError("{}: an object has more than the limit of {} keys", source_, max_keys_);
     }
-    if (keys_by_depth_.back().insert(name).second) return true;
-    throw InputError("{}: the key {} is given twice", source_, excerpt(Json(name)));
+    auto const [member, is_new] = members.emplace(name, Json());
+    if (!is_new) throw InputError("{}: the key {} is given twice", source_, excerpt(Json(name)));
+    next_ = &member->second;
+    return true;
   }
 
   bool parse_error(std::size_t, std::string const&, typename Json::exception const& error) {
@@ -53,21 +62,29 @@ class SyntaxCheck : public nlohmann::detail::json_sax_acceptor<Json> {
   }
 
  private:
-  bool enter() {
-    keys_by_depth_.emplace_back();
-    if (std::ssize(keys_by_depth_) <= max_json_depth) return true;
+  bool add(Json value) {
+    if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
+    *next_ = std::move(value);
+    return true;
+  }
+
+  bool enter(typename Json::value_t kind) {
+    add(kind);
+    open_.push_back(next_);
+    if (std::ssize(open_) <= max_json_depth) return true;
     throw InputError("{}: nested deeper than the limit of {} levels", source_, max_json_depth);
   }
 
   bool leave() {
-    keys_by_depth_.pop_back();
+    open_.pop_back();
     return true;
   }
 
+  Json* next_;               ///< Where the next value goes, unless a list is open.
+  std::vector<Json*> open_;  ///< Only the last of these grows, so none of them moves.
   std::string_view source_;
   std::size_t max_keys_;
   bool is_one_line_;
-  std::vector<std::set<std::string>> keys_by_depth_;
 };
 
 }  // namespace
@@ -80,15 +97,19 @@ JsonCursor<Json>::JsonCursor(std::shared_ptr<Json const> value, std::string sour
 template<class Json>
 JsonCursor<Json> JsonCursor<Json>::parse(std::string_view text, std::string source,
                                          std::size_t max_keys) {
-  SyntaxCheck<Json> check(source, max_keys, text.find('\n') == std::string_view::npos);
-  Json::sax_parse(text, &check);
-  return {std::make_shared<Json const>(Json::parse(text)), std::move(source), ""};
+  auto const root = std::make_shared<Json>();
+  TreeBuilder<Json> builder(*root, source, max_keys, text.find('\n') == std::string_view::npos);
+  Json::sax_parse(text, &builder);
+  return {root, std::move(source), ""};
 }
 
 template<class Json>
 JsonCursor<Json> JsonCursor<Json>::child(Json const& value, std::string const& step) const {
   bool const needs_dot = !place_.empty() && !step.starts_with('[');
-  return {{value_, &value}, source_, place_ + (needs_dot ? "." : "") + step};
+  std::string place;
+  place.reserve(place_.size() + 1 + step.size());
+  place.append(place_).append(needs_dot ? 1 : 0, '.').append(step);
+  return {{value_, &value}, source_, std::move(place)};
 }
 
 template<class Json>
@@ -129,6 +150,7 @@ template<class Json>
 std::vector<JsonCursor<Json>> JsonCursor<Json>::elements() const {
   if (!value_->is_array()) expected("a list");
   std::vector<JsonCursor<Json>> nodes;
+  nodes.reserve(value_->size());
   for (Json const& element : *value_) {
     nodes.push_back(child(element, fmt::format("[{}]", nodes.size())));
   }
@@ -138,7 +160,8 @@ std::vector<JsonCursor<Json>> JsonCursor<Json>::elements() const {
 template<class Json>
 std::vector<std::pair<std::string, JsonCursor<Json>>> JsonCursor<Json>::members() const {
   std::vector<std::pair<std::string, JsonCursor<Json>>> nodes;
-  for (auto const& member : object().items()) {
+  nodes.reserve(object().size());
+  for (auto const& member : value_->items()) {
     nodes.emplace_back(member.key(), child(member.value(), member.key()));
   }
   return nodes;
