@@ -15,6 +15,7 @@ dependencies:
   - fmt
   - hdf5
   - libboost-headers
+  - libcurl
   - nlohmann_json
   - openmpi  # Optional. On a cluster, leave it out and load the site's MPI.
   - openssl

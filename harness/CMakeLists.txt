@@ -2,6 +2,7 @@
 add_compile_options(-O1)
 
 find_package(Boost 1.71 REQUIRED)
+find_package(CURL REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
@@ -15,8 +16,12 @@ function(harness_add_layer folder)
 endfunction()
 
 harness_add_layer(support
-  SOURCES child.cpp files.cpp json.cpp privacy.cpp process.cpp table.cpp words.cpp
-  LIBRARIES shower_json OpenSSL::Crypto ZLIB::ZLIB)
+  SOURCES child.cpp countdown.cpp files.cpp json.cpp privacy.cpp process.cpp table.cpp terminal.cpp
+    words.cpp
+  LIBRARIES shower_json OpenSSL::Crypto Threads::Threads ZLIB::ZLIB)
+harness_add_layer(fetch
+  SOURCES download.cpp
+  LIBRARIES harness_support CURL::libcurl)
 harness_add_layer(catalog
   SOURCES amd_gpus.cpp case.cpp detect.cpp node.cpp problem.cpp problem_files.cpp site.cpp
     system.cpp
@@ -24,7 +29,7 @@ harness_add_layer(catalog
 harness_add_layer(results
   SOURCES case_result.cpp energy.cpp history.cpp old_executable.cpp run_folder.cpp scaling.cpp
     settings.cpp stored_digests.cpp summary.cpp tuning.cpp
-  LIBRARIES harness_catalog Threads::Threads)
+  LIBRARIES harness_catalog)
 harness_add_layer(engines
   SOURCES celer_sim.cpp engine.cpp execute.cpp google_benchmark.cpp outputs.cpp
     plain_command.cpp shower_sim.cpp
@@ -45,7 +50,7 @@ harness_add_layer(import
 harness_add_layer(verdicts
   SOURCES change_points.cpp conditions.cpp formats.cpp judge.cpp judgement.cpp kernels.cpp
     memory.cpp physics.cpp physics_line.cpp replay.cpp same_bits.cpp standing.cpp statistics.cpp
-    time_line.cpp timeline.cpp timing.cpp work.cpp
+    time_line.cpp timeline.cpp timing.cpp versus.cpp work.cpp
   LIBRARIES harness_results Boost::boost)
 harness_add_layer(gate
   SOURCES comment.cpp comparison.cpp work_trials.cpp
@@ -64,15 +69,18 @@ harness_add_layer(studies
   SOURCES accuracy.cpp scale.cpp search.cpp trial_book.cpp
   LIBRARIES harness_runner harness_verdicts)
 harness_add_layer(tasks
-  SOURCES bisect.cpp confirm.cpp gate.cpp locations.cpp measured.cpp nightly.cpp plots.cpp
-    profile.cpp run.cpp scale.cpp shelf.cpp try_out.cpp tune.cpp workbench.cpp
-  LIBRARIES harness_gate harness_launch harness_measured harness_profile harness_studies
-    harness_tryout)
+  SOURCES bisect.cpp confirm.cpp fetch.cpp gate.cpp locations.cpp measured.cpp nightly.cpp plots.cpp
+    profile.cpp prune.cpp run.cpp scale.cpp shelf.cpp try_out.cpp tune.cpp workbench.cpp
+  LIBRARIES harness_fetch harness_gate harness_launch harness_measured harness_profile
+    harness_studies harness_tryout)
 
 add_executable(showerbench
-  cli/accept.cpp cli/bisect.cpp cli/check.cpp cli/digests.cpp cli/gate.cpp cli/history.cpp
-  cli/import.cpp cli/list.cpp cli/main.cpp cli/nightly.cpp cli/profile.cpp cli/run.cpp cli/scale.cpp
-  cli/show.cpp cli/system_detect.cpp cli/try.cpp cli/tune.cpp cli/validate.cpp)
+  cli/accept.cpp cli/bisect.cpp cli/check.cpp cli/digests.cpp cli/fetch.cpp cli/gate.cpp
+  cli/history.cpp cli/import.cpp cli/list.cpp cli/nightly.cpp cli/profile.cpp cli/prune.cpp
+  cli/run.cpp cli/scale.cpp cli/show.cpp cli/system_detect.cpp
+  # The unity build's second batch: it alone reads CLI11, which is slow to compile.
+  cli/completion.cpp cli/help.cpp cli/main.cpp cli/try.cpp cli/tune.cpp cli/validate.cpp
+  cli/versus.cpp)
 target_link_libraries(showerbench PRIVATE harness_import harness_tasks CLI11::CLI11)
 file(RELATIVE_PATH data_from_programs
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/showerbench)

@@ -40,6 +40,15 @@ bool matches(std::vector<std::string> const& filters, Case const& candidate) {
          matches_by_name(filters, {candidate.problem, candidate.mode});
 }
 
+bool FilterCheck::takes(Case const& key) {
+  std::erase_if(unused_, [&](std::string const& filter) { return matches({filter}, key); });
+  return matches(filters_, key);
+}
+
+void FilterCheck::require_all_used() const {
+  if (!unused_.empty()) throw InputError("--filter '{}' matches no stored case", unused_.front());
+}
+
 std::vector<Case> vary(Case const& usual, Choices const& choices, Selection const& selection) {
   if (usual.mode == geant4_mode) return {usual};
   std::vector<Case> cases;

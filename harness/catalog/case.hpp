@@ -61,6 +61,21 @@ bool matches(std::vector<std::string> const& filters, Case const& candidate);
 /// As `matches`, but `PROBLEM/MODE` does not stand for a case with a longer name.
 bool matches_by_name(std::vector<std::string> const& filters, Case const& candidate);
 
+/// Applies filters to stored cases. A misspelt one must not pass for a good night.
+class FilterCheck {
+ public:
+  explicit FilterCheck(Words const& filters) : filters_(filters), unused_(filters) {}
+
+  bool takes(Case const& key);
+
+  /// Throws `InputError` if a filter has matched none of the cases.
+  void require_all_used() const;
+
+ private:
+  Words filters_;
+  Words unused_;
+};
+
 /// The cases of `shower-sim` that stand for `usual`, which has the usual navigator and precision.
 /// Choices give every combination. Left open, they give that case and, outside the quick suite and
 /// in `cpu` and `gpu`, each variation alone that the filters match by name.

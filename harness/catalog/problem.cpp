@@ -16,12 +16,19 @@ OutsideFile read_outside_file(JsonNode const& node) {
   if (hash.size() != 64 || hash.find_first_not_of("0123456789abcdef") != hash.npos) {
     node["sha256"].fail("expected 64 hexadecimal digits, as sha256sum prints them");
   }
-  return {node["source"].text(), hash};
+  auto const url = node.optional_text("url");
+  if (url &&
+      ((!url->starts_with("https://") && !url->starts_with("http://")) || one_line(*url) != *url)) {
+    node["url"].expected("an address that starts with https:// or http://");
+  }
+  if (url && !is_file_name(node["file"].text()))
+    node["file"].expected("a name with no folder, under which to save the download");
+  return {url ? node.optional_text("source").value_or(*url) : node["source"].text(), hash, url};
 }
 
 EventFile read_event_file(JsonNode const& node) {
-  node.allow_only({"file", "source", "sha256", "events", "primaries"});
-  bool const outside = node.find("source") || node.find("sha256");
+  node.allow_only({"file", "source", "url", "sha256", "events", "primaries"});
+  bool const outside = node.find("source") || node.find("url") || node.find("sha256");
   return {node["file"].text(), outside ? std::optional(read_outside_file(node)) : std::nullopt,
           node["events"].integer(1), node["primaries"].integer(1, 1'000'000'000)};
 }
@@ -136,7 +143,7 @@ Problem read_problem_basics(Path const& file, JsonNode const& root) {
   }
   std::optional<OutsideFile> outside;
   if (!geometry.is_text()) {
-    geometry.allow_only({"file", "source", "sha256"});
+    geometry.allow_only({"file", "source", "url", "sha256"});
     outside = read_outside_file(geometry);
   }
   return {.name = file.stem(),

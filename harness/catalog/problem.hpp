@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,12 +22,14 @@ inline std::string name_of(PhysicsList list) {
 /// default.
 inline constexpr int problem_format = 2;
 inline constexpr std::size_t max_problem_bytes = mebibyte;
+inline constexpr std::size_t max_named_file_bytes = 1024 * mebibyte;
 inline constexpr double usual_max_lost_tracks = 0.01;
 
 /// A file that does not ship with the problem.
 struct OutsideFile {
   std::string source;  ///< Where to get it.
   std::string sha256;
+  std::optional<std::string> url{};  ///< From which `fetch` downloads it.
 };
 
 /// Events that take the place of a gun. The harness runs the whole file as often as a size needs.
@@ -110,8 +113,19 @@ struct GeometryLookup {
   }
 };
 
-/// Outside files are looked for in each of `data_folders`, and in `geometry/` or `events/` within
-/// each, gzipped or not.
+/// The folders, within one of data, for geometries and for events.
+inline constexpr std::array<char const*, 2> outside_shelves = {"geometry", "events"};
+
+struct OutsideLookup {
+  std::optional<Path> file;
+  std::string cause;  ///< Why there is none.
+};
+
+/// Looks in each of `data_folders` and on its shelf for the file with that checksum, gzipped or
+/// not.
+OutsideLookup look_for(std::string const& name, OutsideFile const& outside, char const* shelf,
+                       std::vector<Path> const& data_folders);
+
 GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& data_folders);
 
 }  // namespace bench

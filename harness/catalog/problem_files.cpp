@@ -13,8 +13,6 @@
 namespace bench {
 namespace {
 
-constexpr std::size_t max_named_file_bytes = 1024 * mebibyte;
-
 /// So that 10000, 10000.0 and 1e4 hash alike.
 Json with_whole_numbers_as_integers(Json value) {
   if (value.is_structured()) {
@@ -85,27 +83,40 @@ struct FileFinder {
   }
 
   Path find_outside(std::string const& name, OutsideFile const& outside, char const* shelf) {
-    std::string cause = "was not found";
-    for (Path const& data : data_folders) {
-      for (Path const& place : {data / shelf / name, data / name, data / shelf / (name + ".gz"),
-                                data / (name + ".gz")}) {
-        if (!std::filesystem::is_regular_file(place)) continue;
-        auto const read = place.string().ends_with(name) ? read_file : read_unzipped;
-        std::string const hash = sha256(read(place, max_named_file_bytes));
-        if (hash == outside.sha256) {
-          checksums += hash;
-          return std::filesystem::canonical(place);
-        }
-        cause = fmt::format("has the SHA-256 {:.12}..., not {:.12}...", hash, outside.sha256);
-      }
+    auto const [file, cause] = look_for(name, outside, shelf, data_folders);
+    if (file) {
+      checksums += outside.sha256;
+      return *file;
     }
-    throw MissingFile{fmt::format(
-        "{} {}: get {}, save it under that name, and give its folder in --data or SHOWERBENCH_DATA",
-        name, cause, outside.source)};
+    if (outside.url) {
+      throw MissingFile{fmt::format(
+          "{} {}: run 'showerbench fetch --data DIR', and give DIR in --data or SHOWERBENCH_DATA",
+          name, cause)};
+    }
+    throw MissingFile{
+        fmt::format("{} {}: get {}, save it under that name, and give its folder in --data or "
+                    "SHOWERBENCH_DATA; it has no url, and cannot be fetched",
+                    name, cause, outside.source)};
   }
 };
 
 }  // namespace
+
+OutsideLookup look_for(std::string const& name, OutsideFile const& outside, char const* shelf,
+                       std::vector<Path> const& data_folders) {
+  std::string cause = "was not found";
+  for (Path const& data : data_folders) {
+    for (Path const& place :
+         {data / shelf / name, data / name, data / shelf / (name + ".gz"), data / (name + ".gz")}) {
+      if (!std::filesystem::is_regular_file(place)) continue;
+      auto const read = place.string().ends_with(name) ? read_file : read_unzipped;
+      std::string const hash = sha256(read(place, max_named_file_bytes));
+      if (hash == outside.sha256) return {std::filesystem::canonical(place), ""};
+      cause = fmt::format("has the SHA-256 {:.12}..., not {:.12}...", hash, outside.sha256);
+    }
+  }
+  return {std::nullopt, cause};
+}
 
 GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& data_folders) try {
   FileFinder finder{problem.folder, data_folders, ""};
@@ -119,9 +130,9 @@ GeometryLookup find_geometry(Problem const& problem, std::vector<Path> const& da
     for (std::string const& name : problem.command->files) finder.find(name, {}, "");
     return {problem.folder, hash(), ""};
   }
-  GeometryLookup found{finder.find(problem.geometry, problem.outside, "geometry"), "", ""};
+  GeometryLookup found{finder.find(problem.geometry, problem.outside, outside_shelves[0]), "", ""};
   if (auto const& events = problem.event_file) {
-    found.event_file = finder.find(events->file, events->outside, "events");
+    found.event_file = finder.find(events->file, events->outside, outside_shelves[1]);
   }
   // The engine reports an input that is malformed.
   for (char const* const key : {"/field/map", "/primaries/energy/spectrum", "/phantom/labels",

@@ -65,8 +65,12 @@ int check_command(CheckOptions const& options) {
     raise_alarm(alarm, {{.system = options.store.results, .faults = {error.what()}}});
     throw;
   }
-  auto const judgements =
-      judge_systems(folders, options.store.results, options.store.max_age).judgements;
+  auto judgements = judge_systems(folders, options.store.results, options.store.max_age).judgements;
+  FilterCheck filters(options.filters);
+  for (Judgement& judgement : judgements)
+    std::erase_if(judgement.cases,
+                  [&](CaseVerdict const& each) { return !filters.takes(each.key); });
+  filters.require_all_used();
   raise_alarm(alarm, judgements);
   return publish(judgements, options.output);
 }

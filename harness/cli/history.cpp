@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 #include "support/table.hpp"
 #include "tasks/locations.hpp"
 #include "tasks/plots.hpp"
@@ -12,54 +13,85 @@
 namespace bench {
 namespace {
 
-Json history_document(Json const& histories) {
-  return {{"format", file_format}, {"systems", histories}};
+Json history_document(Json histories) {
+  Json document = {{"format", file_format}};
+  document["systems"] = std::move(histories);
+  return document;
 }
 
-void print_changes(History const& history, std::vector<Timeline> const& timelines) {
-  Table table({{"case"}, {"change"}, {"new over old"}, {"first run with it"}, {"last without"}});
+/// A table for each run in which something changed.
+std::string changes_text(History const& history, std::vector<Timeline> const& timelines) {
+  std::map<std::pair<std::size_t, std::size_t>, Table> by_nights;
   std::size_t changes = 0;
   for (Timeline const& timeline : timelines) {
     for (auto const& [night, previous, kind, ratio] : timeline.changes) {
       ++changes;
-      table.add_row({one_line(timeline.key.name()), kind, ratio ? describe(*ratio) : "-",
-                     describe(history.nights[night].header()),
-                     describe(history.nights[previous].header())});
+      by_nights
+          .try_emplace({night, previous}, figure_columns({"case", "change", "new over old"}, {}))
+          .first->second.add_row({timeline.key.name(), kind, ratio ? describe(*ratio) : "-"});
     }
   }
-  if (changes > 0) fmt::print("{}\n", table.text());
-  for (Acceptance const& each : history.acceptances) {
-    fmt::print("Accepted in {} for {}: {}\n", each.run, format_count(each.cases.size(), "case"),
-               one_line(each.reason));
+  std::string text;
+  for (auto const& [nights, table] : by_nights) {
+    text +=
+        paragraph(fmt::format("In {}, after {}", describe(history.nights[nights.first].header()),
+                              describe(history.nights[nights.second].header())));
+    text += table.without_empty_columns().text() + "\n";
   }
-  fmt::print("{}: {} in {} of {}\n", history.system, format_count(changes, "change"),
-             format_count(history.nights.size(), "run"), format_count(timelines.size(), "case"));
+  for (Acceptance const& each : history.acceptances) {
+    text += paragraph(fmt::format("Accepted in {} for {}: {}", each.run,
+                                  format_count(each.cases.size(), "case"), each.reason));
+  }
+  return text + paragraph(fmt::format("{}: {} in {} of {}", history.system,
+                                      format_count(changes, "change"),
+                                      format_count(history.nights.size(), "run"),
+                                      format_count(timelines.size(), "case")));
+}
+
+/// As `history --json` has it, with each night's verdicts in place of its instructions.
+Json history_for_report(History const& history, Spells const& spells) {
+  Json described = describe_history(history, make_timelines(history));
+  for (Json& each : described["cases"]) {
+    each.erase("instructions");
+    auto const own = spells.find(each["name"]);
+    if (own == spells.end()) continue;
+    for (auto const& [first, last, aspect, word, bad] : own->second)
+      each["verdicts"].push_back(Json::array({first, last, aspect, word, bad}));
+  }
+  return described;
 }
 
 }  // namespace
 
 void write_report(JudgedSystems const& systems, Path const& file) {
-  Json histories = Json::array();
-  for (History const& history : systems.histories)
-    histories.push_back(describe_history(history, make_timelines(history, {})));
-  Json const data = {{"check", verdicts_as_json(systems.judgements)},
-                     {"history", history_document(histories)}};
-  plot("--report", document_text(data), file, "the report");
+  Json::array_t histories(systems.histories.size());
+  in_parallel(histories.size(), [&](std::size_t index) {
+    histories[index] =
+        history_for_report(systems.histories[index], systems.judgements[index].spells);
+  });
+  Json data = {{"format", file_format}, {"check", verdicts_as_json(systems.judgements)}};
+  data["history"] = history_document(std::move(histories));
+  plot("--report", data.dump(-1, ' ', false, Json::error_handler_t::replace), file, "the report");
 }
 
 int history_command(HistoryOptions const& options) {
+  FilterCheck filters(options.filters);
   Json histories = Json::array();
+  Words texts;
   for (Path const& folder : stored_systems(options.store)) {
     History const history = load_history(folder);
     for (std::string const& damage : history.damage) note("{}", damage);
-    auto const timelines = make_timelines(history, options.filters);
+    auto timelines = make_timelines(history);
+    std::erase_if(timelines, [&](Timeline const& each) { return !filters.takes(each.key); });
     if (options.json) {
       histories.push_back(describe_history(history, timelines));
     } else {
-      print_changes(history, timelines);
+      texts.push_back(changes_text(history, timelines));
     }
   }
-  if (options.json) fmt::print("{}", json_text(history_document(histories)));
+  filters.require_all_used();
+  fmt::print(
+      "{}", options.json ? json_text(history_document(std::move(histories))) : joined(texts, "\n"));
   return exit_success;
 }
 

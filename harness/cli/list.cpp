@@ -28,15 +28,25 @@ void print_json(System const& system, std::vector<Listing> const& listings,
 }
 
 void print_table(System const& system, std::vector<Listing> const& listings, std::size_t cases) {
-  Table table({{"problem"}, {"suites"}, {"modes"}, {"description"}});
+  // Most problems have the same modes.
+  std::map<std::string, Words> by_modes;
+  Table table({{"problem"}, {"suites"}, {"cases", Align::right}, {"description"}});
   std::string notes;
   for (auto const& [problem, geometry, modes] : listings) {
-    table.add_row(
-        {problem.name, joined(problem.suites, " "), joined(modes, " "), problem.description});
-    if (!geometry.file) notes += fmt::format("{} is missing: {}\n", problem.name, geometry.message);
+    table.add_row({problem.name, joined(problem.suites, " "), std::to_string(modes.size()),
+                   problem.description});
+    by_modes[joined(modes, " ")].push_back(problem.name);
+    if (!geometry.file) notes += paragraph(problem.name + " is missing: " + geometry.message);
   }
-  fmt::print("{}\n{} on {} ({})\n{}", table.text(), format_count(cases, "case"), system.name,
-             describe(system.hardware), notes);
+  auto const usual =
+      std::ranges::max_element(by_modes, {}, [](auto const& each) { return each.second.size(); });
+  std::string modes = paragraph("Modes: " + usual->first);
+  by_modes.erase(usual);
+  for (auto const& [own, names] : by_modes)
+    modes += paragraph(fmt::format("Modes of {}: {}", joined(names, ", "), own));
+  std::string const total = fmt::format("{} on {} ({})", format_count(cases, "case"), system.name,
+                                        describe(system.hardware));
+  fmt::print("{}\n{}{}{}", table.text(), paragraph(total), modes, notes);
 }
 
 }  // namespace

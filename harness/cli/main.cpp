@@ -1,9 +1,13 @@
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
 #include "catalog/suite.hpp"
 #include "cli/commands.hpp"
+#include "cli/help.hpp"
 #include "support/error.hpp"
+#include "support/words.hpp"
 
 namespace bench {
 namespace {
@@ -62,7 +66,42 @@ class Usage {
   void add_options(ShowOptions& options) {
     add_option("run", options.run, "A run's folder, or a folder above it for the newest")
         ->required();
+    add_filters(options.filters);
     add_json(options.json);
+  }
+
+  void add_options(FetchOptions& options) {
+    add_option("--data", options.data, "The folder to save the files in")->required();
+    add_problems(options.catalog);
+    add_with_shipped(options.catalog);
+    add_problem_filters(options.catalog.selection);
+    command_.add_flag("--dry-run", options.dry_run, "Print the addresses; download nothing");
+    add_json(options.json);
+  }
+
+  void add_options(VersusOptions& options) {
+    add_option("a", options.a, "A run, or a system's name or folder for its newest")->required();
+    add_option("b", options.b, "Another. Each ratio is its rate over the first's")->required();
+    add_results(options.results);
+    add_filters(options.filters);
+    add_json(options.json);
+  }
+
+  void add_options(PruneOptions& options) {
+    add_option("results,--results", options.results, "The folder of results, or of one system's")
+        ->required();
+    add_option("--keep", options.keep, "How many of each system's newest runs stay whole")
+        ->check(number_from(0, 1e6))
+        ->required();
+    add_option("--system", options.system, "Only this system (default: all)");
+    command_.add_flag("--dry-run", options.dry_run, "Print the sizes; change nothing");
+    add_json(options.json);
+  }
+
+  void add_options(CompletionOptions& options) {
+    add_option("shell", options.shell, "The shell")
+        ->check(CLI::IsMember({"bash", "zsh"}))
+        ->required();
   }
 
   void add_options(CompareOptions& options) {
@@ -74,6 +113,7 @@ class Usage {
 
   void add_options(CheckOptions& options) {
     add_store(options.store);
+    add_filters(options.filters);
     add_max_age(options.store.max_age);
     add_on_bad(options.on_bad);
     add_verdict_output(options.output);
@@ -335,9 +375,20 @@ class Usage {
     add_option("--results", results, "The folder of results");
   }
 
-  void add_files(CatalogOptions& options) {
+  void add_problems(CatalogOptions& options) {
     add_option("--problems", options.problems, "A folder of problem files of your own")
+        ->allow_extra_args(false)
         ->check(CLI::ExistingDirectory);
+  }
+
+  void add_with_shipped(CatalogOptions& options) {
+    command_.get_option("--problems")->description("A folder of your own problems; may repeat");
+    command_.add_flag("--with-shipped", options.with_shipped,
+                      "Take the problems that ship as well as your own");
+  }
+
+  void add_files(CatalogOptions& options) {
+    add_problems(options);
     add_repeated("--data", options.data, "A folder of outside files, tried before SHOWERBENCH_DATA")
         ->check(CLI::ExistingDirectory);
     add_option("--engine", options.engine, "The engine (default: beside this program)");
@@ -346,6 +397,7 @@ class Usage {
   void add_places(CatalogOptions& options) {
     add_option("--system", options.system, "A system's name or file (default: this machine)");
     add_files(options);
+    add_with_shipped(options);
     add_option("--adapter", options.adapter, "The kind of program that the engine is")
         ->check(one_of(adapter_names));
   }
@@ -426,55 +478,98 @@ class Usage {
 
 /// The commands, and the one of them that the arguments chose.
 struct Menu {
+  CLI::App& app;
   Words command_line;
+  std::string heading{};  ///< Under which the help lists the next commands.
   std::function<int()> chosen{};
 
+  /// The name may be two words. `example` has the arguments that follow it.
   template<class Options>
-  void add(CLI::App& parent, std::string const& name, int (*perform)(Options const&),
-           std::string const& help) {
+  void add(std::string const& name, int (*perform)(Options const&), std::string const& help,
+           std::string const& example) {
     auto const options = std::make_shared<Options>();
     if constexpr (std::is_base_of_v<MeasureOptions, Options>) options->command_line = command_line;
-    CLI::App& command = *parent.add_subcommand(name, help);
-    Usage(command).add_options(*options);
-    command.callback([=, this] { chosen = [=] { return perform(*options); }; });
+    CLI::App* command = &app;
+    for (std::string const& word : split(name, ' ')) {
+      if (command != &app) command->require_subcommand(1);
+      command = command->add_subcommand(word, help)->group(heading);
+      give_example(*command, name + " " + example);
+    }
+    Usage(*command).add_options(*options);
+    command->callback([=, this] { chosen = [=] { return perform(*options); }; });
   }
 };
+
+void add_commands(Menu& menu) {
+  menu.heading = "Setting up";
+  menu.add("system detect", detect_command, "Write this machine's system file", "--name my-node");
+  menu.add("list", list_command, "List the problems, and their cases", "--suite quick");
+  menu.add("fetch", fetch_command, "Download the problems' outside files", "--data data");
+  menu.add("completion", completion_command, "Print the completion for bash or zsh",
+           "bash >> ~/.bash_completion");
+
+  menu.heading = "Measuring";
+  menu.add("try", try_command,
+           "Run your own input in each mode and in Geant4: is it right, and how much faster?",
+           "detector.gdml");
+  menu.add("run", run_command, "Run a suite (default: full) and store it", "--suite quick");
+  menu.add("tune", tune_command, "Find and store a case's fastest settings", "testem15/gpu");
+  menu.add("scale", scale_command, "Measure a case's scaling over threads and MPI ranks",
+           "testem15/cpu --over threads");
+  menu.add("profile", profile_command, "Find where a case's time goes, and what bounds it",
+           "testem15/gpu");
+
+  menu.heading = "Looking at results";
+  menu.add("show", show_command, "Print a run's throughput and speedups",
+           "results --filter '*/gpu'");
+  menu.add("versus", versus_command, "Set two systems' or runs' rates against each other",
+           "a100 h100");
+  menu.add("history", history_command, "List the changes in each case's history",
+           "--filter 'testem3*'");
+  menu.add("report", report_command, "Write the verdicts, histories and figures as one HTML page",
+           "--all -o report.html");
+
+  menu.heading = "Judging";
+  menu.add("nightly", nightly_command, "Build, run, confirm, check and report", "--resume --quiet");
+  menu.add("check", check_command, "Judge each case by its newest result", "--all --quiet");
+  menu.add("compare", compare_command, "Judge one run against another",
+           "results/h100/OLD results/h100/NEW");
+  menu.add("confirm", confirm_command, "Time the newest run's suspects against an old executable",
+           "--previous old/shower-sim");
+  menu.add("accept", accept_command, "Make the newest run the baseline of its bad cases",
+           "--reason 'Finer steps near edges'");
+  menu.add("bisect", bisect_command, "Find the commit that made a case slower or changed it",
+           "HEAD~20..HEAD testem15/cpu");
+  menu.add("gate", gate_command, "Judge a change before it is merged", "main..HEAD");
+
+  menu.heading = "Checking the physics";
+  menu.add("validate", validate_command,
+           "Compare the engine's physics with Geant4's, or with measurements",
+           "--filter 'water*' --plots plots");
+  menu.add("digests", digests_command, "Check the engine's digests against the stored ones",
+           "--mode gpu");
+
+  menu.heading = "Keeping results";
+  menu.add("import celeritas", import_command,
+           "Store results of the Celeritas regression suite as a run",
+           "regression/results/perlmutter");
+  menu.add("prune", prune_command, "Shrink old runs to what verdicts and history need",
+           "results --keep 7");
+}
 
 int dispatch(int count, char** arguments) {
   CLI::App app("Runs shower problems on this machine, stores their throughput, and judges it.",
                "showerbench");
   app.set_version_flag("--version", "showerbench " SHOWERBENCH_VERSION);
   app.require_subcommand(0, 1);
-  auto const group = [&](std::string const& name, std::string const& help) -> CLI::App& {
-    return *app.add_subcommand(name, help)->require_subcommand(1);
-  };
-  Menu menu{{arguments + 1, arguments + count}};
-  menu.add(app, "try", try_command,
-           "Run your own input in each mode and in Geant4: is it right, and how much faster?");
-  menu.add(app, "list", list_command, "List the problems, and their cases");
-  menu.add(group("system", "Describe machines"), "detect", detect_command,
-           "Write this machine's system file");
-  menu.add(app, "run", run_command, "Run a suite (default: full) and store it");
-  menu.add(app, "show", show_command, "Print a run's throughput and speedups");
-  menu.add(app, "nightly", nightly_command, "Build, run, confirm, check and report");
-  menu.add(app, "compare", compare_command, "Judge one run against another");
-  menu.add(app, "check", check_command, "Judge each case by its newest result");
-  menu.add(app, "confirm", confirm_command,
-           "Time the newest run's suspects against an old executable");
-  menu.add(app, "accept", accept_command, "Make the newest run the baseline of its bad cases");
-  menu.add(app, "history", history_command, "List the changes in each case's history");
-  menu.add(app, "bisect", bisect_command, "Find the commit that made a case slower or changed it");
-  menu.add(app, "gate", gate_command, "Judge a change before it is merged");
-  menu.add(app, "tune", tune_command, "Find and store a case's fastest settings");
-  menu.add(app, "scale", scale_command, "Measure a case's scaling over threads and MPI ranks");
-  menu.add(app, "profile", profile_command, "Find where a case's time goes, and what bounds it");
-  menu.add(app, "report", report_command,
-           "Write the verdicts, figures and tables as one HTML page");
-  menu.add(app, "validate", validate_command,
-           "Compare the engine's physics with Geant4's, or with measurements");
-  menu.add(app, "digests", digests_command, "Check the engine's digests against the stored ones");
-  menu.add(group("import", "Store another suite's results as a run"), "celeritas", import_command,
-           "Those of the Celeritas regression suite");
+  format_help(app);
+  Menu menu{app, {arguments + 1, arguments + count}};
+  add_commands(menu);
+  if (count > 1 && arguments[1] == completion_request) {
+    for (std::string const& word : completions(app, {arguments + 2, arguments + count}))
+      fmt::print("{}\n", word);
+    return exit_success;
+  }
   try {
     app.parse(count, arguments);
   } catch (CLI::Success const& request) {
@@ -490,6 +585,8 @@ int dispatch(int count, char** arguments) {
 }  // namespace bench
 
 int main(int count, char** arguments) {
+  // A history is thousands of JSON trees, each freed in turn. Fast bins scatter their nodes.
+  ::mallopt(M_MXFAST, 0);
   try {
     int const code = bench::dispatch(count, arguments);
     if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");

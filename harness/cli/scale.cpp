@@ -14,10 +14,11 @@ namespace bench {
 namespace {
 
 void print_scaling(Scaling const& scaling) {
-  Table table(figure_columns(
-      {"scaling", "over"},
-      {"count", "primaries", "showers/s", "efficiency", "set-up", "transport", "reduction"},
-      {"digest"}));
+  Table table(figure_columns({"scaling", "over"},
+                             {"count", "primaries", "primaries/s", "efficiency", "set-up",
+                              "transport", "reduction"},
+                             {"digest"}),
+              3);
   auto const seconds = [](std::optional<double> time) {
     return time ? fmt::format("{:.3f} s", *time) : "-";
   };

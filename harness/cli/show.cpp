@@ -44,15 +44,17 @@ void print_messages(std::vector<CaseSummary> const& cases) {
   }
   for (auto const& [text, names] : groups) {
     if (names.size() > most_named) {
-      fmt::print("{} and {} more: {}\n", names.front(), names.size() - 1, text);
+      fmt::print("{}", paragraph(fmt::format("{} and {} more: {}", names.front(), names.size() - 1,
+                                             text)));
     } else {
-      for (std::string const& name : names) fmt::print("{}: {}\n", name, text);
+      for (std::string const& name : names) fmt::print("{}", paragraph(name + ": " + text));
     }
   }
 }
 
 void print_header(RunHeader const& header) {
-  fmt::print("Run {} on {} ({})\n", header.run, header.system.name, describe(header.detected));
+  fmt::print("{}", paragraph(fmt::format("Run {} on {} ({})", header.run, header.system.name,
+                                         describe(header.detected))));
   if (header.imported) {
     fmt::print("Imported from the {} suite", *header.imported);
   } else {
@@ -78,42 +80,52 @@ void print_energy(std::vector<CaseSummary> const& cases) {
                    : energy.is_disturbed().has_value() ? "no"
                                                        : not_measured});
   }
-  fmt::print("{}\n", table.text());
+  fmt::print("{}\n", table.without_empty_columns().text());
+}
+
+void print_rates(std::vector<CaseSummary> const& cases) {
+  Table table(figure_columns({"problem", "mode", "status"},
+                             {"primaries/s", "error", "events/s", "node's events/s"}, {"digest"}),
+              2);
+  for (CaseSummary const& row : cases) {
+    auto const& rate = row.primaries_per_s;
+    std::string node = not_measured;
+    if (row.instances > 1 && row.events_per_s)
+      node = fmt::format("{} ({} tasks)", cell(row.instances * *row.events_per_s), row.instances);
+    table.add_row({row.key.problem, row.key.variant(), name_of(row.status),
+                   rate ? format_figure(rate->mean) : not_measured, error_cell(rate),
+                   cell(row.events_per_s), node, row.digest.value_or(not_measured).substr(0, 8)});
+  }
+  fmt::print("{}\n", table.without_empty_columns().text());
+}
+
+void print_speedups(std::vector<CaseSummary> const& cases) {
+  Table table(figure_columns({"problem", "mode"},
+                             {"speedup over cpu", "speedup over g4", "over double", "over solids"}),
+              2);
+  bool has_any = false;
+  bool has_single = false;
+  for (CaseSummary const& row : cases) {
+    // A baseline's speedup over itself is no news.
+    auto const over_cpu = row.key.mode == cpu_mode ? std::nullopt : row.speedup;
+    auto const over_geant4 = row.key.mode == geant4_mode ? std::nullopt : row.speedup_g4;
+    if (!over_cpu && !over_geant4 && !row.speedup_double && !row.speedup_solids) continue;
+    bool const is_over_single = over_cpu && row.key.is_single();
+    has_any = true;
+    has_single |= is_over_single;
+    table.add_row({row.key.problem, row.key.variant(),
+                   (is_over_single ? "* " : "") + speedup_cell(over_cpu, false),
+                   speedup_cell(over_geant4, true), factor_cell(row.speedup_double, true),
+                   factor_cell(row.speedup_solids, true)});
+  }
+  if (!has_any) return;
+  fmt::print("{}{}\n", table.without_empty_columns().text(),
+             has_single ? "* Over cpu mode in single precision.\n" : "");
 }
 
 void print_cases(std::vector<CaseSummary> const& cases) {
-  Words figures = {"primaries/s", "error", "events/s", "speedup"};
-  auto const add_speedup = [&](char const* heading, std::optional<Speedup> CaseSummary::*speedup) {
-    bool const is_there =
-        std::ranges::any_of(cases, [&](auto const& row) { return (row.*speedup).has_value(); });
-    if (is_there) figures.emplace_back(heading);
-    return is_there;
-  };
-  bool const has_geant4 = add_speedup("speedup over g4", &CaseSummary::speedup_g4);
-  bool const has_single = add_speedup("over double", &CaseSummary::speedup_double);
-  bool const has_surfaces = add_speedup("over solids", &CaseSummary::speedup_solids);
-  auto columns = figure_columns({"problem", "mode", "status"}, figures, {"digest"});
-  bool const is_divided =
-      std::ranges::any_of(cases, [](auto const& row) { return row.instances > 1; });
-  if (is_divided)
-    columns.insert(columns.end(), {{"tasks", Align::right}, {"node's events/s", Align::right}});
-  Table table(columns);
-  for (CaseSummary const& row : cases) {
-    auto const& rate = row.primaries_per_s;
-    std::vector<std::string> cells(
-        {one_line(row.key.problem), row.key.variant(), name_of(row.status),
-         rate ? format_figure(rate->mean) : not_measured, error_cell(rate), cell(row.events_per_s),
-         speedup_cell(row.speedup, false), row.digest.value_or(not_measured).substr(0, 16)});
-    if (has_geant4) cells.insert(cells.end() - 1, speedup_cell(row.speedup_g4, true));
-    if (has_single) cells.insert(cells.end() - 1, factor_cell(row.speedup_double, true));
-    if (has_surfaces) cells.insert(cells.end() - 1, factor_cell(row.speedup_solids, true));
-    if (is_divided && row.events_per_s) {
-      cells.insert(cells.end(), {std::to_string(row.instances),
-                                 format_figure(row.instances * *row.events_per_s)});
-    }
-    table.add_row(cells);
-  }
-  fmt::print("{}\n", table.text());
+  print_rates(cases);
+  print_speedups(cases);
   print_energy(cases);
   print_messages(cases);
 }
@@ -128,10 +140,10 @@ void print_digests(std::vector<DigestCheck> const& checks) {
   }
   for (DigestCheck const& check : checks) {
     if (check.agree) continue;
-    fmt::print("Digests: the modes DISAGREE on {}:", check.problem);
+    std::string line = fmt::format("Digests: the modes DISAGREE on {}:", check.problem);
     for (CaseSummary const* row : check.cases)
-      fmt::print(" {}={}", row->key.variant(), *row->digest);
-    fmt::print("\n");
+      line += fmt::format(" {}={}", row->key.variant(), *row->digest);
+    fmt::print("{}", paragraph(line, Tone::bad));
   }
 }
 
@@ -159,8 +171,12 @@ int show_command(ShowOptions const& options) {
   Path const given = options.run;
   Path const file =
       std::filesystem::is_directory(given) ? find_run(given) / summary_file_name : given;
-  bool const agree = print_summary(load_summary(file), options.json);
-  return agree ? exit_success : exit_failure;
+  Summary summary = load_summary(file);
+  FilterCheck filters(options.filters);
+  std::erase_if(summary.cases, [&](CaseSummary const& row) { return !filters.takes(row.key); });
+  std::erase_if(summary.pending, [&](Case const& key) { return !filters.takes(key); });
+  filters.require_all_used();
+  return print_summary(summary, options.json) ? exit_success : exit_failure;
 }
 
 }  // namespace bench

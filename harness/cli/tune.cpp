@@ -13,7 +13,8 @@ namespace {
 
 void print_accuracy(Accuracy const& accuracy) {
   Table table(
-      figure_columns({"precision", "range cut"}, {"showers/s", "error", "at most"}, {"in", ""}));
+      figure_columns({"precision", "range cut"}, {"primaries/s", "error", "at most"}, {"in", ""}),
+      2);
   auto const percent = [](std::optional<double> share) {
     return share ? fmt::format("{:.2f}%", 100 * *share) : "-";
   };
@@ -32,7 +33,7 @@ void print_accuracy(Accuracy const& accuracy) {
 }
 
 void print_stages(Tuning const& tuning) {
-  Table table(figure_columns({""}, {"showers/s", "memory"}, {"settings"}));
+  Table table(figure_columns({""}, {"primaries/s", "memory"}, {"settings"}));
   // A setting is shown at the largest size that it was tried with.
   auto const add = [&](std::string const& name, Settings const& settings) {
     TuningTrial const* last = nullptr;

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "support/fields.hpp"
-#include "support/process.hpp"
 
 namespace bench {
 
@@ -87,7 +86,7 @@ Path case_file(Case const& key) {
 }
 
 CaseResult load_case_result(Path const& file) {
-  JsonNode const root = load_json(file, 2 * max_process_output);
+  JsonNode const root = load_json(file, max_case_bytes);
   auto result = Fields::read<CaseResult>(root);
   if (result.status == Status::ok &&
       (result.repeats.empty() || result.repeats.size() % result.instances != 0)) {

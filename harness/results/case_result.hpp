@@ -32,6 +32,8 @@ constexpr bool was_tried(Status status) {
 
 constexpr bool is_failure(Status status) { return was_tried(status) && status != Status::ok; }
 
+inline constexpr std::size_t max_case_bytes = 128 * mebibyte;
+
 using ActionSeconds = std::map<std::string, double>;
 
 /// The figures of one engine process.

@@ -1,10 +1,9 @@
 #include "results/history.hpp"
 
-#include <future>
-
 #include "results/run_folder.hpp"
 #include "support/error.hpp"
 #include "support/fields.hpp"
+#include "support/parallel.hpp"
 
 namespace bench {
 namespace {
@@ -50,28 +49,24 @@ struct Loaded {
 /// On several threads, since years of runs are tens of megabytes of JSON.
 std::vector<Loaded> load_nights(std::vector<Path> const& folders) {
   std::vector<Loaded> loaded(folders.size());
-  std::atomic<std::size_t> next = 0;
-  auto const work = [&] {
-    for (std::size_t i = next++; i < folders.size(); i = next++) {
-      try {
-        loaded[i].night = load_night(folders[i], loaded[i].damage);
-      } catch (InputError const& error) {
-        loaded[i].damage.push_back(fmt::format("{}; passing over that run", error.what()));
-      }
+  in_parallel(folders.size(), [&](std::size_t i) {
+    try {
+      loaded[i].night = load_night(folders[i], loaded[i].damage);
+    } catch (InputError const& error) {
+      loaded[i].damage.push_back(fmt::format("{}; passing over that run", error.what()));
     }
-  };
-  std::array<std::future<void>, 4> threads;
-  for (auto& thread : threads)
-    thread = std::async(std::launch::async | std::launch::deferred, work);
-  for (auto& thread : threads) thread.get();
+  });
   return loaded;
 }
 
 }  // namespace
 
 Night load_night(Path const& folder, std::vector<std::string>& damage) {
-  Night night{folder, load_summary(folder / summary_file_name)};
-  for (CaseSummary& row : night.summary.cases) row.actions.reset();  // Large, and not judged.
+  Summary summary = load_summary(folder / summary_file_name);
+  for (CaseSummary& row : summary.cases) row.actions.reset();  // Large, and not judged.
+  // A copy lies close together. The original, made amid the JSON, would leave the heap full of
+  // gaps.
+  Night night{folder, summary};
   try {
     night.confirmations = load_confirmations(folder);
   } catch (InputError const& error) {

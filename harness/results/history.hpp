@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct Night {
   Summary summary;
   Confirmations confirmations{};
   References references{};
+  /// The rows whose own files a verdict has asked for. `prune` keeps those.
+  mutable std::set<CaseSummary const*> consulted{};
 
   RunHeader const& header() const { return summary.header; }
 };

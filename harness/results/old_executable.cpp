@@ -7,7 +7,6 @@ namespace bench {
 namespace {
 
 constexpr char confirmations_file_name[] = "confirmations.json";
-constexpr char references_folder[] = "old-executable";
 
 std::map<std::string, CaseResult> load_cases(Path const& folder, std::vector<std::string>& damage) {
   std::map<std::string, CaseResult> all;

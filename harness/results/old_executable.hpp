@@ -9,6 +9,8 @@
 /// What earlier executables have added to a run.
 namespace bench {
 
+inline constexpr char references_folder[] = "old-executable";
+
 /// Seconds per primary of two executables that ran in turn.
 struct Pairs {
   std::vector<double> old_seconds;

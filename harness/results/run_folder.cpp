@@ -110,6 +110,7 @@ RunFolder RunFolder::reopen(Path const& folder) {
   make_writable_folder(folder);
   Descriptor lock = lock_folder(folder, WhenLocked::give_up);
   if (!lock.is_open()) throw InputError("{}: another process is running it", folder.string());
+  if (is_stored(folder / pruned_mark_name)) throw InputError("{}: it is pruned", folder.string());
   remove_drafts(folder);
   return {folder, std::move(lock), RunRecord::load(folder)};
 }

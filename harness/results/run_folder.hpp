@@ -10,6 +10,9 @@ namespace bench {
 
 inline constexpr char summary_file_name[] = "summary.json";
 
+/// In a run that `prune` has shrunk. Its summary is then the record, and it cannot be resumed.
+inline constexpr char pruned_mark_name[] = "pruned.json";
+
 /// The runs in a system's folder, the newest first.
 std::vector<Path> runs_in(Path const& system_folder);
 

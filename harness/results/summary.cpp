@@ -38,6 +38,26 @@ std::optional<ActionSeconds> actions_per_primary(std::vector<Sample> const& repe
   return mean;
 }
 
+/// None for an engine that does not echo its input.
+std::optional<std::string> primary_of(std::optional<JsonNode> const& output) {
+  Json::json_pointer const place("/input/primaries");
+  if (!output || !output->value().contains(place)) return std::nullopt;
+  Json const& gun = output->value()[place];
+  auto const is_photon = [](Json const& particle) { return particle == "gamma"; };
+  // A single name iterates as a list of one.
+  bool const has_only_photons =
+      gun.contains("particle") &&
+      std::all_of(gun["particle"].begin(), gun["particle"].end(), is_photon);
+  return has_only_photons ? "photon" : "shower";
+}
+
+/// A copy, since the node itself would keep its whole summary in memory.
+void build_field(Fields& field, std::optional<JsonNode>& build) {
+  field("build", build);
+  if (field.source() && build)
+    build = JsonNode(std::make_shared<Json const>(build->value()), "a summary", "build");
+}
+
 /// As `KEY` and `KEY_sem`.
 void estimate_fields(Fields& field, std::string const& key, std::optional<Estimate>& estimate) {
   field.derived(key, estimate ? Json(estimate->mean) : Json());
@@ -93,7 +113,7 @@ void fields(Fields& field, Estimate& estimate) {
 static void fields(Fields& field, EngineRecord& engine) {
   field("name", engine.name);
   field("adapter", engine.adapter);
-  field("build", engine.build);
+  build_field(field, engine.build);
   field("sha256", engine.sha256);
   field("geant4", engine.geant4);
   field("geant4_build", engine.geant4_build);
@@ -103,6 +123,7 @@ static void fields(Fields& field, CaseSummary& row) {
   fact_fields(field, row);
   field("digest", row.digest);
   field("digest_primaries", row.digest_primaries);
+  field("primary", row.primary);
   field("cores", row.cores);
   field("primaries", row.primaries);
   field.may_lack("instances", row.instances);
@@ -138,7 +159,7 @@ static void fields(Fields& field, Summary& summary) {
   field("seconds_per_repeat", header.effort.seconds, positive);
   field("system", header.system, read_system);
   field("detected", header.detected, read_hardware);
-  field("build", header.build);
+  build_field(field, header.build);
   field.may_lack("engines", header.engines);
   if (field.source() && !field.source()->find("engines"))
     header.engines = {{Case().engine, Case().engine, header.build}};
@@ -168,6 +189,7 @@ CaseSummary summarise(CaseResult const& result) {
   }
   if (result.status != Status::ok) return row;
 
+  row.primary = primary_of(result.engine_result);
   row.cores = result.repeats.front().threads;
   row.primaries = result.repeats.front().primaries;
   row.rates = independent_rates(result);
@@ -235,7 +257,7 @@ CaseSummary const* find_standard(CaseSummary const& row, std::vector<CaseSummary
 }
 
 Summary load_summary(Path const& file) {
-  return Fields::read<Summary>(load_json(file, 64 * mebibyte));
+  return Fields::read<Summary>(load_json(file, max_summary_bytes));
 }
 
 std::string summary_file_text(Summary const& summary) {

@@ -9,6 +9,8 @@
 
 namespace bench {
 
+inline constexpr std::size_t max_summary_bytes = 64 * mebibyte;
+
 /// An engine that took part in a run.
 struct EngineRecord {
   std::string name;
@@ -67,6 +69,7 @@ struct Speedup {
 struct CaseSummary : CaseFacts {
   std::optional<std::string> digest;
   std::optional<std::int64_t> digest_primaries{};
+  std::optional<std::string> primary{};  ///< `photon` if the gun fires only those, or `shower`.
   std::optional<std::int64_t> cores;
   std::optional<std::int64_t> primaries;  ///< Of one repeat.
   /// Primaries per second in each repeat or, if there was only one, of each instance. A summary

@@ -1,7 +1,6 @@
 #include "runner/progress.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -17,13 +16,10 @@ double expected_case_seconds(Effort const& effort) {
 Progress::Progress(std::size_t cases, std::size_t cases_to_measure, Effort const& effort)
     : cases_(cases),
       cases_to_measure_(cases_to_measure),
-      expected_seconds_(expected_case_seconds(effort)),
-      is_terminal_(::isatty(STDERR_FILENO)) {}
+      expected_seconds_(expected_case_seconds(effort)) {}
 
 void Progress::begin_stage(Case const& key, std::string const& stage) const {
-  if (!is_terminal_) return;
-  clear_line();
-  fmt::print(stderr, "{} {}: {} ({})", counter(), key.name(), stage, time_left());
+  show_status(fmt::format("{} {}: {} ({})", counter(), key.name(), stage, time_left()));
 }
 
 void Progress::finish_case(CaseSummary const& row, bool was_to_measure) {
@@ -38,7 +34,7 @@ void Progress::finish_case(CaseSummary const& row, bool was_to_measure) {
   }
   if (row.message) outcome += ": " + *row.message;
   if (cases_to_measure_ > 0) outcome += " (" + time_left() + ")";
-  clear_line();
+  wipe_status_line();
   fmt::print(stderr, "{} {}: {}\n", counter(), row.key.name(), outcome);
   ++finished_;
 }
@@ -47,11 +43,7 @@ std::string Progress::counter() const { return fmt::format("[{}/{}]", finished_ 
 
 std::string Progress::time_left() const {
   double const spent = std::min(Seconds(Clock::now() - case_start_).count(), expected_seconds_);
-  return format_duration(cases_to_measure_ * expected_seconds_ - spent) + " left";
-}
-
-void Progress::clear_line() const {
-  if (is_terminal_) std::fputs("\r\033[K", stderr);
+  return format_time_left(cases_to_measure_ * expected_seconds_ - spent);
 }
 
 }  // namespace bench

@@ -4,7 +4,7 @@
 
 #include "catalog/suite.hpp"
 #include "results/summary.hpp"
-#include "support/process.hpp"
+#include "support/countdown.hpp"
 
 namespace bench {
 
@@ -17,7 +17,7 @@ class Progress {
  public:
   /// `cases_to_measure` leaves out those that will not start the engine.
   Progress(std::size_t cases, std::size_t cases_to_measure, Effort const& effort);
-  ~Progress() { clear_line(); }
+  ~Progress() { wipe_status_line(); }
 
   void begin_stage(Case const& key, std::string const& stage) const;
   void finish_case(CaseSummary const& row, bool was_to_measure);
@@ -25,7 +25,6 @@ class Progress {
  private:
   std::string counter() const;
   std::string time_left() const;
-  void clear_line() const;
 
   std::size_t cases_;
   std::size_t cases_to_measure_;
@@ -34,7 +33,6 @@ class Progress {
   double timed_seconds_ = 0;
   double expected_seconds_;
   Clock::time_point case_start_ = Clock::now();
-  bool is_terminal_;
 };
 
 }  // namespace bench

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runner/sizing.hpp"
-#include "support/error.hpp"
+#include "support/countdown.hpp"
 #include "support/table.hpp"
 
 namespace bench {
@@ -118,14 +118,18 @@ void measure_scaling(Job const& job, ScaleSettings const& settings, Scaling& sca
   for (ScalingSeries& series : scaling.series) {
     if (!attempt(series, "warm-up", [&] { scaler.size(series); })) return;
   }
+  auto const points = sum_of(scaling.series, [](ScalingSeries const& series) {
+    return series.status == Status::ok ? series.points.size() : 0;
+  });
+  Countdown countdown(settings.effort.repeats * static_cast<std::size_t>(points));
   for (int count = 1; count <= settings.effort.repeats; ++count) {
     for (ScalingSeries& series : scaling.series) {
       for (ScalingPoint& point : series.points) {
         std::string const place = fmt::format("{}={}", series.over_name(), point.workers);
         auto const step = [&] {
           scaler.repeat(series, point);
-          note("repeat {} of {}: {}, {}: {} showers/s", count, settings.effort.repeats,
-               series.kind(), place, format_figure(point.repeats.back().primaries_per_s));
+          countdown.finish(fmt::format("{}, {}: {} primaries/s", series.kind(), place,
+                                       format_figure(point.repeats.back().primaries_per_s)));
           changed();
         };
         if (!attempt(series, place, step)) return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/countdown.hpp"
 #include "support/error.hpp"
 #include "support/table.hpp"
 
@@ -20,7 +21,7 @@ std::string describe_trial(TuningTrial const& trial) {
   if (key.precision) text += ", " + *key.precision;
   if (key.range_cut) text += fmt::format(", range cut {:g} cm", *key.range_cut);
   text += fmt::format(", {} primaries: ", key.primaries);
-  if (trial.is_ok()) return text + format_figure(trial.rate()) + " showers/s";
+  if (trial.is_ok()) return text + format_figure(trial.rate()) + " primaries/s";
   return text + name_of(trial.status) + ": " + trial.message.value_or("");
 }
 
@@ -35,7 +36,11 @@ TuningTrial TrialBook::measure(TrialKey const& key, std::string const& stage, Se
   } else {
     run(trial, std::min(patience, timeout_));
   }
-  note("{}", describe_trial(trial));
+  std::string line = describe_trial(trial);
+  if (deadline_ != Clock::time_point::max())
+    line +=
+        fmt::format(" (at most {})", format_time_left(Seconds(deadline_ - Clock::now()).count()));
+  note("{}", line);
   tuning_.trials.push_back(trial);
   save();
   return trial;

@@ -75,9 +75,28 @@ std::string read_unzipped(Path const& file, std::size_t max_bytes) {
   });
 }
 
+std::string gzipped(std::string_view bytes) {
+  constexpr int window_with_gzip_header = 16 + MAX_WBITS;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, window_with_gzip_header, 8,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  std::string packed(::deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+  stream.avail_in = bytes.size();
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  int const code = ::deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  ::deflateEnd(&stream);
+  if (code != Z_STREAM_END) throw std::runtime_error("zlib could not compress a file");
+  return packed;
+}
+
 Path stored_form(Path const& file) {
   std::error_code absent;
-  Path const zipped = file.string() + ".gz";
+  Path const zipped = zipped_name(file);
   return !std::filesystem::exists(file, absent) && std::filesystem::exists(zipped, absent) ? zipped
                                                                                            : file;
 }

@@ -39,6 +39,11 @@ inline std::string read_program(Path const& file) { return read_file(file, 4096 
 /// As `read_file`, for a file that may be gzipped. The limit is on what comes out.
 std::string read_unzipped(Path const& file, std::size_t max_bytes);
 
+/// The same bytes always give the same result.
+std::string gzipped(std::string_view bytes);
+
+inline Path zipped_name(Path const& file) { return file.string() + ".gz"; }
+
 /// The file or, if only that is there, its gzipped form.
 Path stored_form(Path const& file);
 bool is_stored(Path const& file);

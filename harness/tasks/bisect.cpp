@@ -1,8 +1,11 @@
 #include "tasks/bisect.hpp"
 
+#include <bit>
+
 #include "gate/work_trials.hpp"
 #include "runner/measure.hpp"
 #include "runner/turn.hpp"
+#include "support/countdown.hpp"
 #include "support/table.hpp"
 #include "tasks/builds.hpp"
 #include "verdicts/bisection.hpp"
@@ -154,10 +157,11 @@ Culprits find_culprits(BisectOptions const& options, Workbench& bench, Words con
   if (!symptom) return {job.key};
   note("{}: {}; searching {}", job.key.name(), symptom->description,
        format_count(commits.size() - 1, "commit"));
+  Countdown countdown(std::bit_width(commits.size() - 2));
   auto const [first, last] = bisect(commits.size(), [&](std::size_t index) -> std::optional<bool> {
     try {
       bool const is_bad = symptom->is_bad(job_at(commits[index]));
-      note("{:.12} is {}", commits[index], is_bad ? "bad" : "good");
+      countdown.finish(fmt::format("{:.12} is {}", commits[index], is_bad ? "bad" : "good"));
       return is_bad;
     } catch (BuildFailure const& failure) {
       note("passing over {:.12}: {}", commits[index], failure.what());

@@ -1,6 +1,7 @@
 #include "tasks/confirm.hpp"
 
 #include "runner/measure.hpp"
+#include "support/countdown.hpp"
 #include "support/error.hpp"
 #include "verdicts/formats.hpp"
 #include "verdicts/replay.hpp"
@@ -121,12 +122,16 @@ void confirm_newest(Workbench& bench, Path const& system_folder, Shelf const& sh
   Replay replay(history);
   replay.to_newest();
   auto const verdicts = replay.judge().assess(night);
+  auto const is_own = [&](Case const& key) { return key.engine == bench.main_engine().name; };
+  Countdown countdown(std::ranges::count_if(
+      verdicts, [&](CaseVerdict const& each) { return each.is_suspect && is_own(each.key); }));
   for (std::size_t i = 0; i < night.summary.cases.size(); ++i) {
     CaseSummary const& row = night.summary.cases[i];
-    if (!row.primaries_per_s || row.key.engine != bench.main_engine().name) continue;
+    if (!row.primaries_per_s || !is_own(row.key)) continue;
     Hearing hearing(bench, {&night, &row}, replay.judge().line(row.key), timeout);
     if (verdicts[i].is_suspect) hearing.time_pairs(shelf, previous);
     hearing.run_references(shelf, previous);
+    if (verdicts[i].is_suspect) countdown.finish("done with the suspect " + row.key.name());
   }
   record_standing(night.folder);
 }

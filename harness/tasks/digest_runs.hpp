@@ -5,6 +5,7 @@
 #include "catalog/detect.hpp"
 #include "engines/execute.hpp"
 #include "results/stored_digests.hpp"
+#include "support/countdown.hpp"
 #include "support/error.hpp"
 #include "tasks/locations.hpp"
 
@@ -51,10 +52,10 @@ class DigestRuns {
     std::vector<Job> const jobs = plan();
     if (options_.store) make_writable_folder(std::filesystem::absolute(file_).parent_path());
     std::vector<DigestFinding> findings;
+    Countdown countdown(jobs.size());
     for (Job const& job : jobs) {
       DigestFinding const& finding = findings.emplace_back(carry_out(job));
-      fmt::print(stderr, "[{}/{}] {}: {}\n", findings.size(), jobs.size(), job.key.name(),
-                 finding.word());
+      countdown.finish(job.key.name() + ": " + finding.word());
     }
     if (options_.store) {
       std::erase_if(stored_, [&](auto const& entry) {

@@ -4,6 +4,7 @@
 #include "gate/comparison.hpp"
 #include "runner/instructions.hpp"
 #include "runner/turn.hpp"
+#include "support/countdown.hpp"
 #include "support/error.hpp"
 #include "tasks/builds.hpp"
 
@@ -36,11 +37,13 @@ static void compare_engines(GateOptions const& options, Workbench& bench, Engine
     judgement.warnings.emplace_back("there is no valgrind, so the work is not measured");
   ComparisonSettings const settings{options.seconds, Seconds(options.timeout), counts,
                                     cases.size()};
+  Countdown countdown(cases.size());
   for (Job const& head : bench.prepared_jobs(cases)) {
-    note("judging {}", head.key.name());
+    show_status("judging " + head.key.name());
     Job const old = with_engine(head, base);
     judgement.cases.push_back(
         compare_ends(bench.find_problem(base, head.key) ? &old : nullptr, head, settings));
+    countdown.finish(head.key.name() + (judgement.cases.back().is_bad() ? ": bad" : ": good"));
   }
   // A program that lists its own problems may have lost some.
   for (Problem const* const problem : base.problems({})) {

@@ -64,7 +64,23 @@ Path own_program() {
 }
 
 Path problems_folder(CatalogOptions const& options) {
-  return options.problems.empty() ? shipped_folder() / "problems" : Path(options.problems);
+  if (options.problems.size() > 1) throw InputError("--problems: this command takes one folder");
+  return options.problems.empty() ? shipped_folder() / "problems" : Path(options.problems.front());
+}
+
+std::vector<Problem> load_catalogue(CatalogOptions const& options) {
+  std::vector<Path> folders(options.problems.begin(), options.problems.end());
+  if (folders.empty() || options.with_shipped) folders.push_back(problems_folder({}));
+  std::map<std::string, Problem> by_name;
+  for (Path const& folder : folders) {
+    for (Problem const& problem : load_problems(folder)) {
+      Path const& first = by_name.emplace(problem.name, problem).first->second.folder;
+      if (first == problem.folder) continue;
+      throw InputError("{}.json: {} has a problem of that name too; rename one",
+                       (first / problem.name).string(), problem.folder.string());
+    }
+  }
+  return list_of(by_name, [](auto const& each) { return each.second; });
 }
 
 std::vector<Path> data_folders(CatalogOptions const& options) {

@@ -13,8 +13,12 @@ inline constexpr char local_systems_folder[] = "systems";
 Path own_program();
 inline Path programs_folder() { return own_program().parent_path(); }
 
-/// `--problems`, or the problems that ship with the program.
+/// For a command that takes one folder: `--problems`, or that of the problems that ship.
 Path problems_folder(CatalogOptions const& options);
+
+/// The problems of each `--problems`, and those that ship if there is none or they are asked for.
+/// Throws `InputError` if two have one name.
+std::vector<Problem> load_catalogue(CatalogOptions const& options);
 
 /// The folders of `--data`, then those of SHOWERBENCH_DATA.
 std::vector<Path> data_folders(CatalogOptions const& options);

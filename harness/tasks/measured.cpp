@@ -2,6 +2,7 @@
 
 #include "catalog/detect.hpp"
 #include "measured/catalogue.hpp"
+#include "support/countdown.hpp"
 #include "support/error.hpp"
 #include "support/table.hpp"
 #include "tasks/locations.hpp"
@@ -75,17 +76,15 @@ measured::Report compare_with_measurements(ValidateOptions const& options,
 
   auto const is_chosen = [&](Check const& check) { return passes_filters(filters, check.name); };
   measured::Report report{key, list, options.fraction, scale, program->record().build};
-  for (int done = 0; Check & check : checks) {
+  Countdown countdown(std::ranges::count_if(checks, is_chosen));
+  for (Check& check : checks) {
     if (!is_chosen(check)) continue;
-    auto const start = Clock::now();
     bool const wants_geant4 = options.fresh || (!options.plots.empty() && !check.geant4);
     if (check.perform) {
       report.has_met_bad_input |=
           carry_out(check, engine, wants_geant4 && !no_geant4 ? &geant4 : nullptr);
     }
-    fmt::print(stderr, "[{}/{}] {}: {} ({})\n", ++done, std::ranges::count_if(checks, is_chosen),
-               one_line(check.name), measured::name_of(check.verdict()),
-               format_duration(Seconds(Clock::now() - start).count()));
+    countdown.finish(fmt::format("{}: {}", check.name, measured::name_of(check.verdict())));
     report.checks.push_back(check);
   }
   if (auto const summary = measured::summarise_lockwood(checks)) report.checks.push_back(*summary);

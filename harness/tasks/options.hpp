@@ -12,7 +12,8 @@ namespace bench {
 /// Which cases, and where their files are. What is empty takes its default.
 struct CatalogOptions {
   std::string system;
-  std::string problems;
+  Words problems;  ///< Their folders.
+  bool with_shipped = false;
   std::vector<std::string> data;
   Selection selection;
   std::string engine;
@@ -56,9 +57,37 @@ struct RunOptions : MeasureOptions {
   bool is_nightly = false;
 };
 
+struct FetchOptions {
+  CatalogOptions catalog;
+  std::string data;
+  bool dry_run = false;
+  bool json = false;
+};
+
 struct ShowOptions {
   std::string run;
+  Words filters;
   bool json = false;
+};
+
+struct VersusOptions {
+  std::string a;
+  std::string b;
+  std::string results = "results";
+  Words filters;
+  bool json = false;
+};
+
+struct PruneOptions {
+  std::string results;
+  std::string system;
+  int keep = 0;
+  bool dry_run = false;
+  bool json = false;
+};
+
+struct CompletionOptions {
+  std::string shell;
 };
 
 /// Where verdicts go.
@@ -85,6 +114,7 @@ struct StoreOptions {
 
 struct CheckOptions {
   StoreOptions store;
+  Words filters;
   std::string on_bad;
   VerdictOutput output;
 };

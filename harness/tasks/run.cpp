@@ -219,7 +219,8 @@ std::optional<Path> run_to_resume(Path const& system_folder, RunOptions const& o
   auto const& suite = options.catalog.selection.suite;
   for (Path const& run : runs_in(system_folder)) {
     RunHeader const header = load_summary(run / summary_file_name).header;
-    if (!header.imported && (!suite || header.suite == *suite)) return run;
+    if (header.imported || (suite && header.suite != *suite)) continue;
+    return is_stored(run / pruned_mark_name) ? std::nullopt : std::optional(run);
   }
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include "catalog/detect.hpp"
 #include "engines/shower_sim.hpp"
+#include "support/countdown.hpp"
 #include "support/error.hpp"
 #include "support/table.hpp"
 #include "tasks/locations.hpp"
@@ -18,8 +19,8 @@ class Validator {
   Validator(ValidateOptions const& options, CrossSectionScale scale)
       : options_(options), scale_(std::move(scale)) {
     CatalogOptions const& catalog = options.catalog;
-    Path const folder =
-        catalog.problems.empty() ? problems_folder(catalog) / "validation" : Path(catalog.problems);
+    Path const folder = catalog.problems.empty() ? problems_folder(catalog) / "validation"
+                                                 : problems_folder(catalog);
     trials_ = load_trials(folder, catalog.selection.filters, options.list);
     references_ = options.references.empty() ? folder / "geant4" : Path(options.references);
     Path program =
@@ -36,10 +37,10 @@ class Validator {
     for (Trial& trial : trials_) plans.push_back(plan_for(trial));
     Validation validation{key("", options_.mode), options_.fraction, scale_,
                           engine_->record().build};
+    Countdown countdown(plans.size());
     for (Plan const& plan : plans) {
-      auto const start = Clock::now();
       Finding const& finding = validation.findings.emplace_back(carry_out(plan));
-      print_progress(plan.trial, finding.verdict(), start);
+      countdown.finish(plan.trial.problem.name + ": " + finding.verdict());
     }
     return validation;
   }
@@ -50,15 +51,15 @@ class Validator {
     for (Trial& trial : trials_) plans.push_back(find_files(trial));
     make_writable_folder(references_);
     bool is_complete = true;
+    Countdown countdown(plans.size());
     for (Plan const& plan : plans) {
-      auto const start = Clock::now();
       try {
-        print_progress(plan.trial, renew_reference(plan), start);
+        countdown.finish(plan.trial.problem.name + ": " + renew_reference(plan));
         fmt::print("{}\n", reference_file(plan.trial).string());
       } catch (SimulationFailure const& failure) {
         has_met_bad_input_ |= failure.is_refusal;
         is_complete = false;
-        print_progress(plan.trial, fmt::format("not stored: {}", failure.what()), start);
+        countdown.finish(plan.trial.problem.name + ": not stored: " + failure.what());
       }
     }
     return is_complete;
@@ -86,13 +87,6 @@ class Validator {
 
   Path reference_file(Trial const& trial) const {
     return references_ / (trial.problem.name + ".json");
-  }
-
-  void print_progress(Trial const& trial, std::string const& outcome,
-                      Clock::time_point start) const {
-    fmt::print(stderr, "[{}/{}] {}: {} ({})\n", &trial - trials_.data() + 1, trials_.size(),
-               trial.problem.name, one_line(outcome),
-               format_duration(Seconds(Clock::now() - start).count()));
   }
 
   /// Only an outside file may be absent.

@@ -39,9 +39,7 @@ std::vector<EngineEntry> entries_of(CatalogOptions const& options, Site const& s
 }  // namespace
 
 Workbench::Workbench(CatalogOptions const& options, Seconds timeout)
-    : timeout_(timeout),
-      problems_(load_problems(problems_folder(options))),
-      detected_(detect_hardware()) {
+    : timeout_(timeout), problems_(load_catalogue(options)), detected_(detect_hardware()) {
   FoundSystem const found = find_system(options.system, detected_);
   system_ = found.system;
   file_ = found.file;

@@ -49,6 +49,16 @@ TEST(Shipped, QuickSuiteHasEightProblemsAndNeedsNoOutsideFile) {
   EXPECT_GE(count, 8);
 }
 
+TEST(Shipped, OutsideFilesHaveAnAddressOrSayThatTheyHaveNone) {
+  for (Problem const& problem : load_problems(checkout / "problems")) {
+    auto const outside = problem.event_file ? problem.event_file->outside : problem.outside;
+    EXPECT_EQ(problem.description.ends_with("cannot be fetched"), outside && !outside->url)
+        << problem.name;
+    if (!outside || !outside->url) continue;
+    EXPECT_THAT(*outside->url, testing::ContainsRegex("^https://.*/[0-9a-f]{40}/"));
+  }
+}
+
 TEST(System, IsNamedAfterItsHardware) {
   System const system = make_system("", {"Intel(R) Xeon(R) Gold 6148 CPU @ 2.40GHz", 40, {}});
   EXPECT_EQ(system.name, "intel-xeon-gold-6148-cpu-40c");
@@ -61,6 +71,29 @@ TEST_F(Catalog, ListGivesTheShippedProblemsInTheSystemsModes) {
   Json listing = Json::parse(showerbench({"list", "--system", "rig", "--json"}).output);
   EXPECT_EQ(listing["cases"].size(), 2 * json_files_in(checkout / "problems").size());
   EXPECT_THAT(showerbench({"list"}).output, HasSubstr("atlas-tilecal is missing: "));
+}
+
+TEST_F(Catalog, OwnProblemsJoinTheShippedOnesOrAnotherFolders) {
+  auto const listed = [&](Words arguments) {
+    arguments.emplace_back("--json");
+    return Json::parse(run_process(on_rig("list", arguments)).output)["problems"].size();
+  };
+  EXPECT_EQ(listed({}), 2U);
+  EXPECT_EQ(listed({"--with-shipped"}), 2 + json_files_in(checkout / "problems").size());
+  write("more/gamma.json", read("problems/beta.json").dump());
+  EXPECT_EQ(listed({"--problems", "more", "--problems", "./more"}), 3U);
+  write("more/testem15.json", read("problems/beta.json").dump());
+  expect_refusal(showerbench({"list", "--problems", "more", "--with-shipped"}),
+                 "more/testem15.json: " + (checkout / "problems").string() + " has a problem");
+  expect_refusal(showerbench({"digests", "--problems", "more", "--problems", "problems"}),
+                 "takes one folder");
+}
+
+TEST_F(Catalog, AGunOfPhotonsIsMarkedInTheSummary) {
+  patch("problems/beta.json", R"({"input": {"primaries": {"particle": "gamma"}}})");
+  run({"--filter", "*/cpu"});
+  EXPECT_EQ(row("alpha/cpu")["primary"], "shower");
+  EXPECT_EQ(row("beta/cpu")["primary"], "photon");
 }
 
 TEST_F(Catalog, DetectFindsTheCardsThatItMayOpen) {

@@ -92,7 +92,8 @@ TEST(ShippedDigests, CoverEveryProblemAndNoneIsStale) {
   StoredDigests const stored = load_stored_digests(folder / "digests/stored.json");
   for (Problem const& problem : load_problems(folder)) {
     SCOPED_TRACE(problem.name + "; 'showerbench digests --store' renews them");
-    EXPECT_NE(stored.contains({problem.name, "solids"}), problem.is_hadronic());
+    bool const was_never_run = problem.description.ends_with("never yet run");
+    EXPECT_NE(stored.contains({problem.name, "solids"}), problem.is_hadronic() || was_never_run);
     GeometryLookup const files = find_geometry(problem, {});
     for (auto const& [key, entry] : stored) {
       if (key.first != problem.name) continue;

@@ -171,6 +171,28 @@ TEST_F(Verdicts, ZippingOrLosingOldRunsChangesNone) {
   EXPECT_EQ(night_of("{}"), 0);
 }
 
+TEST_F(Verdicts, AnAcceptanceCanBeWithdrawnAfterPruning) {
+  for (int again = 0; again < 3; ++again) whole_night();
+  for (int again = 0; again < 3; ++again) night_of(wrong_physics);
+  accept({});
+  for (int again = 0; again < 3; ++again) whole_night();
+  EXPECT_EQ(showerbench({"prune", "results", "--keep", "1"}).code, 0);
+  EXPECT_FALSE(is_stored(runs().at(1) / "cases/alpha/cpu.json"));
+  EXPECT_EQ(whole_night(), 0);
+  EXPECT_EQ(showerbench({"accept", "--undo"}).code, 0);
+  EXPECT_THAT(bad(), ElementsAre("alpha/cpu physics incompatible"));
+  EXPECT_EQ(night_of("{}"), 0);
+}
+
+TEST_F(Verdicts, APrunedRunIsNotResumed) {
+  Path const first = night();
+  Json const before = read(first / "summary.json");
+  EXPECT_EQ(showerbench({"prune", "results", "--keep", "0"}).code, 0);
+  EXPECT_THAT(run({"--resume"}).log, HasSubstr("no run to resume"));
+  EXPECT_EQ(runs().size(), 2U);
+  EXPECT_EQ(Json::parse(showerbench({"show", first, "--json"}).output), before);
+}
+
 TEST_F(Verdicts, ScatteredRepeatsAreInconclusive) {
   Path const first = night({"--filter", "alpha"});
   Path const second = night({"--filter", "alpha"});
@@ -181,7 +203,7 @@ TEST_F(Verdicts, ScatteredRepeatsAreInconclusive) {
   EXPECT_EQ(all["systems"][0]["cases"][0]["time"]["verdict"], "inconclusive");
 }
 
-/// Faults, mends, acceptances, edits, runs by hand and lost files, in a random order.
+/// Faults, mends, acceptances, edits, runs by hand, pruning and lost files, in a random order.
 class RandomHistory : public Verdicts, public testing::WithParamInterface<int> {
  protected:
   /// How many times the physics, the time and the memory have been made worse.
@@ -294,6 +316,11 @@ TEST_P(RandomHistory, IsBadWhileAFaultStandsAndGoodOnceAllAreGone) {
   std::string steps;
   for (int count = 0; count < 16; ++count) {
     steps += step();
+    if (count % 4 == 3) {
+      std::string const before = showerbench({"check", "--json"}).output;
+      ASSERT_EQ(showerbench({"prune", "results", "--keep", "1"}).code, 0) << steps;
+      ASSERT_EQ(showerbench({"check", "--json"}).output, before) << steps;
+    }
     if (!has_standing_fault()) continue;
     ASSERT_EQ(showerbench({"check"}).code, 1) << steps;
   }

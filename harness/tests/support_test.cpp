@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -64,6 +65,36 @@ TEST(Table, AlignsByCharactersAndNotBytes) {
   table.add_row({"Zürich", format_figure(0.012345)});
   table.add_row({"a", format_figure(12345.6)});
   EXPECT_EQ(table.text(), "name      rate\nZürich  0.0123\na        12346\n");
+}
+
+TEST(Table, WrapsProseAndGivesALongNameItsOwnLine) {
+  Table table({{"case"}, {"rate", Align::right}, {"why"}});
+  std::string const name(80, 'n');
+  table.add_row({"a", "1", joined(Words(8, "word"), " ")});
+  table.add_row({name, "2", "x\033y"});
+  auto const line = [](char const* key, char const* rate, char const* why) {
+    return fmt::format("{:68}  {:>4}  {}\n", key, rate, why);
+  };
+  EXPECT_EQ(table.text(), line("case", "rate", "why") + line("a", "1", "word word word word word") +
+                              line("", "", "word word word") + name + "\n" + line("", "2", "x y"));
+}
+
+TEST(Table, GoesOnInASecondWithTheKeysAndTheRowsThatHaveMore) {
+  std::string const wide(32, 'w');
+  Table table(figure_columns({"key"}, {wide, wide, wide}));
+  table.add_row({"a", "1", "2", "-"});
+  table.add_row({"b", "3", "4", "5"});
+  EXPECT_EQ(table.text(), fmt::format("key  {0}  {0}\na    {1:32}  {2:32}\nb    {3:32}  {4:32}\n\n"
+                                      "key  {0}\nb    {5:32}\n",
+                                      wide, 1, 2, 3, 4, 5));
+}
+
+TEST(Wrapping, KeepsBracketsAndLettersWholeAndLosesNothing) {
+  using testing::ElementsAre;
+  EXPECT_THAT(wrapped("in the run (commit abc)", 20), ElementsAre("in the run", "(commit abc)"));
+  EXPECT_THAT(wrapped("some/long+name", 8), ElementsAre("some/", "long+", "name"));
+  EXPECT_THAT(wrapped("üüüüü", 2), ElementsAre("üü", "üü", "ü"));
+  EXPECT_THAT(wrapped("", 5), ElementsAre(""));
 }
 
 }  // namespace

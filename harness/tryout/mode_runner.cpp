@@ -4,6 +4,7 @@
 #include <csignal>
 #include <span>
 
+#include "support/countdown.hpp"
 #include "support/error.hpp"
 #include "support/words.hpp"
 #include "tryout/inspection.hpp"
@@ -131,7 +132,7 @@ void ModeRunner::check_input() {
 }
 
 void ModeRunner::measure(ModeRun& row, double setup, double transport) {
-  note("running {}", row.mode);
+  note("running {} ({})", row.mode, format_time_left(Seconds(deadline_ - Clock::now()).count()));
   auto const end =
       Clock::now() + std::chrono::duration_cast<Clock::duration>(Seconds(setup + transport));
   std::string const mode = row.mode;

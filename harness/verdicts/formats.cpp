@@ -49,14 +49,20 @@ std::vector<Remark> remarks(Judgement const& judgement, bool bad) {
 }
 
 std::string case_table(Judgement const& judgement) {
-  Table table({{"case"}, {"completion"}, {"physics"}, {"time"}, {"new time over old"}, {"memory"}});
-  auto const word = [](Verdict const& verdict) {
-    return verdict.word == Verdict().word ? "-" : verdict.word;
-  };
+  Table table(
+      {{"case"}, {"completion"}, {"physics"}, {"time"}, {"change", Align::right}, {"memory"}});
   for (CaseVerdict const& each : judgement.cases) {
-    table.add_row({one_line(each.key.name()), each.completion.word, word(each.physics),
-                   word(each.time), each.time.ratio ? describe(*each.time.ratio) : "-",
-                   word(each.memory)});
+    Words cells = {each.key.name()};
+    Table::Tones tones;
+    for (auto const& [aspect, member] : standing_aspects) {
+      Verdict const& verdict = each.*member;
+      if (verdict.bad) tones[cells.size()] = Tone::bad;
+      cells.push_back(verdict.word == Verdict().word ? "-" : verdict.word);
+      if (member == &CaseVerdict::time)
+        cells.push_back(verdict.ratio ? fmt::format("{:+.1f}%", 100 * (verdict.ratio->value - 1))
+                                      : "-");
+    }
+    table.add_row(cells, tones);
   }
   return table.text();
 }
@@ -151,6 +157,7 @@ static void to_json(Json& json, Judgement const& judgement) {
           {"commit", run ? Json(run->commit()) : Json()},
           {"hardware", run ? Json(describe(run->detected)) : Json()},
           {"bad", judgement.is_bad()},
+          {"stale", judgement.is_stale},
           {"faults", judgement.faults},
           {"warnings", judgement.warnings},
           {"cases", judgement.cases}};
@@ -158,21 +165,21 @@ static void to_json(Json& json, Judgement const& judgement) {
 
 std::string verdicts_as_text(std::vector<Judgement> const& judgements, bool brief) {
   std::string text;
-  auto const add_line = [&](std::string const& line) { text += one_line(line) + "\n"; };
-  auto const add_remarks = [&](char const* mark, std::vector<Remark> const& all) {
-    for (auto const& [subject, aspect, verdict] : all) {
-      add_line(
-          fmt::format("{}{}: {} {}: {}", mark, subject, aspect, verdict.word, detail_of(verdict)));
+  auto const add_remarks = [&](Judgement const& judgement, bool bad) {
+    for (auto const& [subject, aspect, verdict] : remarks(judgement, bad)) {
+      text += paragraph(fmt::format("{}{}: {} {}: {}", bad ? "BAD " : "", subject, aspect,
+                                    verdict.word, detail_of(verdict)),
+                        bad ? Tone::bad : Tone::plain);
     }
   };
   for (Judgement const& judgement : judgements) {
     if (brief && !judgement.is_bad()) continue;
     if (!text.empty()) text += "\n";
     if (!brief && !judgement.cases.empty()) text += case_table(judgement) + "\n";
-    if (!brief) add_remarks("", remarks(judgement, false));
-    add_remarks("BAD ", remarks(judgement, true));
-    for (std::string const& fault : judgement.faults) add_line("BAD " + fault);
-    add_line(headline(judgement));
+    if (!brief) add_remarks(judgement, false);
+    add_remarks(judgement, true);
+    for (std::string const& fault : judgement.faults) text += paragraph("BAD " + fault, Tone::bad);
+    text += paragraph(headline(judgement), judgement.is_bad() ? Tone::bad : Tone::good);
   }
   return text;
 }

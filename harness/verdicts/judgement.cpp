@@ -1,7 +1,11 @@
 #include "verdicts/judgement.hpp"
 
+#include <mutex>
+
 #include "results/run_folder.hpp"
+#include "support/countdown.hpp"
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 #include "verdicts/kernels.hpp"
 #include "verdicts/replay.hpp"
 #include "verdicts/same_bits.hpp"
@@ -87,6 +91,7 @@ Judgement sum_up(History const& history, Replay const& replay, bool has_older_ca
   Night const& night = history.nights.back();
   Judgement judgement{history.system, night.header(), night.folder, {}, {}, history.damage};
   for (std::string const& warning : replay.warnings()) judgement.warnings.push_back(warning);
+  judgement.spells = replay.spells();
   std::string const& damaged = history.last_damaged_run;
   bool is_after_damage = !history.newest_is_damaged();
   for (Line const* const line : lines_in_order(replay.judge(), night)) {
@@ -136,8 +141,10 @@ void require_fresh(Judgement& judgement, double max_hours) {
     return fmt::format("started {:.1f} hours ago, and --max-age is {:g}", hours, max_hours);
   };
   if (!judgement.run) return;
-  if (auto const age = staleness(*judgement.run))
+  if (auto const age = staleness(*judgement.run)) {
+    judgement.is_stale = true;
     return judgement.faults.push_back("the newest run is stale: it " + *age);
+  }
   for (CaseVerdict& each : judgement.cases) {
     auto const age = each.origin ? staleness(each.origin->header) : std::nullopt;
     if (!age || each.completion.bad) continue;
@@ -155,6 +162,31 @@ Judgement judge_pair(History const& history) {
   return sum_up(history, replay, false);
 }
 
+std::set<CaseSummary const*> rows_in_use(History const& history) {
+  if (history.nights.empty()) return {};
+  Replay replay(history);
+  replay.to_end();
+  sum_up(history, replay, true);
+  std::set<CaseSummary const*> rows;
+  for (Night const& night : history.nights)
+    rows.insert(night.consulted.begin(), night.consulted.end());
+  for (auto const& [name, line] : replay.judge().lines()) {
+    if (line.finished.empty()) continue;
+    rows.insert(line.finished.back().row);
+    for (Sighting const seen : line.physics.witnesses()) rows.insert(seen.row);
+    if (needs_gpu(line.latest.key.mode)) {
+      for (Sighting const seen : line.time.baseline()) rows.insert(seen.row);  // For its kernels.
+    }
+    for (Acceptance const& acceptance : history.acceptances) {
+      auto const later = std::ranges::upper_bound(line.finished, acceptance.run, {},
+                                                  [](Sighting seen) { return seen.header().run; });
+      if (later != line.finished.begin() && contains(acceptance.cases, name))
+        rows.insert(std::prev(later)->row);
+    }
+  }
+  return rows;
+}
+
 JudgedSystems judge_systems(std::vector<Path> const& folders, Path const& results, double max_age) {
   std::vector<Path> others = systems_with_runs(results);
   for (std::error_code absent; Path const& own : folders)
@@ -163,10 +195,18 @@ JudgedSystems judge_systems(std::vector<Path> const& folders, Path const& result
   others.insert(others.begin(), folders.begin(), folders.end());
 
   JudgedSystems all;
+  Countdown countdown(2 * others.size());
   for (Path const& folder : others) {
-    History const& history = all.histories.emplace_back(load_history(folder));
-    require_fresh(all.judgements.emplace_back(judge_history(history)), max_age);
+    countdown.pass("read " + all.histories.emplace_back(load_history(folder)).system);
   }
+  all.judgements.resize(others.size());
+  std::mutex telling;
+  in_parallel(others.size(), [&](std::size_t index) {
+    all.judgements[index] = judge_history(all.histories[index]);
+    require_fresh(all.judgements[index], max_age);
+    std::lock_guard const lock(telling);
+    countdown.pass("judged " + all.histories[index].system);
+  });
   require_same_bits(all.histories, all.judgements);
   Words bad;
   for (Judgement const& other : std::span(all.judgements).subspan(folders.size())) {

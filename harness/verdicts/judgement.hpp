@@ -8,6 +8,10 @@ namespace bench {
 /// The second of two nights against the first, and against nothing else.
 Judgement judge_pair(History const& history);
 
+/// The rows whose own files verdicts read, or may read after further nights or once an acceptance
+/// is withdrawn.
+std::set<CaseSummary const*> rows_in_use(History const& history);
+
 struct JudgedSystems {
   std::vector<History> histories;
   std::vector<Judgement> judgements;  ///< One for each.

@@ -26,34 +26,44 @@ constexpr double worst_imbalance = 1e-5;
 /// So that a rare track does not fail a small run.
 constexpr double tracks_always_allowed = 3;
 
-/// Two runs of one file of events differ only by their seeds, which `seed_sem` measures.
-/// A list is of the planes of a dose mesh, whose errors come from its batches.
-void collect(JsonNode const& node, std::string const& name, JsonNode const& result,
-             std::optional<double> batches, Tallies& tallies) {
-  if (node.value().is_array()) {
-    auto const dose = result.find("dose");
-    for (std::size_t i = 0; JsonNode const& each : node.elements()) {
-      collect(each, fmt::format("{}[{}]", name, i++), result,
-              dose ? dose->optional_number("batches") : std::nullopt, tallies);
+/// Gathers the tallies of a result. A whole detector has thousands, and a year of verdicts reads
+/// thousands of results, so it walks the bare JSON.
+struct Collector {
+  JsonNode const& result;
+  Tallies& tallies;
+  std::optional<JsonNode> freedoms = result.find("degrees_of_freedom");
+
+  /// A list is of the planes of a dose mesh, whose errors come from its batches.
+  void collect(Json const& node, std::string const& name, std::optional<double> batches) {
+    if (node.is_array()) {
+      auto const dose = result.find("dose");
+      batches = dose ? dose->optional_number("batches") : std::nullopt;
+      for (std::size_t i = 0; i < node.size(); ++i)
+        collect(node[i], fmt::format("{}[{}]", name, i), batches);
+    }
+    if (!node.is_object()) return;
+    if (auto const mean = node.find("mean"); mean != node.end() && mean->is_number())
+      return add(node, *mean, name, batches);
+    for (auto const& [key, member] : node.get_ref<Json::object_t const&>())
+      collect(member, name.empty() ? key : name + "." + key, batches);
+  }
+
+  /// Two runs of one file of events differ only by their seeds, which `seed_sem` measures.
+  void add(Json const& tally, double mean, std::string const& name, std::optional<double> batches) {
+    for (char const* const key : {"seed_sem", "sem"}) {
+      auto const error = tally.find(key);
+      if (error == tally.end() || error->is_null()) continue;
+      if (!error->is_number()) result["per_primary"].fail(name + "." + key + ": expected a number");
+      double const sem = *error;
+      double const samples = batches    ? *batches
+                             : freedoms ? (*freedoms)[key].number() + 1
+                                        : std::min(tallies.primaries, groups);
+      tallies.by_name.insert_or_assign(tallies.by_name.end(), name,
+                                       Measured{mean, sem * sem, std::max(samples - 1, 1.0)});
+      return;
     }
   }
-  if (!node.value().is_object()) return;
-  auto const mean = node.find("mean");
-  if (!mean || !mean->value().is_number()) {
-    for (auto const& [key, member] : node.members()) {
-      collect(member, name.empty() ? key : name + "." + key, result, batches, tallies);
-    }
-    return;
-  }
-  char const* const key = node.optional_number("seed_sem") ? "seed_sem" : "sem";
-  auto const sem = node.optional_number(key);
-  if (!sem) return;
-  auto const freedoms = result.find("degrees_of_freedom");
-  double const samples = batches    ? *batches
-                         : freedoms ? (*freedoms)[key].number() + 1
-                                    : std::min(tallies.primaries, groups);
-  tallies.by_name[name] = {mean->number(), *sem * *sem, std::max(samples - 1, 1.0)};
-}
+};
 
 bool is_usable(Measured const& tally) {
   return tally.value > 0 && std::sqrt(tally.variance) <= worst_usable_error * tally.value;
@@ -73,7 +83,7 @@ bool is_identical(CaseResult const& before, CaseResult const& after) {
   Sample const& old = before.repeats.back();
   Sample const& now = after.repeats.back();
   if (!now.digest) {
-    auto const tallies = [](CaseResult const& result) {
+    auto const tallies = [](CaseResult const& result) -> Json const& {
       return result.engine_result.value()["per_primary"].value();
     };
     return tallies(before) == tallies(after);
@@ -103,7 +113,7 @@ Tallies read_tallies(JsonNode const& engine_result) {
   if (!engine_result.value().is_object()) return tallies;
   if (auto const all = engine_result.find("per_primary")) {
     tallies.primaries = engine_result["primaries"].number();
-    collect(*all, "", engine_result, std::nullopt, tallies);
+    Collector{engine_result, tallies}.collect(all->value(), "", std::nullopt);
   }
   return tallies;
 }
@@ -114,7 +124,8 @@ std::optional<TallyChange> compare_tallies(Tallies const& before, Tallies const&
   double worst_t = 0;
   double worst_p = 1;
   std::size_t compared = 0;
-  for (auto [name, old] : before.by_name) {
+  for (auto const& [name, tally] : before.by_name) {
+    Measured old = tally;
     auto const found = after.by_name.find(name);
     if (found == after.by_name.end()) continue;
     Measured now = found->second;

@@ -73,6 +73,7 @@ std::optional<Verdict> judge_deposits(PhysicsEvidence const& evidence, CaseResul
 }  // namespace
 
 CaseResult load_physics(Sighting sighting) {
+  sighting.night->consulted.insert(sighting.row);
   Path const file = sighting.night->folder / case_file(sighting.row->key);
   CaseResult result = load_case_result(file);
   if (result.status != Status::ok || !result.digest_run || !result.engine_result) {
@@ -216,7 +217,8 @@ void PhysicsLine::keep(PhysicsEvidence const& evidence, CaseResult const* result
   double const gain = static_cast<double>(result->repeats.back().primaries) /
                       static_cast<double>(baseline.first->repeats.back().primaries);
   auto const kinds = [](CaseResult const& each) {
-    return each.engine_result.value().value().value("per_primary", Json()).size();
+    auto const tallies = each.engine_result.value().find("per_primary");
+    return tallies ? tallies->value().size() : 0;
   };
   if (gain < 2 && (gain < 0.8 || kinds(*result) <= kinds(*baseline.first)))
     return baseline.anchors.push_back({tonight});
@@ -244,6 +246,15 @@ void PhysicsLine::restart(std::optional<Sighting> from, std::string const& input
   last_good_ = from;
   baselines_[input].anchors.push_back({*from});
   if (from->row->digest) baselines_[input].digests.insert(*from->row->digest);
+}
+
+std::vector<Sighting> PhysicsLine::witnesses() const {
+  std::vector<Sighting> all;
+  if (last_good_) all.push_back(*last_good_);
+  for (auto const& [input, baseline] : baselines_) {
+    if (!baseline.anchors.empty()) all.push_back(baseline.anchors.front().sighting);
+  }
+  return all;
 }
 
 bool PhysicsLine::has_anchor(std::string const& input) const {

@@ -43,6 +43,9 @@ class PhysicsLine {
 
   bool has_anchor(std::string const& input) const;
 
+  /// The nights that a later one may be set against.
+  std::vector<Sighting> witnesses() const;
+
   /// That of the last good night.
   std::optional<std::string> good_program() const {
     return last_good_ ? last_good_->program() : std::nullopt;

@@ -115,6 +115,21 @@ void Replay::judge_row(Sighting tonight, std::optional<Standing> const& stored,
   }
 }
 
+void Replay::note_spells(CaseVerdict const& verdicts, std::size_t night) {
+  for (Aspect const& aspect : standing_aspects) {
+    Verdict const& verdict = verdicts.*aspect.verdict;
+    if (verdict.is_quiet()) continue;
+    std::vector<Spell>& own = spells_[verdicts.key.name()];
+    auto const last = std::ranges::find(own.rbegin(), own.rend(), aspect.name, &Spell::aspect);
+    if (last != own.rend() && last->last + 1 == night && last->word == verdict.word &&
+        last->bad == verdict.bad) {
+      last->last = night;
+    } else {
+      own.push_back({night, night, aspect.name, verdict.word, verdict.bad});
+    }
+  }
+}
+
 void Replay::step() {
   begin_night();
   Night const& night = history_.nights[next_++];
@@ -128,6 +143,7 @@ void Replay::step() {
     if (each.physics.bad || each.time.bad || each.memory.bad)
       standing_.bad.emplace(each.key.name(), each);
   }
+  for (CaseVerdict const& each : verdicts) note_spells(each, next_ - 1);
   // What was lost before stays so.
   if (stored) standing_.evidence = stored->evidence;
   judge_.remember(night, verdicts);

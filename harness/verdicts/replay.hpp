@@ -24,12 +24,15 @@ class Replay {
   Judge const& judge() const { return judge_; }
   Words const& warnings() const { return warnings_; }
 
+  Spells const& spells() const { return spells_; }
+
   /// Of the night that was judged last, before its acceptances.
   Standing const& standing() const { return standing_; }
 
  private:
   void begin_night();
   void find_telling_rows();
+  void note_spells(CaseVerdict const& verdicts, std::size_t night);
   std::optional<Standing> stored_standing(Night const& night);
   void judge_row(Sighting tonight, std::optional<Standing> const& stored, CaseVerdict& verdicts);
 
@@ -43,6 +46,7 @@ class Replay {
   std::set<CaseSummary const*> telling_rows_;  ///< The others' files are not worth reading.
   Standing standing_;
   Words warnings_;
+  Spells spells_;
 };
 
 /// Stores the `Standing` of a run, in its folder.

@@ -69,7 +69,7 @@ std::optional<TimingEvidence> TimeLine::evidence(Sighting tonight, Conditions co
   times.repeat_variance = repeat_variance(*tonight.row);
   if (Confirmation const* const pairs = usable_pairs(tonight, before)) times.pairs = &pairs->pairs;
   if (Series const* const series = series_of(conditions)) {
-    for (Sighting const seen : series->good) times.history.push_back(time_of(seen));
+    times.history = series->times;
     times.repeat_variance = (times.repeat_variance + repeat_variance(*series->good.back().row)) / 2;
   } else if (before.bad && before.grounds->conditions == conditions.text()) {
     times.history = {before.grounds->good};
@@ -152,12 +152,16 @@ void TimeLine::remember(Sighting tonight, Conditions const& conditions, Verdict 
   Series& series = series_[latest_ = index];
   if (verdict.word != "faster" || series.good.empty()) {
     series.good.push_back(tonight);
-    if (series.good.size() > max_history) series.good.pop_front();
+    series.times.push_back(time_of(tonight));
+    if (series.good.size() <= max_history) return;
+    series.good.pop_front();
+    series.times.erase(series.times.begin());
     return;
   }
   series.faster.push_back(tonight);
   if (series.faster.size() < nights_to_believe_faster) return;
   series.good.assign(series.faster.begin(), series.faster.end());
+  series.times = list_of(series.good, time_of);
   series.faster.clear();
 }
 

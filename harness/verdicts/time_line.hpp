@@ -28,6 +28,11 @@ class TimeLine {
   /// Those of all its baselines.
   Words programs() const;
 
+  /// The good nights that the next is set against, if its conditions stay.
+  std::deque<Sighting> baseline() const {
+    return series_.empty() ? std::deque<Sighting>() : series_[latest_].good;
+  }
+
   void remember(Sighting tonight, Conditions const& conditions, Verdict const& verdict);
 
  private:
@@ -35,6 +40,7 @@ class TimeLine {
   struct Series {
     Conditions conditions;
     std::deque<Sighting> good{};     ///< The last good nights.
+    std::vector<Measured> times{};   ///< Theirs.
     std::vector<Sighting> faster{};  ///< The last nights, while they stand out from those.
   };
 

@@ -28,6 +28,10 @@ struct Builder {
     if (is_failure(row.status)) timeline.failed.push_back(night);
     if (!row.primaries_per_s) return;
     timeline.primaries_per_s[night] = row.primaries_per_s->mean;
+    timeline.sem[night] = row.primaries_per_s->sem;
+    if (row.primary) timeline.primary = row.primary;
+    if (row.input_sha256 && (!last_row || last_row->input_sha256 != row.input_sha256))
+      timeline.inputs.emplace_back(night, *row.input_sha256);
     timeline.instructions[night] = row.instructions;
     inputs.meet(row, false);
     Conditions const conditions(inputs.of(row), row, header);
@@ -55,8 +59,7 @@ struct Builder {
 
 }  // namespace
 
-std::vector<Timeline> make_timelines(History const& history,
-                                     std::vector<std::string> const& filters) {
+std::vector<Timeline> make_timelines(History const& history) {
   std::map<std::string, Builder> builders;
   for (std::size_t night = 0; night < history.nights.size(); ++night) {
     Summary const& summary = history.nights[night].summary;
@@ -64,6 +67,7 @@ std::vector<Timeline> make_timelines(History const& history,
       Builder& builder = builders[row.key.name()];
       builder.timeline.key = row.key;
       builder.timeline.primaries_per_s.resize(history.nights.size());
+      builder.timeline.sem.resize(history.nights.size());
       builder.timeline.instructions.resize(history.nights.size());
       builder.add(night, row, summary.header);
     }
@@ -71,7 +75,6 @@ std::vector<Timeline> make_timelines(History const& history,
   std::vector<Timeline> timelines;
   for (auto& [name, builder] : builders) {
     Timeline& timeline = builder.timeline;
-    if (!matches(filters, timeline.key)) continue;
     for (Series const& series : builder.series) {
       for (auto const& [index, change] : find_change_points(series.times, builders.size())) {
         timeline.changes.push_back(
@@ -87,7 +90,9 @@ std::vector<Timeline> make_timelines(History const& history,
 Json describe_history(History const& history, std::vector<Timeline> const& timelines) {
   Json runs = Json::array();
   for (Night const& night : history.nights) {
-    runs.emplace_back(RunName(night.header()))["started"] = night.header().started;
+    RunHeader const& header = night.header();
+    runs.emplace_back(RunName(header))
+        .update({{"started", header.started}, {"imported", header.imported}});
   }
   Json cases = Json::array();
   for (Timeline const& timeline : timelines) {
@@ -97,17 +102,19 @@ Json describe_history(History const& history, std::vector<Timeline> const& timel
           {{"run", change.night}, {"previous", change.previous}, {"kind", change.kind}});
       write_ratio(changes.back(), change.ratio);
     }
-    cases.emplace_back(timeline.key)
-        .update({{"name", timeline.key.name()},
-                 {"primaries_per_s", timeline.primaries_per_s},
-                 {"instructions", timeline.instructions},
-                 {"failed", timeline.failed},
-                 {"changes", changes}});
+    Json& json = cases.emplace_back(timeline.key);
+    json["name"] = timeline.key.name();
+    json["primary"] = timeline.primary;
+    json["primaries_per_s"] = timeline.primaries_per_s;
+    json["primaries_per_s_sem"] = timeline.sem;
+    json["instructions"] = timeline.instructions;
+    json["inputs"] = timeline.inputs;
+    json["failed"] = timeline.failed;
+    json["changes"] = std::move(changes);
   }
-  return {{"system", history.system},
-          {"runs", runs},
-          {"accepted", history.acceptances},
-          {"cases", cases}};
+  Json all = {{"system", history.system}, {"runs", runs}, {"accepted", history.acceptances}};
+  all["cases"] = std::move(cases);
+  return all;
 }
 
 }  // namespace bench

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -154,6 +155,18 @@ inline constexpr std::array<Aspect, 6> aspects = {{{"completion", &CaseVerdict::
                                                    {"kernels", &CaseVerdict::kernels}}};
 inline constexpr std::span<Aspect const> standing_aspects = std::span(aspects).first(4);
 
+/// Nights in a row, by their indices in a history, on which a case had one verdict.
+struct Spell {
+  std::size_t first;
+  std::size_t last;
+  std::string_view aspect;
+  std::string word;
+  bool bad;
+};
+
+/// By the case's name. Verdicts of which there is nothing to say have none.
+using Spells = std::map<std::string, std::vector<Spell>>;
+
 /// The verdicts on one system, as they stand after a run.
 struct Judgement {
   std::string system;
@@ -162,6 +175,8 @@ struct Judgement {
   std::vector<CaseVerdict> cases{};
   std::vector<std::string> faults{};  ///< Bad, and of no one case.
   std::vector<std::string> warnings{};
+  bool is_stale = false;  ///< Its newest run is too old. That is also a fault.
+  Spells spells{};        ///< The verdicts as they were on each night.
 
   bool is_bad() const {
     return !faults.empty() || std::ranges::any_of(cases, &CaseVerdict::is_bad);
