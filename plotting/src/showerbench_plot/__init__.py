@@ -11,9 +11,11 @@ from showerbench_plot.figures.kernels import kernels_figure
 from showerbench_plot.figures.measured import measured_figure
 from showerbench_plot.figures.output import write_figures, write_history_figure
 from showerbench_plot.figures.profiles import profile_figure
+from showerbench_plot.figures.ratios import ratios_figure
 from showerbench_plot.figures.scaling import scaling_figure
 from showerbench_plot.figures.slices import slice_figure
 from showerbench_plot.figures.speedup import speedup_figure
+from showerbench_plot.figures.systems import systems_figure
 from showerbench_plot.figures.throughput import benchmarks_figure, throughput_figure
 from showerbench_plot.figures.tuning import accuracy_figure, tuning_figure
 from showerbench_plot.figures.validation import validation_figure
@@ -22,6 +24,7 @@ from showerbench_plot.frames import (
     changes_frame,
     energy_frame,
     speedup_frame,
+    systems_frame,
     throughput_frame,
 )
 from showerbench_plot.history import History, load_history
@@ -44,6 +47,7 @@ from showerbench_plot.summary import (
     Run,
     System,
 )
+from showerbench_plot.systems import Systems, compare_systems
 from showerbench_plot.tables import write_history_tables, write_tables
 from showerbench_plot.tuning import load_tuning
 from showerbench_plot.validation import load_validation
@@ -63,11 +67,13 @@ __all__ = [
     "Run",
     "Slice",
     "System",
+    "Systems",
     "accuracy_figure",
     "actions_figure",
     "actions_frame",
     "benchmarks_figure",
     "changes_frame",
+    "compare_systems",
     "depth_doses",
     "dose_figure",
     "energy_figure",
@@ -89,6 +95,7 @@ __all__ = [
     "measured_figure",
     "profile_figure",
     "profile_frame",
+    "ratios_figure",
     "resolution_figure",
     "resolution_frame",
     "scaling_figure",
@@ -97,6 +104,8 @@ __all__ = [
     "spectrum_frame",
     "speedup_figure",
     "speedup_frame",
+    "systems_figure",
+    "systems_frame",
     "throughput_figure",
     "throughput_frame",
     "trace_slice",

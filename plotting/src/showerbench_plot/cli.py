@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from showerbench_plot.figures.output import (
     write_history_figure,
     write_kernel_figures,
     write_measured_figures,
+    write_systems_figures,
     write_validation_figures,
 )
 from showerbench_plot.figures.profiles import profile_figure
@@ -36,10 +38,12 @@ from showerbench_plot.resolution import resolution_frame
 from showerbench_plot.scaling import load_scaling
 from showerbench_plot.selection import choose_cases, is_chosen
 from showerbench_plot.store import load_runs
+from showerbench_plot.systems import compare_systems
 from showerbench_plot.tables import (
     write_csv,
     write_history_tables,
     write_profile_table,
+    write_systems_table,
     write_tables,
 )
 from showerbench_plot.tuning import load_tuning
@@ -128,8 +132,19 @@ def _write_runs(options: argparse.Namespace, output: Path, formats: Sequence[str
     profiles = [
         one for one in load_kernel_profiles(options.paths) if is_chosen(one, options.filter)
     ]
+    across = []
+    if len(runs) > 1 or _systems_options(options):
+        systems = compare_systems(runs, **_systems_options(options))
+        across = write_systems_figures(systems, output, formats)
+        across += write_systems_table(systems, output)
     kernels = write_kernel_figures(profiles, output, formats)
-    return write_figures(runs, output, formats) + kernels + write_tables(runs, output)
+    return across + write_figures(runs, output, formats) + kernels + write_tables(runs, output)
+
+
+def _systems_options(options: argparse.Namespace) -> dict[str, Any]:
+    given = {name: getattr(options, name) for name in ("modes", "events", "over")}
+    given["watts"] = dict(options.watts)
+    return {name: value for name, value in given.items() if value}
 
 
 def _write_dose(options: argparse.Namespace, output: Path, formats: Sequence[str]) -> list[Path]:
@@ -178,6 +193,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
             parser.error(f"--{name} goes with --{' or --'.join(its_jobs)}")
     if options.filter and not options.paths:
         parser.error("--filter goes with PATH")
+    if not options.paths and (given := _systems_options(options)):
+        parser.error(f"--{next(iter(given))} goes with PATH")
     if options.slice is None and (given := _slice_options(options)):
         parser.error(f"--{next(iter(given))} goes with --slice")
     if options.profile is None and options.dose is None and options.along:
@@ -196,7 +213,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog=PROGRAM,
-        usage="%(prog)s PATH... [--filter GLOB]... [--output DIR] [--format FORMAT...]\n"
+        usage="%(prog)s PATH... [--filter GLOB]... [--output DIR] [OPTION...]\n"
         "       %(prog)s --history JSON [--output DIR] [--format FORMAT...]\n"
         "       %(prog)s --report JSON [--output FILE]\n"
         "       %(prog)s --validation JSON | --measured JSON [--output DIR] [--format FORMAT...]\n"
@@ -269,11 +286,41 @@ def _parser() -> argparse.ArgumentParser:
             metavar="JSON",
             help=f"draw what `showerbench {command}` has stored; - is standard input",
         )
+    _add_systems(parser)
     _add_slice(parser)
     _add_profile(parser)
     _add_dose(parser)
     _add_events(parser)
     return parser
+
+
+def _add_systems(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the figures across systems").add_argument
+    add(
+        "--modes",
+        metavar="MODE",
+        nargs="+",
+        action="extend",
+        help="a panel for each, such as gpu+g4 or gpu,single (default: g4 cpu gpu)",
+    )
+    add("--events", action="store_true", help="count events, in place of primaries")
+    add("--over", metavar="SYSTEM", help="the one that ratios are over (default: the first)")
+    add(
+        "--watts",
+        metavar="SYSTEM/MODE=W",
+        type=_watts,
+        action="append",
+        default=[],
+        help="the power of one task, to assume where none was measured; may repeat",
+    )
+
+
+def _watts(text: str) -> tuple[str, float]:
+    place, _, number = text.rpartition("=")
+    with suppress(ValueError):
+        if "/" in place and 0 < float(number) < 1e9:
+            return place, float(number)
+    raise argparse.ArgumentTypeError(f"expected such as frontier/gpu=280, found {text!r}")
 
 
 def _add_slice(parser: argparse.ArgumentParser) -> None:

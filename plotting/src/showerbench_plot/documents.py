@@ -1,7 +1,9 @@
 """Reads the harness's JSON documents into typed records."""
 
+import gzip
 import json
 import sys
+import zlib
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -26,11 +28,13 @@ _Document = TypeVar("_Document", bound=Record)
 
 
 def read_document(source: Path | str, record: type[_Document], what: str) -> _Document:
-    """Reads a file, or standard input for the string "-", or raises InputError."""
+    """Reads a file, gzipped or not, or standard input for the string "-", or raises InputError."""
     piped = source == STANDARD_INPUT
     name = "standard input" if piped else str(source)
     try:
-        document = json.loads(sys.stdin.buffer.read() if piped else Path(source).read_bytes())
+        document = json.loads(sys.stdin.buffer.read() if piped else _read_stored(Path(source)))
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{name}: the gzip data is damaged or cut short") from error
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}") from error
     except json.JSONDecodeError as error:
@@ -42,6 +46,14 @@ def read_document(source: Path | str, record: type[_Document], what: str) -> _Do
         return record.model_validate(document)
     except ValidationError as error:
         raise InputError(f"{name}: {_explain(error.errors()[0])}") from error
+
+
+def _read_stored(file: Path) -> bytes:
+    """The file or, if only that is there, its gzipped form, as `showerbench prune` leaves it."""
+    if not file.exists() and Path(f"{file}.gz").exists():
+        file = Path(f"{file}.gz")
+    content = file.read_bytes()
+    return gzip.decompress(content) if file.suffix == ".gz" else content
 
 
 def _check_format(name: str, document: object, what: str) -> None:

@@ -6,8 +6,9 @@ import pandas as pd
 
 from showerbench_plot import labels
 from showerbench_plot.history import History
-from showerbench_plot.quantities import action_cases, speedup_cases
-from showerbench_plot.summary import OVER_CPU, Baseline, Case, CaseKey, Run
+from showerbench_plot.quantities import Measurement, action_cases, speedup_cases
+from showerbench_plot.summary import OVER_CPU, OVER_SOLIDS, Baseline, Case, CaseKey, Run
+from showerbench_plot.systems import QUANTITIES, Systems
 
 _IDENTITY = ["system", "run", "problem", "engine", "mode", "navigator", "precision", "status"]
 _HARDWARE = {"cpu_model": "string", "gpus": "string"}
@@ -38,9 +39,15 @@ def throughput_frame(runs: Sequence[Run]) -> pd.DataFrame:
 
 def speedup_frame(runs: Sequence[Run], over: Baseline = OVER_CPU) -> pd.DataFrame:
     """One row for each case that is compared with the baseline."""
+    keeps_precision = over in (OVER_CPU, OVER_SOLIDS)
     return _frame(
-        [_row(run, case) for run in runs for case in speedup_cases(run, over)],
+        [
+            _row(run, case) | {"over_precision": case.precision if keeps_precision else "double"}
+            for run in runs
+            for case in speedup_cases(run, over)
+        ],
         {over.key: "float64", f"{over.key}_sem": "float64", f"{over.key}_cores": "Int64"},
+        {"over_precision": "string"},
     )
 
 
@@ -70,6 +77,20 @@ def energy_frame(runs: Sequence[Run]) -> pd.DataFrame:
         dict.fromkeys(figures, "float64")
         | {"other_users": "Int64", "disturbed": "boolean", "disturbance": "string"},
     )
+
+
+def systems_frame(systems: Systems) -> pd.DataFrame:
+    """One row for each case in the figures across systems, with their values."""
+    rows = []
+    for entry in systems.entries:
+        row = _row(entry.run, entry.case) | {"assumed_watts": systems.assumed_watts(entry)}
+        row["counts"] = "events" if systems.events else f"{systems.primary_of(entry.case.problem)}s"
+        for quantity in (*QUANTITIES, "ratio"):
+            reading = systems.read(entry, quantity)
+            row[quantity] = reading.value if isinstance(reading, Measurement) else None
+        rows.append(row)
+    figures = dict.fromkeys([*QUANTITIES, "ratio", "assumed_watts"], "float64")
+    return _frame(rows, {"counts": "string"} | figures)
 
 
 def changes_frame(history: History) -> pd.DataFrame:
@@ -110,7 +131,7 @@ def _row(run: Run, case: Case) -> dict[str, object]:
         "instances": case.tasks,
         "node_events_per_s": node_events,
         "node_primaries_per_s": node_primaries,
-        "primary": "iteration" if run.is_benchmark(case) else "shower",
+        "primary": run.primary_of(case),
         "system": run.system.name,
         "run": run.name,
         "cpu_model": run.system.cpu.model,

@@ -14,6 +14,7 @@ class RunReference(Record):
     name: Name = Field(alias="run")
     started: str | None = None
     commit: str | None = None
+    imported: str | None = None
 
     @property
     def label(self) -> str:
@@ -32,7 +33,12 @@ class Series(CaseKey):
     """One case, over all the runs of its system."""
 
     name: Name
+    primary: str | None = None
     primaries_per_s: tuple[PositiveFloat | None, ...]
+    primaries_per_s_sem: tuple[NonNegativeFloat | None, ...] = ()
+    inputs: tuple[tuple[NonNegativeInt, str], ...] = ()  # Each hash, after its first run's index.
+    # Only in a report's data: the first and the last run, the aspect, the word, and if it was bad.
+    verdicts: tuple[tuple[NonNegativeInt, NonNegativeInt, str, str, bool], ...] = ()
     failed: tuple[NonNegativeInt, ...] = ()
     changes: tuple[Change, ...] = ()
 
@@ -40,6 +46,12 @@ class Series(CaseKey):
     def is_benchmark(self) -> bool:
         """A history names no adapter, but only a benchmark or a command has no navigator."""
         return self.navigator == "none"
+
+    @property
+    def unit(self) -> str:
+        if self.is_benchmark:
+            return "iterations/s"
+        return f"{self.primary}s/s" if self.primary else "primaries/s"
 
 
 class Acceptance(Record):

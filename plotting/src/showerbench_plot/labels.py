@@ -65,7 +65,9 @@ def cpu(system: System, counts: Iterable[int | None]) -> str:
 def hardware(run: Run) -> list[str]:
     """A task's GPUs, and the cores that `cpu` mode gave it, which may not be all the machine's."""
     tasks = max(case.tasks for case in run.cases)
-    used = [case.cores for case in run.showers or run.cases if case.mode == "cpu" and case.cores]
+    used = [
+        case.cores for case in run.simulations or run.cases if case.mode == "cpu" and case.cores
+    ]
     share = (run.system.cpu.cores or 0) // tasks
     if tasks > 1 and run.system.gpus:
         cards = "1 x " + " or ".join(dict.fromkeys(gpu.name for gpu in run.system.gpus))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from showerbench_plot import labels, quantities
 from showerbench_plot.history import History
 from showerbench_plot.quantities import Gap, Reading, Readings
-from showerbench_plot.summary import OVER_CPU, Baseline, Case, Run
+from showerbench_plot.summary import OVER_CPU, PHOTON, SHOWER, Baseline, Case, Run
 
 # An underscore inside a word is not markup, and action names are full of them.
 _MARKUP = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])")
@@ -21,10 +21,14 @@ def throughput_markdown(runs: Sequence[Run]) -> str:
     blocks = ["# Throughput", "Showers per second, with the standard error of the mean."]
     for run in runs:
         blocks += _heading(run, runs, labels.hardware(run))
-        blocks += _engine_tables(run.showers, quantities.throughput_readings(run.showers))
-        if labels.division(run.showers):
-            blocks.append("### The whole node")
-            blocks += _engine_tables(run.showers, quantities.node_readings(run.showers))
+        for primary in (SHOWER, PHOTON):
+            cases = run.counting(primary)
+            if cases and primary == PHOTON:
+                blocks.append("### Photons per second")
+            blocks += _engine_tables(cases, quantities.throughput_readings(cases))
+            if labels.division(cases):
+                blocks.append(f"### The whole node, in {primary}s per second")
+                blocks += _engine_tables(cases, quantities.node_readings(cases))
         if run.benchmarks:
             blocks.append("### Benchmarks, in iterations per second")
             blocks += _engine_tables(run.benchmarks, quantities.throughput_readings(run.benchmarks))
@@ -46,6 +50,7 @@ def speedup_markdown(runs: Sequence[Run], over: Baseline = OVER_CPU) -> str:
         cases = quantities.speedup_cases(run, over)
         readings = quantities.speedup_readings(run, over)
         blocks += _engine_tables(cases, readings) or [f"This run has no other {over.axis}."]
+        blocks += filter(None, [quantities.baseline_caveat(cases, over)])
     return _document(blocks)
 
 

@@ -42,8 +42,8 @@ def energy_readings(cases: Iterable[Case]) -> Readings:
     return {case.key: _energy(case) for case in cases}
 
 
-def has_energy(runs: Sequence[Run]) -> bool:
-    return any(case.events_per_wh for run in runs for case in run.cases)
+def has_energy(runs: Sequence[Run], primary: str) -> bool:
+    return any(case.events_per_wh for run in runs for case in run.counting(primary))
 
 
 def has_speedups(runs: Sequence[Run], over: Baseline) -> bool:
@@ -52,10 +52,12 @@ def has_speedups(runs: Sequence[Run], over: Baseline) -> bool:
 
 def speedup_cases(run: Run, over: Baseline = OVER_CPU) -> list[Case]:
     """The cases outside the baseline, less those of an engine that alone has no such baseline."""
-    compared = {case.engine for case in run.showers if over.holds(case) or case.speedup_over(over)}
+    compared = {
+        case.engine for case in run.simulations if over.holds(case) or case.speedup_over(over)
+    }
     return [
         case
-        for case in run.showers
+        for case in run.simulations
         if not over.holds(case)
         and (case.engine in compared or (not compared and over.axis == "mode"))
     ]
@@ -67,6 +69,13 @@ def speedup_readings(run: Run, over: Baseline) -> Readings:
     cores = {speedup.cores for case in cases if (speedup := case.speedup_over(over))}
     note_cores = len(cores) > 1 and over.axis == "mode"
     return {case.key: _speedup(case, over, note_cores) for case in cases}
+
+
+def baseline_caveat(cases: Iterable[Case], over: Baseline) -> str:
+    """A sentence, if a speedup among the cases is over a CPU that was not in double precision."""
+    if over != OVER_CPU or not any(c.precision == "single" and c.speedup_over(over) for c in cases):
+        return ""
+    return "A speedup in single precision is over cpu mode in single precision."
 
 
 def action_cases(run: Run) -> list[Case]:

@@ -13,7 +13,8 @@ def find_summaries(path: Path) -> list[Path]:
         return [path]
     for pattern in ("summary.json", "*/summary.json", "*/*/summary.json"):
         # A run's name starts with its date, so the last of each system is the newest.
-        newest = {summary.parent.parent: summary for summary in sorted(path.glob(pattern))}
+        found = sorted([*path.glob(pattern), *path.glob(f"{pattern}.gz")])
+        newest = {file.parent.parent: file.with_name("summary.json") for file in found}
         if newest:
             return list(newest.values())
     raise InputError(

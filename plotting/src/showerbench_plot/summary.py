@@ -1,10 +1,12 @@
 """A run's summary.json, as typed data."""
 
+import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import AliasPath, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from showerbench.errors import InputError
 from showerbench_plot.documents import Name, Record, read_document
@@ -13,6 +15,10 @@ OWN_ENGINE = "shower-sim"
 
 # What tells apart the cases of one problem in one mode.
 CHOICES = ("engine", "navigator", "precision")
+_VARIATIONS = ("surfaces", "single")
+
+# What a rate may count. No two of them share an axis.
+SHOWER, PHOTON, ITERATION = "shower", "photon", "iteration"
 
 
 @dataclass(frozen=True)
@@ -96,6 +102,11 @@ class CaseKey(Record):
         ]
 
     @property
+    def lane(self) -> str:
+        """The mode and any variation: what cases share that can stand for one another."""
+        return ",".join([self.mode, *(c for c in self.choices() if c in _VARIATIONS)])
+
+    @property
     def title(self) -> str:
         """The problem, with its choices."""
         choices = self.choices()
@@ -125,6 +136,9 @@ class Case(CaseKey):
 
     status: Name
     message: str | None = None
+    primary: str | None = None
+    input_sha256: str | None = None
+    bare_input_sha256: str | None = None
     cores: NonNegativeInt | None = None
     events_per_s: PositiveFloat | None = None
     primaries_per_s: PositiveFloat | None = None
@@ -206,8 +220,14 @@ class Run(Record):
         return [case for case in self.cases if self.is_benchmark(case)]
 
     @property
-    def showers(self) -> list[Case]:
+    def simulations(self) -> list[Case]:
         return [case for case in self.cases if not self.is_benchmark(case)]
+
+    def primary_of(self, case: Case) -> str:
+        return ITERATION if self.is_benchmark(case) else case.primary or SHOWER
+
+    def counting(self, primary: str) -> list[Case]:
+        return [case for case in self.cases if self.primary_of(case) == primary]
 
     def is_benchmark(self, case: Case) -> bool:
         return any(
@@ -226,7 +246,38 @@ def read_summary(path: Path) -> Run:
     """Reads one summary.json, or raises InputError."""
     run = read_document(path, Run, "the summary.json of a run")
     _check_cases(path, run)
-    return run
+    return _with_primaries(run, path.parent)
+
+
+def is_within_run(file: str) -> bool:
+    """Whether a case's `file` names something in its run's folder."""
+    return Path(os.path.normpath(file)).parts[:1] not in (("..",), ("/",), ("//",))
+
+
+class _Gun(Record):
+    particle: str | tuple[str, ...] = Field(
+        (), validation_alias=AliasPath("engine_result", "input", "primaries", "particle")
+    )
+
+
+def _with_primaries(run: Run, folder: Path) -> Run:
+    """Gives all cases of a problem its `primary`. An older summary leaves that to their files."""
+    known = {case.problem: case.primary for case in run.finished if case.primary}
+    for case in () if run.imported else run.simulations:
+        if case.ok and case.problem not in known and case.file and is_within_run(case.file):
+            with suppress(InputError):  # Another case's file may tell.
+                fired = read_document(folder / case.file, _Gun, "the file of a case").particle
+                names = {fired} if isinstance(fired, str) else set(fired)
+                known[case.problem] = PHOTON if names == {"gamma"} else SHOWER
+    return run.model_copy(
+        update={
+            part: tuple(
+                case.model_copy(update={"primary": known.get(case.problem)})
+                for case in getattr(run, part)
+            )
+            for part in ("finished", "pending")
+        }
+    )
 
 
 def _check_cases(path: Path, run: Run) -> None:

@@ -10,6 +10,7 @@ from showerbench_plot.history import History
 from showerbench_plot.profiles import Profile, profile_frame
 from showerbench_plot.quantities import has_speedups
 from showerbench_plot.summary import OTHER_BASELINES, Run
+from showerbench_plot.systems import Systems
 
 _TABLES = {
     "throughput": (frames.throughput_frame, markdown.throughput_markdown),
@@ -32,6 +33,11 @@ def write_tables(runs: Sequence[Run], folder: Path) -> list[Path]:
     if not (energy := frames.energy_frame(runs)).empty:
         files.append(write_csv(energy, folder, "energy"))
     return files
+
+
+def write_systems_table(systems: Systems, folder: Path) -> list[Path]:
+    """Writes systems.csv, if the runs share a problem, and returns the file."""
+    return [write_csv(frames.systems_frame(systems), folder, "systems")] if systems.problems else []
 
 
 def write_history_tables(history: History, folder: Path) -> list[Path]:

@@ -30,7 +30,11 @@ def actions_figure(runs: Sequence[Run]) -> Figure:
     rows = sorted({case.problem for case in cases})
     headings = [heading for heading, _ in panels]
     figure, all_axes = layout.make_panels(
-        headings, rows, min(2, len(panels)), _ROW_HEIGHT, "Share of the time of all actions (%)"
+        headings,
+        [rows] * len(panels),
+        min(2, len(panels)),
+        _ROW_HEIGHT,
+        "Share of the time of all actions (%)",
     )
     for axes, (_, panel_cases) in zip(all_axes, panels, strict=True):
         axes.set_xlim(0, 100)

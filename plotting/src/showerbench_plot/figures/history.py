@@ -43,9 +43,10 @@ def history_figure(history: History) -> Figure:
         headings.append((_heading(system), depth + 0.05))
         depth += _HEADING_HEIGHT
         cases = _in_order(system.cases)
+        units_differ = len({case.unit for case in cases}) > 1
         for start in range(0, len(cases), columns):
             tier = cases[start : start + columns]
-            titles = [_title(case, _TITLE_CHARACTERS // columns) for case in tier]
+            titles = [_title(case, _TITLE_CHARACTERS // columns, units_differ) for case in tier]
             label_lines = max(series.label_lines(case) for case in tier)
             height = series.panel_height(label_lines)
             depth += _TITLE_LINE_HEIGHT * max(map(len, titles)) + height
@@ -74,11 +75,10 @@ def _panel_width(columns: int) -> float:
 
 def _heading(system: SystemHistory) -> str:
     count = len(system.runs)
-    units = {"iterations/s" if case.is_benchmark else "showers/s" for case in system.cases}
-    unit = "showers/s per task" if "showers/s" in units else "iterations/s"
-    other = ", or iterations/s where marked," if len(units) > 1 else ""
+    units = {case.unit for case in system.cases}
+    unit = f"{units.pop()} per task" if len(units) == 1 else "rates per task"
     runs = "1 run" if count == 1 else f"{count:,} runs"
-    return labels.one_line(f"{system.name}: {unit}{other} over {runs}")
+    return labels.one_line(f"{system.name}: {unit} over {runs}")
 
 
 def _in_order(cases: Sequence[Series]) -> list[Series]:
@@ -88,8 +88,9 @@ def _in_order(cases: Sequence[Series]) -> list[Series]:
     )
 
 
-def _title(case: Series, width: int) -> list[str]:
-    details = ", ".join(["iterations/s" if case.is_benchmark else case.mode, *case.choices()])
+def _title(case: Series, width: int, with_unit: bool) -> list[str]:
+    mode = [] if case.is_benchmark else [case.mode]
+    details = ", ".join([*mode, *case.choices(), *([case.unit] if with_unit else [])])
     return layout.wrap(case.problem, width) + layout.wrap(details, width)
 
 

@@ -4,6 +4,7 @@ import math
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -34,28 +35,35 @@ def wrap(text: str, width: int) -> list[str]:
 
 
 def make_panels(
-    headings: Sequence[Heading], rows: Sequence[str], columns: int, row_height: float, label: str
+    headings: Sequence[Heading],
+    rows_by_tier: Sequence[Sequence[str]],
+    columns: int,
+    row_height: float,
+    label: str,
 ) -> tuple[Figure, list[Axes]]:
     """One panel for each heading. Row i is centred on y = i, from the top; its height is inches."""
     tiers = math.ceil(len(headings) / columns)
-    row_labels = [wrap(row, _ROW_LABEL_CHARACTERS) for row in rows]
-    row_height = max(row_height, *(_LINE_HEIGHT * len(lines) for lines in row_labels))
+    rows_by_tier = rows_by_tier[:tiers]
+    row_labels = [[wrap(row, _ROW_LABEL_CHARACTERS) for row in rows] for rows in rows_by_tier]
+    row_height = max(row_height, *(_LINE_HEIGHT * len(lines) for lines in chain(*row_labels)))
     width = _HEADING_CHARACTERS // columns
     names = [wrap(heading.name, width * 3 // 4) for heading in headings]  # Bold type is wider.
     details = [
         [line for detail in heading.details for line in wrap(detail, width)] for heading in headings
     ]
     heading_lines = max(map(len, names)) + max(map(len, details))
-    tier_height = row_height * len(rows) + _LINE_HEIGHT * heading_lines + 0.5
+    counts = [len(rows) for rows in rows_by_tier]
+    height = row_height * sum(counts) + tiers * (_LINE_HEIGHT * heading_lines + 0.5)
 
-    figure = Figure(figsize=(style.WIDTH, tiers * tier_height + 0.45))
-    figure.set_layout_engine("constrained", h_pad=0.06)
+    figure = Figure(figsize=(style.WIDTH, height + 0.45))
+    figure.set_layout_engine("constrained", h_pad=0.06, hspace=0)
+    grid = figure.add_gridspec(tiers, columns, height_ratios=counts)
     panels = []
     for index, (name, detail) in enumerate(zip(names, details, strict=True)):
-        axes = figure.add_subplot(tiers, columns, index + 1)
-        tier_start = index - index % columns
-        _draw_heading(axes, name, detail, max(map(len, details[tier_start:][:columns])))
-        _draw_rows(axes, row_labels, named=index % columns == 0)
+        tier, column = divmod(index, columns)
+        axes = figure.add_subplot(grid[tier, column])
+        _draw_heading(axes, name, detail, max(map(len, details[tier * columns :][:columns])))
+        _draw_rows(axes, row_labels[tier], named=column == 0)
         axes.set_xlabel(label)
         panels.append(axes)
     return figure, panels
@@ -80,11 +88,12 @@ def draw_gap(axes: Axes, y: float, text: str) -> None:
 def draw_legend(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
     """The legend goes above the panels, and the figure grows by its height."""
     columns = max(1, min(len(names), _LEGEND_CHARACTERS // (max(map(len, names)) + 5)))
-    lines = math.ceil(len(names) / columns)
+    texts = [wrap(name, _LEGEND_CHARACTERS + 10) for name in names]
+    lines = math.ceil(sum(map(len, texts)) / columns)
     figure.set_figheight(figure.get_figheight() + 0.17 * (lines - 1))
     figure.legend(
         handles,
-        [one_line(name) for name in names],
+        ["\n".join(text) for text in texts],
         loc="outside upper center",
         ncols=columns,
         fontsize=7.5,
@@ -94,8 +103,9 @@ def draw_legend(figure: Figure, handles: Sequence[Artist], names: Sequence[str])
     )
 
 
-def draw_footnote(figure: Figure, text: str) -> None:
-    lines = wrap(text, 130)
+def draw_footnote(figure: Figure, *texts: str) -> None:
+    """Each text starts a line."""
+    lines = [line for text in texts for line in wrap(text, 130)]
     figure.set_figheight(figure.get_figheight() + _LINE_HEIGHT * len(lines))
     figure.supxlabel("\n".join(lines), fontsize=style.SMALL_FONT, color=style.MUTED)
 

@@ -27,7 +27,7 @@ def scaling_figure(scaling: Scaling) -> Figure:
     footnote = (
         "Efficiency is each worker's throughput over that with the fewest. Strong scaling shares"
         " out one amount of work; in weak scaling each worker has the same. Worker time is the wall"
-        " time times the workers, for each shower."
+        " time times the workers, for each primary."
     )
     figure = study_figure(scaling, 4.3, " ".join([footnote, *gaps]))
     parts = figure.add_gridspec(2, height_ratios=[1, 14])

@@ -6,7 +6,12 @@ from matplotlib.figure import Figure
 
 from showerbench_plot import labels
 from showerbench_plot.figures import dots, layout, style
-from showerbench_plot.quantities import has_speedups, speedup_cases, speedup_readings
+from showerbench_plot.quantities import (
+    baseline_caveat,
+    has_speedups,
+    speedup_cases,
+    speedup_readings,
+)
 from showerbench_plot.summary import OVER_CPU, Baseline, Run
 
 
@@ -23,7 +28,8 @@ def speedup_figure(runs: Sequence[Run], over: Baseline = OVER_CPU) -> Figure:
     if not panels:
         return layout.notice_figure(f"No speedup over {over.title} to show", left_out)
     figure = dots.dot_chart(panels, f"Speedup over {over.title}", reference=1)
-    layout.draw_footnote(figure, " ".join([dots.footnote(panels), *left_out]))
+    caveat = baseline_caveat((case for run in runs for case in speedup_cases(run, over)), over)
+    layout.draw_footnote(figure, " ".join(filter(None, [caveat, dots.footnote(panels), *left_out])))
     return figure
 
 

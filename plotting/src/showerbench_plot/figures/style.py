@@ -75,6 +75,12 @@ def source_mark(index: int) -> Mark:
     return mode_mark(MODES[index % len(MODES)])
 
 
+def system_mark(index: int) -> Mark:
+    """Neighbours differ most, since most figures have two or three."""
+    order = (0, 1, 3, 6, 2, 5, 4)
+    return source_mark(order[index % len(order)])
+
+
 @contextmanager
 def paper_style() -> Iterator[None]:
     """Applies the style, whatever the user's matplotlibrc says. Also works as a decorator."""

@@ -7,12 +7,13 @@ from matplotlib.figure import Figure
 from showerbench_plot import labels
 from showerbench_plot.figures import dots, layout, style
 from showerbench_plot.quantities import throughput_readings
-from showerbench_plot.summary import Case, Run
+from showerbench_plot.summary import SHOWER, Case, Run
 
 
 @style.paper_style()
-def throughput_figure(runs: Sequence[Run]) -> Figure:
-    return _figure(runs, [run.showers for run in runs], labels.hardware, "showers")
+def throughput_figure(runs: Sequence[Run], primary: str = SHOWER) -> Figure:
+    """Of the cases whose primaries are showers or, given "photon", photons."""
+    return _figure(runs, [run.counting(primary) for run in runs], labels.hardware, f"{primary}s")
 
 
 @style.paper_style()

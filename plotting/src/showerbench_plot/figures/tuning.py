@@ -52,7 +52,7 @@ def tuning_figure(tuning: Tuning) -> Figure:
     highest = max(trial.rate or 0 for trials in curves.values() for trial in trials)
     panels[0].set_ylim(0, 1.1 * highest or 1)
     panels[0].yaxis.set_major_formatter(FuncFormatter(lambda value, _: labels.tick(value)))
-    panels[0].set_ylabel("Showers/s")
+    panels[0].set_ylabel("Primaries/s")
     return figure
 
 
@@ -136,6 +136,6 @@ def accuracy_figure(tuning: Tuning) -> Figure:
     axes.legend([*handles, limit], names, loc="upper left", bbox_to_anchor=(1, 1))
     axes.margins(0.12)
     axes.set_ylim(bottom=-0.06 * axes.get_ylim()[1])
-    axes.set(xlabel="Time of a shower (ms)", ylabel="Error (%)")
+    axes.set(xlabel="Time of a primary (ms)", ylabel="Error (%)")
     axes.grid()
     return figure

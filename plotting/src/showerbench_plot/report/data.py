@@ -13,6 +13,9 @@ ASPECTS = ("completion", "physics", "time", "memory", "work", "kernels")
 
 _QUIET = ("ok", "identical", "unchanged", "not-measured")
 
+# With these, nothing is known to be wrong, but nothing has been shown to be right either.
+_UNCHECKED = ("new", "input-changed", "hardware-changed", "inconclusive", "suspect", "missing")
+
 
 class Verdict(Record):
     word: Name = Field(alias="verdict")
@@ -43,6 +46,20 @@ class JudgedCase(CaseKey):
     def verdicts(self) -> dict[str, Verdict]:
         return {aspect: getattr(self, aspect) for aspect in ASPECTS}
 
+    def standing(self, is_run_stale: bool) -> tuple[str, str]:
+        """One of bad, stale, unchecked, good and unsupported, and the verdict that makes it so."""
+        words = [verdict.word for verdict in (self.completion, self.physics, self.time)]
+        bad = [verdict.word for verdict in self.verdicts.values() if verdict.bad]
+        if faults := [word for word in bad if word != "stale"]:
+            return "bad", faults[0]
+        if self.completion.word == "unsupported":
+            return "unsupported", "unsupported"
+        if bad or is_run_stale:
+            return "stale", "stale"
+        if doubts := [word for word in words if word in _UNCHECKED]:
+            return "unchecked", doubts[0]
+        return "good", "good"
+
 
 class JudgedSystem(Record):
     name: Name = Field(alias="system")
@@ -52,6 +69,7 @@ class JudgedSystem(Record):
     commit: str | None = None
     hardware: str | None = None
     bad: bool
+    stale: bool = False
     faults: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     cases: tuple[JudgedCase, ...] = ()

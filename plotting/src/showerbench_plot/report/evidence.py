@@ -1,7 +1,6 @@
 """Reads the files of the judged runs: their summaries and profiles, and how failed cases ended."""
 
 import json
-import os
 import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,8 +10,8 @@ from pydantic import JsonValue
 from showerbench.errors import InputError
 from showerbench_plot.documents import Record, read_document
 from showerbench_plot.kernels import KernelProfile, kernel_profile_files, read_kernel_profile
-from showerbench_plot.report.data import Check, JudgedSystem
-from showerbench_plot.summary import Run, read_summary
+from showerbench_plot.report.data import Check, JudgedCase, JudgedSystem
+from showerbench_plot.summary import Run, is_within_run, read_summary
 
 _FAILED = ("failed", "timeout", "out-of-memory")
 
@@ -38,6 +37,7 @@ class _CaseFile(Record):
 @dataclass(frozen=True)
 class Failure:
     anchor: str
+    case: JudgedCase
     status: str
     message: str | None
     process: Process | None
@@ -46,7 +46,7 @@ class Failure:
 
 @dataclass
 class Evidence:
-    runs: list[Run] = field(default_factory=list)
+    runs: dict[str, Run] = field(default_factory=dict)  # By system.
     failures: dict[tuple[str, str], Failure] = field(default_factory=dict)  # By system and case.
     profiles: list[KernelProfile] = field(default_factory=list)
     damage: list[str] = field(default_factory=list)  # A line for each file that was not read.
@@ -64,8 +64,8 @@ def gather(check: Check) -> Evidence:
 def _gather_system(evidence: Evidence, system: JudgedSystem, folder: Path) -> None:
     rows = {}
     try:
-        evidence.runs.append(read_summary(folder / "summary.json"))
-        rows = {row.key: row for row in evidence.runs[-1].cases}
+        evidence.runs[system.name] = read_summary(folder / "summary.json")
+        rows = {row.key: row for row in evidence.runs[system.name].cases}
     except InputError as error:
         evidence.damage.append(_without_folder(error, folder))
     for case in system.cases:
@@ -83,7 +83,7 @@ def _gather_system(evidence: Evidence, system: JudgedSystem, folder: Path) -> No
         message = (row and row.message) or case.completion.message
         anchor = f"failure-{len(evidence.failures) + 1}"
         evidence.failures[system.name, case.name] = Failure(
-            anchor, status, message, process, damage
+            anchor, case, status, message, process, damage
         )
 
 
@@ -96,7 +96,7 @@ def _gather_profiles(evidence: Evidence, folder: Path) -> None:
 
 
 def _read_process(folder: Path, file: str) -> Process | None:
-    if Path(os.path.normpath(file)).parts[:1] in (("..",), ("/",), ("//",)):
+    if not is_within_run(file):
         raise InputError(f"{folder / 'summary.json'}: the file {file} is outside the run's folder")
     return read_document(folder / file, _CaseFile, "the file of a case").failed_process
 

@@ -1,7 +1,9 @@
 """Fills the page's template, and writes the page."""
 
 import base64
+import gzip
 import hashlib
+import json
 import os
 from collections import Counter
 from importlib.metadata import version
@@ -9,14 +11,18 @@ from importlib.resources import files
 from pathlib import Path
 
 import jinja2
+from plotly.offline import get_plotlyjs
 
 from showerbench.errors import InputError
 from showerbench_plot import labels
 from showerbench_plot.report.data import Check, JudgedSystem, Report
 from showerbench_plot.report.evidence import Evidence, gather
-from showerbench_plot.report.pictures import make_pictures, profile_picture, study_pictures
+from showerbench_plot.report.parcels import past_data, present_data
+from showerbench_plot.report.pictures import profile_picture, study_pictures
 from showerbench_plot.report.studies import gather_studies
 from showerbench_plot.report.tables import kernel_table, make_tables, study_tables
+
+_SCRIPTS = ("base", "address", "charts", "matrix", "history", "versus", "figures", "sort", "main")
 
 
 def write_report(report: Report, file: Path) -> list[str]:
@@ -50,24 +56,43 @@ def _render(report: Report, evidence: Evidence) -> str:
         "remark_counts": _remark_counts,
         "short_commit": labels.short_commit,
     }
-    script = _resource("sort.js")
+    script = '"use strict";\n' + "\n".join(_resource(f"scripts/{name}.js") for name in _SCRIPTS)
+    library = get_plotlyjs()
     studies = gather_studies(report.check, evidence.damage)
     return environment.from_string(_resource("page.html")).render(
         check=report.check,
         headline=_headline(report.check),
         evidence=evidence,
-        pictures=[*make_pictures(report, evidence.runs), *study_pictures(studies)],
-        tables=make_tables(report, evidence.runs) + study_tables(studies),
+        pictures=list(study_pictures(studies)),
+        tables=make_tables(report, list(evidence.runs.values())) + study_tables(studies),
         profiles=[(each, profile_picture(each), kernel_table(each)) for each in evidence.profiles],
         style=_resource("page.css"),
         script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_hashes=[_hash(script), _hash(library)],
+        parcels={
+            "present": _pack(_json(present_data(report.check, evidence))),
+            "past": _pack(_json(past_data(report.history))),
+            "library": _pack(library),
+        },
         version=version("showerbench-plot"),
     )
 
 
 def _resource(name: str) -> str:
     return files("showerbench_plot.report").joinpath(name).read_text("utf-8")
+
+
+def _hash(script: str) -> str:
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
+def _json(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), allow_nan=False)
+
+
+def _pack(text: str) -> str:
+    """The page unpacks each part when it is first needed. In base64, no name can become markup."""
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
 def _headline(check: Check) -> str:

@@ -6,11 +6,20 @@ from dataclasses import dataclass
 from showerbench_plot import labels
 from showerbench_plot.history import History
 from showerbench_plot.kernels import Counters, KernelProfile
-from showerbench_plot.quantities import speedup_cases
+from showerbench_plot.quantities import baseline_caveat, speedup_cases
 from showerbench_plot.report.data import ASPECTS, Check, Report, Verdict
 from showerbench_plot.report.studies import Studies
 from showerbench_plot.scaling import Scaling
-from showerbench_plot.summary import OTHER_BASELINES, OVER_CPU, Baseline, Case, Run
+from showerbench_plot.summary import (
+    OTHER_BASELINES,
+    OVER_CPU,
+    PHOTON,
+    SHOWER,
+    Baseline,
+    Case,
+    CaseKey,
+    Run,
+)
 from showerbench_plot.tuning import Tuning, settings_text
 
 _MOST_CHANGES = 1000  # Of each system: more would make the page heavy.
@@ -24,6 +33,7 @@ class Cell:
     value: float | None = None  # What a column of numbers is sorted by.
     tone: str = ""
     hint: str | None = None
+    about: tuple[str, CaseKey] | None = None  # In a row's first cell: what the filters look at.
 
 
 @dataclass(frozen=True)
@@ -42,11 +52,13 @@ class Table:
 
 def make_tables(report: Report, runs: Sequence[Run]) -> list[Table]:
     """Those that have a row."""
-    showers = [(run, case) for run in runs for case in run.showers]
+    showers = [(run, case) for run in runs for case in run.counting(SHOWER)]
+    photons = [(run, case) for run in runs for case in run.counting(PHOTON)]
     benchmarks = [(run, case) for run in runs for case in run.benchmarks]
     tables = [
         _verdicts(report.check),
         _throughput("throughput", "Throughput", "Showers", showers),
+        _throughput("photons", "Throughput of photons", "Photons", photons),
         _throughput("benchmarks", "Benchmarks", "Iterations", benchmarks),
         _speedups("speedups", "Speedups", runs, OVER_CPU),
         *(
@@ -89,7 +101,7 @@ def _verdicts(check: Check) -> Table:
     cases.sort(key=lambda pair: min(_TONES.index(v.tone) for v in pair[1].verdicts.values()))
     rows = [
         [
-            *map(Cell, (system.name, case.name)),
+            *_named(system.name, case, case.name),
             *map(_verdict, case.verdicts.values()),
             *_ratio(case.time.ratio, case.time.interval),
             _ratio(case.memory.ratio, None)[0],
@@ -131,7 +143,8 @@ def _speedups(name: str, title: str, runs: Sequence[Run], over: Baseline) -> Tab
         if (speedup := case.speedup_over(over))
     ]
     header = [*_CASE_HEADER, "Speedup", "Error", "CPU cores"]
-    return Table(name, title, f"Over the same case {over.phrase()}.", header, rows)
+    caveat = baseline_caveat((case for run in runs for case in speedup_cases(run, over)), over)
+    return Table(name, title, f"Over the same case {over.phrase()}. {caveat}", header, rows)
 
 
 def _memory(runs: Sequence[Run]) -> Table:
@@ -169,7 +182,7 @@ def _energy(runs: Sequence[Run]) -> Table:
 def _changes(history: History) -> Table:
     rows = [
         [
-            *map(Cell, (system.name, case.name, change.kind)),
+            *_named(system.name, case, case.name, change.kind),
             *_ratio(change.ratio, change.interval),
             *(Cell(system.runs[index].label) for index in (change.previous, change.run)),
         ]
@@ -237,7 +250,7 @@ def _accuracy(tunings: Sequence[Tuning]) -> Table:
         if (accuracy := tuning.accuracy)
         for index, point in enumerate(accuracy.points)
     ]
-    header = [*_CASE_HEADER, "Precision", "Range cut", "Status", "Showers/s", "Error (%)"]
+    header = [*_CASE_HEADER, "Precision", "Range cut", "Status", "Primaries/s", "Error (%)"]
     header += ["Material", "Within the limit"]
     note = "The largest change in a material's deposit, with two standard errors. None is applied."
     return Table("accuracy", "Accuracy against time", note, header, rows)
@@ -257,13 +270,13 @@ def _scalings(scalings: Sequence[Scaling]) -> Table:
         for series in scaling.series
         for point in series.points
     ]
-    header = [*_CASE_HEADER, "Scaling", "Over", "Count", "Showers/s", "Efficiency (%)"]
+    header = [*_CASE_HEADER, "Scaling", "Over", "Count", "Primaries/s", "Efficiency (%)"]
     header += ["Set-up", "Transport", "Reduction"]
     return Table("scaling", "Scaling", "Times are in seconds.", header, rows)
 
 
 def _study(study: Tuning | Scaling) -> list[Cell]:
-    return [Cell(study.system), Cell(study.title), Cell(study.mode)]
+    return _named(study.system, study, study.title, study.mode)
 
 
 def _percent(share: float | None) -> Cell:
@@ -271,7 +284,11 @@ def _percent(share: float | None) -> Cell:
 
 
 def _case(run: Run, case: Case) -> list[Cell]:
-    return [Cell(run.system.name), Cell(case.title), Cell(case.mode)]
+    return _named(run.system.name, case, case.title, case.mode)
+
+
+def _named(system: str, case: CaseKey, *texts: str) -> list[Cell]:
+    return [Cell(system, about=(system, case)), *map(Cell, texts)]
 
 
 def _verdict(verdict: Verdict) -> Cell:

@@ -1,5 +1,3 @@
-"use strict";
-
 // A click on a heading sorts by its column, and a second click reverses. Empty cells go last.
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -20,6 +18,7 @@ function sortBy(heading) {
   body.append(...rows);
 }
 
-for (const heading of document.querySelectorAll("th")) {
-  heading.addEventListener("click", () => sortBy(heading));
-}
+document.addEventListener("click", ({ target }) => {
+  const heading = target.closest(".rows th");
+  if (heading) sortBy(heading);
+});
