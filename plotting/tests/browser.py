@@ -13,6 +13,8 @@ if CHROMIUM and CHROMIUM.startswith("/snap/"):
     CHROMIUM = None  # A snap cannot read the tests' temporary files.
 
 _PATIENCE = 60  # Seconds.
+_KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "Home": 36}
+_KEY_CODES |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 _OPTIONS = (
     "--headless",
     "--remote-debugging-pipe",
@@ -46,14 +48,26 @@ class Tab:
         assert "error" not in reply, reply
         return reply["result"]
 
-    def visit(self, file, width=1200):
+    def visit(self, file, width=1200, address="", scheme="light"):
+        self.call("Page.navigate", url="about:blank")
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        self.call("Emulation.setEmulatedMedia", features=features)
         metrics = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **metrics)
         self.events.clear()
-        self.call("Page.navigate", url=file.as_uri())
+        self.call("Page.navigate", url=file.as_uri() + address)
         self.evaluate(
             "new Promise(done => document.readyState == 'complete'"
             " ? done() : addEventListener('load', () => done()))"
+        )
+        self.settle()
+
+    def settle(self):
+        """Waits until the report shows what its address says."""
+        self.evaluate(
+            "new Promise(done => { const look = () =>"
+            " document.querySelector('main[aria-busy=true]') ? setTimeout(look, 5) : done();"
+            " requestAnimationFrame(() => setTimeout(look)); })"
         )
 
     def evaluate(self, code):
@@ -63,15 +77,31 @@ class Tab:
         assert "exceptionDetails" not in reply, reply
         return reply["result"].get("value")
 
-    def click(self, selector):
+    def hover(self, selector):
         x, y = self.evaluate(
             f"{{const element = document.querySelector({json.dumps(selector)});"
             " element.scrollIntoView({block: 'center', inline: 'center'});"
             " const box = element.getBoundingClientRect();"
             " [box.x + box.width / 2, box.y + box.height / 2]}"
         )
+        self.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
+        self.evaluate("new Promise(done => setTimeout(done, 150))")  # Charts wait for the mouse.
+        return x, y
+
+    def click(self, selector):
+        x, y = self.hover(selector)
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+        self.settle()
+
+    def press(self, *keys):
+        """Each is a character, or a key's name."""
+        for key in keys:
+            event = {"key": key, "windowsVirtualKeyCode": _KEY_CODES.get(key, 0)}
+            text = "\r" if key == "Enter" else key if len(key) == 1 else ""
+            self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
+            self.call("Input.dispatchKeyEvent", type="keyUp", **event)
+            self.settle()
 
     def seen(self, *methods):
         return [event["params"] for event in self.events if event["method"] in methods]

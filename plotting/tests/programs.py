@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,14 @@ needs_programs = pytest.mark.skipif(
     not all((PROGRAMS / name).exists() for name in ("shower-sim", "showerbench")),
     reason=f"shower-sim and showerbench are not built in {PROGRAMS}",
 )
+needs_harness = pytest.mark.skipif(
+    not (PROGRAMS / "showerbench").exists(), reason=f"showerbench is not built in {PROGRAMS}"
+)
+
+
+def make_year(results, systems, problems, nights):
+    sizes = [f"--systems={systems}", f"--problems={problems}", f"--nights={nights}"]
+    subprocess.run([sys.executable, ROOT / "scripts/make_year.py", results, *sizes], check=True)
 
 
 def run(folder, program, *arguments, status=0):

@@ -7,7 +7,7 @@ import pytest
 
 from nights import history, report, series
 from programs import PROGRAMS, ROOT, needs_programs, run
-from summaries import case
+from summaries import case, store, summary
 
 EXAMPLES = re.findall(
     r"```python\n(.*?)```", (ROOT / "docs/reference/plots.md").read_text(), re.DOTALL
@@ -20,6 +20,7 @@ def test_an_example_runs(example, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(PROGRAMS), prepend=":")
     (tmp_path / "results").symlink_to(ROOT / "results")
+    store(tmp_path / "their-results", summary([case("testem15", "gpu")]))
     (tmp_path / "detector.gdml").symlink_to(ROOT / "problems/geometry/solenoid-collider.gdml")
     (tmp_path / "history.json").write_text(json.dumps(history([series(case(), 3)])))
     (tmp_path / "report.json").write_text(json.dumps(report(tmp_path / "other", [case()])[0]))

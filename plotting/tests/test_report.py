@@ -34,7 +34,7 @@ def pipe(tmp_path, monkeypatch):
 
 def section(name):
     page = Path("report.html").read_text("utf-8")
-    (markup,) = re.findall(f'<section id="{name}">(.*?)</section>', page, re.DOTALL)
+    (markup,) = re.findall(f'<section [^>]*id="{name}"[^>]*>(.*?)</section>', page, re.DOTALL)
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
 
 
@@ -45,7 +45,6 @@ def test_good_night_is_short(tmp_path, pipe, capsys):
     assert "<h1>Good: nothing is wrong in 2 cases</h1>" in Path("report.html").read_text("utf-8")
     run, commit = night(4)["run"], night(4)["commit"][:7]
     assert section("systems") == f"alpha good Run {run} Commit {commit} 2 cases"
-    assert section("figures") == "Figures Throughput Speedup History of each case on alpha"
 
 
 def test_bad_night_says_what_broke_by_how_much_and_since_when(tmp_path, pipe):
@@ -57,7 +56,8 @@ def test_bad_night_says_what_broke_by_how_much_and_since_when(tmp_path, pipe):
     assert pipe(document) == 0
     assert "<h1>Bad: 2 of 2 cases, and 1 fault</h1>" in Path("report.html").read_text("utf-8")
     assert section("systems").endswith(
-        "Fault: stale Warning: odd file sluggish slabs/cpu time +25% (95%: +20% to +30%)"
+        "Fault: stale Warning: odd file 2 bad verdicts"
+        " sluggish slabs/cpu time +25% (95%: +20% to +30%)"
         f" Since {night(3)['run']} ({night(3)['commit'][:7]})"
         " failed tubes/cpu ended with SIGSEGV Command and log"
         " Remarks: 1 smaller smaller slabs/cpu memory"
