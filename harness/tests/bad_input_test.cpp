@@ -24,7 +24,7 @@ TEST_F(BadInput, ProblemFile) {
       {{R"({"suits": []})", R"(unknown key "suits"; did you mean "suites"?)"},
        {R"({"remarks": ""})", R"(unknown key "remarks"; the keys are format, description, )"},
        {R"({"suites": ["fast"]})", R"(suites[0]: expected one of quick, full, found "fast")"},
-       {R"({"format": 2})", "format: expected 1"},
+       {R"({"format": 3})", "format: expected 1 to 2"},
        {R"({"geometry": null})", R"(the key "geometry" is missing)"},
        {R"({"geometry": {"file": "a", "source": "b", "sha256": "c"}})",
         "geometry.sha256: expected 64 hexadecimal digits"},

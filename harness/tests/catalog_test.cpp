@@ -26,14 +26,15 @@ TEST(Shipped, ProblemsDoWhatTheirNamesSay) {
     } else {
       EXPECT_EQ(input.at("field"), Json({0, 0, is_named("+field") ? 1 : 0}));
     }
-    EXPECT_EQ(problem.event_file.has_value(), is_named("+ttbar"));
+    EXPECT_EQ(problem.event_file.has_value(), is_named("+ttbar") || is_named("+collisions"));
     EXPECT_EQ(input.contains("dose"), is_named("+dose"));
     EXPECT_EQ(input.contains("deposits"), is_named("+hits"));
     EXPECT_EQ(input.contains("shower_grid"), is_named("+grid"));
     EXPECT_EQ(problem.list == PhysicsList::precise, is_named("+precise") || is_named("+dose"));
     EXPECT_EQ(input.at("physics").value("msc", true),
               is_named("+msc") || is_named("+precise") || is_named("calochallenge"));
-    EXPECT_EQ(input.at("physics").contains("hadronic"), is_named("+pions"));
+    EXPECT_EQ(input.at("physics").contains("hadronic"),
+              is_named("+pions") || is_named("+collisions"));
     EXPECT_EQ(Path(problem.geometry).stem(), problem.name.substr(0, problem.name.find('+')));
     EXPECT_NE(find_geometry(problem, {}).file.has_value(), problem.outside || problem.event_file);
   }

@@ -50,6 +50,7 @@ TEST_P(ReferenceShowers, DepositAndMultiplyAlike) {
   json& request = reference.at("input");
   request["geometry"] = showers / request.at("geometry").get<std::string>();
   request["primaries"].update({{"events", reference_events}, {"per_event", 1}});
+  request["physics"]["list"] = "basic";
   request["run"]["navigator"] = navigator;
   Input const input = read_input(write("input.json", request.dump()));
   Scores const scores = run(read_gdml(input.geometry), input.problem, input.options).scores;

@@ -113,7 +113,8 @@ std::vector<FieldMatch> const& FieldSurvey::match(ExportedDetector const& export
   for (std::size_t volume = 0; volume < count; ++volume) {
     auto const& [field, values, obstacle] = samples_[volume];
     FieldMatch& match = matches_[volume];
-    match = {{}, share_of_own * strongest_of(values) + share_of_strongest * strongest, obstacle};
+    match.tolerance = share_of_own * strongest_of(values) + share_of_strongest * strongest;
+    match.obstacle = obstacle;
     if (strongest_of(values) == 0) continue;
     if (given && values.size() > 1 && fits(volume, {.map = given})) {
       match.model.map = given;

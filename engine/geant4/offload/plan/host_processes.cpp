@@ -15,6 +15,7 @@
 #include <G4PhotoElectricEffect.hh>
 #include <G4ProcessManager.hh>
 #include <G4RayleighScattering.hh>
+#include <G4ScoreSplittingProcess.hh>
 #include <G4StepLimiter.hh>
 #include <G4Transportation.hh>
 #include <G4UserSpecialCuts.hh>
@@ -98,6 +99,8 @@ void HostProcesses::add(Particle particle, G4VProcess& named, G4VProcess& proces
     // It takes under a thousandth of what bremsstrahlung does.
   } else if (is_exactly<G4CoulombScattering>(process)) {
     own.single_scattering = &process;
+  } else if (is_exactly<G4ScoreSplittingProcess>(process)) {
+    // It splits the steps that skip voxels. The engine's skip none.
   } else if (!add_local(process) && obstacle.empty()) {
     std::string const& name = process.GetProcessName();
     obstacle = fmt::format("it has the process {}", name);
