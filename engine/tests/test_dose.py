@@ -96,7 +96,10 @@ def test_something_thin_is_weighed(bench, solid, size):
     ("name", "like"), [("flipped", "plain"), ("mixed", "densities"), ("densities", "plain")]
 )
 def test_one_object_gives_one_result_however_it_is_stored(scans, name, like):
-    one, other = (scans.tallies(f"phantom-{each}")["deposit_by_material"] for each in (name, like))
+    one, other = (
+        scans.tallies(f"phantom-{each}", physics={"list": "basic"})["deposit_by_material"]
+        for each in (name, like)
+    )
     assert one["G4_WATER"]["mean"] == pytest.approx(other["G4_WATER"]["mean"], 1e-3)
     assert is_near(one["G4_WATER"], 0.0091)
 

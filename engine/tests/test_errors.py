@@ -7,7 +7,7 @@ import pytest
 from bench import hepmc, in_modes, needs_geant4
 
 REPEATS = 100
-SLAB = {"geometry": "slab.gdml"}
+SLAB = {"geometry": "slab.gdml", "physics": {"list": "basic"}}
 BLOCK = {"geometry": "block.gdml"}
 GUN = {"particle": "e-", "energy": 1, "position": [0, 0, -5], "events": 300}
 

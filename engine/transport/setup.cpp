@@ -133,7 +133,7 @@ Setup::Setup(model::Detector const& detector, Problem const& problem, int thread
   }
 }
 
-void Setup::resolve(double cell) { last_range_ = math::min(last_range_, 0.4 * cell); }
+void Setup::resolve(double cell) { resolution_ = math::min(resolution_, 0.4 * cell); }
 
 void Setup::add_scorer(int row) {
   scorers_.on |= 1U << row;

@@ -93,7 +93,8 @@ class Setup {
             grid_ ? grid_->view(place) : CylinderView{},
             screens_.empty() ? nullptr : place(screens_),
             contents_,
-            static_cast<Real>(last_range_),
+            static_cast<Real>(math::min(last_range_, resolution_)),
+            static_cast<Real>(resolution_),
             hands_back_.empty() ? nullptr : place(hands_back_),
             hands_back_at_rest_};
   }
@@ -127,6 +128,7 @@ class Setup {
   std::vector<Screen> screens_;
   Contents contents_;
   double last_range_ = final_range;
+  double resolution_ = final_range;  ///< What a mesh's or a grid's cells ask of a step.
   std::vector<std::uint8_t> hands_back_;
   bool hands_back_at_rest_;
 };

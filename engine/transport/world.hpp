@@ -76,6 +76,7 @@ struct BasicWorld {
   Screen const* screens = nullptr;  ///< By volume.
   Contents contents{};
   Real last_range = Real(final_range);       ///< The longest that a hinged step takes at once.
+  Real inner_segment = Real(final_range);    ///< The longest in which only diffusion counts.
   std::uint8_t const* hands_back = nullptr;  ///< By volume, where steps are recorded.
   bool hands_back_at_rest = false;           ///< A positron that has stopped.
 

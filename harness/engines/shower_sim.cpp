@@ -23,9 +23,14 @@ constexpr std::array refusals_of_older_builds = {"deposits are written as CSV;",
                                                  R"(primaries: unknown key "divergence")",
                                                  R"(primaries: unknown key "first_event")",
                                                  R"(primaries: unknown key "volume")",
-                                                 R"(physics: unknown key "list")"};
+                                                 R"(physics: unknown key "list")",
+                                                 R"(run: unknown key "ceiling")"};
 
 std::int64_t divide_up(std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; }
+
+std::string engine_mode(Case const& key) {
+  return key.mode == ceiling_mode ? std::string(cpu_offload_mode) : key.mode;
+}
 
 Workload least_on_any_system(Problem const& problem) {
   // Events of one primary allow any amount of work: a whole event is too long for a few cores.
@@ -87,8 +92,11 @@ class ShowerSim : public Engine {
                           Selection const& selection) const override {
     Case const usual{problem.name, mode, entry().name};
     Choices const choices = selection.choices.or_else(own_choices()).or_else(chosen);
-    if (choices.is_open() && problem.is_hadronic()) return {usual};
-    return vary(usual, choices, selection);
+    if (!problem.is_hadronic()) return vary(usual, choices, selection);
+    std::vector<Case> cases =
+        choices.is_open() ? std::vector{usual} : vary(usual, choices, selection);
+    if (mode == cpu_offload_mode) cases.push_back(usual.in_mode(ceiling_mode));
+    return cases;
   }
 
   Path program_for(Job const& job) const override {
@@ -98,7 +106,7 @@ class ShowerSim : public Engine {
   std::int64_t work_unit(Job const& job) const override { return least_workload(job).primaries(); }
 
   std::optional<std::string> limitation(Job const& job) const override {
-    std::string const& mode = job.key.mode;
+    std::string const mode = engine_mode(job.key);
     if (!needs_geant4(mode) && job.problem.is_hadronic()) {
       return "its hadronic physics is Geant4's, and runs only in g4, cpu+g4 and gpu+g4";
     }
@@ -141,8 +149,10 @@ class ShowerSim : public Engine {
       input["primaries"]["per_event"] = load.per_batch;
       input["primaries"]["events"] = load.batches;
     }
-    input["run"] = {
-        {"mode", job.key.mode}, {"navigator", job.key.navigator}, {"precision", job.key.precision}};
+    input["run"] = {{"mode", engine_mode(job.key)},
+                    {"navigator", job.key.navigator},
+                    {"precision", job.key.precision}};
+    if (job.key.mode == ceiling_mode) input["run"]["ceiling"] = true;
     int const cores = job.division.cores;
     if (job.key.mode == cpu_mode || needs_geant4(job.key.mode)) input["run"]["threads"] = cores;
     // Two cores feed the GPU.

@@ -51,7 +51,8 @@ Check lockwood_check(JsonNode const& entry, Path const& folder) {
     for (Slicing const slicing : both_slicings) {
       DepthDose const dose = depth_dose(sampler, target, slicing, range_cut, 400'000);
       Curve const& curve = outcome.curves.emplace_back(
-          slicing.name(), list_of(depths, [&](double depth) { return dose.average(depth, foil); }));
+          Curve{slicing.name(),
+                list_of(depths, [&](double depth) { return dose.average(depth, foil); })});
       outcome.figures.push_back(rms_deviation(rms_name(slicing), curve, data, peak, worst_limit));
     }
     outcome.figures.push_back(largest_difference("mesh less layers", outcome.curves[0],

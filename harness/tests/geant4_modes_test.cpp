@@ -89,8 +89,21 @@ TEST_F(Geant4Modes, WithoutTheProgramOrAModeTheyAreUnsupported) {
 TEST_F(Geant4Modes, HadronsRunOnlyThere) {
   patch("problems/alpha.json", R"({"input": {"physics": {"hadronic": "FTFP_BERT"}}})");
   EXPECT_EQ(run_both().code, 0);
-  EXPECT_THAT(statuses(), ElementsAre("alpha/cpu unsupported", "alpha/gpu unsupported",
-                                      "alpha/g4 ok", "alpha/cpu+g4 ok", "alpha/gpu+g4 ok"));
+  EXPECT_THAT(statuses(),
+              ElementsAre("alpha/cpu unsupported", "alpha/gpu unsupported", "alpha/g4 ok",
+                          "alpha/cpu+g4 ok", "alpha/gpu+g4 ok", "alpha/ceiling ok"));
+}
+
+TEST_F(Geant4Modes, HadronsHaveTheirCeilingBesideTheSpeedups) {
+  patch("problems/alpha.json", R"({"input": {"physics": {"hadronic": "FTFP_BERT"}}})");
+  auto const process = run_both({"--filter", "alpha/g4", "--filter", "alpha/ceiling"});
+  ASSERT_EQ(process.code, 0) << process.log;
+  Json const run = take_inputs().back()["run"];
+  EXPECT_EQ(run["mode"], "cpu+g4");
+  EXPECT_EQ(run["ceiling"], true);
+  EXPECT_NEAR(row("alpha/ceiling")["speedup_g4"].get<double>(), 1.6, 1e-9);
+  EXPECT_TRUE(row("alpha/ceiling").at("digest").is_null());
+  EXPECT_THAT(process.output, testing::ContainsRegex("ceiling .* 1.6"));
 }
 
 TEST_F(Geant4Modes, QuickSuiteHasThemOnlyWhereAProblemAsks) {

@@ -232,7 +232,7 @@ def test_a_bad_request_is_refused_with_the_cause(bench, changes, cause):
 @pytest.mark.parametrize("program", ["shower-sim", pytest.param("shower-g4", marks=needs_geant4)])
 def test_water_at_a_lungs_density_stops_fast_electrons_as_lung_does(bench, program):
     bench.write("densities.mha", image(np.full(24, 0.25), ElementType="MET_DOUBLE"))
-    beam = {"particle": "e-", "energy": 20, "cone": None, "events": 16}
+    beam = {"particle": "e-", "energy": 20, "cone": None, "events": 64}
     named, scaled = (
         bench.result(PROGRAMS / program, primaries=beam, phantom=phantom)["per_primary"]
         for phantom in (

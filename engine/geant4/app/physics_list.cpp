@@ -24,6 +24,7 @@
 #include <G4eplusAnnihilation.hh>
 #include <G4hMultipleScattering.hh>
 #include <G4ionIonisation.hh>
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -125,15 +126,26 @@ class PrecisePhysics final : public G4EmStandardPhysics_option4 {
     G4EmStandardPhysics_option4::ConstructProcess();
     auto const [electron, positron, photon] = engine_particles();
     if (!options_.processes.has<Rayleigh>()) remove(*photon, fRayleigh);
-    for (G4ParticleDefinition const* const lepton : {electron, positron}) {
+    for (G4ParticleDefinition* const lepton : {electron, positron}) {
       for (int const type : {fMultipleScattering, fCoulombScattering}) {
         if (!options_.msc) remove(*lepton, type);
+      }
+      if (has_mean_element()) {
+        remove(*lepton, fIonisation);
+        G4PhysicsListHelper::GetPhysicsListHelper()->RegisterProcess(new G4eIonisation, lepton);
       }
     }
     if (offload_) offload_();
   }
 
  private:
+  /// PENELOPE's ionisation, which option 4 has below 100 keV, refuses a Z that is not whole.
+  static bool has_mean_element() {
+    return std::ranges::any_of(*G4Element::GetElementTable(), [](G4Element const* element) {
+      return element->GetZ() != element->GetZasInt();
+    });
+  }
+
   static void remove(G4ParticleDefinition const& particle, int type) {
     G4ProcessManager& manager = *particle.GetProcessManager();
     for (int i = manager.GetProcessListLength() - 1; i >= 0; --i) {

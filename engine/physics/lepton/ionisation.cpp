@@ -1,11 +1,13 @@
 #include "physics/lepton/ionisation.hpp"
 
 #include "materials/material.hpp"
+#include "physics/lepton/inner_shells.hpp"
 
 namespace shower {
 namespace {
 
-double berger_seltzer(Material const& material, Particle lepton, double energy, double cut) {
+/// Twice Bethe's logarithm, without the density effect.
+double bracket(Material const& material, Particle lepton, double energy, double cut) {
   constexpr double m = electron_mass<>;
   double const tau = energy / m;
   double const beta2 = beta_squared(energy);
@@ -20,20 +22,26 @@ double berger_seltzer(Material const& material, Particle lepton, double energy, 
                          -d * d * (0.5 - tau * d / 3 + d * d / 4));
     f = math::log(tau * d) - beta2 / tau * series;
   }
-  double const bracket =
-      math::log(2 * (tau + 2) * math::square(m / material.mean_excitation_energy)) + f -
-      material.density_effect.correction(momentum(energy) / m);
-  return math::max(collision_constant * material.electron_density / beta2 * bracket, 0.0);
+  return math::log(2 * (tau + 2) * math::square(m / material.mean_excitation_energy)) + f;
+}
+
+double berger_seltzer(Material const& material, InnerShells const& shells, Particle lepton,
+                      double energy, double cut) {
+  double const corrected = bracket(material, lepton, energy, cut) -
+                           material.density_effect.correction(momentum(energy) / electron_mass<>) +
+                           2 * shells.correction(bracket(material, lepton, energy, energy) / 2);
+  return math::max(
+      collision_constant * material.electron_density / beta_squared(energy) * corrected, 0.0);
 }
 
 }  // namespace
 
-double collision_stopping_power(Material const& material, Particle lepton, double energy,
-                                double cut) {
+double collision_stopping_power(Material const& material, InnerShells const& shells,
+                                Particle lepton, double energy, double cut) {
   double const lowest = 0.25 * units::keV * math::sqrt(material.mean_z);
-  if (energy >= lowest) return berger_seltzer(material, lepton, energy, cut);
+  if (energy >= lowest) return berger_seltzer(material, shells, lepton, energy, cut);
   double const v = energy / lowest;
-  return berger_seltzer(material, lepton, lowest, cut) *
+  return berger_seltzer(material, shells, lepton, lowest, cut) *
          (v > 0.25 ? 1 / math::sqrt(v) : 1.4 * math::sqrt(v) / (0.1 + v));
 }
 

@@ -6,6 +6,7 @@
 /// 1970), and the Berger-Seltzer stopping power below it (ICRU Report 37).
 namespace shower {
 
+class InnerShells;
 struct Material;
 
 /// Of two electrons, the faster counts as the one that came in.
@@ -14,8 +15,8 @@ HOST_DEVICE Real max_transfer(WholeFor<Real, Particle> lepton, Same<Real> energy
   return select(lepton == Particle::electron, energy / 2, energy);
 }
 
-double collision_stopping_power(Material const& material, Particle lepton, double energy,
-                                double cut);
+double collision_stopping_power(Material const& material, InnerShells const& shells,
+                                Particle lepton, double energy, double cut);
 
 /// Per electron, for knock-on electrons above `cut`.
 double ionisation_cross_section(Particle lepton, double energy, double cut);

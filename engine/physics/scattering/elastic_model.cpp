@@ -101,7 +101,7 @@ double ElasticModel::transport(double energy) const {
 }
 
 ElasticRow ElasticModel::row(double low, double high, Line transport) const {
-  int const first = cell_count * static_cast<int>(elastic_place((low + high) / 2) + 0.5);
+  int const first = cell_count * static_cast<int>(std::lround(elastic_place((low + high) / 2)));
   // The strength gives the transport mean free path, and so takes in the collisions with electrons.
   auto const at = [&](double energy, double inverse_lambda) {
     double const screening =

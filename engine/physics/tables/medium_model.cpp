@@ -22,7 +22,8 @@ MediumModel::MediumModel(Material const& material, double electron_range_cut,
       electron_cut_(electron_threshold(material, material.base_density_ratio * electron_range_cut)),
       sampling_cut_(electron_threshold(material, electron_range_cut)),
       radiator_(make_radiator(
-          material, photon_threshold(material, material.base_density_ratio * photon_range_cut))) {
+          material, photon_threshold(material, material.base_density_ratio * photon_range_cut))),
+      inner_shells_(is_precise() ? InnerShells(material) : InnerShells()) {
   for (Constituent const& constituent : material.elements) {
     elements_.push_back(make_element(constituent.z));
     tables_.push_back(make_seltzer_berger_table(constituent.z));
@@ -50,7 +51,7 @@ double MediumModel::step_at_table_limit(PerAtom quantity, Particle lepton) const
 }
 
 double MediumModel::collision_loss(Particle lepton, double energy) const {
-  return collision_stopping_power(material_, lepton, energy, electron_cut_);
+  return collision_stopping_power(material_, inner_shells_, lepton, energy, electron_cut_);
 }
 
 double MediumModel::radiative_loss(Particle lepton, double energy) const {

@@ -5,6 +5,7 @@
 
 #include "materials/material.hpp"
 #include "physics/action_table.hpp"
+#include "physics/lepton/inner_shells.hpp"
 
 namespace shower {
 
@@ -52,6 +53,7 @@ class MediumModel {
   double electron_cut_;
   double sampling_cut_;
   Radiator radiator_;
+  InnerShells inner_shells_;
   std::vector<Element> elements_;
   std::vector<SeltzerBergerTable> tables_;
   std::array<double, 2> loss_step_{};  ///< By `Particle`.

@@ -33,6 +33,25 @@ TEST(Edges, AreTheMeasuredOnes) {
   }
 }
 
+/// PENELOPE's oscillators, as Geant4 11.4 has them, give these over Bethe's formula.
+TEST(InnerShells, AddToTheLossOfSlowElectronsInHeavyAtoms) {
+  struct Case {
+    std::string_view material;
+    double energy;
+    double ratio;
+  };
+  for (auto const& [name, energy, ratio] :
+       {Case{"G4_Pb", 5, 1.126}, {"G4_Pb", 10, 1.062}, {"G4_W", 30, 1.013}, {"G4_Al", 10, 1.002}}) {
+    Material const material = nist_material(name);
+    auto const loss = [&, kinetic = energy * units::keV](PhysicsList list) {
+      return MediumModel(material, 1, 1, {.list = list})
+          .collision_loss(Particle::electron, kinetic);
+    };
+    EXPECT_NEAR(loss(PhysicsList::precise) / loss(PhysicsList::basic), ratio, 0.02)
+        << name << energy;
+  }
+}
+
 /// Goudsmit and Saunderson: the mean of each Legendre polynomial falls exponentially with the path.
 TEST(Deflection, HasTheMomentsOfGoudsmitAndSaunderson) {
   auto const no_warp = [](double /*cell*/) { return WarpRow{{1, 0}, {0, 0}}; };

@@ -192,7 +192,7 @@ class HingedStep : public ChargedStep<Real, Where> {
     }
     thin_ = wanted && cap < 0;
     cap = select(thin_, cap, math::max(cap, Real(hinges::layer) * clearance_));
-    Real const inner = math::min<Real>(Real(hinges::inner) * clearance_, world_.last_range);
+    Real const inner = math::min<Real>(Real(hinges::inner) * clearance_, world_.inner_segment);
     segment = math::max(segment,
                         math::min(math::min(Real(hinges::deep) * start_.lambda, by_range), inner));
     segment = math::min(segment, math::abs(cap));

@@ -72,6 +72,7 @@ struct BasicWorld<Pack> {
   bool msc = whole.msc;
   bool fluctuations = whole.fluctuations;
   double last_range = whole.last_range;
+  double inner_segment = whole.inner_segment;
 };
 
 /// `Scaled` if some lanes are among voxels that have densities of their own.

@@ -63,10 +63,29 @@ struct HitLight {
     if (!is_hit(step, out)) return;
     double light = step.loss;
     if (double const constant = out.world.birks[step.tally]; constant > 0) {
-      light =
-          quenched(light, step.length > 0 ? step.length : out.electron_range(step.loss), constant);
+      bool const ends = !step.moved || step.track.energy == 0;
+      light = ends && out.world.physics.list == PhysicsList::precise
+                  ? light_to_rest(step.loss, constant, out)
+                  : quenched(light, step.length > 0 ? step.length : out.electron_range(step.loss),
+                             constant);
     }
     add_hit(step, out, ChannelHit::visible, to_quanta(light));
+  }
+
+ private:
+  /// A track's last step may be a millimetre, and would hide how dense its end is. So it is
+  /// quenched in parts, down to the last step of Geant4's option 4.
+  template<class Real, class Out>
+  HOST_DEVICE static double light_to_rest(Real energy, double constant, Out const& out) {
+    double light = 0;
+    Real range = out.electron_range(energy);
+    while (range > Real(10 * units::um) && energy > Real(units::keV)) {
+      energy /= 2;
+      Real const rest = out.electron_range(energy);
+      light += quenched(energy, range - rest, constant);
+      range = rest;
+    }
+    return light + quenched(energy, range, constant);
   }
 };
 

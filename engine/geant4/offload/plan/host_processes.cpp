@@ -95,12 +95,12 @@ void HostProcesses::add(Particle particle, G4VProcess& named, G4VProcess& proces
     add_general(process);
   } else if (nuclear != nullptr && own.nuclear == nullptr) {
     own.nuclear = nuclear;
-  } else if (is_exactly<G4ePairProduction>(process)) {
-    // It takes under a thousandth of what bremsstrahlung does.
+  } else if (is_exactly<G4ePairProduction>(process) ||
+             is_exactly<G4ScoreSplittingProcess>(process)) {
+    // The one takes under a thousandth of what bremsstrahlung does. The other splits the steps that
+    // skip voxels, and the engine's skip none.
   } else if (is_exactly<G4CoulombScattering>(process)) {
     own.single_scattering = &process;
-  } else if (is_exactly<G4ScoreSplittingProcess>(process)) {
-    // It splits the steps that skip voxels. The engine's skip none.
   } else if (!add_local(process) && obstacle.empty()) {
     std::string const& name = process.GetProcessName();
     obstacle = fmt::format("it has the process {}", name);

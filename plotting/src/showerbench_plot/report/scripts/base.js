@@ -78,7 +78,7 @@ function groupBy(items, keyOf) {
 const distinct = (items) => [...new Set(items)];
 const named = (items, name) => items.find((item) => item.name === name);
 
-const MODES = ["cpu", "gpu", "gpu+sync", "mixed", "g4", "cpu+g4", "gpu+g4"];
+const MODES = ["cpu", "gpu", "gpu+sync", "mixed", "g4", "cpu+g4", "gpu+g4", "ceiling"];
 const modeOrder = (lane) => MODES.indexOf(lane.split(",")[0]);
 const byLane = (a, b) => modeOrder(a) - modeOrder(b) || a.localeCompare(b);
 
