@@ -196,12 +196,17 @@ def test_a_block_is_entered_once_and_what_leaves_it_escapes(bench, calorimeter, 
 
 
 @needs_geant4
-@pytest.mark.parametrize("engine", ["cpu", "cpu+g4"])
-def test_times_light_grid_and_crossings_agree_with_geant4(bench, calorimeter, engine):
+@pytest.mark.parametrize(
+    ("engine", "physics"),
+    [("cpu", {"list": "basic"}), ("cpu+g4", {"list": "basic"}), ("cpu", {"range_cut": 0.0007})],
+)
+def test_times_light_grid_and_crossings_agree_with_geant4(bench, calorimeter, engine, physics):
+    """Each step's straggling adds to its quenching, and option 4 takes more steps than `precise`.
+    With a cut of 7 um, there is too little straggling for that to matter."""
     events = 1500
     figures = []
     for mode in (engine, "g4"):
-        bench.run(calorimeter, mode, primaries={"events": events})
+        bench.run(calorimeter, mode, primaries={"events": events}, physics=physics)
         hits, rows = table(bench, "h.h5", "hits"), table(bench, "c.h5", "crossings")
         cells = read(bench, "g.h5")["showers"].reshape(events, 4, 4, 6)
         by_event = hits.groupby("event")

@@ -15,7 +15,7 @@ Outcome slicing_outcome(Sampler const& sampler, Target const& target) {
   for (Slicing const slicing :
        {Slicing{5 * bins, false}, {bins, false}, {5 * bins, true}, {bins, true}}) {
     DepthDose const dose = depth_dose(sampler, target, slicing, target.thickness() / 100, 400'000);
-    Curve& curve = outcome.curves.emplace_back(slicing.name());
+    Curve& curve = outcome.curves.emplace_back(Curve{slicing.name()});
     for (int bin = 0; bin < bins; ++bin)
       curve.points.push_back(dose.average((bin + 0.5) * width, width));
     Curve const& finest = outcome.curves.front();
