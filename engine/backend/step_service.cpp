@@ -35,7 +35,7 @@ StepService::StepService(model::Detector const& detector, Problem const& problem
 bool StepService::record(std::span<Primary const> tracks, StepRecord& steps,
                          CpuRecorder& recorder) {
   double const seconds = seconds_for(energy_of(tracks), tracks.size());
-  bool const is_for_card = card_ && card_->takes(seconds);
+  bool const is_for_card = card_ && card_->takes(seconds, Meanwhile::waits);
   if (double const room = 4096 + 1.5 * rows_per_second_ * seconds;
       is_for_card && room < most_rows_in_slice) {
     if (!steps.is_pinned || steps.capacity() < room) {
@@ -49,7 +49,9 @@ bool StepService::record(std::span<Primary const> tracks, StepRecord& steps,
     steps.link(tracks.size(), card_->wait_for(std::move(first_primary)));
     if (steps.size() > 0) return true;
   }
+  Stopwatch const clock;
   recorder.record(tracks, steps);
+  if (card_) card_->note_core(seconds, clock.seconds());
   steps.link(tracks.size());
   if (is_for_card && steps.size() > rows_per_second_ * seconds + 4096) {
     rows_per_second_ = steps.size() / seconds;

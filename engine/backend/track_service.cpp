@@ -31,16 +31,19 @@ TrackService::TrackService(model::Detector const& detector, Problem const& probl
   });
 }
 
-std::future<TrackService::Rows> TrackService::submit(std::vector<Primary> tracks, double weight) {
-  double const seconds = seconds_for(energy_of(tracks), tracks.size());
+std::future<TrackService::Rows> TrackService::submit(std::vector<Primary> tracks, double weight,
+                                                     Meanwhile meanwhile) {
+  double const guess = seconds_for(energy_of(tracks), tracks.size());
   Job job{std::move(tracks), weight, {}};
   std::future<Rows> rows = job.rows.get_future();
-  if (card_ && card_->takes(seconds)) {
+  if (card_ && card_->takes(guess, meanwhile)) {
     card_->push(std::move(job));
   } else {
     std::vector<Job> jobs;
     jobs.push_back(std::move(job));
+    Stopwatch const clock;
     work_off(std::move(jobs), nullptr);
+    if (card_) card_->note_core(guess, clock.seconds());
   }
   return rows;
 }

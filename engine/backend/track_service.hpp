@@ -25,14 +25,15 @@ class TrackService {
   /// For any thread, which does the work before this returns unless the card is better for it.
   /// `weight` is their event's, relative, and counts in the totals and the dose if
   /// `Demands::columns` has it.
-  std::future<Rows> submit(std::vector<Primary> tracks, double weight = 1);
+  std::future<Rows> submit(std::vector<Primary> tracks, double weight = 1,
+                           Meanwhile meanwhile = Meanwhile::waits);
   Rows wait_for(std::future<Rows> rows) {
     return card_ ? card_->wait_for(std::move(rows)) : rows.get();
   }
 
-  /// Whether so much work is for the card, even while no other thread could use the core.
+  /// Whether so much work is worth sending to the card ahead of the rest.
   [[nodiscard]] bool is_for_card(double energy, std::size_t tracks) const {
-    return card_ && seconds_for(energy, tracks) > CardQueue<Job>::latency;
+    return card_ && seconds_for(energy, tracks) > DeviceChoice::least_wait;
   }
 
   [[nodiscard]] Setup const& setup() const { return setup_; }

@@ -9,14 +9,14 @@
 #include <thread>
 #include <utility>
 
+#include "backend/schedule/device_choice.hpp"
 #include "backend/schedule/resources.hpp"
+#include "core/stopwatch.hpp"
 
 namespace shower {
 
-/// Roughly, on one core.
-inline double seconds_for(double energy, std::size_t tracks) {
-  return 0.5e-6 * energy / units::MeV + 2e-6 * static_cast<double>(tracks);
-}
+/// What a thread does while the card has its job.
+enum class Meanwhile { waits, goes_on };
 
 /// A card that another program's threads share. Whenever one of its streams is free, that takes all
 /// the jobs that wait.
@@ -24,9 +24,6 @@ template<class Job>
 class CardQueue {
  public:
   using Work = std::function<void(std::vector<Job>, Executor&)>;
-
-  /// About what a card takes over any shower, however small.
-  static constexpr double latency = 0.008;
 
   /// `options.threads` are the program's. The other options get their defaults.
   CardQueue(Gpu& gpu, Setup const& setup, RunOptions& options, Work work)
@@ -41,12 +38,18 @@ class CardQueue {
     }
   }
 
-  /// Whether a job that would take a core so long is better on the card. A short one is, if another
-  /// thread can use the core meanwhile.
-  [[nodiscard]] bool takes(double seconds) const {
+  /// Whether a job of this `seconds_for` is better on the card. A short one is, if its own thread
+  /// or another can use the core meanwhile.
+  [[nodiscard]] bool takes(double guess, Meanwhile meanwhile) const {
     constexpr double handing_over = 1e-4;
-    return has_other_bits_ || seconds > (idle_threads_ < spare_threads_ ? handing_over : latency);
+    if (has_other_bits_) return true;
+    return meanwhile == Meanwhile::goes_on || idle_threads_ < spare_threads_
+               ? guess > handing_over
+               : choice_.card_is_sooner(guess);
   }
+
+  /// For a job that the card did not take.
+  void note_core(double guess, double seconds) { choice_.note_core(guess, seconds); }
 
   void push(Job job) {
     std::scoped_lock const lock(mutex_);
@@ -56,9 +59,13 @@ class CardQueue {
 
   template<class T>
   T wait_for(std::future<T> result) {
-    ++idle_threads_;
-    result.wait();
-    --idle_threads_;
+    if (result.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+      Stopwatch const clock;
+      ++idle_threads_;
+      result.wait();
+      --idle_threads_;
+      choice_.note_wait(clock.seconds());
+    }
     return result.get();
   }
 
@@ -76,6 +83,7 @@ class CardQueue {
   int spare_threads_;
   bool has_other_bits_;
   std::atomic<int> idle_threads_ = 0;
+  DeviceChoice choice_;
   Work work_;
   std::mutex mutex_;
   std::condition_variable_any arrival_;

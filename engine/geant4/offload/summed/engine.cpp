@@ -23,10 +23,11 @@ Engine::Engine(model::Detector const& detector, Problem const& problem, RunOptio
                 .dose = dose,
                 .columns = weights ? weight_column : 0}) {}
 
-std::future<TrackService::Rows> Engine::submit(std::vector<Primary> tracks, double weight) {
+std::future<TrackService::Rows> Engine::submit(std::vector<Primary> tracks, double weight,
+                                               Meanwhile meanwhile) {
   tracks_ += tracks.size();
   energy_ += energy_of(tracks);
-  return service_.submit(std::move(tracks), weight);
+  return service_.submit(std::move(tracks), weight, meanwhile);
 }
 
 }  // namespace shower::g4

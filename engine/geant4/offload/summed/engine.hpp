@@ -13,7 +13,8 @@ class Engine {
   Engine(model::Detector const& detector, Problem const& problem, RunOptions const& options,
          std::vector<Within> field_within = {}, DoseView const& dose = {}, bool weights = false);
 
-  std::future<TrackService::Rows> submit(std::vector<Primary> tracks, double weight);
+  std::future<TrackService::Rows> submit(std::vector<Primary> tracks, double weight,
+                                         Meanwhile meanwhile);
 
   [[nodiscard]] TrackService& service() { return service_; }
   [[nodiscard]] TrackService const& service() const { return service_; }

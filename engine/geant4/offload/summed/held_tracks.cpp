@@ -22,17 +22,18 @@ void HeldTracks::add(Engine& engine, G4Track const& track, std::size_t group, do
   energy_ += primary.energy;
   if (held_.size() == most_held_tracks ||
       (engine.service().is_for_card(energy_, held_.size()) && held_for_.seconds() > longest_hold)) {
-    send(engine);
+    send(engine, Meanwhile::goes_on);
   }
 }
 
-void HeldTracks::send(Engine& engine) {
+void HeldTracks::send(Engine& engine, Meanwhile meanwhile) {
   energy_ = 0;
-  if (!held_.empty()) sent_.push_back(engine.submit(std::exchange(held_, {}), weight_));
+  if (!held_.empty()) sent_.push_back(engine.submit(std::exchange(held_, {}), weight_, meanwhile));
 }
 
 TrackService::Rows HeldTracks::finish(Engine& engine) {
-  send(engine);
+  // A thread that must wait for an earlier batch loses little by sending this one too.
+  send(engine, sent_.empty() ? Meanwhile::waits : Meanwhile::goes_on);
   serial_.reset();
   SortedRuns<ChannelHit> hits;
   std::vector<CrossingRow> crossings;

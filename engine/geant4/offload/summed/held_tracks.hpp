@@ -17,7 +17,7 @@ class HeldTracks {
   TrackService::Rows finish(Engine& engine);
 
  private:
-  void send(Engine& engine);
+  void send(Engine& engine, Meanwhile meanwhile);
 
   std::optional<std::uint64_t> serial_;  ///< Counts an event's tracks, from a random start.
   double weight_ = 1;
