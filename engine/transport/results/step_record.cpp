@@ -11,6 +11,12 @@ void StepRecord::adopt(Memory memory, std::uint32_t capacity) {
   size_ = 0;
 }
 
+void StepRecord::free_if_oversized() {
+  constexpr std::uint32_t always_kept = 1 << 16;
+  // Pinning memory again would hold up the card.
+  if (!is_pinned && capacity_ > always_kept && capacity_ / 4 > size_) *this = {};
+}
+
 void StepRecord::grow() {
   if (capacity_ >= 1U << 30) throw std::length_error("a shower has over a billion steps");
   capacity_ = std::max(2 * capacity_, 256U);

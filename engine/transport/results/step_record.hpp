@@ -20,6 +20,9 @@ class StepRecord {
   void resize(std::uint32_t size) { size_ = size; }
   /// It loses its rows.
   void adopt(Memory memory, std::uint32_t capacity);
+  /// For one that has been read. Without this, each would in time be as large as the largest
+  /// shower.
+  void free_if_oversized();
 
   std::uint32_t add() {
     if (size_ == capacity_) [[unlikely]] {

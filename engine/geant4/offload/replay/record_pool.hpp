@@ -30,7 +30,9 @@ class RecordPool {
       return *this;
     }
     ~Hold() {
-      if (entry_ != nullptr && --entry_->holders == 0) entry_->spare->push_back(entry_);
+      if (entry_ == nullptr || --entry_->holders > 0) return;
+      entry_->record.free_if_oversized();
+      entry_->spare->push_back(entry_);
     }
 
     explicit operator bool() const { return entry_ != nullptr; }
