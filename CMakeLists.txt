@@ -67,19 +67,25 @@ endif()
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
-# A GoogleTest program: showerbench_add_test(NAME SOURCES ... LIBRARIES ...).
+# A GoogleTest program: showerbench_add_test(NAME [WHOLE] SOURCES ... LIBRARIES ...). CTest starts it
+# for each test or, with WHOLE, once for all.
 function(showerbench_add_test name)
   if(NOT SHOWERBENCH_TESTS)
     return()
   endif()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WHOLE" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   # More would cost the build more time than it saves the tests.
   target_compile_options(${name} PRIVATE -O1 "$<$<CONFIG:Release>:-g0>")
-  target_compile_definitions(${name} PRIVATE SHOWERBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(${name} PRIVATE
+    SHOWER_FREE_INLINING SHOWERBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  if(arg_WHOLE)
+    add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  else()
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  endif()
 endfunction()
 
 add_subdirectory(engine)

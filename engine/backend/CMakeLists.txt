@@ -3,12 +3,17 @@ add_library(shower_backend STATIC
   schedule/dose_batches.cpp schedule/resources.cpp schedule/scheduler.cpp schedule/slices.cpp
   schedule/workers.cpp step_service.cpp track_service.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
+# Forced inlining is four fifths of the time that a worker takes to compile.
+if(DEFINED ENV{SHOWERBENCH_QUICK_BUILD})
+  set(quick_options -O2 -DSHOWER_FREE_INLINING)
+endif()
 function(add_worker features)
   foreach(real ${ARGN})
     set(source ${CMAKE_CURRENT_BINARY_DIR}/workers/${features}_${real}.cpp)
     configure_file(cpu/worker.cpp.in ${source} @ONLY)
     target_sources(shower_backend PRIVATE ${source})
-    set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    set_source_files_properties(${source} PROPERTIES
+      SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${quick_options}")
   endforeach()
 endfunction()
 add_worker(plain_features double float)

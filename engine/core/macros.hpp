@@ -15,6 +15,9 @@
 #elif defined(__CUDACC__) || defined(__HIPCC__)
 #define HOST_DEVICE __host__ __device__ inline __attribute__((always_inline))
 #define HOST_DEVICE_CALL __host__ __device__ inline __attribute__((noinline))
+#elif defined(SHOWER_FREE_INLINING)
+#define HOST_DEVICE inline
+#define HOST_DEVICE_CALL inline
 #else
 #define HOST_DEVICE inline __attribute__((always_inline))
 #define HOST_DEVICE_CALL inline

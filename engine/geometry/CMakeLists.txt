@@ -34,6 +34,6 @@ if(SHOWERBENCH_TESTS)
   target_compile_options(geometry_samples PRIVATE -O1)
 endif()
 
-showerbench_add_test(geometry_test
+showerbench_add_test(geometry_test WHOLE
   SOURCES tests/navigator_test.cpp tests/solids_test.cpp tests/surfaces_test.cpp
   LIBRARIES geometry_samples)

@@ -107,7 +107,7 @@ def test_nested_assemblies_run(bench, mode):
 
 @in_modes("cpu", G4)
 def test_electrons_spiral_down_a_falling_field_to_the_dump(bench, mode):
-    result = bench.run("pipe", mode, primaries={"events": 30})
+    result = bench.run("pipe", mode, primaries={"events": 30}, physics={"list": "basic"})
     assert result["lost"]["tracks"] == 0
     assert result["per_primary"]["deposit_by_volume"]["dump"]["mean"] > 0.095
 
@@ -119,5 +119,6 @@ def test_geant4_finds_thin_volumes_in_a_field(bench):
         pytest.skip("SHOWERBENCH_DATA has no open-data-pixels.gdml.gz")
     gun = {"particle": "e-", "energy": 100, "direction": "isotropic", "position": [2.7, 0, 0]}
     source = {"geometry": str(geometry), "primaries": {**gun, "events": 8000}, "field": [0, 0, 3]}
+    source["physics"] = {"list": "basic"}
     ours, theirs = (bench.tallies(source, each)["deposit_by_material"] for each in ("cpu", "g4"))
     assert all(agree(ours[name], theirs[name], 0.005) for name in ours)

@@ -31,7 +31,8 @@ def test_every_event_can_be_counted_from_the_file(bench, mode):
 
 @in_modes()
 def test_rings_are_told_apart_by_their_radii(bench, mode):
-    bench.run("rings", mode)
+    # In radial replicas, option 4 takes a hundred times its usual steps.
+    bench.run("rings", mode, physics={"list": "basic"})
     rows = deposits(bench)
     assert list(np.hypot(rows["x"], rows["y"])) == pytest.approx([0.5, 1.5, 2.5, 3.5], abs=0.51)
     assert list(np.floor(np.hypot(rows["x"], rows["y"]))) == list(rows["copy"]) == [0, 1, 2, 3]
