@@ -38,9 +38,11 @@ class DeviceChoice {
     wait_ = std::max(wait_ - wear * seconds, least_wait);
   }
 
+  /// Likewise the core is tried again. One long wait, as for a far larger job, counts for little.
   void note_wait(double seconds) {
     std::scoped_lock const lock(mutex_);
-    wait_ = std::max(wait_ + (seconds - wait_) / 4, least_wait);
+    wait_ = std::max(wait_ + (std::min(seconds, 16 * wait_) - wait_) / 4, least_wait);
+    core_seconds_ *= 0.9995;
   }
 
  private:

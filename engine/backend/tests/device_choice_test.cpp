@@ -38,7 +38,22 @@ TEST(DeviceChoice, ComesBackToACardThatWasSlowForAWhile) {
   DeviceChoice choice;
   EXPECT_NEAR(mean_job_time(choice, 0.05, 0.1, 0.5), 0.1, 0.002);
   mean_job_time(choice, 0.05, 0.1, 0.01);
-  EXPECT_NEAR(mean_job_time(choice, 0.05, 0.1, 0.01), 0.01, 1e-9);
+  EXPECT_NEAR(mean_job_time(choice, 0.05, 0.1, 0.01), 0.01, 0.0002);
+}
+
+TEST(DeviceChoice, ComesBackToACoreThatOnceStalled) {
+  DeviceChoice choice;
+  choice.note_core(0.01, 0.3);
+  mean_job_time(choice, 0.01, 0.022, 0.06);
+  EXPECT_NEAR(mean_job_time(choice, 0.01, 0.022, 0.06), 0.022, 0.0005);
+}
+
+TEST(DeviceChoice, OneLongWaitDoesNotPutItOffTheCard) {
+  DeviceChoice choice;
+  mean_job_time(choice, 0.05, 0.1, 0.01);
+  choice.note_core(0.05, 0.1);
+  choice.note_wait(2);
+  EXPECT_TRUE(choice.card_is_sooner(0.05));
 }
 
 }  // namespace
