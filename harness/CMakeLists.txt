@@ -61,7 +61,7 @@ harness_add_layer(validation
 harness_add_layer(measured
   SOURCES backscatter.cpp catalogue.cpp check.cpp data_table.cpp fano.cpp hanson.cpp lockwood.cpp
     report.cpp sampler.cpp scene.cpp slicing.cpp target.cpp tg195.cpp
-  LIBRARIES harness_validation)
+  LIBRARIES harness_validation Boost::boost)
 harness_add_layer(tryout
   SOURCES answer.cpp beam.cpp inspection.cpp mode_runner.cpp user_input.cpp wording.cpp
   LIBRARIES harness_validation)

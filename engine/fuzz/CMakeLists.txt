@@ -9,3 +9,7 @@ target_link_libraries(fuzz-crossings PRIVATE HDF5::HDF5)
 add_executable(fuzz-callgrind callgrind.cpp ${PROJECT_SOURCE_DIR}/harness/runner/callgrind.cpp)
 target_link_libraries(fuzz-callgrind PRIVATE harness_support)
 target_link_options(fuzz-callgrind PRIVATE -fsanitize=fuzzer)
+
+add_executable(fuzz-data_table data_table.cpp ${PROJECT_SOURCE_DIR}/harness/measured/data_table.cpp)
+target_link_libraries(fuzz-data_table PRIVATE harness_support)
+target_link_options(fuzz-data_table PRIVATE -fsanitize=fuzzer)

@@ -8,8 +8,8 @@
 
 namespace bench::measured {
 
-/// A CSV file with named columns and one row or more. Each method throws an `InputError` that names
-/// the file, the line and the cause.
+/// A CSV file with named columns and one row or more, below any title. Each method throws an
+/// `InputError` that names the file, the line and the cause.
 class DataTable {
  public:
   explicit DataTable(Path file);
@@ -20,7 +20,9 @@ class DataTable {
 
  private:
   Path file_;
-  Words names_;
+  char separator_ = ',';
+  int line_of_names_ = 0;
+  Words names_;  ///< In lower case.
   std::vector<Words> rows_;
   std::vector<int> lines_;
 };

@@ -68,6 +68,20 @@ def test_a_depth_dose_holds_the_energy_of_the_beam(tmp_path):
 
 
 @needs_programs
+@pytest.mark.parametrize(
+    "table",
+    [
+        "sep=;\nDepth;DOSE\n0,02;2,5\n;\n",
+        "Doses in lithium, 1980\n\n# By foil\ndepth\tdose\r0.02\t2.5\r",
+    ],
+)
+def test_a_table_is_read_as_a_spreadsheet_saves_it(tmp_path, table):
+    write_data(tmp_path, depth_dose_index(), dose=table)
+    measured = checks(tmp_path, "lockwood-*", 0.01)["lockwood-whole"]["curves"][0]
+    assert (measured["x"], measured["y"]) == ([0.02], [2.5])
+
+
+@needs_programs
 def test_angles_behind_a_foil_are_counted_by_square_degree(tmp_path):
     # Highland's formula, for a hundredth of a radiation length.
     width = math.degrees(13.6 / 30.5 * 0.1 * (1 + 0.038 * math.log(0.01)))
@@ -143,7 +157,9 @@ def test_the_basic_list_depends_on_the_slicing(tmp_path):
     [
         ({}, "depth,dose\n0.1,2\n0.2,two\n", "dose.csv:3: dose: expected a number"),
         ({}, "depth,dose\n0,1,2\n", "dose.csv:2: expected 2 values"),
-        ({}, "depth,Dose\n0.1,2\n", "dose.csv: no column is named 'dose'"),
+        ({}, "depth,gray\n0.1,2\n", "dose.csv:1: no column is named 'dose'"),
+        ({}, "depth,dose,Dose\n0.1,2,3\n", "dose.csv:1: more than one column is named 'dose'"),
+        ({}, "depth,dose\n#N/A,2\n0.1,2\n", "dose.csv:2: depth: expected a number"),
         ({}, "depth,dose\n", "dose.csv: expected a line of names, and rows"),
         ({"file": "absent.csv"}, "", "absent.csv"),
         ({"foil": -1}, "depth,dose\n0.1,2\n", "index.json: lockwood.curves[0].foil"),
