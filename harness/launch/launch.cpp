@@ -30,7 +30,7 @@ struct Relay {
 };
 
 /// Slurm reads `%` in a file's name as a pattern.
-std::string slurm_file(Path const& file) { return replaced(file, "%", "%%"); }
+std::string slurm_file(Path const& file) { return replaced(file.string(), "%", "%%"); }
 
 /// A network disk shows what another node has written only after a while.
 void wait_for_files(Path const& folder, std::ptrdiff_t count) {

@@ -21,10 +21,12 @@ Words lines_of(std::string const& text) {
   return lines;
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size()))
-    text.replace(at, from.size(), to);
-  return text;
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(from)) != text.npos;
+       text.remove_prefix(at + from.size()))
+    result.append(text, 0, at).append(to);
+  return result.append(text);
 }
 
 std::string escaped(std::string_view text, std::string_view special) {

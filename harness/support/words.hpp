@@ -16,7 +16,7 @@ Words split(std::string const& text, char separator);
 /// Those that are not empty.
 Words lines_of(std::string const& text);
 
-std::string replaced(std::string text, std::string_view from, std::string_view to);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 /// With a backslash before each of the `special` characters.
 std::string escaped(std::string_view text, std::string_view special);
