@@ -33,7 +33,8 @@ class Gpu {
   Gpu& operator=(Gpu const&) = delete;
   virtual ~Gpu() = default;
 
-  virtual void upload(Setup const& setup) = 0;
+  /// A `frugal` run does without the kernel for few tracks, whose stack takes 0.4 GB of an H100.
+  virtual void upload(Setup const& setup, bool frugal) = 0;
 
   /// Keeps only as much stack as the kernels of `upload` need. That holds for the whole process.
   virtual void fit_stack() {}

@@ -50,7 +50,7 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   Totals totals(setup.world().cell_count);  // The card's threads add to it until they end.
   std::unique_ptr<Gpu> const gpu = opening.get();
   if (gpu) {
-    gpu->upload(setup);
+    gpu->upload(setup, is_frugal(options));
     gpu->fit_stack();
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -34,6 +35,21 @@ template<class T>
 HOST_DEVICE T max(T a, T b) {
   return a > b ? a : b;
 }
+
+#ifdef __CUDA_ARCH__
+// With a constant argument, nvcc would use an instruction that takes three more to mend its NaNs.
+template<>
+HOST_DEVICE double min(double a, double b) {
+  asm("{.reg .pred p; setp.lt.f64 p, %0, %1; selp.f64 %0, %0, %1, p;}" : "+d"(a) : "d"(b));
+  return a;
+}
+
+template<>
+HOST_DEVICE double max(double a, double b) {
+  asm("{.reg .pred p; setp.gt.f64 p, %0, %1; selp.f64 %0, %0, %1, p;}" : "+d"(a) : "d"(b));
+  return a;
+}
+#endif
 
 template<Wide T>
 HOST_DEVICE T min(T a, T b) {
@@ -79,6 +95,49 @@ HOST_DEVICE Real fma(Real a, Real b, Real c) {
 template<Wide Real>
 HOST_DEVICE Real sqrt(Real x) {
   return Real::sqrt(x);
+}
+
+/// Whether a double is so far from both ends of the range that `divide` and `root` may take it.
+HOST_DEVICE bool is_ordinary(double x) { return abs(x) > 0x1p-900 && abs(x) < 0x1p900; }
+
+/// a / b to the last bit, where b is ordinary, and a and the result are too or are 0. A GPU then
+/// needs no branch for the other cases, across which it could not overlap its waits.
+template<class Real>
+HOST_DEVICE Real divide(Same<Real> a, Real b) {
+  if constexpr (std::same_as<Real, double>) {
+#ifdef __CUDA_ARCH__
+    // Newton's steps from the card's estimate, and a last one on the remainder (Markstein, 1990).
+    double inverse = 0;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(b));
+    inverse = __hiloint2double(__double2hiint(inverse), 1);
+    double const error = fma(-b, inverse, 1.0);
+    inverse = fma(fma(error, error, error), inverse, inverse);
+    inverse = fma(fma(-b, inverse, 1.0), inverse, inverse);
+    double const quotient = a * inverse;
+    return fma(fma(-b, quotient, a), inverse, quotient);
+#elif !SHOWER_ON_DEVICE
+    EXPECT(is_ordinary(b) && (a == 0 || (is_ordinary(a) && is_ordinary(a / b))));
+#endif
+  }
+  return a / b;
+}
+
+/// Likewise the square root of 0, or of an ordinary positive number.
+template<class Real>
+HOST_DEVICE Real root(Real x) {
+  if constexpr (std::same_as<Real, double>) {
+#ifdef __CUDA_ARCH__
+    double inverse = __hiloint2double(max(__double2hiint(x), 0x03500000), 0);
+    asm("rsqrt.approx.ftz.f64 %0, %0;" : "+d"(inverse));
+    double const error = fma(-x, inverse * inverse, 1.0);
+    inverse = fma(fma(error, 0.375, 0.5), inverse * error, inverse);
+    double const estimate = x * inverse;
+    return fma(fma(-estimate, estimate, x), 0.5 * inverse, estimate);
+#elif !SHOWER_ON_DEVICE
+    EXPECT(x == 0 || (x > 0 && is_ordinary(x)));
+#endif
+  }
+  return sqrt(x);
 }
 
 /// The nearest float. A wide number holds it as a double.
@@ -128,8 +187,18 @@ HOST_DEVICE std::int32_t low_word(double x) {
 
 /// x 2^n, where both it and x are normal numbers.
 HOST_DEVICE double scale(double x, std::int32_t n) {
+#ifdef __CUDA_ARCH__
+  return __hiloint2double(__double2hiint(x) + n * (1 << 20), __double2loint(x));
+#else
   return bit_cast<double>(bit_cast<std::uint64_t>(x) + (static_cast<std::uint64_t>(n) << 52));
+#endif
 }
+
+/// A coefficient rounded to 21 bits, which fit into a GPU's instruction. The series' last terms
+/// need no more.
+template<int Numerator, int Denominator>
+inline constexpr double brief = std::bit_cast<double>(
+    (std::bit_cast<std::uint64_t>(1.0 * Numerator / Denominator) + (1U << 31)) >> 32 << 32);
 
 /// A number as 2^exponent mantissa, with 1/c and ln c for the centre c of the mantissa's cell.
 template<class Real>
@@ -194,7 +263,7 @@ HOST_DEVICE SplitExp<Real> split_exp(Real x) {
   Real const shifted = fma(x, Real(exp_cells / ln2), Real(round_shift));
   Real const r = fma(shifted - round_shift, Real(-ln2 / exp_cells), x);
   return {exp_cell(shifted),
-          fma(r * r, polynomial(r, 0.5, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720), r)};
+          fma(r * r, polynomial(r, 0.5, 1.0 / 6, brief<1, 24>, brief<1, 120>, brief<1, 720>), r)};
 }
 
 }  // namespace detail
@@ -209,7 +278,8 @@ template<OfDoubles Real>
 HOST_DEVICE Real log(Real x) {
   auto const [exponent, mantissa, inverse, logarithm] = detail::log_cell(x);
   Real const r = fma(mantissa, inverse, Real(-1));
-  Real const tail = polynomial(r, -0.5, 1.0 / 3, -0.25, 0.2, -1.0 / 6, 1.0 / 7);
+  using detail::brief;
+  Real const tail = polynomial(r, -0.5, 1.0 / 3, -0.25, brief<1, 5>, brief<-1, 6>, brief<1, 7>);
   return fma(exponent, Real(detail::ln2), logarithm) + fma(r * r, tail, r);
 }
 
@@ -217,7 +287,7 @@ HOST_DEVICE Real log(Real x) {
 template<OfDoubles Real>
 HOST_DEVICE Real log1p(Real x) {
   Real const sum = 1 + x;
-  return log(sum) + (x - (sum - 1)) / sum;
+  return log(sum) + divide(x - (sum - 1), sum);
 }
 
 /// e^x for x below 700. Arguments below -700 count as -700.
@@ -243,13 +313,13 @@ HOST_DEVICE Real pow(Real x, Real y) {
 /// Sine and cosine of 2 pi `turns`, for |turns| < 2^40. Exact at multiples of a quarter turn.
 template<OfDoubles Real>
 HOST_DEVICE SinCos<Real> sincos_turns(Real turns) {
-  using detail::round_shift, detail::turn_cells, detail::two_pi;
+  using detail::brief, detail::round_shift, detail::turn_cells, detail::two_pi;
   Real const shifted = fma(turns, Real(turn_cells), Real(round_shift));
   auto const [sine, cosine] = detail::turn_cell(shifted);
   Real const r = fma(shifted - round_shift, Real(-1.0 / turn_cells), turns) * two_pi;
   Real const r2 = r * r;
-  Real const sin_r = fma(r * r2, polynomial(r2, -1.0 / 6, 1.0 / 120, -1.0 / 5040), r);
-  Real const cos_r = polynomial(r2, 1.0, -0.5, 1.0 / 24, -1.0 / 720);
+  Real const sin_r = fma(r * r2, polynomial(r2, -1.0 / 6, brief<1, 120>, brief<-1, 5040>), r);
+  Real const cos_r = polynomial(r2, 1.0, -0.5, 1.0 / 24, brief<-1, 720>);
   return {fma(sine, cos_r, cosine * sin_r), fma(cosine, cos_r, -sine * sin_r)};
 }
 

@@ -62,11 +62,26 @@ constexpr Tables make_tables() {
 inline constexpr Tables host_tables = make_tables();
 #if defined(__CUDACC__) || defined(__HIPCC__)
 static __device__ constexpr Tables device_tables = make_tables();
+
+/// A block's own copy takes half the instructions to read.
+__device__ inline Tables& block_tables() {
+  __shared__ Tables copy;
+  return copy;
+}
+
+/// All the threads of a kernel that uses the tables call this first.
+__device__ inline void load_tables() {
+  auto const* const from = reinterpret_cast<Pair const*>(&device_tables);
+  for (unsigned i = threadIdx.x; i < sizeof(Tables) / sizeof(Pair); i += blockDim.x) {
+    reinterpret_cast<Pair*>(&block_tables())[i] = from[i];
+  }
+  __syncthreads();
+}
 #endif
 
 HOST_DEVICE Tables const& tables() {
 #if SHOWER_ON_DEVICE
-  return device_tables;
+  return block_tables();
 #else
   return host_tables;
 #endif

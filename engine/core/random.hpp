@@ -74,6 +74,12 @@ HOST_DEVICE Real to_uniform(WholeFor<Real, std::uint32_t> bits) {
   }
 }
 
+/// Of the low 32 bits, which are all that count.
+template<class Word>
+HOST_DEVICE Word swap_halves(Word word) {
+  return word << 16 | (word >> 16 & 0xffff);
+}
+
 /// A uniform number that a place in a stream gives besides its own, without being used up.
 HOST_DEVICE double aside(std::uint64_t seed, std::uint64_t stream) {
   return to_uniform(static_cast<std::uint32_t>(Rng(~seed, 0, stream).branch()));

@@ -39,6 +39,14 @@ using WholeFor = typename Companions<Real>::template Whole<Integer>;
 HOST_DEVICE bool any(bool condition) { return condition; }
 HOST_DEVICE bool all(bool condition) { return condition; }
 
+/// `any`, for a condition that holds somewhere in nearly every warp. A GPU takes that branch
+/// unasked, as a pack's lanes would, and can then overlap its waits with those of the code around
+/// it.
+template<class Mask>
+HOST_DEVICE bool usually(Mask condition) {
+  return SHOWER_ON_DEVICE || any(condition);
+}
+
 template<class T>
 HOST_DEVICE T select(bool condition, T if_true, Same<T> if_false) {
   return condition ? if_true : if_false;
@@ -53,6 +61,12 @@ class FirstResult {
     value_ = otherwise(value);
     settled_ = settled_ || condition;
     return all(settled_);
+  }
+
+  /// The same where other lanes `usually` go on.
+  HOST_DEVICE bool settle_some(MaskFor<Real> condition, T const& value) {
+    settle(condition, value);
+    return !usually(!settled_);
   }
 
   [[nodiscard]] HOST_DEVICE T value() const { return value_; }

@@ -41,7 +41,7 @@ class BasicHelix {
  public:
   /// `momentum` is negative for a negative charge.
   HOST_DEVICE BasicHelix(BasicField<Real> const& field, Real momentum) : axis_(field.axis) {
-    Real const inverse = 1 / (field.strength * momentum);
+    Real const inverse = math::divide(1, field.strength * momentum);
     rate_ = field.strength * field.strength * inverse;
     inverse_rate_ = momentum * momentum * inverse;
   }

@@ -11,7 +11,7 @@ namespace shower {
 inline constexpr double intersection_tolerance = 0.5 * units::um;
 /// A move ends after this many chords, so that a looping track does not hold up a GPU's other
 /// lanes.
-inline constexpr int max_chords = 12;
+inline constexpr int max_chords = 4;
 /// Or after this many, while it is closing in on a surface.
 inline constexpr int max_closing_chords = 256;
 
@@ -60,12 +60,13 @@ HOST_DEVICE Real shorten_arc(BasicHelix<Real> const& helix, Vec3<Real> direction
                              Vec3<Real> normal, Same<Real> gap, Same<Real> rise) {
   // The height over the plane is close to the parabola -gap + slope s + bend s^2.
   Real const slope = dot(normal, direction);
-  Real const bend = (rise - slope * arc) / (arc * arc);
+  Real const bend = math::divide(rise - slope * arc, arc * arc);
   Real guess = 0;
   if (slope <= 0) {
     guess = -slope / (2 * bend);
   } else {
-    guess = 2 * gap / (slope + math::sqrt(math::max(slope * slope + 4 * bend * gap, Real(0))));
+    guess = math::divide(2 * gap,
+                         slope + math::root(math::max(slope * slope + 4 * bend * gap, Real(0))));
     auto const there = helix.follow(direction, guess);
     Real const rate = dot(normal, there.direction);
     if (rate > 0) guess -= (dot(normal, there.displacement) - gap) / rate;
@@ -83,7 +84,7 @@ HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Region const
   Real const radian = helix.radian_length();
   int const halvings = static_cast<Volume const&>(volume).chord_halvings;
   Real const sagitta = Real(max_sagitta) * math::bit_cast<float>((127 - 2 * halvings) << 23);
-  Real const longest = math::min(math::sqrt(8 * sagitta * radian), radian);
+  Real const longest = math::min(math::root(8 * sagitta * radian), radian);
   BasicMove<Real> move{0, {}, false, 0};
   Real arc = 0;  // Set while a hit is being closed in on.
   while (move.chords < (arc == 0 ? max_chords : max_closing_chords)) {
@@ -100,9 +101,9 @@ HOST_DEVICE BasicMove<Real> propagate(GeometryView const& geometry, Region const
       }
     }
     auto const end = helix.follow(ray.direction, arc);
-    Real const chord = norm(end.displacement);
+    Real const chord = math::root(dot(end.displacement, end.displacement));
     if (!clear && chord > 0) {
-      Vec3<Real> const heading = (1 / chord) * end.displacement;
+      Vec3<Real> const heading = math::divide(1, chord) * end.displacement;
       Ray const secant = exact_ray(geometry, ray.position, heading);
       move.boundary = next_boundary(geometry, volume, secant, chord + Real(intersection_tolerance));
       auto const distance = static_cast<Real>(move.boundary.distance);

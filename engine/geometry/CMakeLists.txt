@@ -3,6 +3,7 @@ add_library(shower_geometry STATIC
   tree/bvh_builder.cpp
   tree/bvh_grid_builder.cpp
   tree/census.cpp
+  tree/radial_tree.cpp
   solids/convex_body.cpp
   dissection/curved_face.cpp
   dissection/dissector.cpp

@@ -68,12 +68,18 @@ std::uint8_t chord_halvings(model::Detector const& detector, model::Volume const
 Geometry::Geometry(model::Detector const& detector, Navigator navigator) : solids_(detector) {
   if (navigator == Navigator::surfaces) regions_.emplace(detector, solids_);
   add_volumes(detector);
-  add_placements(detector);
-  find_neighbours(detector);
+  std::vector<Probes> probes;
+  probes.reserve(volumes_.size());
+  SolidsView const solids = view().solids;
+  for (std::size_t i = 0; i < volumes_.size(); ++i) {
+    probes.push_back(probe(solids, volumes_[i].solid, solids_.bounds(detector.volumes[i].solid)));
+  }
+  add_placements(detector, RadialSorter(detector, solids_, probes));
+  find_neighbours(probes);
 }
 
 Repertoire Geometry::repertoire() const {
-  if (regions_) return Repertoire::surfaces;
+  if (regions_) return regions_->has_holes() ? Repertoire::surfaces : Repertoire::plain_regions;
   SolidKind hardest = SolidKind::box;
   for (Volume const& volume : volumes_) hardest = std::max(hardest, volume.solid.kind);
   if (hardest > SolidKind::cone) return Repertoire::all_solids;
@@ -107,7 +113,7 @@ void Geometry::add_volumes(model::Detector const& detector) {
   daughters_.resize(volumes_.size());
 }
 
-void Geometry::add_placements(model::Detector const& detector) {
+void Geometry::add_placements(model::Detector const& detector, RadialSorter const& sorter) {
   std::vector<std::uint32_t> times_placed(volumes_.size());
   auto const place = [&](model::Placement const& daughter, std::uint32_t mother) {
     std::uint32_t const index =
@@ -150,7 +156,13 @@ void Geometry::add_placements(model::Detector const& detector) {
       }
     }
     volumes_[mother].daughters = build_bvh(items, nodes_);
-    if (auto const grid = build_grid(items, volumes_[mother].daughters, nodes_, cells_)) {
+    std::optional<BvhGrid> grid;
+    if (auto const radial = sorter.sort(model, items)) {
+      grid = build_grid(radial->items, build_bvh(radial->items, nodes_), nodes_, cells_);
+      if (grid) grid->frame = radial->frame;
+    }
+    if (!grid) grid = build_grid(items, volumes_[mother].daughters, nodes_, cells_);
+    if (grid) {
       volumes_[mother].grid = static_cast<std::uint32_t>(grids_.size());
       grids_.push_back(*grid);
     }
@@ -188,25 +200,19 @@ std::vector<bool> Geometry::find_intruders(std::vector<Probes> const& probes) {
   return intruders;
 }
 
-void Geometry::find_neighbours(model::Detector const& detector) {
+void Geometry::find_neighbours(std::vector<Probes> const& probes) {
   GeometryView const geometry = view();
-  std::vector<Probes> probes;
-  probes.reserve(detector.volumes.size());
-  for (std::size_t i = 0; i < volumes_.size(); ++i) {
-    probes.push_back(
-        probe(geometry.solids, volumes_[i].solid, solids_.bounds(detector.volumes[i].solid)));
-  }
   std::vector<bool> const intruders = find_intruders(probes);
   for (Placement& placement : placements_) {
     for (int face = 0; face < face_count; ++face) {
-      std::optional<Vec3d> const& point = probes[placement.volume].beyond[face];
-      bool deep = false;
-      std::uint32_t const found =
-          point && placement.mother != no_index
-              ? find_daughter(geometry, volumes_[placement.mother].daughters,
-                              direction_out(geometry, placement, *point) + placement.translation,
-                              deep)
-              : no_index;
+      std::optional<Vec3d> const& beyond = probes[placement.volume].beyond[face];
+      std::uint32_t found = no_index;
+      if (beyond && placement.mother != no_index) {
+        Vec3d const point = direction_out(geometry, placement, *beyond) + placement.translation;
+        bool deep = false;
+        found = find_daughter(
+            geometry, daughters_near(geometry, volumes_[placement.mother], point, 0), point, deep);
+      }
       placement.neighbours[face] = found == no_index || intruders[found] ? no_index : found;
     }
   }

@@ -9,6 +9,7 @@
 #include "geometry/navigation/probes.hpp"
 #include "geometry/solids/solid_store.hpp"
 #include "geometry/surfaces/region_store.hpp"
+#include "geometry/tree/radial_tree.hpp"
 
 namespace shower {
 
@@ -59,11 +60,11 @@ class Geometry {
  private:
   [[nodiscard]] Repertoire repertoire() const;
   void add_volumes(model::Detector const& detector);
-  void add_placements(model::Detector const& detector);
+  void add_placements(model::Detector const& detector, RadialSorter const& sorter);
   /// The placements that are seen to reach out of their mother or into a later sibling. Those that
   /// reach into none become `unchallenged`.
   std::vector<bool> find_intruders(std::vector<Probes> const& probes);
-  void find_neighbours(model::Detector const& detector);
+  void find_neighbours(std::vector<Probes> const& probes);
 
   SolidStore solids_;
   std::optional<surfaces::RegionStore> regions_;

@@ -55,16 +55,16 @@ HOST_DEVICE CountFor<Real> poisson_deviate(Same<Real> mean, Same<Real> u) {
   // Both sides of the comparison are multiplied by count! e^mean, which leaves no division.
   Real rest = u * math::exp(mean);
   Real term = 1;
-  Real count = 0;
+  CountFor<Real> count = 0;
   // Rounding may leave a float above all the terms. A lane that is done stays below them.
-  while (any(rest > term) && (!Single<Real> || all(count < 48))) {
+  for (Real number = 1; any(rest > term) && (!Single<Real> || all(number < 48)); number += 4) {
     for (int i = 0; i < 4; ++i) {  // A branch costs as much as a term.
-      count += select(rest > term, Real(1), Real(0));
-      rest = (rest - term) * count;
+      count += select(rest > term, CountFor<Real>(1), CountFor<Real>(0));
+      rest = (rest - term) * (number + i);
       term *= mean;
     }
   }
-  return static_cast<CountFor<Real>>(count);
+  return count;
 }
 
 }  // namespace shower

@@ -13,12 +13,12 @@ HOST_DEVICE Real momentum_squared(Same<Real> energy) {
 
 template<class Real = double>
 HOST_DEVICE Real momentum(Same<Real> energy) {
-  return math::sqrt(momentum_squared<Real>(energy));
+  return math::root(momentum_squared<Real>(energy));
 }
 
 template<class Real = double>
 HOST_DEVICE Real beta_squared(Same<Real> energy) {
-  return momentum_squared<Real>(energy) / math::square(energy + electron_mass<Real>);
+  return math::divide(momentum_squared<Real>(energy), math::square(energy + electron_mass<Real>));
 }
 
 /// An angle from the incoming direction, within the plane of scattering.
@@ -29,7 +29,7 @@ using Angle = BasicAngle<double>;
 template<class Real = double>
 HOST_DEVICE BasicAngle<Real> polar_angle(Same<Real> one_minus_cos) {
   Real const w = math::clamp(one_minus_cos, Real(0), Real(2));
-  return {math::sqrt(w * (2 - w)), 1 - w};
+  return {math::root(w * (2 - w)), 1 - w};
 }
 
 /// The angle of what remains of the `incoming` momentum when `emitted` leaves at `angle`.
@@ -38,9 +38,9 @@ HOST_DEVICE BasicAngle<Real> recoil_angle(Same<Real> incoming, Same<Real> emitte
                                           BasicAngle<Real> angle) {
   Real const across = -emitted * angle.sin;
   Real const forward = math::fma(-emitted, angle.cos, incoming);
-  Real const length = math::sqrt(math::fma(across, across, forward * forward));
+  Real const length = math::root(math::fma(across, across, forward * forward));
   if (length == 0) return {0, 1};
-  Real const inverse = 1 / length;
+  Real const inverse = math::divide(1, length);
   return {across * inverse, forward * inverse};
 }
 
@@ -50,7 +50,7 @@ class BasicFrame {
  public:
   HOST_DEVICE explicit BasicFrame(Vec3<Real> d) {
     Real const sign = math::copysign(Real(1), d.z);
-    Real const a = -1 / (sign + d.z);
+    Real const a = math::divide(-1, sign + d.z);
     Real const b = d.x * d.y * a;
     first_ = {math::fma(sign * d.x, d.x * a, Real(1)), sign * b, -sign * d.x};
     second_ = {b, math::fma(d.y, d.y * a, sign), -d.y};

@@ -9,22 +9,19 @@
 namespace shower::cuda {
 
 /// Sorting pays where volumes differ in the code that they need. Among boxes they do not, and among
-/// simple solids only at their boundaries. The more code a sorted kernel has, the more it gains
-/// from being one block, whose warps share their fetches.
+/// simple solids not for a step that stays inside. The more code a sorted kernel has, the more it
+/// gains from being one block, whose warps share their fetches.
 constexpr KernelShape shape_of(Action action, Repertoire needed) {
   bool const boxes = needed == Repertoire::aligned_boxes;
-  bool const general = needed >= Repertoire::all_solids;
+  bool const general = makes_calls(needed);
   switch (action) {
     case Action::charged_interior:
       return {block_size, 4, general};
     case Action::charged_boundary:
       if (boxes) return {block_size, 4, false};
       return {(general ? 2 : 3) * block_size, 1, true};
-    case Action::photon_flight:
-      if (general) return {4 * block_size, 1, true};
-      return {block_size, boxes ? 5 : 4, false};
     default:
-      return {block_size, 5, false};
+      return {block_size, general ? 4 : 5, action == Action::photon_flight && !boxes};
   }
 }
 
@@ -104,26 +101,58 @@ __device__ __forceinline__ void work_off_repeating(BasicWorld<Real> const& world
   }
 }
 
-/// A block takes adjacent tiles, one for each warp, and its warps step together: they then fetch
-/// the same instructions, of which there are far more than a cache holds. The tracks go on for a
-/// while, if nearly all need `Kind` again.
+/// The threads that take adjacent tiles, one for each warp, and step together. A block's warps then
+/// fetch the same instructions, of which a charged step has far more than a cache holds.
+struct BlockCrew {
+  [[nodiscard]] __device__ static std::uint32_t size() { return blockDim.x; }
+  [[nodiscard]] __device__ static int count(bool vote) { return count_in_block(vote); }
+
+  /// Asks for the next tiles. `claimed` gives the first of them, after a `count`.
+  __device__ void claim(QueueState& state) {
+    turn ^= 1;
+    if (threadIdx.x == 0) firsts()[turn] = atomicAdd(&state.dealt.size, size() / warp_size);
+  }
+  [[nodiscard]] __device__ std::uint32_t claimed() const { return firsts()[turn]; }
+
+  __device__ static std::uint32_t* firsts() {
+    __shared__ std::uint32_t by_turn[2];
+    return by_turn;
+  }
+
+  int turn = 0;
+};
+
+/// A photon's flight has little code and an uneven length, so its warps do not wait for each other.
+struct WarpCrew {
+  [[nodiscard]] __device__ static std::uint32_t size() { return warp_size; }
+  [[nodiscard]] __device__ static int count(bool vote) { return count_lanes(ballot(vote)); }
+
+  __device__ void claim(QueueState& state) {
+    if (lane_index() == 0) first = atomicAdd(&state.dealt.size, 1);
+  }
+  [[nodiscard]] __device__ std::uint32_t claimed() const { return shuffle(all_lanes, first, 0); }
+
+  std::uint32_t first = 0;
+};
+
+/// The tracks of a crew's tiles go on for a while, if most need `Kind` again.
 template<Action Kind, PhysicsList List, class Real, class Sink>
 __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
                                                Queues<Real> const& queues, Tiles const& tiles,
                                                Sink& sink) {
   constexpr std::uint32_t most_cycles = 50'000;
-  __shared__ std::uint32_t claimed[2];
+  // A step that stays inside is cheap against a turn in the queue, and its track stays in its bin.
+  constexpr int eighths = Kind == Action::charged_interior ? 5 : 7;
+  std::conditional_t<Kind == Action::photon_flight, WarpCrew, BlockCrew> crew;
   std::uint32_t const count = tiles.counts->tiles;
-  std::uint32_t const warps = blockDim.x / warp_size;
   // When the card is not full, idle lanes cost nothing, and going on saves rounds.
-  int const too_few = count <= warp_count() ? 0 : blockDim.x * 7 / 8;
+  int const too_few = count <= warp_count() ? 0 : crew.size() * eighths / 8;
   bool const all_fit = tiles.counts->tracks <= queues.room(Kind);
-  for (std::uint32_t first = blockIdx.x * warps, turn = 0; first < count;
-       first = claimed[turn], turn ^= 1) {
-    if (threadIdx.x == 0) {
-      claimed[turn] = warp_count() + atomicAdd(&queues.state->dealt.size, warps);
-    }
-    std::uint32_t const index = first + threadIdx.x / warp_size;
+  std::uint32_t const own = threadIdx.x % crew.size() / warp_size;
+  for (std::uint32_t first = thread_index() / warp_size - own; first < count;
+       first = warp_count() + crew.claimed()) {
+    crew.claim(*queues.state);
+    std::uint32_t const index = first + own;
     Tile const tile = index < count ? tiles.tiles[index] : Tile{};
     typename Sink::Track track{};
     Action next = Action::none;
@@ -149,8 +178,8 @@ __device__ __forceinline__ void work_off_tiles(BasicWorld<Real> const& world,
       if (bin != no_index) tiles.record_step(bin, cycles);
       bin = no_index;
       // Tracks that may not fit back into the queue go on until they need another action.
-    } while (count_in_block(goes_on() && cycles < most_cycles) > too_few ||
-             (!all_fit && count_in_block(goes_on() && !queues.has_room_for_grid(Kind)) > 0));
+    } while (crew.count(goes_on() && cycles < most_cycles) > too_few ||
+             (!all_fit && crew.count(goes_on() && !queues.has_room_for_grid(Kind)) > 0));
     sink.emit(track, next);
   }
 }
@@ -185,7 +214,7 @@ inline constexpr Repertoire solids_of = kernel_features[Set].solids;
 /// registers. The large ones are not copied: their functions take the world by its address.
 template<Repertoire Needed, class Real>
 __device__ __forceinline__ decltype(auto) world_for(BasicWorld<Real> const& world) {
-  if constexpr (Needed >= Repertoire::all_solids) {
+  if constexpr (makes_calls(Needed)) {
     return world;
   } else {
     BasicWorld<Real> copy = world;
@@ -227,12 +256,14 @@ template<int Index, class Real, int Set, PhysicsList List>
 __global__ void LAUNCH_BOUNDS(shape_of(Action{Index}, solids_of<Set>).threads,
                               shape_of(Action{Index}, solids_of<Set>).resident_blocks)
     act(GRID_CONSTANT Workspace<Real> const space) {
+  math::detail::load_tables();
   work_off<Action{Index}, List, Set>(world_for<solids_of<Set>>(space.world), space);
 }
 
 template<class Real, int Set>
 __global__ void __launch_bounds__(block_size)
     start_primaries(GRID_CONSTANT Workspace<Real> const space, Batch batch) {
+  math::detail::load_tables();
   std::uint32_t const index = thread_index();
   if (index < batch.count) {
     DeviceSink<Real, Set> sink(space);
@@ -241,22 +272,6 @@ __global__ void __launch_bounds__(block_size)
                                    track, sink));
   }
   space.queues.settle(Action::charged_interior, 0);
-}
-
-template<class Real, int Set>
-KernelSet<Real> kernel_set(PhysicsList list) {
-  KernelSet<Real> set{{}, start_primaries<Real, Set>};
-  for (int index = 0; index < action_count; ++index) {
-    set.shapes[index] = shape_of(static_cast<Action>(index), solids_of<Set>);
-    with_action(static_cast<Action>(index), [&](auto kind) {
-      constexpr Action action = decltype(kind)::value;
-      constexpr auto row = static_cast<int>(action);
-      set.actions[index] = list == PhysicsList::basic
-                               ? act<row, Real, Set, PhysicsList::basic>
-                               : act<row, Real, Set, list_for<action, PhysicsList::precise>>;
-    });
-  }
-  return set;
 }
 
 }  // namespace shower::cuda

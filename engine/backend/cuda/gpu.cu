@@ -56,7 +56,7 @@ class Card final : public Gpu {
     report_.runtime_version = version_of(cudaRuntimeGetVersion);
   }
 
-  void upload(Setup const& setup) override {
+  void upload(Setup const& setup, bool frugal) override {
     check(cudaSetDevice(device_));
     auto const place = [this]<class T>(std::vector<T> const& array) {
       std::size_t const bytes = array.size() * sizeof(T);
@@ -65,7 +65,7 @@ class Card final : public Gpu {
       if (bytes > 0) check(cudaMemcpy(copy, array.data(), bytes, cudaMemcpyHostToDevice));
       return static_cast<T const*>(copy);
     };
-    setup.visit_world([this](auto const& world) { adopt(world); }, place);
+    setup.visit_world([&](auto const& world) { adopt(world, frugal); }, place);
     // A copy from pageable memory may return early, and the streams do not wait for it.
     check(cudaDeviceSynchronize());
   }
@@ -126,7 +126,7 @@ class Card final : public Gpu {
 
  private:
   template<class Real>
-  void adopt(BasicWorld<Real> world) {
+  void adopt(BasicWorld<Real> world, bool frugal) {
     if (world.dose.cells != nullptr) {
       dose_count_ = world.dose.grid.count();
       dose_ = device_array<std::uint64_t>(dose_count_);
@@ -142,6 +142,9 @@ class Card final : public Gpu {
     for (int i = 0; i < action_count; ++i) {
       if (!world.physics.has(static_cast<Action>(i))) continue;
       grids[i] = prepare(i, kernels.actions[i], kernels.shapes[i].threads);
+    }
+    if (kernels.follow != nullptr && !frugal) {
+      grids.back() = prepare(action_count + 1, kernels.follow, block_size);
     }
     make_executor_ = [=, device = device_](std::uint32_t capacity, ActionSeconds* seconds) {
       return std::make_unique<StreamExecutor<Real>>(device, world, kernels, grids, capacity,

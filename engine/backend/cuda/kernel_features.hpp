@@ -27,6 +27,7 @@ inline constexpr std::array kernel_features = {
     Features{Repertoire::all_solids} | hit_output,
     Features{Repertoire::all_solids} | usual_output,
     Features{Repertoire::all_solids} | any_output,
+    Features{Repertoire::plain_regions},
     Features{Repertoire::surfaces} | usual_output,
 #endif
     Features{Repertoire::surfaces} | any_output,

@@ -153,17 +153,29 @@ struct Queues {
   /// off the queue of `action`, and publishes the sizes for the next kernel. Of tracks that were
   /// `dealt`, it takes no more than the warps have claimed.
   __device__ void settle(Action action, std::uint32_t taken, bool dealt = false) const {
+    settle_with([&](int queue) {
+      if (queue != static_cast<int>(action)) return 0U;
+      return dealt ? math::min(taken, gridDim.x * blockDim.x + load_coherent(&state->dealt.size))
+                   : taken;
+    });
+  }
+
+  /// The same, where `taken_from(queue)` tracks leave each queue.
+  template<class Taken>
+  __device__ void settle_with(Taken const& taken_from) const {
     __syncthreads();
     if (threadIdx.x != 0) return;
     __threadfence();
     if (atomicInc(&state->finished_blocks, gridDim.x - 1) != gridDim.x - 1) return;
     __threadfence();
-    if (dealt) taken = math::min(taken, gridDim.x * blockDim.x + load_coherent(&state->dealt.size));
-    auto const own = static_cast<int>(action);
-    state->heads[own] = wrapped(state->heads[own] + taken);
     QueueSizes sizes;
     for (int i = 0; i < action_count; ++i) sizes[i] = load_coherent(&state->live[i].size);
-    state->live[own].size = sizes[own] -= taken;
+    for (int i = 0; i < action_count; ++i) {
+      if (std::uint32_t const taken = taken_from(i); taken > 0) {
+        state->heads[i] = wrapped(state->heads[i] + taken);
+        state->live[i].size = sizes[i] -= taken;
+      }
+    }
     state->sizes = sizes;
     state->dealt.size = 0;
     if (fields[0] == nullptr) return;

@@ -1,8 +1,8 @@
 # Adds the GPU's code to `shower_backend`: the host's side, and a file for each of `kernel_features`.
 add_gpu_source(${CMAKE_CURRENT_LIST_DIR}/gpu.cu)
 add_gpu_source(${CMAKE_CURRENT_LIST_DIR}/device_sort.cu)
-set(double_count 13)
-set(float_count 11)
+set(double_count 14)
+set(float_count 12)
 if(SHOWERBENCH_SLOW_KERNELS)
   set(double_count 3)
   set(float_count 2)

@@ -15,11 +15,13 @@
 
 namespace shower::cuda {
 
-/// For each action's kernel, the grid that fills the card once. 0 for a process that is off.
-using Grids = std::array<std::uint32_t, action_count>;
+/// For each action's kernel and then `follow_tracks`, the grid that fills the card once. 0 for one
+/// that is off.
+using Grids = std::array<std::uint32_t, action_count + 1>;
 
-/// By action, then the start of primaries.
+/// By action, then the start of primaries, then `follow_tracks`.
 inline std::string_view kernel_name(int index) {
+  if (index > action_count) return "follow_tracks";
   return index < action_count ? action_rows[index].name : "start_primaries";
 }
 
@@ -101,6 +103,10 @@ class StreamExecutor final : public Executor {
   void run_round(Batch primaries) override {
     // The choice of card belongs to the calling thread.
     check(cudaSetDevice(device_));
+    if (primaries.count == 0 && follows()) {
+      for (int i = 0; i < follows_in_round; ++i) launch(kernels_.follow, grids_.back(), block_size);
+      return copy(host_state_.get(), state_.get(), 1);
+    }
     if (primaries.count > 0) {
       timed(action_count,
             [&] { launch(kernels_.start, blocks_for(primaries.count), block_size, primaries); });
@@ -163,6 +169,15 @@ class StreamExecutor final : public Executor {
   static constexpr std::uint64_t most_spread = 16;
   /// Copies of the tallies take at most this many cells, a small part of the second-level cache.
   static constexpr std::size_t cached_cells = 1 << 18;
+
+  /// Kernels that follow tracks, between two waits of the host.
+  static constexpr int follows_in_round = 3;
+
+  /// Not where each action is timed.
+  [[nodiscard]] bool follows() const {
+    return seconds_ == nullptr &&
+           space_.turns_to_follow(host_state_[0], grids_.back() * block_size / warp_size) > 0;
+  }
 
   /// The last processes take no memory while they are off.
   static std::size_t queue_count(BasicWorld<Real> const& world) {

@@ -93,6 +93,20 @@ static __global__ void cut_tiles(Tiles tiles, Ticket const* tickets) {
   }
 }
 
+/// Makes tiles of a queue as it stands.
+template<class Real>
+__global__ void cut_unsorted(GRID_CONSTANT Workspace<Real> const space, Action action,
+                             std::uint32_t threads) {
+  Tiles const& tiles = space.tiles;
+  std::uint32_t const count = space.safe_count(action, 0);
+  std::uint32_t const width = spread_width(count, threads / warp_size);
+  if (thread_index() == 0) *tiles.counts = {count, (count + width - 1) / width};
+  for (std::uint32_t place = thread_index(); place < count; place += gridDim.x * block_size) {
+    tiles.order[place] = place;
+    if (place % width == 0) tiles.tiles[place / width] = {place, math::min(width, count - place)};
+  }
+}
+
 /// Sorts the queues of one stream, each just before its action.
 class TileSorter {
  public:
@@ -115,14 +129,20 @@ class TileSorter {
     space.tiles = {order_.get(), tiles_.get(), counts_.get(), bins, bin_count_};
     // These kernels have few registers, so the card holds more of their threads.
     std::uint32_t const blocks = 4 * threads / block_size;
-    fill_bins<<<blocks, block_size, 0, stream_>>>(space, action, tickets_.get());
-    lay_out_bins<<<1, layout_threads, 0, stream_>>>(space.tiles, threads);
-    cut_tiles<<<blocks, block_size, 0, stream_>>>(space.tiles, tickets_.get());
+    if (action == Action::photon_flight && space.world.geometry.world < few_placements) {
+      cut_unsorted<<<blocks, block_size, 0, stream_>>>(space, action, threads);
+    } else {
+      fill_bins<<<blocks, block_size, 0, stream_>>>(space, action, tickets_.get());
+      lay_out_bins<<<1, layout_threads, 0, stream_>>>(space.tiles, threads);
+      cut_tiles<<<blocks, block_size, 0, stream_>>>(space.tiles, tickets_.get());
+    }
     check(cudaGetLastError());
   }
 
  private:
   static constexpr std::uint32_t most_bins = 1 << 15;
+  /// Among fewer, a photon's flight costs little more than its sorting would. The world's is last.
+  static constexpr std::uint32_t few_placements = 256;
 
   cudaStream_t stream_;
   std::uint32_t bin_count_;

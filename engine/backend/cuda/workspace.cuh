@@ -36,6 +36,22 @@ struct Workspace {
       count = math::min(count, crossings.size - math::min(state.crossings, crossings.size));
     return count;
   }
+
+  /// How many actions `follow_tracks` may give each track, with so many warps. 0 if the tracks are
+  /// too many for that to be quicker than a round, or if what they make might not fit.
+  [[nodiscard]] __host__ __device__ int turns_to_follow(QueueState const& state,
+                                                        std::uint32_t warps) const {
+    constexpr std::uint32_t most_for_warp = 4;
+    std::uint32_t count = 0;
+    for (std::uint32_t const size : state.sizes)
+      count += math::min(size, most_for_warp * warps + 1);
+    if (count == 0 || count > most_for_warp * warps) return 0;
+    if (hits.slots != nullptr && count * hits.per_action > hits.limit() - state.hits) return 0;
+    // A queue may have to hold each track where it waits, where it ends up, and all that it makes.
+    int const room = static_cast<int>(math::min(queues.capacity / count, 1U << 10)) - 2;
+    int const turns = room / highest_yield(world.physics.list);
+    return turns < 8 ? 0 : turns;
+  }
 };
 
 /// How an action's kernel is built and launched.
@@ -52,6 +68,7 @@ struct KernelSet {
   std::array<void (*)(Workspace<Real>), action_count> actions;
   void (*start)(Workspace<Real>, Batch);
   std::array<KernelShape, action_count> shapes{};
+  void (*follow)(Workspace<Real>) = nullptr;  ///< Not every set has it.
 
   [[nodiscard]] bool sorts() const {
     return std::any_of(shapes.begin(), shapes.end(),

@@ -30,7 +30,7 @@ class CardQueue {
       : spare_threads_(options.threads.value_or(1) - available_cores()),
         has_other_bits_(options.precision == Precision::single_precision),
         work_(std::move(work)) {
-    gpu.upload(setup);
+    gpu.upload(setup, is_frugal(options));
     fill_defaults(options, {}, &gpu);
     for (Executor* const executor : add_executors(gpu, options)) {
       servers_.emplace_back(

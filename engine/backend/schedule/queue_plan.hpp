@@ -24,6 +24,17 @@ HOST_DEVICE std::uint32_t safe_count(PhysicsList list, Action action, QueueSizes
   return count;
 }
 
+/// The most tracks that any action leaves in one queue.
+HOST_DEVICE int highest_yield(PhysicsList list) {
+  int highest = 1;
+  for (int index = 0; index < action_count; ++index) {
+    for (Action const to : {Action::charged_interior, Action::photon_flight}) {
+      highest = math::max(yield(list, static_cast<Action>(index), to), highest);
+    }
+  }
+  return highest;
+}
+
 /// The least room in a queue that a photon may need.
 HOST_DEVICE std::uint32_t room_for_photons(QueueSizes const& sizes, std::uint32_t capacity) {
   std::uint32_t fullest = 0;

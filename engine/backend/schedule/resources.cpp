@@ -33,6 +33,10 @@ std::unique_ptr<Gpu> gpu_for(RunOptions const& options) try {
   throw InputError("{}", error.what());
 }
 
+bool is_frugal(RunOptions const& options) {
+  return options.track_slots && *options.track_slots < 1'000'000;
+}
+
 std::uint64_t cpu_batch(Slice const& slice, int threads) {
   auto const cheap =
       static_cast<std::uint64_t>(100 * units::MeV / (slice.mean_energy() + units::MeV));

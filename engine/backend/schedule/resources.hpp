@@ -15,6 +15,9 @@ inline constexpr std::uint64_t cores_per_gpu = 2000;
 /// Null in mode `cpu`.
 std::unique_ptr<Gpu> gpu_for(RunOptions const& options);
 
+/// Whether it asks for so few slots that the card's memory must be scarce.
+bool is_frugal(RunOptions const& options);
+
 /// About 0.2 ms of work or more, and several batches for each thread.
 std::uint64_t cpu_batch(Slice const& slice, int threads);
 

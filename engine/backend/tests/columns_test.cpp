@@ -91,7 +91,7 @@ TEST_F(TrackColumnsTest, TravelThroughAGpusQueuesWithTheSameBits) {
   std::set<decltype(key({}))> expected;
   for (auto const& [track, action] : Diary(world, 12).states) expected.insert(key(track));
   auto const gpu = open_gpu(0);
-  gpu->upload(setup);
+  gpu->upload(setup, true);
   Executor& executor = gpu->add_executor(4096, false);
   executor.begin_slice(slice);
   int compared = 0;

@@ -98,6 +98,30 @@ TEST(HardTracking, AddsUpTheAttenuationOfNestedLayersAndGaps) {
   scene.box("world", "G4_Galactic", thread(20),
             {placed(module, {0, 0, -5}), placed(module, {0, 0, 3})});
   EXPECT_NEAR(free_paths(scene, 20) / expected, 1, 0.025);
+  // Among other solids a flight climbs by its end.
+  for (model::Solid& solid : scene.detector.solids) {
+    solid.shape = model::Cone{std::get<model::Box>(solid.shape).half.z, 0, 1e-5, 0, 1e-5, {}};
+  }
+  EXPECT_NEAR(free_paths(scene, 20) / expected, 1, 0.025);
+}
+
+TEST(HardTracking, APhotonThatCrossesABoreMeetsWhatIsInIt) {
+  // A flight may start and end in the water, and pass the lead on its way.
+  auto const absorbed = [](bool is_hollow) {
+    Scene scene;
+    std::size_t const rod = scene.box("rod", "G4_Pb", {0.05, 1, 1});
+    std::size_t const pipe = scene.box(
+        "pipe", "G4_WATER", {9, 9, 9},
+        is_hollow ? std::vector<model::Placement>{} : std::vector{placed(rod, {0, 0, 0})});
+    scene.detector.solids.back().shape =
+        model::Cone{9, is_hollow ? 1.1 : 0, 9, is_hollow ? 1.1 : 0, 9, {}};
+    std::vector daughters{placed(pipe, {0, 0, 0})};
+    if (is_hollow) daughters.push_back(placed(rod, {0, 0, 0}));
+    scene.box("world", "G4_WATER", {10, 10, 10}, daughters);
+    Problem const problem = gun(Particle::photon, 0.2 * MeV, {-2, 0, 0}, {1, 0, 0}, 20'000);
+    return run(scene.detector, problem, {}).scores.deposit_by_material.at("G4_Pb").mean;
+  };
+  EXPECT_NEAR(absorbed(true) / absorbed(false), 1, 0.04);
 }
 
 TEST(HardTracking, ASpeckOfHeavyMatterDoesNotShortenTheFlightsOfSoftPhotons) {

@@ -10,7 +10,7 @@ class CardOfSize final : public Gpu {
  public:
   CardOfSize(MemoryNeeds needs, std::uint64_t free) : needs_(needs), free_(free) {}
 
-  void upload(Setup const& /*setup*/) override {}
+  void upload(Setup const& /*setup*/, bool /*frugal*/) override {}
   [[nodiscard]] MemoryNeeds needs() const override { return needs_; }
   [[nodiscard]] std::uint64_t free_bytes() const override { return free_; }
   Executor& add_executor(std::uint32_t /*capacity*/, bool /*timed*/) override {

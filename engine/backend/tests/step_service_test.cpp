@@ -29,6 +29,17 @@ struct Story {
   double energy = 0;  ///< Deposited, or left with tracks that the engine has not finished.
 };
 
+TEST(StepRecord, KeepsItsRowsAsItGrowsAndIsFreedWhenOversized) {
+  constexpr std::uint32_t count = 100'000;
+  StepRecord record;
+  for (std::uint32_t i = 0; i < count; ++i) record[record.add()].previous = i;
+  record.free_if_oversized();
+  for (std::uint32_t i = 0; i < count; ++i) ASSERT_EQ(record[i].previous, i);
+  record.resize(10);
+  record.free_if_oversized();
+  EXPECT_EQ(record.capacity(), 0);
+}
+
 std::vector<Primary> some_tracks() {
   std::vector<Primary> tracks;
   for (std::uint64_t i = 0; i < 12; ++i) {

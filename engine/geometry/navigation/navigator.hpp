@@ -130,30 +130,64 @@ HOST_DEVICE void go_up(GeometryView const& geometry, Location& location) {
 /// overlap.
 inline constexpr double least_overlap = 10 * units::nm;
 
-/// A link to a tree with every daughter whose box is within `reach` of a point, or `no_index`.
-HOST_DEVICE std::uint32_t daughters_near(GeometryView const& geometry, Volume const& volume,
-                                         Vec3d point, double reach) {
-  if (volume.grid == no_index) return volume.daughters;
+/// A tree of some daughters, and a point in the coordinates of its boxes.
+struct Nearby {
+  std::uint32_t root;  ///< `no_index` if there are none.
+  Vec3<float> place;
+  RadialFrame frame{};
+};
+
+HOST_DEVICE bool is_radial(GeometryView const& geometry, RadialFrame frame) {
+  return may_rotate(geometry) && frame.placement != no_index;
+}
+
+/// It has every daughter whose box is within `reach` of the point.
+HOST_DEVICE Nearby daughters_near(GeometryView const& geometry, Volume const& volume, Vec3d point,
+                                  double reach) {
+  if (volume.grid == no_index) return {volume.daughters, vec3_cast<float>(point)};
   BvhGrid const& grid = geometry.grids[volume.grid];
-  if (reach > grid.margin) return volume.daughters;
-  GridCell const& cell = geometry.cells[grid.cell(point)];
-  return reach > 0 ? cell.near : cell.within;
+  RadialFrame const frame = grid.frame;
+  Vec3<float> const place =
+      is_radial(geometry, frame)
+          ? frame.place(point_in(geometry, geometry.placements[frame.placement], point))
+          : vec3_cast<float>(point);
+  if (reach > grid.margin) return {grid.root, place, frame};
+  GridCell const& cell = geometry.cells[grid.cell(place)];
+  return {reach > 0 ? cell.near : cell.within, place, frame};
+}
+
+/// For a ray that starts at the point of `nearby`.
+HOST_DEVICE RayBound bound_along(GeometryView const& geometry, Nearby const& nearby,
+                                 Ray const& ray) {
+  auto rates = vec3_cast<float>(ray.direction);
+  float fastest = rates.x;
+  if (is_radial(geometry, nearby.frame)) {
+    // The radius is convex along a line: its rate only rises, towards the ray's speed across the
+    // axis.
+    Placement const& layer = geometry.placements[nearby.frame.placement];
+    auto const start = vec3_cast<float>(point_in(geometry, layer, ray.position));
+    rates = vec3_cast<float>(direction_in(geometry, layer, ray.direction));
+    fastest = math::sqrt(nearby.frame.dot(rates, rates)) + 2 * bvh_slack;
+    rates.x = nearby.frame.dot(start, rates) / math::max(nearby.place.x, 1e-18F) - 2 * bvh_slack;
+  }
+  return {nearby.place, rates, fastest};
 }
 
 /// The daughter that holds a point, or `no_index`. Sets `deep` if the point is well within it.
-HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint32_t root,
+HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, Nearby const& nearby,
                                         Vec3d point, bool& deep) {
   std::uint32_t found = no_index;
   std::uint32_t to_beat = 0;
-  search_bvh(geometry.nodes, root, PointBound(point), 0, [&](std::uint32_t placement) {
-    double const distance = distance_to(geometry, placement, point, 2 * least_overlap);
-    std::uint32_t const precedence = geometry.placements[placement].precedence;
-    if (distance > 0 || precedence < to_beat) return 0.0;
-    found = placement;
-    to_beat = precedence;
-    deep |= distance < -least_overlap;
-    return precedence == unchallenged ? -never : 0.0;
-  });
+  search_bvh(geometry.nodes, nearby.root, PointBound(nearby.place), 0,
+             [&](std::uint32_t placement) {
+               double const distance = distance_to(geometry, placement, point, 2 * least_overlap);
+               std::uint32_t const precedence = geometry.placements[placement].precedence;
+               if (distance > 0 || precedence < to_beat) return 0.0;
+               found = placement;
+               to_beat = precedence;
+               deep |= distance < -least_overlap;
+               return precedence == unchallenged ? -never : 0.0;
+             });
   return found;
 }
 
@@ -161,9 +195,9 @@ HOST_DEVICE std::uint32_t find_daughter(GeometryView const& geometry, std::uint3
 HOST_DEVICE void descend(GeometryView const& geometry, Location& location, bool& deep) {
   while (true) {
     Volume const& volume = geometry.volumes[volume_index(geometry, location)];
-    std::uint32_t const root = daughters_near(geometry, volume, location.position, 0);
-    if (root == no_index) return;
-    std::uint32_t const daughter = find_daughter(geometry, root, location.position, deep);
+    Nearby const nearby = daughters_near(geometry, volume, location.position, 0);
+    if (nearby.root == no_index) return;
+    std::uint32_t const daughter = find_daughter(geometry, nearby, location.position, deep);
     if (daughter == no_index) return;
     go_down(geometry, location, daughter);
   }
@@ -189,12 +223,13 @@ HOST_DEVICE bool locate(GeometryView const& geometry, Ray const& ray, Location& 
   return false;
 }
 
-HOST_DEVICE double daughter_safety(GeometryView const& geometry, std::uint32_t root, Vec3d point,
+HOST_DEVICE double daughter_safety(GeometryView const& geometry, Nearby const& nearby, Vec3d point,
                                    double limit) {
-  search_bvh(geometry.nodes, root, PointBound(point), limit, [&](std::uint32_t placement) {
-    limit = math::min(distance_to(geometry, placement, point, limit), limit);
-    return limit;
-  });
+  search_bvh(geometry.nodes, nearby.root, PointBound(nearby.place), limit,
+             [&](std::uint32_t placement) {
+               limit = math::min(distance_to(geometry, placement, point, limit), limit);
+               return limit;
+             });
   return limit;
 }
 
@@ -209,10 +244,11 @@ HOST_DEVICE double safety(GeometryView const& geometry, Volume const& volume, Ve
 }
 
 /// The first daughter that a ray enters within `limit`.
-HOST_DEVICE Boundary daughter_hit(GeometryView const& geometry, std::uint32_t root, Ray ray,
+HOST_DEVICE Boundary daughter_hit(GeometryView const& geometry, Nearby const& nearby, Ray ray,
                                   double limit) {
   Boundary nearest;
-  search_bvh(geometry.nodes, root, RayBound(ray), limit, [&](std::uint32_t placement) {
+  RayBound const bound = bound_along(geometry, nearby, ray);
+  search_bvh(geometry.nodes, nearby.root, bound, limit, [&](std::uint32_t placement) {
     Placement const& daughter = geometry.placements[placement];
     Ray const local{point_in(geometry, daughter, ray.position),
                     direction_in(geometry, daughter, ray.direction)};

@@ -17,8 +17,14 @@ enum class Repertoire : std::uint32_t {
   aligned_boxes,  ///< Boxes, none of them rotated.
   simple_solids,  ///< Boxes, polytopes and cones.
   all_solids,
-  surfaces  ///< Regions, and nothing else.
+  plain_regions,  ///< Regions without holes, and nothing else.
+  surfaces        ///< Any regions, and nothing else.
 };
+
+/// Whether some of its solids are answered by calls, which cost a GPU's kernel its registers.
+constexpr bool makes_calls(Repertoire repertoire) {
+  return repertoire == Repertoire::all_solids || repertoire == Repertoire::surfaces;
+}
 
 /// A GPU's code holds one navigator, so that neither costs the other its registers. A file of
 /// kernels for `surfaces` specialises this before it includes any other header of the geometry:
@@ -32,5 +38,9 @@ inline constexpr Navigator device_navigator = Navigator::solids;
 /// compiler loses track of a constant that is only stored in the geometry's view.
 template<class = void>
 inline constexpr bool device_boxes_only = false;
+
+/// And for one whose regions have no holes.
+template<class = void>
+inline constexpr bool device_plain_regions = false;
 
 }  // namespace shower

@@ -10,6 +10,9 @@ namespace shower {
 HOST_DEVICE double signed_distance(SolidsView const& solids, Solid const& solid, Vec3d point,
                                    double enough = never) {
   if (is_simple(solids, solid)) return simple_signed_distance(solids, solid, point);
+  if constexpr (surfaces::only_plain_regions) {
+    return surfaces::margin_at(solids.regions, solid.index, point, enough);
+  }
   if (uses_surfaces(solids)) {
     return surfaces::region_signed_distance(solids.regions, solid.index, point, enough);
   }
@@ -27,6 +30,9 @@ HOST_DEVICE bool is_outside(SolidsView const& solids, Solid const& solid, Vec3d 
 HOST_DEVICE Hit next_hit(SolidsView const& solids, Solid const& solid, Ray const& ray, bool leaving,
                          double enough = never) {
   if (is_simple(solids, solid)) return simple_hit(solids, solid, ray, leaving);
+  if constexpr (surfaces::only_plain_regions) {
+    return surfaces::run_through(solids.regions, solid, ray, leaving, enough);
+  }
   if (uses_surfaces(solids)) {
     return surfaces::region_hit(solids.regions, solid, ray, leaving, enough);
   }

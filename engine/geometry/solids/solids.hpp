@@ -240,7 +240,7 @@ inline constexpr bool has_surfaces_code = true;
 #endif
 
 HOST_DEVICE bool uses_surfaces(SolidsView const& solids) {
-  return has_surfaces_code && (!has_solids_code || solids.repertoire == Repertoire::surfaces);
+  return has_surfaces_code && (!has_solids_code || solids.repertoire >= Repertoire::plain_regions);
 }
 
 HOST_DEVICE Repertoire repertoire_of(SolidsView const& solids) {

@@ -129,25 +129,28 @@ HOST_DEVICE_CALL Margin with_holes(RegionsView const& regions, std::uint32_t reg
   }
 }
 
+/// Then the two questions need so little code that they are answered in line.
+inline constexpr bool only_plain_regions = SHOWER_ON_DEVICE && device_plain_regions<>;
+
 /// A margin whose size is above `enough` may be given as a smaller one that is still above it.
 template<class Gauge>
 HOST_DEVICE Margin margin_of(RegionsView const& regions, std::uint32_t region, Gauge const& gauge,
                              double enough) {
   Cell const& cell = regions.cells[region];
   Margin const margin = with_faces(regions, cell, gauge, {-never, no_index}, enough);
-  if (cell.end == region + 1 || margin.value > enough) return margin;
+  if (only_plain_regions || cell.end == region + 1 || margin.value > enough) return margin;
   return with_holes(regions, region, gauge, margin, enough);
 }
 
-HOST_DEVICE_CALL double region_signed_distance(RegionsView const& regions, std::uint32_t region,
-                                               Vec3d point, double enough) {
+HOST_DEVICE double margin_at(RegionsView const& regions, std::uint32_t region, Vec3d point,
+                             double enough) {
   return margin_of(regions, region, AtPoint{point}, math::max(enough, 0.0)).value;
 }
 
 /// Runs from margin to margin until the ray is on the other side of the region. A ray that starts
 /// there has a false hit at once.
-HOST_DEVICE_CALL Hit region_hit(RegionsView const& regions, Solid const& solid, Ray ray,
-                                bool leaving, double enough) {
+HOST_DEVICE Hit run_through(RegionsView const& regions, Solid const& solid, Ray ray, bool leaving,
+                            double enough) {
   // A quadratic's coefficients lose their digits with distance, so a far ray starts nearer.
   double const approach = leaving ? 0 : -dot(ray.position, ray.direction) - 2 * solid.half.x;
   double const skipped = approach > 16 * solid.half.x ? approach : 0;
@@ -176,6 +179,16 @@ HOST_DEVICE_CALL Hit region_hit(RegionsView const& regions, Solid const& solid, 
   if (face.kind != Face::Kind::flat) normal = norm(normal) > 0 ? unit(normal) : ray.direction;
   return {skipped + gauge.reached, face.outward == leaving ? normal : -normal,
           static_cast<int>((crossed - cell.first_face) % face_count)};
+}
+
+HOST_DEVICE_CALL double region_signed_distance(RegionsView const& regions, std::uint32_t region,
+                                               Vec3d point, double enough) {
+  return margin_at(regions, region, point, enough);
+}
+
+HOST_DEVICE_CALL Hit region_hit(RegionsView const& regions, Solid const& solid, Ray ray,
+                                bool leaving, double enough) {
+  return run_through(regions, solid, ray, leaving, enough);
 }
 
 }  // namespace shower::surfaces

@@ -110,6 +110,7 @@ RegionStore::RegionStore(model::Detector const& detector, SolidStore const& soli
     Logic logic = translator.translate(volume.solid);
     [[maybe_unused]] int const stack = put_deepest_holes_last(logic);
     EXPECT(stack <= hole_stack_size);
+    has_holes_ |= !logic.holes.empty();
     CellWriter(faces_, cells_).write(logic, 0);
   }
 }

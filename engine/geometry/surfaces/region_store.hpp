@@ -16,6 +16,8 @@ class RegionStore {
   /// The solid of a volume, by its index in the detector.
   [[nodiscard]] Solid const& region(std::size_t index) const { return regions_[index]; }
 
+  [[nodiscard]] bool has_holes() const { return has_holes_; }
+
   /// `place(vector)` gives the address at which transport will read that array.
   template<class Place>
   [[nodiscard]] RegionsView view(Place&& place) const {
@@ -28,6 +30,7 @@ class RegionStore {
   std::vector<Solid> regions_;
   std::vector<Face> faces_;
   std::vector<Cell> cells_;
+  bool has_holes_ = false;
 };
 
 }  // namespace shower::surfaces

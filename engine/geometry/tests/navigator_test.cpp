@@ -223,6 +223,54 @@ model::Detector barrel_detector() {
   return detector;
 }
 
+/// Layers of every round kind about a turned and shifted axis, and things that stray from it.
+model::Detector layers_detector() {
+  Dice dice;
+  model::Detector detector;
+  model::Transform const frame{dice.rotation(), {0.3, -0.2, 0.1}};
+  std::vector<model::Placement> daughters;
+  auto const place = [&](model::Shape const& shape, model::Transform const& local = {}) {
+    daughters.push_back({add_volume(detector, shape),
+                         {frame.rotation * local.rotation,
+                          frame.rotation * local.translation + frame.translation}});
+  };
+  auto const tube = [](double inner, double outer) {
+    return model::Cone{2, inner, outer, inner, outer, {}};
+  };
+  auto const band = [](double r) {
+    return std::vector<model::Corner>{{r, -2}, {r + 0.1, -2}, {r + 0.15, 2}, {r + 0.05, 2}};
+  };
+  for (int i = 0; i < 8; ++i) place(tube(0.5 + 0.1 * i, 0.6 + 0.1 * i));
+  place(model::Polycone{band(1.3), model::Wedge{1, 4}});
+  place(model::Polyhedra{band(1.5), 7, {0, 2 * std::numbers::pi}});
+  place(model::Torus{0, 0.1, 2, {}});
+  place(tube(2.2, 2.25), shifted({0.08, 0, 0}));
+  place(tube(2.5, 2.55),
+        {{{1, 0, 0}, {0, math::sqrt(0.9984), -0.04}, {0, 0.04, math::sqrt(0.9984)}}, {0, 0, 0}});
+  for (auto const operation : {model::Operation::unite, model::Operation::subtract}) {
+    double const r = operation == model::Operation::unite ? 2.7 : 3;
+    place(model::Boolean{operation,
+                         {add_solid(detector, tube(r, r + 0.1)), {}},
+                         {add_solid(detector, Box{{0.1, 0.1, 0.5}}), shifted({r + 0.1, 0, 0})}});
+  }
+  place(Box{{0.2, 0.2, 1}});
+  place(Box{{0.1, 1, 1}}, shifted({-3.3, 0, 0}));
+  add_volume(detector, Box{{6, 6, 6}}, daughters);
+  return detector;
+}
+
+model::Detector onion_detector() {
+  model::Detector detector;
+  std::vector<model::Placement> shells;
+  shells.reserve(12);
+  for (int i = 0; i < 12; ++i) {
+    shells.push_back({add_volume(detector, model::Sphere{0.3 * i, 0.3 * i + 0.2, {}, {}, {}}),
+                      shifted({0.5, 0, -0.25})});
+  }
+  add_volume(detector, Box{{6, 6, 6}}, shells);
+  return detector;
+}
+
 /// Many turned daughters of very different sizes, about `centre`.
 model::Detector crowd_detector(Vec3d centre) {
   Dice dice;
@@ -263,6 +311,22 @@ TEST(Navigator, TracesVolumesThatTouch) {
                                    {dice.lattice_point(3), dice.lattice_direction()}, 20));
     }
     EXPECT_TRUE(walks_correctly(detector, 4, 30'000));
+  }
+}
+
+TEST(Navigator, FindsConcentricLayersByTheirRadius) {
+  for (auto const& [detector, roundness] :
+       {std::pair{layers_detector(), 0}, {onion_detector(), 1}}) {
+    Geometry const geometry(detector);
+    GeometryView const view = geometry.view();
+    RadialFrame const frame = view.grids[view.volumes[detector.volumes.size() - 1].grid].frame;
+    ASSERT_NE(frame.placement, no_index);
+    EXPECT_EQ(frame.roundness, roundness);
+    Dice dice;
+    for (int i = 0; i < 1500; ++i) {
+      ASSERT_TRUE(traces_correctly(detector, geometry, {dice.point(4), dice.direction()}, 80));
+    }
+    EXPECT_TRUE(walks_correctly(detector, 3, 20'000));
   }
 }
 

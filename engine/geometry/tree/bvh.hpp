@@ -16,8 +16,8 @@ inline constexpr float bvh_slack = 0x1p-21F;
 /// A lower bound on the distance from a point to a box, negative inside it.
 class PointBound {
  public:
-  HOST_DEVICE explicit PointBound(Vec3d point) {
-    auto const rounded = vec3_cast<float>(point);
+  HOST_DEVICE explicit PointBound(Vec3d point) : PointBound(vec3_cast<float>(point)) {}
+  HOST_DEVICE explicit PointBound(Vec3<float> rounded) {
     float const slack = bvh_slack * max_component(abs(rounded));
     above_ = rounded + Vec3<float>{slack, slack, slack};
     below_ = rounded - Vec3<float>{slack, slack, slack};
@@ -46,10 +46,16 @@ class PointBound {
 /// A lower bound on the distance along a ray to a box, infinite if the ray misses it.
 class RayBound {
  public:
-  HOST_DEVICE explicit RayBound(Ray const& ray) : origin_(ray.position) {
-    auto const direction = vec3_cast<float>(ray.direction);
-    inverse_ = {1 / direction.x, 1 / direction.y, 1 / direction.z};
-  }
+  HOST_DEVICE explicit RayBound(Ray const& ray)
+      : RayBound(vec3_cast<float>(ray.position), vec3_cast<float>(ray.direction),
+                 static_cast<float>(ray.direction.x)) {}
+
+  /// The path may bend in x, where its rate lies between `rates.x` and `fastest`. If the two
+  /// differ, the second is positive.
+  HOST_DEVICE RayBound(Vec3<float> origin, Vec3<float> rates, float fastest)
+      : origin_(origin),
+        inverse_{1 / rates.x, 1 / rates.y, 1 / rates.z},
+        inverse_fastest_(1 / fastest) {}
 
   template<class Node>
   HOST_DEVICE float operator()(Node const& node) const {
@@ -58,16 +64,25 @@ class RayBound {
     float enter = 0;
     float exit = math::infinity<float>;
     for (int axis = 0; axis < 3; ++axis) {
+      float const inverse_to_low = axis == 0 ? inverse_fastest_ : inverse_[axis];
+      float const at_low = low[axis] * inverse_to_low;
+      float const at_high = high[axis] * inverse_[axis];
       bool const backwards = inverse_[axis] < 0;
-      enter = math::max((backwards ? high[axis] : low[axis]) * inverse_[axis], enter);
-      exit = math::min((backwards ? low[axis] : high[axis]) * inverse_[axis], exit);
+      float const last = backwards ? at_low : at_high;
+      enter = math::max(backwards ? at_high : at_low, enter);
+      if (backwards && !(inverse_to_low < 0)) {
+        enter = math::max(last, enter);
+      } else {
+        exit = math::min(last, exit);
+      }
     }
     return enter <= exit ? enter : math::infinity<float>;
   }
 
  private:
   PointBound origin_;
-  Vec3<float> inverse_{};
+  Vec3<float> inverse_;
+  float inverse_fastest_;
 };
 
 /// Calls `visit(item)`, nearest first, for each item whose `bound` is within `limit`.

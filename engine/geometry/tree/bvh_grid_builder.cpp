@@ -111,7 +111,8 @@ std::optional<BvhGrid> build_grid(std::span<BvhItem const> items, std::uint32_t 
                      static_cast<float>(margin),
                      vec3_cast<float>(per_length),
                      static_cast<std::uint32_t>(cells.size()),
-                     {nx, ny, nz}};
+                     {nx, ny, nz},
+                     root};
   // For the rounding of `BvhGrid::cell` and of the margin.
   double const slack = 4 * bvh_slack * all.reach();
   Pruner pruner(nodes);

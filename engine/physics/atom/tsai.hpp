@@ -9,7 +9,7 @@ namespace shower {
 /// lepton of this kinetic energy.
 template<class Real = double>
 HOST_DEVICE Real sample_tsai(Same<Real> energy, Rng& rng) {
-  Real const inverse_gamma = electron_mass<Real> / (energy + electron_mass<Real>);
+  Real const inverse_gamma = math::divide(electron_mass<Real>, energy + electron_mass<Real>);
   while (true) {
     auto const [pick, u1, u2, unused] = uniform4<Real>(rng);
     Real const angle =

@@ -36,10 +36,10 @@ HOST_DEVICE Real sample_spectrum(BasicRadiator<Real> const& radiator, Same<Real>
                                  Weight const& weight) {
   Real const kp2 = radiator.plasma_cut_squared(energy);
   Real const lowest = math::square(radiator.cut) + kp2;
-  Real const span = math::log((energy * energy + kp2) / lowest);
+  Real const span = math::log(math::divide(energy * energy + kp2, lowest));
   while (true) {
     auto const [u, accept, unused1, unused2] = uniform4<Real>(rng);
-    Real const k = math::sqrt(math::fma(lowest, math::expm1(span * u), math::square(radiator.cut)));
+    Real const k = math::root(math::fma(lowest, math::expm1(span * u), math::square(radiator.cut)));
     if (k < energy && accept <= weight(k)) return k;
   }
 }
@@ -65,7 +65,7 @@ HOST_DEVICE Real sample_bremsstrahlung(BasicRadiatingAtom<Real> const& atom, Par
         [&](Rng& lent) { return sample_relativistic(atom.element, radiator, energy, lent); });
   }
   SeltzerBergerSpectrum<Real> const spectrum(atom.table, energy);
-  Real const scale = 1 / spectrum.bound();
+  Real const scale = math::divide(1, spectrum.bound());
   bool const positron = lepton == Particle::positron;
   Real const z = atom.element.z;
   Real const barrier = positron ? positron_barrier<Real>(z, energy - radiator.cut) : 0;

@@ -17,7 +17,7 @@ inline constexpr int most_collisions = 8;
 template<class Real = double>
 HOST_DEVICE Real bounded_normal(BasicNormalTable<Real> const& normal, Same<Real> mean,
                                 Same<Real> variance, Same<Real> u, RngFor<Real>& rng) {
-  Real const deviation = math::sqrt(variance);
+  Real const deviation = math::root(variance);
   while (true) {
     Real const offset = deviation * normal(u);
     auto const within = math::abs(offset) <= mean;
@@ -30,18 +30,18 @@ template<class Real = double>
 HOST_DEVICE Real sample_excitation(BasicNormalTable<Real> const& normal, Same<Real> mean,
                                    Same<Real> level, Same<Real> u, Same<Real> spread,
                                    RngFor<Real>& rng) {
-  Real const levels = mean / level;
+  Real const levels = math::divide(mean, level);
   Real const width =
-      math::fma(Real(3.9), math::sqrt(math::min(levels * Real(1.0 / 42), Real(1))), Real(0.1));
+      math::fma(Real(3.9), math::root(math::min(levels * Real(1.0 / 42), Real(1))), Real(0.1));
   Real const quantum = width * level;
   auto const many = levels > most_collisions * width;
   Real lumped = 0;
-  if (any(many)) {
+  if (usually(many)) {
     Real const sum = select(many, mean, Real(0));
     lumped = bounded_normal(normal, sum, sum * quantum, u, rng);
-    if (all(many)) return lumped;
+    if (!usually(!many)) return lumped;
   }
-  auto const count = poisson_deviate<Real>(select(many, Real(0), levels / width), u);
+  auto const count = poisson_deviate<Real>(select(many, Real(0), math::divide(levels, width)), u);
   return select(count == 0, lumped, (count + 1 - 2 * spread) * quantum);
 }
 
@@ -51,20 +51,24 @@ HOST_DEVICE Real sum_collisions(CountFor<Real> count, Same<Real> reach, RngFor<R
   // Kept as a fraction, a double sum takes one division in all. Floats divide quickly.
   Real numerator = 0;
   Real denominator = 1;
-  for (; any(count > 0); count -= 4) {
-    auto const bits = rng.next(count > 0);
-    for (int i = 0; i < 4; ++i) {
-      auto const counts = i < count;
-      Real const inverse = math::fma(-reach, to_uniform<Real>(bits[i]), Real(1));
-      if constexpr (Single<Real>) {
-        numerator = math::fma(select(counts, Real(1), Real(0)), 1 / inverse, numerator);
-      } else {
-        numerator = select(counts, math::fma(numerator, inverse, denominator), numerator);
-        denominator = select(counts, denominator * inverse, denominator);
-      }
+  auto const add = [&](int i, WholeFor<Real, std::uint32_t> word) {
+    auto const counts = i < count;
+    Real const inverse = math::fma(-reach, to_uniform<Real>(word), Real(1));
+    if constexpr (Single<Real>) {
+      numerator = math::fma(select(counts, Real(1), Real(0)), 1 / inverse, numerator);
+    } else {
+      numerator = select(counts, math::fma(numerator, inverse, denominator), numerator);
+      denominator = select(counts, denominator * inverse, denominator);
     }
+  };
+  for (; any(count > 0); count -= 8) {
+    auto const bits = rng.next(count > 0);
+    for (int i = 0; i < 4; ++i) add(i, bits[i]);
+    if (!any(count > 4)) break;
+    // With its halves swapped a word is as uniform, and independent in its first 16 bits.
+    for (int i = 0; i < 4; ++i) add(4 + i, swap_halves(bits[i]));
   }
-  return numerator / denominator;
+  return math::divide(numerator, denominator);
 }
 
 /// The loss in a step whose mean loss is `mean`, in collisions of at most `hardest`. The lanes that
@@ -74,33 +78,34 @@ HOST_DEVICE Real sample_loss(BasicNormalTable<Real> const& normal, Same<Real> me
                              Same<Real> hardest, Same<Real> excitation_energy, RngFor<Real>& rng) {
   constexpr auto e0 = Real(fluctuation_quantum);
   auto const steady = mean < e0 || hardest <= e0;
-  if (all(steady)) return mean;
+  if (!usually(!steady)) return mean;
   auto const [u_excite, u_spread, u_soft, u_count] = uniform4<Real>(rng, !steady);
   // The model is sampled for mean / scale, which widens it where the cut is low.
   Real const widened = hardest + math::min(Real(0.5 * units::keV), hardest / 2);
-  Real const inverse = 1 / (widened * hardest);
+  Real const inverse = math::divide(1, widened * hardest);
   Real const per_hardest = mean * hardest * inverse;  // mean / (scale hardest)
   Real const inverse_hardest = widened * inverse;
   auto const excites = !steady && hardest > excitation_energy;
   Real loss = 0;
-  if (any(excites)) {
+  if (usually(excites)) {
     loss = sample_excitation(normal, select(excites, Real(0.44) * per_hardest * hardest, Real(0)),
                              excitation_energy, u_excite, u_spread, rng);
   }
 
   Real const ratio = hardest * (1 / e0);
-  Real const rate = select(excites, Real(0.56), Real(1)) * per_hardest / math::log(ratio);
+  Real const rate =
+      math::divide(select(excites, Real(0.56), Real(1)) * per_hardest, math::log(ratio));
   Real collisions = select(steady, Real(0), rate * (ratio - 1));
   Real softest = 1;  // Of the collisions that are drawn singly, in units of e0.
   auto const many = collisions > most_collisions;
-  if (any(many)) {
-    softest = select(
-        many, ratio * (most_collisions + collisions) / (most_collisions * ratio + collisions),
-        softest);
-    Real const share = collisions / (most_collisions + collisions);
+  if (usually(many)) {
+    Real const total = most_collisions + collisions;
+    softest =
+        select(many, math::divide(ratio * total, most_collisions * ratio + collisions), softest);
+    Real const share = math::divide(collisions, total);
     Real const lumped = collisions * share;
     Real const sum = rate * ratio * math::log(softest);
-    Real const variance = math::max(lumped * softest - sum * sum / lumped, Real(0));
+    Real const variance = math::max(lumped * softest - math::divide(sum * sum, lumped), Real(0));
     loss += e0 * bounded_normal(normal, select(many, sum, Real(0)), select(many, variance, Real(0)),
                                 u_soft, rng);
     collisions = select(many, most_collisions * share, collisions);

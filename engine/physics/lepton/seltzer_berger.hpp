@@ -26,18 +26,19 @@ template<class Real>
 class SeltzerBergerSpectrum {
  public:
   HOST_DEVICE SeltzerBergerSpectrum(BasicSeltzerBergerTable<Real> const& table, Real energy)
-      : table_(table), inverse_energy_(1 / energy) {
+      : table_(table), inverse_energy_(math::divide(1, energy)) {
     Real const x = math::max(math::log(energy), table.log_energies[0]);
     row_ = find_interval(table.log_energies, x);
     Real const* const ends = table.log_energies + row_;
-    weight_ = (x - ends[0]) / (ends[1] - ends[0]);
+    weight_ = math::divide(x - ends[0], ends[1] - ends[0]);
   }
 
   HOST_DEVICE Real operator()(Real k) const {
     Real const fraction = k * inverse_energy_;
     int const column = find_interval(table_.fractions, fraction);
     Real const* const ends = table_.fractions + column;
-    return math::lerp(at(column), at(column + 1), (fraction - ends[0]) / (ends[1] - ends[0]));
+    return math::lerp(at(column), at(column + 1),
+                      math::divide(fraction - ends[0], ends[1] - ends[0]));
   }
 
   [[nodiscard]] HOST_DEVICE Real bound() const {
@@ -59,8 +60,8 @@ class SeltzerBergerSpectrum {
 /// this function from the energy before emission to that after.
 template<class Real = double>
 HOST_DEVICE Real positron_barrier(Same<Real> z, Same<Real> energy) {
-  return 2 * pi<Real> * fine_structure<Real> * z * (energy + electron_mass<Real>) /
-         momentum<Real>(energy);
+  return math::divide(2 * pi<Real> * fine_structure<Real> * z * (energy + electron_mass<Real>),
+                      momentum<Real>(energy));
 }
 
 /// A greater rise counts as no emission.

@@ -17,15 +17,15 @@ template<class Real, class Weight>
 HOST_DEVICE Emission<Real> sample_compton(Same<Real> energy, Rng& rng, Weight const& weight) {
   EXPECT(energy > 0);
   Real const k = energy * (1 / electron_mass<Real>);
-  Real const eps_min = 1 / (1 + 2 * k);
+  Real const eps_min = math::divide(1, 1 + 2 * k);
   Real const weight_inverse = -math::log(eps_min);
   Real const weight_linear = (1 - eps_min * eps_min) / 2;
   while (true) {
     auto const [pick, u, accept, unused] = uniform4<Real>(rng);
     Real const eps = pick * (weight_inverse + weight_linear) < weight_inverse
                          ? math::exp(-weight_inverse * u)
-                         : math::sqrt(1 - 2 * weight_linear * u);
-    Real const w = math::min((1 - eps) / (k * eps), Real(2));
+                         : math::root(1 - 2 * weight_linear * u);
+    Real const w = math::min(math::divide(1 - eps, k * eps), Real(2));
     Real const sum = 1 + eps * eps;
     if (accept * sum <= (sum - eps * w * (2 - w)) * weight(w)) return {eps * energy, w};
   }

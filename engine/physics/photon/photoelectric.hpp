@@ -29,13 +29,14 @@ template<class Real = double>
 HOST_DEVICE Real sample_sauter(Same<Real> energy, Rng& rng) {
   if (energy > Real(100 * units::MeV)) return 0;
   Real const tau = energy * (1 / electron_mass<Real>);
-  Real const beta_gamma = math::sqrt(tau * (tau + 2));
-  Real const a = 1 / (beta_gamma * (tau + 1 + beta_gamma));  // 1/beta - 1
+  Real const beta_gamma = math::root(tau * (tau + 2));
+  Real const a = math::divide(1, beta_gamma * (tau + 1 + beta_gamma));  // 1/beta - 1
   Real const b = beta_gamma * tau * (tau - 1) / 2;
   Real const bound = 2 * (a * b + 1);
   while (true) {
     auto const [u, accept, unused1, unused2] = uniform4<Real>(rng);
-    Real const w = 2 * a * (2 * u + (a + 2) * math::sqrt(u)) / (math::square(a + 2) - 4 * u);
+    Real const w =
+        math::divide(2 * a * (2 * u + (a + 2) * math::root(u)), math::square(a + 2) - 4 * u);
     if (accept * bound * (a + w) <= a * (2 - w) * (b * (a + w) + 1)) return w;
   }
 }

@@ -44,7 +44,7 @@ struct Collisions {
 /// The w of two deflections in turn, at an azimuth to each other.
 template<class Real>
 HOST_DEVICE Real compose(Real a, Real b, Real turns) {
-  return math::fma(math::sqrt(a * (2 - a) * b * (2 - b)), math::sincos_azimuth(turns).cos,
+  return math::fma(math::root(a * (2 - a) * b * (2 - b)), math::sincos_azimuth(turns).cos,
                    math::fma(-a, b, a + b));
 }
 
@@ -55,9 +55,10 @@ HOST_DEVICE Real sample_deflection(Collisions<Real> const& collisions, Warp cons
   constexpr auto tiny = Real(1e-30);
   auto const [strength, screening, end] = collisions;
   // The number of collisions to be expected above the hardest is exponential.
-  Real const inverse = exponential_deviate<Real>(u_hardest) / math::max(strength, tiny) + end;
-  Real const w = math::clamp(1 / inverse - screening, Real(0), Real(2));
-  Real const sine = math::sqrt(w / 2);
+  Real const inverse =
+      math::divide(exponential_deviate<Real>(u_hardest), math::max(strength, tiny)) + end;
+  Real const w = math::clamp(math::divide(1, inverse) - screening, Real(0), Real(2));
+  Real const sine = math::root(w / 2);
   constexpr auto cells = Real(ElasticData::cell_count);
   BasicWarpRow<Real> const warp = warp_in(math::min(cells * sine, cells - Real(0.5)));
   Real const factor = warp.factor(sine);
@@ -69,7 +70,7 @@ HOST_DEVICE Real sample_deflection(Collisions<Real> const& collisions, Warp cons
   Real const second = strength * factor * math::fma(screening, 1 - share + 2 * logarithm, w);
   Real const mean = -math::expm1(-first);
   // A normal angle has an exponential w. This is bent to give the mean square too.
-  Real const per_mean = 1 / math::max(mean, tiny);
+  Real const per_mean = math::divide(1, math::max(mean, tiny));
   Real const kept = 1 - mean;
   Real const bend =
       math::clamp(second * per_mean * per_mean * (kept * kept * kept / 4), Real(0), Real(0.2)) -

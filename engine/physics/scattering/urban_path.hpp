@@ -26,8 +26,9 @@ HOST_DEVICE LimitsFor<Real> make_scattering_limits(BasicUrbanParameters<Real> co
                                                    Same<Real> lambda) {
   Real const cap = Real(0.04) * math::max(range, lambda) *
                    math::max(math::fma(lambda, Real(0.25 / units::mm), Real(0.75)), Real(1));
-  Real const elastic = Real(0.001) * lambda /
-                       math::polynomial(energy, Real(0.002), urban.elastic[0], urban.elastic[1]);
+  Real const elastic =
+      math::divide(Real(0.001) * lambda,
+                   math::polynomial(energy, Real(0.002), urban.elastic[0], urban.elastic[1]));
   Real const slow = math::min(math::fma(energy, Real(0.5 / (5 * units::keV)), Real(0.5)), Real(1));
   Real const least =
       math::max(elastic * urban.elastic_steps * slow, Real(shortest_scattering_path));
@@ -50,7 +51,7 @@ HOST_DEVICE Real limit_path(BasicNormalTable<Real> const& normal, LimitsFor<Real
   Real const least = limits.least;
   Real const limit = math::max(
       select(range > safety, math::max<Real>(limits.cap, Real(0.6) * safety), range), least);
-  if (all(limit >= path)) return path;
+  if (!usually(limit < path)) return path;
   Real const drawn = math::fma(Real(0.1) * (limit - least), normal(u), limit);
   return select(limit >= path, path, math::clamp(drawn, least, path));
 }
@@ -64,14 +65,14 @@ class BasicPathConversion {
 
   [[nodiscard]] HOST_DEVICE Real advance(Real path) const {
     auto const straight = path < Real(1 * units::nm);
-    if (all(straight)) return path;
+    if (!usually(!straight)) return path;
     // Both cases are scale (1 - e^exponent), and share a division.
     auto const falls = slope_ != 0;
     Real const product = slope_ * lambda_;
-    Real const inverse = 1 / select(falls, product * (1 + product), lambda_);
+    Real const inverse = math::divide(1, select(falls, product * (1 + product), lambda_));
     Real exponent = -path * inverse;
     Real scale = lambda_;
-    if (any(falls)) {
+    if (usually(falls)) {
       Real const left =
           math::max(math::fma(-slope_, path, Real(1)), Real(Single<Real> ? 1e-30 : 1e-300));
       exponent = select(falls, math::square(1 + product) * inverse * math::log(left), exponent);
@@ -86,12 +87,14 @@ class BasicPathConversion {
     FirstResult<Real, Real> result;
     if (result.settle(advance < Real(1 * units::nm), advance)) return result.value();
     Real const product = math::max(slope_, Real(0)) * lambda_;
-    Real const fall = advance * (1 + product) / lambda_;
+    Real const fall = math::divide(advance * (1 + product), lambda_);
     if (result.settle(fall >= 1, planned)) return result.value();
     Real const logarithm = math::log1p(-fall);
     Real path = -lambda_ * logarithm;
     if (any(slope_ > 0)) {
-      path = select(slope_ > 0, -math::expm1(logarithm * product / (1 + product)) / slope_, path);
+      path = select(
+          slope_ > 0,
+          math::divide(-math::expm1(math::divide(logarithm * product, 1 + product)), slope_), path);
     }
     return result.otherwise(math::clamp(path, advance, planned));
   }

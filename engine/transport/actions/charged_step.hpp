@@ -34,10 +34,11 @@ class ChargedStep {
   /// Whether the safeties at the two ends of a free move show that it meets no boundary.
   [[nodiscard]] HOST_DEVICE Mask is_clear(Real end_clearance, Real sagitta) const {
     Real const least = math::min(clearance_, end_clearance);
-    // The two balls cover the path; or the volume is convex, and holds the chord with room to
-    // spare.
-    Mask const covered = advance_ < clearance_ + end_clearance;
-    return !(least <= 0) && (covered || (site_.volume.convex && least > sagitta));
+    Real const both = clearance_ + end_clearance;
+    // The two balls cover the path. Or the volume is convex, so that the safety along the chord is
+    // above a line, and that is above the parabola within which the arc stays.
+    return !(least <= 0) &&
+           (advance_ < both || (site_.volume.convex && both + 2 * least > 4 * sagitta));
   }
 
   [[nodiscard]] HOST_DEVICE Real path() const { return path_; }

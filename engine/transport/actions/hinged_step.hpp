@@ -69,7 +69,7 @@ class HingedStep : public ChargedStep<Real, Where> {
       : Base(world, site, track) {
     Real const range = start_.range;
     if (!world.msc) start_.lambda = far;
-    per_lambda_ = 1 / start_.lambda;
+    per_lambda_ = math::divide(1, start_.lambda);
     clearance_ = clearance_in(world, site, track.position, Real(1.101) * range, true);
     bits_ = RngFor<Real>(world.seed, track.group, stream_).next();
 
@@ -78,8 +78,8 @@ class HingedStep : public ChargedStep<Real, Where> {
     Real share = 1;
     Real spread = 0;
     if (any(last)) {
-      share = 1 / math::fma(range, per_lambda_, Real(1));
-      spread = share * math::sqrt(range * per_lambda_);
+      share = math::divide(1, math::fma(range, per_lambda_, Real(1)));
+      spread = share * math::root(range * per_lambda_);
       last = last && clearance_ > range * math::min(math::fma(Real(1.5), spread, share), Real(1.1));
     }
     if (!all(last)) plan_flight(track, !last, navigates);
@@ -197,7 +197,7 @@ class HingedStep : public ChargedStep<Real, Where> {
                         math::min(math::min(Real(hinges::deep) * start_.lambda, by_range), inner));
     segment = math::min(segment, math::abs(cap));
 
-    Real const to_candidate = track.paths / math::max(start_.bound, Real(1 / far));
+    Real const to_candidate = math::divide(track.paths, math::max(start_.bound, Real(1 / far)));
     Mask const diffuse = limits_.least < 0;
     Real paid =
         select(enters || thin_, Real(0), math::min<Real>(math::abs(limits_.least), by_range));

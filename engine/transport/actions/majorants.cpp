@@ -126,7 +126,20 @@ Majorants::Majorants(model::Detector const& detector, Geometry const& geometry,
     bool const has_speck = means.add(tables[own], tables[all]);
     bool const is_thin = value_at(tables[all], typical_energy) >
                          sparse_contrast * value_at(tables[own], typical_energy);
-    volumes_.push_back({store(all), store(own), is_thin || has_speck});
+    bool const sparse = is_thin || has_speck;
+    volumes_.push_back({store(all), store(own), sparse,
+                        sparse && detector.volumes[volume].daughters.size() == 1,
+                        volume + 1 < detector.volumes.size()});
+  }
+  // From the world down, so that a volume has heard from all its mothers.
+  for (std::size_t index = volumes_.size(); index-- > 0;) {
+    model::Volume const& volume = detector.volumes[index];
+    VolumeMajorant& mother = volumes_[index];
+    mother.is_closed |= geometry.solids().is_convex(geometry.solids().solid(volume.solid));
+    for (model::Placement const& daughter : volume.daughters) {
+      VolumeMajorant& inner = volumes_[daughter.volume];
+      inner.is_closed &= mother.is_closed && !mother.is_hall && inner.all == mother.all;
+    }
   }
 }
 

@@ -9,6 +9,9 @@ struct VolumeMajorant {
   std::int32_t all;  ///< For the volume with all that is placed in it.
   std::int32_t own;  ///< For its own matter.
   bool sparse;       ///< The first is much the higher.
+  bool is_hall;      ///< Sparse, with one daughter: past that lies a gap for certain.
+  /// It is convex, or a flight under its bound would climb to a volume that is.
+  bool is_closed;
 };
 
 /// `Majorants`, as transport reads them.

@@ -10,6 +10,29 @@
 /// bound becomes its mother's.
 namespace shower {
 
+/// Takes a ray up the tree until its volume holds the part that is within `reach`, and then returns
+/// true; or until the mother has another bound to fly under. To test the end costs less than to
+/// find each exit, except from a box.
+template<class Real>
+HOST_DEVICE bool climb_under(BasicWorld<Real> const& world, Location& at, Real energy, Real bound,
+                             double reach) {
+  GeometryView const& geometry = world.geometry;
+  MajorantsView const& majorants = world.majorants;
+  if (!may_rotate(geometry) || reach == never) return false;
+  while (true) {
+    Placement const& placement = geometry.placements[at.placement];
+    Solid const& solid = geometry.volumes[placement.volume].solid;
+    double const margin = majorants.volumes[placement.volume].is_closed ? 0 : reach;
+    Vec3d const end = along(at.position, reach, at.direction);
+    if (signed_distance(geometry.solids, solid, end, margin) < -margin) return true;
+    if (placement.mother == no_index || majorants.volumes[placement.mother].is_hall ||
+        majorants.at(placement.mother, false, energy) > bound) {
+      return false;
+    }
+    go_up(geometry, at);
+  }
+}
+
 /// Takes a photon as many mean free paths of the bounds as it has to go, and sets `bound` to the
 /// one at its end. Returns false if it leaves the world. `at` is left in a volume that holds it,
 /// which need not be the deepest.
@@ -22,17 +45,19 @@ HOST_DEVICE bool fly_under_bounds(BasicWorld<Real> const& world, Location& at, R
   bool in_gap = world.majorants.volumes[index].sparse;
   while (true) {
     bound = world.majorants.at(index, in_gap, energy);
-    double const reach = bound > 0 ? paths / bound : never;
-    Boundary const boundary = next_boundary(geometry, geometry.volumes[index], at, reach, in_gap);
+    double const reach = bound > 0 ? math::divide(paths, bound) : never;
+    Boundary boundary;
+    if (in_gap || !climb_under(world, at, energy, bound, reach)) {
+      boundary =
+          next_boundary(geometry, geometry.volumes[volume_index(geometry, at)], at, reach, in_gap);
+    }
     at.position = along(at.position, math::min(boundary.distance, reach), at.direction);
     flown += math::min(boundary.distance, reach);
     if (boundary.distance > reach) return true;
     paths = math::max(math::fma(-static_cast<Real>(boundary.distance), bound, paths), Real(0));
     if (!pass(geometry, at, boundary, overlap)) return false;
     index = volume_index(geometry, at);
-    // Past an only daughter lies a gap for certain. Others may have a neighbour.
-    in_gap = boundary.daughter == no_index && world.majorants.volumes[index].sparse &&
-             (geometry.volumes[index].daughters & bvh_leaf) != 0;
+    in_gap = boundary.daughter == no_index && world.majorants.volumes[index].is_hall;
   }
 }
 

@@ -130,7 +130,7 @@ HOST_DEVICE Action end_step(BasicWorld<Real> const& world, TrackFor<Sink, Real>&
   if constexpr (has_crossings<Sink>) {
     if (!crosses || stride.length > Real(longest_return)) track.faces_back = 0;
   }
-  Action const next = crosses ? Action::charged_boundary : stride.next;
+  Action next = crosses ? Action::charged_boundary : stride.next;
   Action const ended_by =
       !crosses && next == Action::charged_boundary ? Action::charged_interior : next;
   report(world,
@@ -150,6 +150,11 @@ HOST_DEVICE Action end_step(BasicWorld<Real> const& world, TrackFor<Sink, Real>&
     if (!enter_next(world, track, move.boundary, sink)) return escape(world, track, sink);
     if (is_handed_back(world, track, sink)) return Action::none;
     track.limits.cap = 0;
+    // A hinged step first looks ahead, which takes the navigator.
+    if (world.physics.list == PhysicsList::basic) {
+      auto const site = site_for<Sink::features.voxels>(world, track);
+      if (site.volume.convex && !site.medium.vacuum) next = Action::charged_interior;
+    }
   } else if (progress && !stride.progress) {
     track.stalls = static_cast<std::uint16_t>(stalls_after_coasting(track.stalls, move.chords));
     return creeps_away(world, track) ? escape(world, track, sink) : next;

@@ -11,8 +11,8 @@ namespace shower {
 template<class Real = double>
 HOST_DEVICE Real loss_limit(Same<Real> range) {
   auto const last = range <= Real(final_range);
-  if (all(last)) return range;
-  Real const tail = Real(0.8 * final_range) * (2 - Real(final_range) / range);
+  if (!usually(!last)) return range;
+  Real const tail = Real(0.8 * final_range) * (2 - math::divide(Real(final_range), range));
   return select(last, range, math::fma(Real(0.2), range, tail));
 }
 
@@ -33,7 +33,8 @@ class UrbanStep : public ChargedStep<Real, Where> {
       : Base(world, site, track) {
     path_ = loss_limit<Real>(start_.range);
     candidate_ = track.paths < path_ * start_.bound;
-    if (any(candidate_)) path_ = select(candidate_, track.paths / start_.bound, path_);
+    if (usually(candidate_))
+      path_ = select(candidate_, math::divide(track.paths, start_.bound), path_);
     clearance_ = clearance_in(world, site, track.position,
                               Real(1.001) * (world.msc ? start_.range : path_), true);
     advance_ = path_;
@@ -64,7 +65,7 @@ class UrbanStep : public ChargedStep<Real, Where> {
   HOST_DEVICE Real slow_down(BasicTrack<Real>& track, Real end_clearance) const {
     return this->lose_energy(track, [&](Mask goes_on, Real linear_loss, Real slowed) {
       Mask const scatters = goes_on && path_ > Real(shortest_scattering_path);
-      if (world_.msc && any(scatters)) {
+      if (world_.msc && usually(scatters)) {
         Real const energy = select(
             path_ > Real(0.05) * start_.range, slowed,
             select(path_ > Real(0.01) * start_.range, track.energy - linear_loss, track.energy));
@@ -79,7 +80,7 @@ class UrbanStep : public ChargedStep<Real, Where> {
     RngFor<Real> rng(world_.seed, track.group, stream_);
     bits_ = rng.next();
     displaced_ = !deep_inside(tables_.urban(), path_, range, clearance_);
-    if (any(displaced_)) {
+    if (usually(displaced_)) {
       Mask const unset = displaced_ && limits_.cap == 0;
       if (any(unset)) {
         auto const made =
@@ -92,22 +93,22 @@ class UrbanStep : public ChargedStep<Real, Where> {
       path_ = select(displaced_, limited, path_);
     }
     Mask const slows = path_ >= Real(0.05) * range;
-    if (any(slows)) {
+    if (usually(slows)) {
       Real fall = 1;  // Of lambda, as a fraction, over `span`.
       Real span = range;
       Mask const fast = slows && track.energy >= electron_mass<Real> && path_ != range;
-      if (any(fast)) {
+      if (usually(fast)) {
         Real const left = math::max(range - path_, Real(0.01) * range);
         Real const energy = select(fast, tables_.energy_at(left), track.energy);
         fall = select(fast, start_.lambda - tables_.lambda(energy), fall);
         span = select(fast, start_.lambda * path_, span);
         // In a thin gas that product overflows a float.
         if constexpr (Single<Real>) {
-          fall /= start_.lambda;
-          span = path_;
+          fall = select(fast, fall / start_.lambda, fall);
+          span = select(fast, path_, span);
         }
       }
-      slope_ = fall / span;
+      slope_ = math::divide(fall, span);
       slope_ = select(!slows || math::abs(slope_ * path_) < Real(1e-6), Real(0), slope_);
     }
     advance_ = BasicPathConversion<Real>(start_.lambda, slope_).advance(path_);
@@ -117,8 +118,8 @@ class UrbanStep : public ChargedStep<Real, Where> {
                            Mask where) const {
     Real thickness = 1;
     Mask const positron = track.particle == Particle::positron;
-    if (any(positron)) {
-      Real const middle = math::sqrt(track.energy * end_energy);
+    if (usually(positron)) {
+      Real const middle = math::root(track.energy * end_energy);
       thickness =
           select(positron, tables_.rates(middle).thickness_factor(LeptonGrid::fraction(middle)),
                  thickness);
@@ -136,7 +137,7 @@ class UrbanStep : public ChargedStep<Real, Where> {
     Real const length =
         math::min(displacement_length(path_, advance_, start_.lambda), Real(0.99) * end_clearance);
     Mask const shifts = where && displaced_ && length > Real(shortest_displacement);
-    if (any(shifts)) {
+    if (usually(shifts)) {
       Real const offset = displacement_azimuth<Real>(to_uniform<Real>((bits_[3] << 16) | 0x8000));
       Point const way = vec3_cast<DoubleFor<Real>>(frame.across(azimuth + offset));
       track.position =
