@@ -100,8 +100,9 @@ HOST_DEVICE Real sqrt(Real x) {
 /// Whether a double is so far from both ends of the range that `divide` and `root` may take it.
 HOST_DEVICE bool is_ordinary(double x) { return abs(x) > 0x1p-900 && abs(x) < 0x1p900; }
 
-/// a / b to the last bit, where b is ordinary, and a and the result are too or are 0. A GPU then
-/// needs no branch for the other cases, across which it could not overlap its waits.
+/// a / b to the last bit, where b is ordinary, and a and the result are too or are 0 (whose sign
+/// may be lost). A GPU then needs no branch for the other cases, across which it could not overlap
+/// its waits.
 template<class Real>
 HOST_DEVICE Real divide(Same<Real> a, Real b) {
   if constexpr (std::same_as<Real, double>) {
@@ -287,7 +288,7 @@ HOST_DEVICE Real log(Real x) {
 template<OfDoubles Real>
 HOST_DEVICE Real log1p(Real x) {
   Real const sum = 1 + x;
-  return log(sum) + divide(x - (sum - 1), sum);
+  return log(sum) + (x - (sum - 1)) / sum;
 }
 
 /// e^x for x below 700. Arguments below -700 count as -700.

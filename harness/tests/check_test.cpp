@@ -258,20 +258,22 @@ TEST_F(Checking, NamesStayTextInJunitMarkdownAndTheAlarm) {
 }
 
 TEST_F(Checking, ShippedRunShowsWhatIsDoneToACopyOfIt) {
-  Path const shipped = runs_in(SHOWERBENCH_SOURCE_DIR "/results/h100").at(0);
+  Path const shipped = runs_in(SHOWERBENCH_SOURCE_DIR "/results/h200").at(0);
   std::filesystem::copy(shipped, root / "copy", std::filesystem::copy_options::recursive);
   Json summary = Json::parse(read_file(shipped / "summary.json", mebibyte));
   for (Json& row : summary["cases"]) {
     if (row["navigator"] != "solids" || row["precision"] != "double" || row["mode"] != "gpu")
       continue;
-    if (row["problem"] == "testem15") row["rates"] = {row["rates"][0].get<double>() / 2};
-    if (row["problem"] == "testem3-flat")
+    if (row["problem"] == "testem15+field+msc") {
+      for (Json& rate : row["rates"]) rate = rate.get<double>() / 2;
+    }
+    if (row["problem"] == "testem3-flat+msc")
       row.update({{"status", "failed"}, {"message", "it broke"}});
   }
   write_atomically(root / "copy/summary.json", summary.dump());
-  EXPECT_THAT(
-      bad_verdicts({"compare", shipped, root / "copy"}),
-      ElementsAre("testem15/gpu time slower-unconfirmed", "testem3-flat/gpu completion failed"));
+  EXPECT_THAT(bad_verdicts({"compare", shipped, root / "copy"}),
+              ElementsAre("testem15+field+msc/gpu time slower-unconfirmed",
+                          "testem3-flat+msc/gpu completion failed"));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = Path(os.environ.get("BUILD_DIR", ROOT / "build")).resolve() / "bin"
+OLDER = ROOT / "plotting/tests/older"  # A run from before summaries had all of today's keys.
 ENGINE = PROGRAMS / "shower-sim"
 
 needs_engine = pytest.mark.skipif(not ENGINE.exists(), reason=f"{ENGINE} is not built")

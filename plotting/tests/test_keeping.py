@@ -11,7 +11,7 @@ import subprocess
 
 import pytest
 
-from programs import ROOT, make_year, needs_harness, run
+from programs import OLDER, ROOT, make_year, needs_harness, run
 from showerbench_plot import load_runs
 from validators import load, validator
 
@@ -80,7 +80,7 @@ def test_pruning_shrinks_old_runs_and_changes_nothing_that_is_told(nights, tmp_p
 
 
 def test_an_older_summary_gets_what_only_its_cases_files_had(tmp_path):
-    results = shutil.copytree(ROOT / "results", tmp_path / "results")
+    results = shutil.copytree(OLDER, tmp_path / "results")
     (before,) = load_runs([results])
     run(tmp_path, "showerbench", "prune", "results", "--keep=0")
     (summary,) = results.glob("*/*/summary.json.gz")

@@ -429,7 +429,7 @@ def test_harness_and_schema_agree_on_a_system(tmp_path, place, value, is_good):
     ],
 )
 def test_harness_and_schema_agree_on_a_summary(tmp_path, place, value, is_good):
-    document = changed(load(min(ROOT.glob("results/h100/*/summary.json"))), place, value)
+    document = changed(load(min(ROOT.glob("results/h200/*/summary.json"))), place, value)
     file = save(tmp_path / "summary.json", document)
     run(tmp_path, "showerbench", "show", file, status=0 if is_good else 2)
     assert validator("summary").is_valid(document) == is_good

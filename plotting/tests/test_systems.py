@@ -136,7 +136,7 @@ def test_photons_are_never_on_an_axis_of_showers(runs, tmp_path):
 
 
 def test_an_older_summary_leaves_the_primary_to_the_cases_files():
-    (old,) = load_runs([programs.ROOT / "results/h100"])
+    (old,) = load_runs([programs.OLDER])
     assert {each.problem for each in old.counting("photon")} == {
         "breast-ct+msc+dose",
         "tissue-slabs+msc+dose",
@@ -205,7 +205,7 @@ def test_a_misspelt_option_is_refused(tmp_path, capsys, option, message):
 def test_no_labels_collide_with_the_imported_machines_and_ours(tmp_path):
     for machine in ("frontier", "perlmutter"):
         programs.run(tmp_path, "showerbench", "import", "celeritas", UPSTREAM / machine)
-    systems = compare_systems(load_runs([tmp_path / "results", programs.ROOT / "results/h100"]))
+    systems = compare_systems(load_runs([tmp_path / "results", programs.ROOT / "results/h200"]))
     assert collisions(systems_figure(systems, "node")) == []
     assert collisions(ratios_figure(systems)) == []
 

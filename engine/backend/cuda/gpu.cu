@@ -35,7 +35,7 @@ void select_card(int device) {
   check(cudaSetDevice(device));
 }
 
-template<int Set = 0, class Real>
+template<int Set, class Real>
 KernelSet<Real> kernels_for(BasicWorld<Real> const& world) {
   if constexpr (Set + 1 < set_count<Real>) {
     if (!kernel_features[Set].covers(world.features)) return kernels_for<Set + 1>(world);
@@ -135,7 +135,7 @@ class Card final : public Gpu {
       clear_dose();
       world.dose.cells = dose_.get();
     }
-    KernelSet<Real> const kernels = kernels_for(world);
+    KernelSet<Real> const kernels = kernels_for<first_set<Real>>(world);
     prepare(action_count, kernels.start, block_size);
     stream_needs_ = StreamExecutor<Real>::needs(world, kernels);
     Grids grids{};

@@ -45,4 +45,12 @@ inline constexpr int set_count = [] {
   return count;
 }();
 
+/// A build that only checks the code needs no set for boxes in both precisions.
+template<class Real>
+#ifdef SHOWER_FEW_KERNELS
+inline constexpr int first_set = Single<Real> ? 1 : 0;
+#else
+inline constexpr int first_set = 0;
+#endif
+
 }  // namespace shower::cuda

@@ -185,7 +185,7 @@ TEST(Propagate, MeetsAPlaneAndACylinderWhereACircleDoes) {
   for (double const radius : {2.1, 10.0, 1e3, 1e6, 1e12}) {
     for (Room const* const room : {&box, &cylinder}) {
       Ray ray{{0, 0, 0}, {0.8, 0, 0.6}};
-      Move const move = room->move(helix_about({0, 0, 1}, radius / 0.8), ray, 1e30);
+      Move const move = room->move_fully(helix_about({0, 0, 1}, radius / 0.8), ray, 1e30);
       double const angle = room == &box ? std::asin(2 / radius) : 2 * std::asin(1 / radius);
       EXPECT_TRUE(move.hit) << radius;
       EXPECT_NEAR(move.length, angle * radius / 0.8, intersection_tolerance) << radius;
