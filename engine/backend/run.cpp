@@ -61,9 +61,9 @@ RunReport run(model::Detector const& detector, Problem const& problem, RunOption
   std::optional<DoseBatches> batches;
   if (dose) batches.emplace(*dose, flow.events ? nullptr : &problem.beam, chosen, gpu.get(), share);
   std::vector<Executor*> executors = gpu ? add_executors(*gpu, chosen) : std::vector<Executor*>{};
-  // Those of one slice are written while those of the next come in.
+  // A slice's hits stay on the card until its end, by when those of the last have been written.
   for (Executor* const executor : executors) {
-    executor->expect_hits(2 * slicing.row_bytes() / (share.count() * executors.size()));
+    executor->expect_hits(slicing.row_bytes() / (share.count() * executors.size()));
   }
   std::optional<EventOutput> output;
   if (flow.writer != nullptr && share.is_first()) output.emplace(problem.beam, setup, *flow.writer);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/cpu/cpu_worker.hpp"
+#include "backend/row_arena.hpp"
 #include "backend/schedule/card_queue.hpp"
 
 namespace shower {
@@ -14,7 +15,7 @@ class StepService {
               Demands const& demands);
 
   /// For any thread, with a recorder of its own for this set-up, which does the work unless the
-  /// card is better for it. Returns whether the card did. The record is then linked.
+  /// card is better for it. Returns whether the card did, which puts no track off.
   bool record(std::span<Primary const> tracks, StepRecord& steps, CpuRecorder& recorder);
 
   [[nodiscard]] Setup const& setup() const { return setup_; }
@@ -24,6 +25,7 @@ class StepService {
   struct Job {
     std::span<Primary const> tracks;
     StepRecord* steps;
+    std::uint32_t room;                       ///< For its rows on the card.
     std::promise<std::size_t> first_primary;  ///< In its slice.
   };
 
@@ -34,6 +36,7 @@ class StepService {
   Setup setup_;
   /// By `seconds_for`. A job that has far more is done again on a core, and raises this.
   std::atomic<double> rows_per_second_ = 1e7;
+  RowArena pinned_;
   std::optional<CardQueue<Job>> card_;
 };
 

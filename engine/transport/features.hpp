@@ -20,11 +20,12 @@ inline constexpr Columns all_columns = 63;
 /// Which scorers there is code for besides the sums, a bit for each family.
 using Scoring = unsigned;
 inline constexpr Scoring dose_scoring = 1;
-inline constexpr Scoring hit_scoring = 2;  ///< Each adds to one hit for a step.
-inline constexpr Scoring other_scoring = 4;
-inline constexpr Scoring all_scoring = 7;
+inline constexpr Scoring deposit_scoring = 2;                ///< The hits' deposits alone.
+inline constexpr Scoring hit_scoring = deposit_scoring | 4;  ///< Each adds to one hit for a step.
+inline constexpr Scoring other_scoring = 8;
+inline constexpr Scoring all_scoring = 15;
 /// Each step is recorded for another program, in place of the sums and of all scorers.
-inline constexpr Scoring step_recording = 8;
+inline constexpr Scoring step_recording = 16;
 
 /// What a run needs, or what some compiled code serves. It is the only switch by which transport is
 /// specialised: a backend compiles a few sets, and takes the first that covers the run. What is

@@ -37,18 +37,33 @@ void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Tot
 }
 
 struct CpuRecorder::State {
+  template<class Track>
+  void record(std::span<Track const> tracks, StepRecord& steps) {
+    // What is put off should be enough to fill packs.
+    constexpr double hard_share = 0.1;
+    steps.clear();
+    worker.record(tracks, steps,
+                  energy_of(tracks) > part_energy ? hard_share * part_energy : HUGE_VAL);
+    steps.link(tracks.size());
+  }
+
   World world;
+  double part_energy;
   PackStepper stepper;
   Worker<step_features, double> worker{world, world, stepper};
 };
 
-CpuRecorder::CpuRecorder(Setup const& setup, PackStepper stepper)
-    : state_(new State{setup.world(), stepper}) {}
+CpuRecorder::CpuRecorder(Setup const& setup, double part_energy, PackStepper stepper)
+    : state_(new State{setup.world(), part_energy, stepper}) {}
 
 CpuRecorder::~CpuRecorder() = default;
 
 void CpuRecorder::record(std::span<Primary const> tracks, StepRecord& steps) {
-  state_->worker.record(tracks, steps);
+  state_->record(tracks, steps);
+}
+
+void CpuRecorder::record(std::span<FullTrack const> tracks, StepRecord& steps) {
+  state_->record(tracks, steps);
 }
 
 }  // namespace shower

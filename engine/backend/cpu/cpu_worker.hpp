@@ -32,13 +32,20 @@ struct WaitingTrack {
 void finish_on_cpu(World const& world, std::span<WaitingTrack const> tracks, Totals& totals);
 
 /// Records steps on one thread. It keeps its memory, so that a small batch costs little.
+///
+/// A large shower is recorded in *parts*, so that its rows stay in the cache, and take little
+/// memory: of a batch that has more energy than a part, the hard secondaries are put off. The steps
+/// are the same however a shower is parted.
 class CpuRecorder {
  public:
-  explicit CpuRecorder(Setup const& setup, PackStepper stepper = usable_steppers().front());
+  CpuRecorder(Setup const& setup, double part_energy,
+              PackStepper stepper = usable_steppers().front());
   ~CpuRecorder();
 
-  /// The record is not yet linked.
+  /// Fills the record anew, and links it.
   void record(std::span<Primary const> tracks, StepRecord& steps);
+  /// The same for tracks that other records have put off.
+  void record(std::span<FullTrack const> tracks, StepRecord& steps);
 
  private:
   struct State;

@@ -35,11 +35,16 @@ class Worker : public HostSink<Served> {
   std::uint64_t work(CpuShare share, Primaries& primaries, Totals& totals);
   void finish(std::span<WaitingTrack const> tracks, Totals& totals);
 
-  /// As `CpuRecorder::record`.
-  void record(std::span<Primary const> tracks, StepRecord& steps);
+  /// As `CpuRecorder::record`. It puts off the secondaries that have more than `most_followed`.
+  void record(std::span<Primary const> tracks, StepRecord& steps, double most_followed);
+  void record(std::span<FullTrack const> tracks, StepRecord& steps, double most_followed);
 
+  /// Takes a secondary.
   void emit(OwnTrack const& track, Action action) {
-    if (action != Action::none) stacks_.add(track, action);
+    if constexpr (records_steps<Worker>) {
+      if (track.energy > most_followed_) return this->steps_->put_off(track);
+    }
+    line_up(track, action);
   }
 
  private:
@@ -53,17 +58,21 @@ class Worker : public HostSink<Served> {
   /// once and leave the others none.
   static constexpr double most_energy_held = 2 * units::GeV;
 
+  void line_up(OwnTrack const& track, Action action) {
+    if (action != Action::none) stacks_.add(track, action);
+  }
+
   void shower(std::uint64_t index, std::uint64_t first_event) {
     OwnTrack track{};
     Action const action = start_primary(world_, index, track, *this);
     if (!clock_) return resume(track, action);
     NamedRange const range("event", first_event + world_.source.event_of(index));
-    emit(track, action);
+    line_up(track, action);
     run_until(0);
   }
 
   void resume(OwnTrack const& track, Action action) {
-    emit(track, action);
+    line_up(track, action);
     energy_bound_ += track.energy;
     run_until(fewest_alive);
     while (holds_a_shower()) {
@@ -176,6 +185,7 @@ class Worker : public HostSink<Served> {
   TrackLanes::Each<Track> widened_{};
   TrackStacks<OwnTrack> stacks_;
   double energy_bound_ = 0;  ///< On that of the tracks.
+  double most_followed_ = 0;
   std::optional<ActionClock> clock_;
 };
 
@@ -202,11 +212,27 @@ void Worker<Served, Real>::finish(std::span<WaitingTrack const> tracks, Totals& 
 }
 
 template<Features Served, class Real>
-void Worker<Served, Real>::record(std::span<Primary const> tracks, StepRecord& steps) {
+void Worker<Served, Real>::record(std::span<Primary const> tracks, StepRecord& steps,
+                                  double most_followed) {
   this->steps_ = &steps;
-  steps.resize(0);
+  most_followed_ = most_followed;
   world_.source.list = tracks.data();
   for (std::size_t index = 0; index < tracks.size(); ++index) shower(index, 0);
+  run_until(0);
+}
+
+template<Features Served, class Real>
+void Worker<Served, Real>::record(std::span<FullTrack const> tracks, StepRecord& steps,
+                                  double most_followed) {
+  this->steps_ = &steps;
+  most_followed_ = most_followed;
+  if constexpr (records_steps<Worker>) {
+    for (std::uint32_t index = 0; FullTrack track : tracks) {
+      track.row = index++;
+      shower::add_row(track, *this, TrackRow::primary);
+      resume(track, first_action(track.particle));
+    }
+  }
   run_until(0);
 }
 

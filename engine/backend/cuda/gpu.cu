@@ -107,7 +107,7 @@ class Card final : public Gpu {
   [[nodiscard]] std::map<std::string, double> action_seconds() const override {
     std::map<std::string, double> means;
     for (ActionSeconds const& stream : seconds_) {
-      for (int index = 0; index <= action_count; ++index) {
+      for (int index = 0; index < kernel_count; ++index) {
         std::string const name(kernel_name(index));
         double const seconds = stream[index];
         if (seconds > 0) means[name] += seconds / static_cast<double>(seconds_.size());
@@ -136,15 +136,15 @@ class Card final : public Gpu {
       world.dose.cells = dose_.get();
     }
     KernelSet<Real> const kernels = kernels_for<first_set<Real>>(world);
-    prepare(action_count, kernels.start, block_size);
     stream_needs_ = StreamExecutor<Real>::needs(world, kernels);
     Grids grids{};
+    grids[start_kernel] = prepare(start_kernel, kernels.start, block_size);
     for (int i = 0; i < action_count; ++i) {
       if (!world.physics.has(static_cast<Action>(i))) continue;
       grids[i] = prepare(i, kernels.actions[i], kernels.shapes[i].threads);
     }
     if (kernels.follow != nullptr && !frugal) {
-      grids.back() = prepare(action_count + 1, kernels.follow, block_size);
+      grids[follow_kernel] = prepare(follow_kernel, kernels.follow, block_size);
     }
     make_executor_ = [=, device = device_](std::uint32_t capacity, ActionSeconds* seconds) {
       return std::make_unique<StreamExecutor<Real>>(device, world, kernels, grids, capacity,

@@ -8,6 +8,7 @@
 namespace shower::cuda {
 
 inline constexpr Features dose_output{.voxels = true, .scoring = dose_scoring};
+inline constexpr Features deposit_output{.scoring = deposit_scoring, .columns = event_column};
 inline constexpr Features hit_output{.scoring = hit_scoring, .columns = event_column | time_column};
 inline constexpr Features usual_output =
     dose_output | hit_output | Features{.local_field = true, .columns = weight_column};
@@ -20,8 +21,10 @@ inline constexpr std::array kernel_features = {
     Features{Repertoire::aligned_boxes},
 #ifndef SHOWER_FEW_KERNELS
     Features{Repertoire::aligned_boxes} | dose_output,
+    Features{Repertoire::aligned_boxes} | deposit_output,
     Features{Repertoire::aligned_boxes} | hit_output,
     Features{Repertoire::simple_solids},
+    Features{Repertoire::simple_solids} | deposit_output,
     Features{Repertoire::simple_solids} | hit_output,
     Features{Repertoire::all_solids},
     Features{Repertoire::all_solids} | hit_output,

@@ -37,12 +37,17 @@ class RowStore {
       : stream_(stream), state_(space.queues.state) {
     int const bits = std::bit_width(space.queues.capacity);
     if (int const kinds = hit_kinds(space.world); kinds > 0) {
-      table_ = {nullptr, std::clamp(bits + 2, 8, most_hit_bits), kinds};
+      table_ = {nullptr, std::clamp(bits + 3, 8, most_hit_bits), kinds};
       table_.slots = (slots_ = device_array<ChannelHit>(table_.size())).get();
       packed_ = device_array<std::uint64_t>(2 * table_.limit());
       SortBuffers nothing{};
       check(sort_pairs(nullptr, scratch_bytes_, nothing, table_.limit(), stream_));
       scratch_ = device_array<std::byte>(scratch_bytes_);
+      // The runtime loads the sort's code when it is first used, and holds up all streams for that.
+      SortBuffers buffers = sort_buffers();
+      check(
+          cudaMemsetAsync(buffers.keys[0], 0, 2 * table_.limit() * sizeof(std::uint64_t), stream_));
+      check(sort_pairs(scratch_.get(), scratch_bytes_, buffers, table_.limit(), stream_));
       clear_table();
     }
     if (space.world.screens != nullptr) {
@@ -85,7 +90,8 @@ class RowStore {
 
   template<class Real>
   static int hit_kinds(BasicWorld<Real> const& world) {
-    return world.scorers.count([](ScorerRow const& row) { return row.family == hit_scoring; });
+    return world.scorers.count(
+        [](ScorerRow const& row) { return (row.family & hit_scoring) != 0; });
   }
 
   void clear_table() {
@@ -103,11 +109,14 @@ class RowStore {
     page_used_ = 0;
   }
 
-  void move_hits(QueueState& state, SortedRuns<ChannelHit>& runs) {
-    // Once it is packed, the table's own memory is spare.
+  /// Once it is packed, the table's own memory is spare.
+  [[nodiscard]] SortBuffers sort_buffers() const {
     auto* const spare = reinterpret_cast<std::uint64_t*>(table_.slots);
-    SortBuffers buffers{{packed_.get(), spare},
-                        {packed_.get() + table_.limit(), spare + table_.size()}};
+    return {{packed_.get(), spare}, {packed_.get() + table_.limit(), spare + table_.size()}};
+  }
+
+  void move_hits(QueueState& state, SortedRuns<ChannelHit>& runs) {
+    SortBuffers buffers = sort_buffers();
     pack_hits<<<table_.size() / block_size, block_size, 0, stream_>>>(
         table_, &state_->live_hits.size, state.hits, buffers.keys[0], buffers.values[0]);
     check(sort_pairs(scratch_.get(), scratch_bytes_, buffers, state.hits, stream_));

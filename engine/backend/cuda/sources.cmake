@@ -1,8 +1,8 @@
 # Adds the GPU's code to `shower_backend`: the host's side, and a file for each of `kernel_features`.
 add_gpu_source(${CMAKE_CURRENT_LIST_DIR}/gpu.cu)
 add_gpu_source(${CMAKE_CURRENT_LIST_DIR}/device_sort.cu)
-set(double_count 14)
-set(float_count 12)
+set(double_count 16)
+set(float_count 14)
 set(double_first 0)
 set(float_first 0)
 if(SHOWERBENCH_SLOW_KERNELS)

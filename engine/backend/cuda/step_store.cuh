@@ -1,11 +1,12 @@
 #pragma once
 
 #include <bit>
+#include <numeric>
 #include <vector>
 
 #include "backend/cuda/row_buffers.cuh"
 #include "backend/cuda/runtime.cuh"
-#include "transport/results/step_record.hpp"
+#include "backend/schedule/executor.hpp"
 
 namespace shower::cuda {
 
@@ -14,27 +15,23 @@ class StepStore {
  public:
   explicit StepStore(cudaStream_t stream) : stream_(stream) {}
 
-  StepShelf* lay_out(std::span<StepRecord* const> records) {
-    std::size_t total = 0;
-    for (StepRecord const* const record : records) total += record->capacity();
-    reserve(rows_, row_room_, total);
-    reserve(shelves_, shelf_room_, records.size());
+  StepShelf* lay_out(std::span<std::uint32_t const> rooms) {
+    reserve(rows_, row_room_, std::accumulate(rooms.begin(), rooms.end(), std::size_t{0}));
+    reserve(shelves_, shelf_room_, rooms.size());
     host_shelves_.clear();
-    for (TrackRow* rows = rows_.get(); StepRecord const* const record : records) {
-      host_shelves_.push_back({rows, record->capacity(), 0});
-      rows += record->capacity();
+    for (TrackRow* rows = rows_.get(); std::uint32_t const room : rooms) {
+      host_shelves_.push_back({rows, room, 0});
+      rows += room;
     }
-    copy(shelves_.get(), host_shelves_.data(), records.size());
+    copy(shelves_.get(), host_shelves_.data(), rooms.size());
     return shelves_.get();
   }
 
-  void take(std::span<StepRecord* const> records) {
-    copy(host_shelves_.data(), shelves_.get(), records.size());
+  void take(StepTarget const& target) {
+    copy(host_shelves_.data(), shelves_.get(), host_shelves_.size());
     check(cudaStreamSynchronize(stream_));
-    for (std::size_t event = 0; event < records.size(); ++event) {
-      auto const [rows, size, used] = host_shelves_[event];
-      records[event]->resize(used <= size ? used : 0);
-      if (used <= size) copy(&(*records[event])[0], rows, used);
+    for (std::size_t event = 0; StepShelf const& shelf : host_shelves_) {
+      if (TrackRow* const rows = target(event++, shelf.used)) copy(rows, shelf.rows, shelf.used);
     }
     check(cudaStreamSynchronize(stream_));
   }

@@ -15,18 +15,19 @@
 
 namespace shower::cuda {
 
-/// For each action's kernel and then `follow_tracks`, the grid that fills the card once. 0 for one
-/// that is off.
-using Grids = std::array<std::uint32_t, action_count + 1>;
+// A set's kernels are numbered by action, and these come after.
+inline constexpr int start_kernel = action_count;
+inline constexpr int follow_kernel = action_count + 1;
+inline constexpr int kernel_count = action_count + 2;
 
-/// By action, then the start of primaries, then `follow_tracks`.
 inline std::string_view kernel_name(int index) {
-  if (index > action_count) return "follow_tracks";
-  return index < action_count ? action_rows[index].name : "start_primaries";
+  if (index < action_count) return action_rows[index].name;
+  return index == start_kernel ? "start_primaries" : "follow_tracks";
 }
 
-/// In the order of `kernel_name`.
-using ActionSeconds = std::array<double, action_count + 1>;
+/// By kernel, the grid that fills the card once. 0 for one that is off.
+using Grids = std::array<std::uint32_t, kernel_count>;
+using ActionSeconds = std::array<double, kernel_count>;
 
 /// One stream with its own queues and tallies. The host waits for it once a round.
 template<class Real>
@@ -104,11 +105,12 @@ class StreamExecutor final : public Executor {
     // The choice of card belongs to the calling thread.
     check(cudaSetDevice(device_));
     if (primaries.count == 0 && follows()) {
-      for (int i = 0; i < follows_in_round; ++i) launch(kernels_.follow, grids_.back(), block_size);
+      for (int i = 0; i < follows_in_round; ++i)
+        launch(kernels_.follow, grids_[follow_kernel], block_size);
       return copy(host_state_.get(), state_.get(), 1);
     }
     if (primaries.count > 0) {
-      timed(action_count,
+      timed(start_kernel,
             [&] { launch(kernels_.start, blocks_for(primaries.count), block_size, primaries); });
     }
     // In a round, no queue grows beyond twice what is in flight. Small grids start sooner.
@@ -149,10 +151,10 @@ class StreamExecutor final : public Executor {
   void expect_hits(std::size_t bytes) override { rows_->expect_hits(bytes); }
   void relieve(EventRows& rows) override { move_rows(rows, false); }
 
-  void expect_steps(std::span<StepRecord* const> records) override {
-    space_.shelves = steps_.lay_out(records);
+  void expect_steps(std::span<std::uint32_t const> rooms) override {
+    space_.shelves = steps_.lay_out(rooms);
   }
-  void take_steps(std::span<StepRecord* const> records) override { steps_.take(records); }
+  void take_steps(StepTarget const& target) override { steps_.take(target); }
 
   void drain(Totals& totals) override {
     check(cudaSetDevice(device_));
@@ -176,7 +178,8 @@ class StreamExecutor final : public Executor {
   /// Not where each action is timed.
   [[nodiscard]] bool follows() const {
     return seconds_ == nullptr &&
-           space_.turns_to_follow(host_state_[0], grids_.back() * block_size / warp_size) > 0;
+           space_.turns_to_follow(host_state_[0], grids_[follow_kernel] * block_size / warp_size) >
+               0;
   }
 
   /// The last processes take no memory while they are off.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -10,6 +11,9 @@
 #include "transport/results/totals.hpp"
 
 namespace shower {
+
+/// Where an event's rows go, given their number. It must be null if they had too little room.
+using StepTarget = std::function<TrackRow*(std::size_t event, std::uint32_t count)>;
 
 /// A queue of tracks for each action, and the means to work them off. On a GPU, one stream.
 class Executor {
@@ -45,10 +49,10 @@ class Executor {
   /// Moves the events' rows out if they leave it short of room. Called after each round.
   virtual void relieve(EventRows& /*rows*/) {}
 
-  /// Where steps are recorded: makes room for as many as each of the slice's events' records holds.
-  virtual void expect_steps(std::span<StepRecord* const> /*records*/) {}
-  /// Fills those records, once the slice has ended. One that was too small is left empty.
-  virtual void take_steps(std::span<StepRecord* const> /*records*/) {}
+  /// Where steps are recorded: makes room for so many rows of each of the slice's events.
+  virtual void expect_steps(std::span<std::uint32_t const> /*rooms*/) {}
+  /// Brings those rows to the host, once the slice has ended.
+  virtual void take_steps(StepTarget const& /*target*/) {}
 
   /// Moves the tallies and rows so far into `totals`.
   virtual void drain(Totals& totals) = 0;

@@ -14,7 +14,7 @@ namespace {
 constexpr std::uint64_t particles_per_core = 1 << 14;
 constexpr std::uint64_t slice_particles = 1 << 18;
 constexpr std::uint64_t row_bytes_per_core = 1 << 20;
-constexpr std::uint64_t row_bytes_per_rank = 1 << 27;
+constexpr std::uint64_t row_bytes_per_rank = 1 << 28;
 constexpr std::uint64_t slice_row_bytes = 1 << 30;
 
 /// Until rows have been seen, a slice is a short trial: it allows 64 hits for a unit of bulk.
@@ -105,8 +105,9 @@ void Slicer::fill_from_gun(Slice& slice, Limits limits) const {
     double const fitting =
         std::min(limits.bulk / slice.bulk(), 1.0) * static_cast<double>(limits.events);
     std::uint64_t const most = std::max(static_cast<std::uint64_t>(fitting), slicing_.ranks);
-    // The last is short, since nothing runs while that is written.
-    if (3 * left > most) slice.events = std::min(most, left - left / 4);
+    // Nothing runs while the last is written, so they shrink: each about as fast as the one before
+    // can be written meanwhile.
+    if (6 * left > most) slice.events = std::min(most, left - left / 5 * 2);
   }
   slice.primaries = slice.events * beam_.per_event;
   slice.energy = static_cast<double>(slice.primaries) * beam_.energy;

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "backend/tests/problems.hpp"
 
 namespace shower {
@@ -9,7 +11,14 @@ namespace {
 
 /// All that a track and its offspring did, in the order of their links.
 struct Story {
-  void add(StepRecord const& record, std::uint32_t first) {
+  void add(StepRecord const& record, std::uint32_t first, CpuRecorder& recorder) {
+    if (FullTrack const* const track = record.put_off_at(first)) {
+      StepRecord part;
+      recorder.record(std::span(track, 1), part);
+      ++parts;
+      return add(part, part.start_of(0), recorder);
+    }
+    most_rows = std::max(most_rows, record.size());
     for (std::uint32_t index = first; index != no_index; index = record.next_step(index)) {
       TrackRow const& row = record[index];
       numbers.insert(numbers.end(),
@@ -21,23 +30,46 @@ struct Story {
       }
       if (index == first) continue;
       for (std::uint32_t made = index; (made = record.next_secondary(made)) != no_index;)
-        add(record, made);
+        add(record, made, recorder);
     }
   }
 
   std::vector<double> numbers;
   double energy = 0;  ///< Deposited, or left with tracks that the engine has not finished.
+  int parts = 1;
+  std::uint32_t most_rows = 0;
 };
 
-TEST(StepRecord, KeepsItsRowsAsItGrowsAndIsFreedWhenOversized) {
-  constexpr std::uint32_t count = 100'000;
+TEST(StepRecord, KeepsItsRowsAsItGrowsAndThenLittleMemory) {
   StepRecord record;
-  for (std::uint32_t i = 0; i < count; ++i) record[record.add()].previous = i;
-  record.free_if_oversized();
-  for (std::uint32_t i = 0; i < count; ++i) ASSERT_EQ(record[i].previous, i);
-  record.resize(10);
-  record.free_if_oversized();
-  EXPECT_EQ(record.capacity(), 0);
+  for (std::uint32_t const count : {1000, 200'000}) {
+    for (std::uint32_t i = 0; i < count; ++i) record[record.add()].previous = i;
+    for (std::uint32_t i = 0; i < count; ++i) ASSERT_EQ(record[i].previous, i);
+    record.clear();
+    EXPECT_EQ(record.capacity(), count == 1000 ? 1024 : 0);
+  }
+}
+
+TEST(RowArena, LendsNoRowTwiceAndTakesBackWhatRecordsBorrowed) {
+  int slabs = 0;
+  RowArena arena(
+      [&](std::uint32_t count) {
+        ++slabs;
+        return std::make_shared<TrackRow[]>(count);
+      },
+      100);
+  std::array<StepRecord, 8> records;
+  std::minstd_rand random(1);
+  for (int turn = 0; turn < 1000; ++turn) {
+    std::uint32_t const owner = random() % records.size();
+    StepRecord& record = records[owner];
+    for (std::uint32_t i = 0; i < record.size(); ++i) ASSERT_EQ(record[i].previous, owner);
+    record.clear();
+    std::uint32_t const count = turn == 500 ? 150 : 1 + random() % 25;
+    record.borrow(arena.lend(count), count);
+    for (std::uint32_t i = 0; i < count; ++i) record[i].previous = owner;
+  }
+  EXPECT_LE(slabs, 4);
 }
 
 std::vector<Primary> some_tracks() {
@@ -57,13 +89,14 @@ std::vector<Primary> some_tracks() {
 /// Of each track, when they are sent so many at a time, or alone and without packs. The last volume
 /// but one is handed back.
 std::vector<Story> stories(char const* name, Problem const& problem, RunOptions const& options,
-                           std::size_t batch) {
+                           std::size_t batch, double part_energy = HUGE_VAL) {
   model::Detector const detector = catalogue_detector(name);
   Demands demands{.event_energy = 1 * units::GeV, .sensitive = {}};
   demands.hands_back.resize(detector.volumes.size());
   demands.hands_back[detector.volumes.size() - 2] = 1;
   StepService service(detector, problem, options, demands);
-  CpuRecorder recorder(service.setup(), batch == 1 ? no_stepper : usable_steppers().front());
+  CpuRecorder recorder(service.setup(), part_energy,
+                       batch == 1 ? no_stepper : usable_steppers().front());
   StepRecord record;
   std::vector<Primary> const tracks = some_tracks();
   std::vector<Story> all;
@@ -71,7 +104,8 @@ std::vector<Story> stories(char const* name, Problem const& problem, RunOptions 
     bool const on_card = service.record(std::span(tracks).subspan(first, batch), record, recorder);
     EXPECT_TRUE(on_card == (options.mode == Mode::gpu) ||
                 problem.physics.processes.list == PhysicsList::precise);
-    for (std::size_t i = 0; i < batch; ++i) all.emplace_back().add(record, record.start_of(i));
+    for (std::size_t i = 0; i < batch; ++i)
+      all.emplace_back().add(record, record.start_of(i), recorder);
   }
   return all;
 }
@@ -90,6 +124,18 @@ void expect_same_stories(RunOptions const& options) {
 }
 
 TEST(StepService, GivesEachTrackItsOwnStepsWithAllItsEnergy) { expect_same_stories({}); }
+
+TEST(StepService, GivesTheSameStepsInSmallParts) {
+  for (Problem const& problem : {mixed_beam(1, 1), precise(mixed_beam(1, 1))}) {
+    std::vector<Story> const whole = stories("testem3-flat", problem, {}, 1);
+    std::vector<Story> const parted = stories("testem3-flat", problem, {}, 1, 30 * units::MeV);
+    for (std::size_t i = 0; i < whole.size(); ++i) {
+      EXPECT_TRUE(parted[i].numbers == whole[i].numbers) << i;
+    }
+    EXPECT_GT(parted.back().parts, 10);
+    EXPECT_LT(parted.back().most_rows, whole.back().most_rows / 4);
+  }
+}
 
 TEST(StepService, GivesTheSameOnAGpu) {
   if (auto const reason = why_no_gpu()) GTEST_SKIP() << *reason;

@@ -26,21 +26,11 @@ constexpr bool makes_calls(Repertoire repertoire) {
   return repertoire == Repertoire::all_solids || repertoire == Repertoire::surfaces;
 }
 
-/// A GPU's code holds one navigator, so that neither costs the other its registers. A file of
-/// kernels for `surfaces` specialises this before it includes any other header of the geometry:
-///
-///     template<>
-///     inline constexpr Navigator device_navigator<> = Navigator::surfaces;
+/// The most that a file of kernels serves. A GPU's code holds one navigator, so that neither costs
+/// the other its registers, and in a large kernel the compiler loses track of a constant that is
+/// only stored in the geometry's view. The file specialises this before it includes any other
+/// header of the geometry.
 template<class = void>
-inline constexpr Navigator device_navigator = Navigator::solids;
-
-/// Likewise for a file of kernels that serve only boxes with no rotation. In a large kernel the
-/// compiler loses track of a constant that is only stored in the geometry's view.
-template<class = void>
-inline constexpr bool device_boxes_only = false;
-
-/// And for one whose regions have no holes.
-template<class = void>
-inline constexpr bool device_plain_regions = false;
+inline constexpr Repertoire device_repertoire = Repertoire::all_solids;
 
 }  // namespace shower

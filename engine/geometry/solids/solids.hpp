@@ -232,7 +232,7 @@ struct SolidsView {
 };
 
 #if SHOWER_ON_DEVICE
-inline constexpr bool has_solids_code = device_navigator<> == Navigator::solids;
+inline constexpr bool has_solids_code = device_repertoire<> < Repertoire::plain_regions;
 inline constexpr bool has_surfaces_code = !has_solids_code;
 #else
 inline constexpr bool has_solids_code = true;
@@ -244,7 +244,8 @@ HOST_DEVICE bool uses_surfaces(SolidsView const& solids) {
 }
 
 HOST_DEVICE Repertoire repertoire_of(SolidsView const& solids) {
-  return SHOWER_ON_DEVICE && device_boxes_only<> ? Repertoire::aligned_boxes : solids.repertoire;
+  constexpr bool boxes_only = SHOWER_ON_DEVICE && device_repertoire<> == Repertoire::aligned_boxes;
+  return boxes_only ? Repertoire::aligned_boxes : solids.repertoire;
 }
 
 }  // namespace shower

@@ -130,7 +130,8 @@ HOST_DEVICE_CALL Margin with_holes(RegionsView const& regions, std::uint32_t reg
 }
 
 /// Then the two questions need so little code that they are answered in line.
-inline constexpr bool only_plain_regions = SHOWER_ON_DEVICE && device_plain_regions<>;
+inline constexpr bool only_plain_regions =
+    SHOWER_ON_DEVICE && device_repertoire<> == Repertoire::plain_regions;
 
 /// A margin whose size is above `enough` may be given as a smaller one that is still above it.
 template<class Gauge>

@@ -1,6 +1,7 @@
 #include <bitset>
 #include <map>
 
+#include "core/parallel.hpp"
 #include "io/outputs/event_table.hpp"
 #include "io/outputs/writers.hpp"
 
@@ -57,19 +58,42 @@ class HitsHdf5 final : public EventWriter {
   }
 
   void close() override {
+    std::vector<std::uint64_t> batch;
     were_hit_.for_each([&](std::uint64_t touchable) {
-      Channel const channel = readout_->describe(touchable);
-      number_.add(static_cast<std::int64_t>(touchable));
-      volume_.add(detector_.volumes[channel.volume].name);
-      copies_.add(path_of(channel));
-      x_.add(to_nanometres(channel.landmark.x));
-      y_.add(to_nanometres(channel.landmark.y));
-      z_.add(to_nanometres(channel.landmark.z));
+      batch.push_back(touchable);
+      if (batch.size() == 1 << 15) add_touchables(std::exchange(batch, {}));
     });
+    add_touchables(batch);
     file_.close();
   }
 
  private:
+  /// The run waits for this, so several threads describe them.
+  void add_touchables(std::vector<std::uint64_t> const& touchables) {
+    struct Row {
+      std::size_t volume;
+      std::string copies;
+      Vec3d landmark;
+    };
+    constexpr int threads = 4;
+    std::vector<Row> rows(touchables.size());
+    for_each_index(threads, threads, [&](std::size_t part) {
+      for (std::size_t i = rows.size() * part / threads; i < rows.size() * (part + 1) / threads;
+           ++i) {
+        Channel const channel = readout_->describe(touchables[i]);
+        rows[i] = {channel.volume, path_of(channel), channel.landmark};
+      }
+    });
+    for (std::size_t i = 0; auto& [volume, copies, landmark] : rows) {
+      number_.add(static_cast<std::int64_t>(touchables[i++]));
+      volume_.add(detector_.volumes[volume].name);
+      copies_.add(std::move(copies));
+      x_.add(to_nanometres(landmark.x));
+      y_.add(to_nanometres(landmark.y));
+      z_.add(to_nanometres(landmark.z));
+    }
+  }
+
   model::Detector const& detector_;
   Readout const* readout_ = nullptr;
   TouchableSet were_hit_;

@@ -1,60 +1,42 @@
 #include "transport/results/step_record.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <new>
 #include <stdexcept>
+#include <utility>
 
 namespace shower {
-namespace {
 
-/// Fewer rows than this come from the heap, and are never given back.
-constexpr std::uint32_t few_rows = 1 << 14;
-
-/// Pages of a record's own grow without a second copy, and go back to the system when they are
-/// freed. The heap would keep each thread's largest shower.
-struct Pages {
-  std::size_t bytes;
-
-  void operator()(TrackRow* rows) const {
-    if (bytes > 0) munmap(rows, bytes);
+void StepRecord::clear() {
+  // Several times what a core records at once.
+  constexpr std::size_t most_kept = 1 << 17;
+  if (std::exchange(is_borrowed_, false) || capacity_ > most_kept) {
+    rows_.reset();
+    capacity_ = 0;
   }
-};
-
-}  // namespace
-
-void StepRecord::adopt(Memory memory, std::uint32_t capacity) {
-  rows_ = std::move(memory);
-  capacity_ = capacity;
+  if (links_.capacity() > std::max<std::size_t>(most_kept, 4 * links_.size())) {
+    links_ = std::vector<Link>();
+  }
   size_ = 0;
+  put_off_.clear();
 }
 
-void StepRecord::free_if_oversized() {
-  // Pinning memory again would hold up the card.
-  if (!is_pinned && capacity_ > few_rows && capacity_ / 4 > size_) *this = {};
+void StepRecord::borrow(Memory rows, std::uint32_t count) {
+  rows_ = std::move(rows);
+  is_borrowed_ = true;
+  size_ = capacity_ = count;
 }
 
 void StepRecord::grow() {
   if (capacity_ >= 1U << 30) throw std::length_error("a shower has over a billion steps");
-  std::uint32_t const capacity = std::max(2 * capacity_, 256U);
-  std::size_t const bytes = capacity * sizeof(TrackRow);
-  auto* const pages = std::get_deleter<Pages>(rows_);
-  Memory larger;
-  if (pages == nullptr && capacity <= few_rows) {
-    larger = std::make_shared_for_overwrite<TrackRow[]>(capacity);
-  } else {
-    void* const start = pages != nullptr ? mremap(rows_.get(), pages->bytes, bytes, MREMAP_MAYMOVE)
-                                         : mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED) throw std::bad_alloc();
-    if (pages != nullptr) pages->bytes = 0;
-    larger = Memory(static_cast<TrackRow*>(start), Pages{bytes});
-  }
-  if (pages == nullptr) std::copy_n(rows_.get(), size_, larger.get());
+  capacity_ = std::max(2 * capacity_, 256U);
+  Memory larger = std::make_shared_for_overwrite<TrackRow[]>(capacity_);
+  std::copy_n(rows_.get(), size_, larger.get());
   rows_ = std::move(larger);
-  capacity_ = capacity;
-  is_pinned = false;
+}
+
+FullTrack const* StepRecord::put_off_at(std::uint32_t row) const {
+  auto const found = std::ranges::lower_bound(put_off_, row, {}, &FullTrack::row);
+  return found != put_off_.end() && found->row == row ? &*found : nullptr;
 }
 
 void StepRecord::link(std::size_t primaries, std::size_t first_primary) {

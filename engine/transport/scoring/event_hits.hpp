@@ -30,7 +30,7 @@ HOST_DEVICE void add_hit(AnyStep const& step, Out& out, ChannelHit::Kind kind,
 
 struct HitDeposits {
   static constexpr ScorerRow row{
-      .columns = event_column, .family = hit_scoring, .reads_path = false};
+      .columns = event_column, .family = deposit_scoring, .reads_path = false};
 
   template<class AnyStep, class Out>
   HOST_DEVICE static void score(AnyStep const& step, Out& out) {

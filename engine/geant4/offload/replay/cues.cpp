@@ -1,8 +1,17 @@
 #include "geant4/offload/replay/cues.hpp"
 
+#include <ranges>
+
 #include "core/stopwatch.hpp"
 
 namespace shower::g4 {
+namespace {
+
+// How far down the stack a batch is gathered from.
+constexpr std::size_t core_reach = 256;
+constexpr std::size_t card_reach = 16384;
+
+}  // namespace
 
 void Cues::file(std::size_t first, std::vector<Cue>& secondaries) {
   cues_.resize(std::min(first, stack_.size()));
@@ -23,7 +32,8 @@ void Cues::file(std::size_t first, std::vector<Cue>& secondaries) {
 Cue Cues::ask(G4Track const& track, int share) {
   Stopwatch const clock;
   StepService& service = *run_.engines->steps[share];
-  if (!recorders_[share]) recorders_[share] = std::make_unique<CpuRecorder>(service.setup());
+  if (!recorders_[share])
+    recorders_[share] = std::make_unique<CpuRecorder>(service.setup(), part_energy());
   if (!event_serial_) event_serial_ = random_serial() << 9;
   batch_.clear();
   batch_places_.clear();
@@ -44,6 +54,27 @@ Cue Cues::ask(G4Track const& track, int share) {
   return {record, (*record).start_of(0), share, &track, signature_of(track)};
 }
 
+void Cues::take_up(Cue& cue) {
+  Stopwatch const clock;
+  part_.assign(1, *cue.put_off());
+  part_cues_.assign(1, &cue);
+  double energy = part_.front().energy;
+  for (Cue& other : cues_ | std::views::reverse | std::views::take(core_reach)) {
+    FullTrack const* const track = other.share == cue.share ? other.put_off() : nullptr;
+    if (track == nullptr) continue;
+    if ((energy += track->energy) > part_energy()) break;
+    part_.push_back(*track);
+    part_cues_.push_back(&other);
+  }
+  RecordPool::Hold const record = records_.take(true);
+  recorders_[cue.share]->record(part_, *record);
+  for (std::size_t index = 0; Cue* const each : part_cues_) {
+    each->record = record;
+    each->row = (*record).start_of(index++);
+  }
+  ledger_.engine.seconds += clock.seconds();
+}
+
 void Cues::add_to_batch(G4Track const& track) {
   auto const serial = static_cast<std::uint64_t>(track.GetTrackID()) << 24;
   batch_.push_back(primary_of(track, *event_serial_ + serial + track.GetCurrentStepNumber()));
@@ -52,8 +83,9 @@ void Cues::add_to_batch(G4Track const& track) {
 
 /// A core's steps should stay in its cache. A card takes as long over many showers as over one.
 void Cues::look_ahead(int share, bool has_card) {
-  double const most_energy = run_.plan.highest_energy / (has_card ? 1 : 100);
-  std::size_t const reach = std::min<std::size_t>(stack_.size(), has_card ? 16384 : 256);
+  double const most_energy = has_card ? run_.plan.highest_energy : part_energy() / 2;
+  std::size_t const reach =
+      std::min<std::size_t>(stack_.size(), has_card ? card_reach : core_reach);
   for (std::size_t place = stack_.size();
        place-- > stack_.size() - reach && batch_energy_ < most_energy;) {
     G4Track const& track = *stack_[place].GetTrack();

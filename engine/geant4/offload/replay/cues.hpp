@@ -29,6 +29,11 @@ struct Cue {
   [[nodiscard]] bool is_for(G4Track const& other) const {
     return record && track == &other && signature == signature_of(other);
   }
+
+  /// Not null if its steps are still to be recorded.
+  [[nodiscard]] FullTrack const* put_off() const {
+    return record && (*record).next_step(row) == no_index ? (*record).put_off_at(row) : nullptr;
+  }
 };
 
 /// A cue for each track on Geant4's urgent stack. So the program's stacking action, and the order
@@ -60,6 +65,9 @@ class Cues {
   /// changes nothing but the speed.
   Cue ask(G4Track const& track, int share);
 
+  /// Has the engine transport a track that it has put off, and likewise some on the stack.
+  void take_up(Cue& cue);
+
   /// Whether the engine could take a track, if it had its volume.
   [[nodiscard]] bool suits(G4Track const& track) const {
     double const energy = track.GetKineticEnergy();
@@ -73,6 +81,9 @@ class Cues {
   }
 
  private:
+  /// The rows of so much take under a megabyte.
+  [[nodiscard]] double part_energy() const { return run_.plan.highest_energy / 100; }
+
   void add_to_batch(G4Track const& track);
   void look_ahead(int share, bool has_card);
 
@@ -86,6 +97,8 @@ class Cues {
   std::vector<Primary> batch_;
   std::vector<std::size_t> batch_places_;  ///< Of all but its first.
   double batch_energy_ = 0;
+  std::vector<FullTrack> part_;
+  std::vector<Cue*> part_cues_;
 };
 
 }  // namespace shower::g4

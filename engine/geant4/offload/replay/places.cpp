@@ -30,9 +30,15 @@ Places::Places(Run const& run) : plan_(run.plan), engines_(*run.engines) {
   recent_.fill(&outside_);
 }
 
-void Places::thin_out() {
+void Places::thin_out(std::uint64_t steps) {
+  constexpr std::size_t few = 1000;
   constexpr std::size_t most = 50'000;
-  if (known_.size() < most) return;
+  // To make one takes about as long as ten steps.
+  constexpr std::size_t steps_for_each = 500;
+  steps_served_ += steps;
+  std::size_t const count = known_.size();
+  if (count < few || (count < most && steps_served_ < steps_for_each * count)) return;
+  steps_served_ = 0;
   known_.clear();
   recent_.fill(&outside_);
 }

@@ -67,8 +67,9 @@ class Places {
     return *recent;
   }
 
-  /// Forgets them all if they are many. Nothing may refer to one.
-  void thin_out();
+  /// After an event of so many steps, forgets them all if they are many, or have served so long
+  /// that to make them again costs little. Nothing may refer to one.
+  void thin_out(std::uint64_t steps);
 
  private:
   using Key = std::pair<std::uint32_t, std::uint64_t>;
@@ -84,6 +85,7 @@ class Places {
   Place outside_;
   std::unordered_map<Key, Place, Hash> known_;
   std::array<Place const*, 4096> recent_{};
+  std::uint64_t steps_served_ = 0;
 };
 
 }  // namespace shower::g4

@@ -31,7 +31,7 @@ class RecordPool {
     }
     ~Hold() {
       if (entry_ == nullptr || --entry_->holders > 0) return;
-      entry_->record.free_if_oversized();
+      entry_->record.clear();
       entry_->spare->push_back(entry_);
     }
 

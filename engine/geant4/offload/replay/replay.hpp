@@ -35,7 +35,7 @@ class Replay {
 
   void end_event() {
     nuclear_.end_event();
-    places_.thin_out();
+    places_.thin_out(ledger_.engine.steps);
   }
 
   std::vector<Cue> secondaries;  ///< Of the track in flight.

@@ -85,6 +85,7 @@ inline void Tracker::step(G4Track& track, Cue cue) {
   if (cue.record && !cue.is_for(track)) cue = {};
   if (cue.record && cue.place == nullptr && is_alive(track) && owner_of(track) != cue.share)
     cue = {};
+  if (is_alive(track) && cue.put_off() != nullptr) cues_.take_up(cue);
   while (is_alive(track)) {
     if (!cue.record && outcome == ran_out) {
       if (int const share = owner_of(track); share != Plan::geant4) cue = cues_.ask(track, share);
