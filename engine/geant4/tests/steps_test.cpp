@@ -158,6 +158,19 @@ void Steps::expect_whole_tracks() {
 
 TEST_F(Steps, ComeInOrderAndMakeWholeTracks) { expect_whole_tracks(); }
 
+TEST_F(Steps, OfAShowerThatIsRecordedInPartsAreAllTheEngines) {
+  energy = 20 * GeV;
+  on_step = [&](G4Step const& step) {
+    G4StepPoint const& post = *step.GetPostStepPoint();
+    score("energy", step.GetTotalEnergyDeposit());
+    if (post.GetStepStatus() != fWorldBoundary) return;
+    score("energy", post.GetKineticEnergy() + (post.GetCharge() > 0 ? 2 * post.GetMass() : 0));
+  };
+  G4EmParameters::Instance()->SetMaxEnergy(100 * GeV);
+  EXPECT_THAT(run(3).at("energy"), testing::Each(testing::DoubleNear(energy, 1 * keV)));
+  EXPECT_THAT(log(), testing::ContainsRegex("photons in Geant4 +0 "));
+}
+
 TEST_F(Steps, MakeWholeTracksThatPassBothWays) {
   leave_tiles_to_geant4();
   expect_whole_tracks();
