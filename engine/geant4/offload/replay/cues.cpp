@@ -1,7 +1,5 @@
 #include "geant4/offload/replay/cues.hpp"
 
-#include <ranges>
-
 #include "core/stopwatch.hpp"
 
 namespace shower::g4 {
@@ -59,7 +57,8 @@ void Cues::take_up(Cue& cue) {
   part_.assign(1, *cue.put_off());
   part_cues_.assign(1, &cue);
   double energy = part_.front().energy;
-  for (Cue& other : cues_ | std::views::reverse | std::views::take(core_reach)) {
+  for (std::size_t down = 1; down <= std::min(cues_.size(), core_reach); ++down) {
+    Cue& other = cues_[cues_.size() - down];
     FullTrack const* const track = other.share == cue.share ? other.put_off() : nullptr;
     if (track == nullptr) continue;
     if ((energy += track->energy) > part_energy()) break;
