@@ -68,15 +68,11 @@ void EventOutput::label(Slice const& slice, std::uint64_t begin, std::uint64_t e
   if (!slice.labels.empty() || !beam_.varies_in_energy()) return;
   // The gun's energies are drawn again, which costs less than to bring them back from a card.
   World const world = setup_.world();
-  std::size_t const count = block_.events.size();
-  std::size_t const parts =
-      std::min<std::size_t>(count * beam_.per_event / 20'000 + 1, available_cores());
-  for_each_index(parts, available_cores(), [&](std::size_t part) {
-    for (std::size_t i = count * part / parts; i < count * (part + 1) / parts; ++i) {
-      double& energy = block_.events[i].energy = 0;
-      std::uint64_t const first = slice.start_of(begin + i);
-      for (std::uint64_t j = 0; j < beam_.per_event; ++j) energy += energy_of(world, first + j);
-    }
+  std::size_t const least = 20'000 / beam_.per_event + 1;
+  for_each_in_stretches(block_.events.size(), least, available_cores(), [&](std::size_t i) {
+    double& energy = block_.events[i].energy = 0;
+    std::uint64_t const first = slice.start_of(begin + i);
+    for (std::uint64_t j = 0; j < beam_.per_event; ++j) energy += energy_of(world, first + j);
   });
 }
 

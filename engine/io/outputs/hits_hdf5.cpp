@@ -77,12 +77,9 @@ class HitsHdf5 final : public EventWriter {
     };
     constexpr int threads = 4;
     std::vector<Row> rows(touchables.size());
-    for_each_index(threads, threads, [&](std::size_t part) {
-      for (std::size_t i = rows.size() * part / threads; i < rows.size() * (part + 1) / threads;
-           ++i) {
-        Channel const channel = readout_->describe(touchables[i]);
-        rows[i] = {channel.volume, path_of(channel), channel.landmark};
-      }
+    for_each_in_stretches(rows.size(), 500, threads, [&](std::size_t i) {
+      Channel const channel = readout_->describe(touchables[i]);
+      rows[i] = {channel.volume, path_of(channel), channel.landmark};
     });
     for (std::size_t i = 0; auto& [volume, copies, landmark] : rows) {
       number_.add(static_cast<std::int64_t>(touchables[i++]));
