@@ -156,6 +156,7 @@ void Geometry::add_placements(model::Detector const& detector, RadialSorter cons
       }
     }
     volumes_[mother].daughters = build_bvh(items, nodes_);
+    if (items.size() < fewest_grid_items) continue;
     std::optional<BvhGrid> grid;
     if (auto const radial = sorter.sort(model, items)) {
       grid = build_grid(radial->items, build_bvh(radial->items, nodes_), nodes_, cells_);

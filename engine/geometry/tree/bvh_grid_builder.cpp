@@ -7,7 +7,6 @@
 namespace shower {
 namespace {
 
-constexpr std::size_t fewest_items = 5;
 constexpr double cells_per_item = 16;
 constexpr double most_cells = 1 << 16;
 
@@ -94,7 +93,6 @@ Bounds cell_bounds(BvhGrid const& grid, Vec3<int> cell, double padding) {
 
 std::optional<BvhGrid> build_grid(std::span<BvhItem const> items, std::uint32_t root,
                                   std::vector<BvhNode>& nodes, std::vector<GridCell>& cells) {
-  if (items.size() < fewest_items) return std::nullopt;
   Bounds all;
   for (BvhItem const& item : items) all.include(item.bounds);
   BvhNode whole = rounded_outwards(all);
