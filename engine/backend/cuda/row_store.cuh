@@ -45,9 +45,10 @@ class RowStore {
       scratch_ = device_array<std::byte>(scratch_bytes_);
       // The runtime loads the sort's code when it is first used, and holds up all streams for that.
       SortBuffers buffers = sort_buffers();
-      check(
-          cudaMemsetAsync(buffers.keys[0], 0, 2 * table_.limit() * sizeof(std::uint64_t), stream_));
-      check(sort_pairs(scratch_.get(), scratch_bytes_, buffers, table_.limit(), stream_));
+      std::uint32_t const sample = std::min(table_.limit(), page_rows);
+      for (std::uint64_t* const half : {buffers.keys[0], buffers.values[0]})
+        check(cudaMemsetAsync(half, 0, sample * sizeof(std::uint64_t), stream_));
+      check(sort_pairs(scratch_.get(), scratch_bytes_, buffers, sample, stream_));
       clear_table();
     }
     if (space.world.screens != nullptr) {
