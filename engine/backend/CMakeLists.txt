@@ -1,7 +1,8 @@
 add_library(shower_backend STATIC
   cpu/cpu_worker.cpp event_flow.cpp event_output.cpp rank_share.cpp run.cpp
   schedule/dose_batches.cpp schedule/resources.cpp schedule/scheduler.cpp schedule/slices.cpp
-  schedule/workers.cpp step_service.cpp track_service.cpp)
+  schedule/workers.cpp steps/row_arena.cpp steps/step_record.cpp steps/step_service.cpp
+  steps/tape.cpp track_service.cpp)
 target_link_libraries(shower_backend PUBLIC shower_transport)
 # Forced inlining is four fifths of the time that a worker takes to compile.
 if(DEFINED ENV{SHOWERBENCH_QUICK_BUILD})

@@ -47,8 +47,11 @@ class Gpu {
   /// Adds a stream, after `upload`. One that is `timed` waits for each action and times it.
   virtual Executor& add_executor(std::uint32_t capacity, bool timed) = 0;
 
-  /// Host memory to which the card copies at full speed. For any thread.
-  [[nodiscard]] virtual StepRecord::Memory pinned_rows(std::uint32_t /*count*/) const { return {}; }
+  // For any thread: the card's memory, host memory to which it copies at full speed, and a line
+  // between the two.
+  [[nodiscard]] virtual RowMemory device_rows(std::uint32_t /*count*/) const { return {}; }
+  [[nodiscard]] virtual RowMemory pinned_rows(std::uint32_t /*count*/) const { return {}; }
+  [[nodiscard]] virtual std::unique_ptr<RowLine> open_line() const { return {}; }
 
   /// Empties the card's dose mesh, while no stream works. The cells are valid until the next call.
   virtual std::span<std::uint64_t const> take_dose() { return {}; }

@@ -17,7 +17,8 @@ file(GLOB sources CONFIGURE_DEPENDS offload/*.cpp offload/plan/*.cpp offload/rep
 add_library(showerbench_offload SHARED ${sources} offload/summed/delivery.cpp)
 set_target_properties(showerbench_offload PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 # A step's replay calls many small functions of its own, and of Geant4's headers.
-target_compile_options(showerbench_offload PRIVATE -fno-semantic-interposition)
+target_compile_options(showerbench_offload PRIVATE
+  -fno-semantic-interposition -fvisibility-inlines-hidden -fno-plt)
 target_link_libraries(showerbench_offload PRIVATE shower_offload PUBLIC shower_geant4)
 target_link_options(showerbench_offload PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 target_include_directories(showerbench_offload PUBLIC

@@ -1,6 +1,6 @@
 add_library(shower_transport STATIC
   actions/majorants.cpp packs/track_lanes.cpp results/dose_tally.cpp results/standard_errors.cpp
-  results/step_record.cpp results/totals.cpp scoring/crossings.cpp scoring/event_hits.cpp scoring/readout.cpp
+  results/totals.cpp scoring/crossings.cpp scoring/event_hits.cpp scoring/readout.cpp
   scoring/shower_grid.cpp setup.cpp source/event_dealer.cpp source/gun.cpp source/intake.cpp
   source/volume_source.cpp volume_names.cpp)
 include(masses/sources.cmake)

@@ -41,10 +41,9 @@ struct CpuRecorder::State {
   void record(std::span<Track const> tracks, StepRecord& steps) {
     // What is put off should be enough to fill packs.
     constexpr double hard_share = 0.1;
-    steps.clear();
+    steps.begin(tracks.size());
     worker.record(tracks, steps,
                   energy_of(tracks) > part_energy ? hard_share * part_energy : HUGE_VAL);
-    steps.link(tracks.size());
   }
 
   World world;

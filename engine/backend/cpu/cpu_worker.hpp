@@ -3,8 +3,8 @@
 #include <span>
 
 #include "backend/schedule/primaries.hpp"
+#include "backend/steps/step_record.hpp"
 #include "transport/packs/track_lanes.hpp"
-#include "transport/results/step_record.hpp"
 #include "transport/setup.hpp"
 
 namespace shower {
@@ -42,7 +42,7 @@ class CpuRecorder {
               PackStepper stepper = usable_steppers().front());
   ~CpuRecorder();
 
-  /// Fills the record anew, and links it.
+  /// Fills the record anew.
   void record(std::span<Primary const> tracks, StepRecord& steps);
   /// The same for tracks that other records have put off.
   void record(std::span<FullTrack const> tracks, StepRecord& steps);

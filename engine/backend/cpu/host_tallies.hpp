@@ -6,7 +6,7 @@
 
 #include "backend/cpu/host_dose.hpp"
 #include "backend/cpu/host_hits.hpp"
-#include "transport/results/step_record.hpp"
+#include "backend/steps/step_record.hpp"
 #include "transport/results/totals.hpp"
 
 namespace shower {
@@ -53,6 +53,9 @@ class HostSink : public HostTallies {
   }
 
   std::uint32_t add_row(std::uint32_t /*event*/) { return steps_->add(); }
+  static std::uint32_t row_of_primary(std::uint32_t /*event*/, std::uint32_t index) {
+    return index;
+  }
   TrackRow& row(std::uint32_t /*event*/, std::uint32_t index) { return (*steps_)[index]; }
 
   /// Moves the events' rows into `totals` if there are over so many.

@@ -2,6 +2,7 @@
 #include <functional>
 #include <string>
 
+#include "backend/cuda/card_line.cuh"
 #include "backend/cuda/stream_executor.cuh"
 #include "backend/gpu.hpp"
 
@@ -48,6 +49,7 @@ class Card final : public Gpu {
   explicit Card(int device) : device_(device) {
     select_card(device);
     check(cudaGetDeviceProperties(&properties_, device));
+    line_stream_ = make_stream();
     report_.name = properties_.name;
     report_.architecture = architecture_of(properties_);
     report_.multiprocessors = properties_.multiProcessorCount;
@@ -90,9 +92,18 @@ class Card final : public Gpu {
         make_executor_(capacity, timed ? &seconds_.emplace_back() : nullptr));
   }
 
-  [[nodiscard]] StepRecord::Memory pinned_rows(std::uint32_t count) const override {
+  [[nodiscard]] RowMemory device_rows(std::uint32_t count) const override {
+    check(cudaSetDevice(device_));
+    return device_array<TrackRow>(count);
+  }
+
+  [[nodiscard]] RowMemory pinned_rows(std::uint32_t count) const override {
     check(cudaSetDevice(device_));
     return pinned_array<TrackRow>(count);
+  }
+
+  [[nodiscard]] std::unique_ptr<RowLine> open_line() const override {
+    return std::make_unique<CardLine>(device_, line_stream_.get());
   }
 
   std::span<std::uint64_t const> take_dose() override {
@@ -138,7 +149,7 @@ class Card final : public Gpu {
     KernelSet<Real> const kernels = kernels_for<first_set<Real>>(world);
     stream_needs_ = StreamExecutor<Real>::needs(world, kernels);
     Grids grids{};
-    grids[start_kernel] = prepare(start_kernel, kernels.start, block_size);
+    prepare(start_kernel, kernels.start, block_size);
     for (int i = 0; i < action_count; ++i) {
       if (!world.physics.has(static_cast<Action>(i))) continue;
       grids[i] = prepare(i, kernels.actions[i], kernels.shapes[i].threads);
@@ -196,6 +207,7 @@ class Card final : public Gpu {
   std::uint64_t world_bytes_ = 0;
   int least_stack_ = 1024;  ///< Of a thread: the runtime's default.
   MemoryNeeds stream_needs_;
+  Stream line_stream_;  ///< All lines share it, as they share the bus.
 
   std::vector<DeviceArray<std::byte>> arrays_;
   std::size_t dose_count_ = 0;

@@ -55,6 +55,7 @@ struct StepShelf {
   TrackRow* rows;
   std::uint32_t size;
   std::uint32_t used;
+  std::uint32_t first_primary;  ///< In the slice.
 };
 
 }  // namespace shower::cuda

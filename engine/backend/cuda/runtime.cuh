@@ -1,9 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "backend/cuda/platform.cuh"
 
@@ -41,6 +43,34 @@ PinnedArray<T> pinned_array(std::size_t count) {
   check(cudaMallocHost(&memory, count * sizeof(T)));
   return PinnedArray<T>(memory);
 }
+
+/// A card's copy of a vector. Its memory only grows.
+template<class T>
+class DeviceVector {
+ public:
+  [[nodiscard]] T* data() const { return items_.get(); }
+
+  /// Returns where they are, or null if there are none.
+  T* upload(std::vector<T> const& items, cudaStream_t stream) {
+    if (items.empty()) return nullptr;
+    if (items.size() > room_) items_ = device_array<T>(room_ = std::bit_ceil(items.size()));
+    copy(data(), items.data(), items.size(), stream);
+    return data();
+  }
+
+  void download(std::vector<T>& items, cudaStream_t stream) const {
+    copy(items.data(), data(), items.size(), stream);
+  }
+
+ private:
+  static void copy(T* to, T const* from, std::size_t count, cudaStream_t stream) {
+    check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream));
+    check(cudaStreamSynchronize(stream));
+  }
+
+  DeviceArray<T> items_;
+  std::size_t room_ = 0;
+};
 
 inline Stream make_stream() {
   cudaStream_t stream = nullptr;

@@ -80,6 +80,11 @@ class DeviceSink {
     return math::min(count_up(&shelf.used, event), shelf.size - 1);
   }
 
+  [[nodiscard]] __device__ std::uint32_t row_of_primary(std::uint32_t event,
+                                                        std::uint32_t index) const {
+    return index - space_.shelves[event].first_primary;
+  }
+
   [[nodiscard]] __device__ TrackRow& row(std::uint32_t event, std::uint32_t index) const {
     return space_.shelves[event].rows[index];
   }

@@ -1,60 +1,103 @@
 #pragma once
 
-#include <bit>
 #include <numeric>
 #include <vector>
 
 #include "backend/cuda/row_buffers.cuh"
 #include "backend/cuda/runtime.cuh"
 #include "backend/schedule/executor.hpp"
+#include "backend/steps/winding.hpp"
 
 namespace shower::cuda {
 
-/// Owns one stream's `StepShelf`s, and brings their rows to the host.
+enum class Pass { measure, sum_families, lay_out, copy };
+
+/// A grid's `x` counts the events, and its `y` the blocks of each.
+template<Pass Kind>
+__global__ void wind_rows(Winding const* windings) {
+  Winding const winding = windings[blockIdx.x];
+  for (std::uint32_t row = blockIdx.y * blockDim.x + threadIdx.x; row < winding.count;
+       row += gridDim.y * blockDim.x) {
+    if constexpr (Kind == Pass::measure) {
+      winding.measure(row);
+    } else if constexpr (Kind == Pass::sum_families) {
+      winding.sum_families(row, [](std::uint32_t& sum, std::uint32_t n) { atomicAdd(&sum, n); });
+    } else if constexpr (Kind == Pass::lay_out) {
+      winding.lay_out(row);
+    } else {
+      winding.copy(row);
+    }
+  }
+}
+
+/// Owns one stream's `StepShelf`s, and winds their rows onto tapes.
 class StepStore {
  public:
   explicit StepStore(cudaStream_t stream) : stream_(stream) {}
 
-  StepShelf* lay_out(std::span<std::uint32_t const> rooms) {
-    reserve(rows_, row_room_, std::accumulate(rooms.begin(), rooms.end(), std::size_t{0}));
-    reserve(shelves_, shelf_room_, rooms.size());
-    host_shelves_.clear();
-    for (TrackRow* rows = rows_.get(); std::uint32_t const room : rooms) {
-      host_shelves_.push_back({rows, room, 0});
-      rows += room;
+  StepShelf* lay_out(std::span<Tape* const> tapes) {
+    if (!rows_) {
+      rows_ = device_array<TrackRow>(most_step_rows);
+      notes_ = device_array<Winding::Note>(most_step_rows);
     }
-    copy(shelves_.get(), host_shelves_.data(), rooms.size());
-    return shelves_.get();
+    host_shelves_.clear();
+    TrackRow* rows = rows_.get();
+    std::uint32_t first_primary = 0;
+    for (Tape const* const tape : tapes) {
+      auto const room = static_cast<std::uint32_t>(tape->room->rows().size());
+      auto const primaries = static_cast<std::uint32_t>(tape->starts.size());
+      host_shelves_.push_back({rows, room, primaries, first_primary});
+      rows += room;
+      first_primary += primaries;
+    }
+    host_primaries_.assign(first_primary, 0);
+    primaries_.upload(host_primaries_, stream_);
+    return shelves_.upload(host_shelves_, stream_);
   }
 
-  void take(StepTarget const& target) {
-    copy(host_shelves_.data(), shelves_.get(), host_shelves_.size());
-    check(cudaStreamSynchronize(stream_));
+  void wind(std::span<Tape* const> tapes) {
+    shelves_.download(host_shelves_, stream_);
+    host_windings_.clear();
+    std::uint32_t most = 1;
     for (std::size_t event = 0; StepShelf const& shelf : host_shelves_) {
-      if (TrackRow* const rows = target(event++, shelf.used)) copy(rows, shelf.rows, shelf.used);
+      Tape& tape = *tapes[event++];
+      tape.size = shelf.used;
+      if (shelf.used > shelf.size) continue;
+      host_windings_.push_back({shelf.rows, notes_.get() + (shelf.rows - rows_.get()), shelf.used,
+                                primaries_.data() + shelf.first_primary, tape.room->rows().data()});
+      most = std::max(most, shelf.used);
     }
+    if (host_windings_.empty()) return;
+    Winding const* const windings = windings_.upload(host_windings_, stream_);
+    dim3 const grid(host_windings_.size(), std::min((most - 1) / threads + 1, most_blocks));
+    wind_rows<Pass::measure><<<grid, threads, 0, stream_>>>(windings);
+    wind_rows<Pass::sum_families><<<grid, threads, 0, stream_>>>(windings);
+    wind_rows<Pass::lay_out><<<grid, threads, 0, stream_>>>(windings);
+    primaries_.download(host_primaries_, stream_);
+    for (auto first = host_primaries_.begin(); Tape* const tape : tapes) {
+      auto const last = first + std::ssize(tape->starts);
+      std::exclusive_scan(first, last, tape->starts.begin(), 0U);
+      first = std::copy(tape->starts.begin(), tape->starts.end(), first);
+    }
+    primaries_.upload(host_primaries_, stream_);
+    wind_rows<Pass::copy><<<grid, threads, 0, stream_>>>(windings);
+    check(cudaGetLastError());
     check(cudaStreamSynchronize(stream_));
   }
 
  private:
-  template<class T>
-  static void reserve(DeviceArray<T>& array, std::size_t& room, std::size_t count) {
-    if (count <= room) return;
-    array.reset();
-    array = device_array<T>(room = std::bit_ceil(count));
-  }
-
-  template<class T>
-  void copy(T* to, T const* from, std::size_t count) const {
-    check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream_));
-  }
+  static constexpr std::uint32_t threads = 256;
+  static constexpr std::uint32_t most_blocks = 256;  ///< For each event.
 
   cudaStream_t stream_;
   DeviceArray<TrackRow> rows_;
-  DeviceArray<StepShelf> shelves_;
-  std::size_t row_room_ = 0;
-  std::size_t shelf_room_ = 0;
+  DeviceArray<Winding::Note> notes_;
+  DeviceVector<StepShelf> shelves_;
   std::vector<StepShelf> host_shelves_;
+  DeviceVector<Winding> windings_;
+  std::vector<Winding> host_windings_;
+  DeviceVector<std::uint32_t> primaries_;
+  std::vector<std::uint32_t> host_primaries_;
 };
 
 }  // namespace shower::cuda

@@ -97,8 +97,8 @@ class StreamExecutor final : public Executor {
   void begin_slice(Slice const& slice) override {
     check(cudaSetDevice(device_));
     space_.world.source.first = slice.first;
-    space_.world.source.list = upload(slice.list, list_);
-    space_.world.source.weights = upload(slice.weights, weights_);
+    space_.world.source.list = list_.upload(slice.list, stream_.get());
+    space_.world.source.weights = weights_.upload(slice.weights, stream_.get());
   }
 
   void run_round(Batch primaries) override {
@@ -151,10 +151,10 @@ class StreamExecutor final : public Executor {
   void expect_hits(std::size_t bytes) override { rows_->expect_hits(bytes); }
   void relieve(EventRows& rows) override { move_rows(rows, false); }
 
-  void expect_steps(std::span<std::uint32_t const> rooms) override {
-    space_.shelves = steps_.lay_out(rooms);
+  void expect_steps(std::span<Tape* const> tapes) override {
+    space_.shelves = steps_.lay_out(tapes);
   }
-  void take_steps(StepTarget const& target) override { steps_.take(target); }
+  void wind_steps(std::span<Tape* const> tapes) override { steps_.wind(tapes); }
 
   void drain(Totals& totals) override {
     check(cudaSetDevice(device_));
@@ -228,25 +228,6 @@ class StreamExecutor final : public Executor {
     check(cudaStreamSynchronize(stream_.get()));
   }
 
-  /// An array of the slice that is running.
-  template<class T>
-  struct SliceArray {
-    DeviceArray<T> items;
-    std::size_t room = 0;
-  };
-
-  /// Returns where they are on the card, or null if there are none.
-  template<class T>
-  T const* upload(std::vector<T> const& items, SliceArray<T>& array) {
-    if (items.empty()) return nullptr;
-    if (items.size() > array.room) {
-      array.room = std::bit_ceil(items.size());
-      array.items = device_array<T>(array.room);
-    }
-    copy(array.items.get(), items.data(), items.size());
-    return array.items.get();
-  }
-
   void clear_tallies() {
     check(cudaMemsetAsync(tallies_.get(), 0, tally_count_ * sizeof(std::uint64_t), stream_.get()));
   }
@@ -276,8 +257,8 @@ class StreamExecutor final : public Executor {
   PinnedArray<QueueState> host_state_ = pinned_array<QueueState>(1);
   PinnedArray<FullTrack> staging_ = pinned_array<FullTrack>(staging_size);
   DeviceArray<float> energy_ = device_array<float>(1);
-  SliceArray<Primary> list_;
-  SliceArray<double> weights_;
+  DeviceVector<Primary> list_;
+  DeviceVector<double> weights_;
   DeviceArray<uint4> pieces_;
   std::array<DeviceArray<std::byte>, column_field_count> fields_;
   std::optional<RowStore> rows_;

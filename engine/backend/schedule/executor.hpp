@@ -1,19 +1,18 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 
 #include "backend/schedule/admission.hpp"
 #include "backend/schedule/primaries.hpp"
 #include "backend/schedule/queue_plan.hpp"
-#include "transport/results/step_record.hpp"
+#include "backend/steps/tape.hpp"
 #include "transport/results/totals.hpp"
 
 namespace shower {
 
-/// Where an event's rows go, given their number. It must be null if they had too little room.
-using StepTarget = std::function<TrackRow*(std::size_t event, std::uint32_t count)>;
+/// The most room for steps that a slice's events may ask of an executor, which takes 420 MB for it.
+inline constexpr std::uint32_t most_step_rows = 1 << 22;
 
 /// A queue of tracks for each action, and the means to work them off. On a GPU, one stream.
 class Executor {
@@ -49,10 +48,11 @@ class Executor {
   /// Moves the events' rows out if they leave it short of room. Called after each round.
   virtual void relieve(EventRows& /*rows*/) {}
 
-  /// Where steps are recorded: makes room for so many rows of each of the slice's events.
-  virtual void expect_steps(std::span<std::uint32_t const> /*rooms*/) {}
-  /// Brings those rows to the host, once the slice has ended.
-  virtual void take_steps(StepTarget const& /*target*/) {}
+  /// Where steps are recorded: each of the slice's events has a tape, with its `room`, and a place
+  /// in `starts` for each primary.
+  virtual void expect_steps(std::span<Tape* const> /*tapes*/) {}
+  /// Fills those tapes, once the slice has ended.
+  virtual void wind_steps(std::span<Tape* const> /*tapes*/) {}
 
   /// Moves the tallies and rows so far into `totals`.
   virtual void drain(Totals& totals) = 0;

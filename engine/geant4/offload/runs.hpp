@@ -3,7 +3,7 @@
 #include <memory>
 #include <mutex>
 
-#include "backend/step_service.hpp"
+#include "backend/steps/step_service.hpp"
 #include "geant4/offload/ledger.hpp"
 #include "geant4/offload/summed/engine.hpp"
 

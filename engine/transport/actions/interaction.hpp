@@ -77,7 +77,9 @@ class Interaction {
   /// times changes nothing else.
   HOST_DEVICE void wait([[maybe_unused]] double seconds) {
     if constexpr (records_steps<Sink>) {
-      last_row(track, sink_).wait =
+      TrackRow& row = last_row(track, sink_);
+      row.is_at_rest = true;
+      row.extent =
           static_cast<float>(seconds * exponential_deviate(aside(world_.seed, track.stream)));
     } else if constexpr (has_column<Sink, time_column>) {
       if (world_.keeps(time_column))

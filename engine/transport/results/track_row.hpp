@@ -5,7 +5,8 @@
 namespace shower {
 
 /// A track as it begins, or as a step leaves it. As in Geant4, a step takes in the interaction at
-/// its end, and a photon's stops at each boundary.
+/// its end, and a photon's stops at each boundary. The links between rows are the same on every
+/// device, though their order is not.
 struct alignas(16) TrackRow {
   enum Kind : std::uint8_t { primary, secondary, step };
 
@@ -14,14 +15,24 @@ struct alignas(16) TrackRow {
   double loss;
   std::uint64_t ancestors;  ///< With `placement`: where the track is now.
   Vec3<float> direction;
-  float length;
+  float extent;             ///< Its length; for a step at rest, the seconds that it lasts.
   std::uint32_t placement;  ///< `no_index` outside the world.
-  /// The track's row before. For a secondary, the step that made it; for a primary, its index.
-  std::uint32_t previous;
-  float wait;  ///< At rest, in seconds.
+  std::uint32_t next;       ///< The row of the track's next step, or `no_index`.
+  /// How many rows further on a step has its last secondary, or a secondary the one before it. 0 if
+  /// there is none.
+  std::int32_t branch;
   Kind kind;
   Particle particle;
   Action ended_by;  ///< A process; `charged_boundary` on a boundary, for any particle; or a move.
+  bool is_at_rest;
+
+  [[nodiscard]] double length() const { return is_at_rest ? 0 : extent; }
+  [[nodiscard]] double wait() const { return is_at_rest ? extent : 0; }
+
+  /// The row that `branch` leads to, or null.
+  [[nodiscard]] HOST_DEVICE TrackRow const* next_secondary() const {
+    return branch != 0 ? this + branch : nullptr;
+  }
 };
 
 static_assert(sizeof(TrackRow) == 80);

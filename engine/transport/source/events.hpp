@@ -25,9 +25,10 @@ struct Primary {
   double time = 0;
 };
 
-inline double energy_of(std::span<Primary const> primaries) {
+template<class Tracks>
+double energy_of(Tracks const& tracks) {
   double sum = 0;
-  for (Primary const& primary : primaries) sum += primary.energy;
+  for (auto const& track : tracks) sum += track.energy;
   return sum;
 }
 

@@ -30,8 +30,7 @@ void Cues::file(std::size_t first, std::vector<Cue>& secondaries) {
 Cue Cues::ask(G4Track const& track, int share) {
   Stopwatch const clock;
   StepService& service = *run_.engines->steps[share];
-  if (!recorders_[share])
-    recorders_[share] = std::make_unique<CpuRecorder>(service.setup(), part_energy());
+  if (!desks_[share]) desks_[share].reset(new StepDesk{{service.setup(), part_energy()}});
   if (!event_serial_) event_serial_ = random_serial() << 9;
   batch_.clear();
   batch_places_.clear();
@@ -40,7 +39,7 @@ Cue Cues::ask(G4Track const& track, int share) {
   look_ahead(share, service.gpu() != nullptr);
 
   RecordPool::Hold const record = records_.take(batch_energy_ > 100 * units::MeV);
-  if (service.record(batch_, *record, *recorders_[share])) ledger_.energy_on_card += batch_energy_;
+  if (service.record(batch_, *record, *desks_[share])) ledger_.energy_on_card += batch_energy_;
   cues_.resize(stack_.size());
   for (std::size_t index = 1; std::size_t const place : batch_places_) {
     G4Track const& other = *stack_[place].GetTrack();
@@ -66,10 +65,10 @@ void Cues::take_up(Cue& cue) {
     part_cues_.push_back(&other);
   }
   RecordPool::Hold const record = records_.take(true);
-  recorders_[cue.share]->record(part_, *record);
-  for (std::size_t index = 0; Cue* const each : part_cues_) {
+  desks_[cue.share]->recorder.record(part_, *record);
+  for (std::uint32_t index = 0; Cue* const each : part_cues_) {
     each->record = record;
-    each->row = (*record).start_of(index++);
+    each->row = (*record).read(index++).next;
   }
   ledger_.engine.seconds += clock.seconds();
 }

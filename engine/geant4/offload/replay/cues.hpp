@@ -20,6 +20,7 @@ inline double signature_of(G4Track const& track) {
 /// Where the steps of one of Geant4's tracks wait in a record.
 struct Cue {
   RecordPool::Hold record{};  ///< Empty if there are none.
+  /// With a `place`, the `next` of the track's birth. Without, the birth's own row.
   std::uint32_t row = 0;
   int share = 0;
   G4Track const* track = nullptr;
@@ -32,7 +33,7 @@ struct Cue {
 
   /// Not null if its steps are still to be recorded.
   [[nodiscard]] FullTrack const* put_off() const {
-    return record && (*record).next_step(row) == no_index ? (*record).put_off_at(row) : nullptr;
+    return record ? (*record).put_off_at(row) : nullptr;
   }
 };
 
@@ -46,7 +47,7 @@ class Cues {
         stack_(stack),
         records_(records),
         ledger_(ledger),
-        recorders_(run.plan.shares.size()) {}
+        desks_(run.plan.shares.size()) {}
 
   /// For the track that was just taken off the stack.
   Cue claim() {
@@ -56,6 +57,12 @@ class Cues {
       cues_.resize(stack_.size());
     }
     return cue;
+  }
+
+  /// Whether the track on top of the stack has one.
+  [[nodiscard]] bool has_next() const {
+    return !stack_.empty() && stack_.size() <= cues_.size() &&
+           cues_[stack_.size() - 1].is_for(*stack_.back().GetTrack());
   }
 
   /// Files the cues of those secondaries that went onto the stack, from its place `first` on.
@@ -91,8 +98,8 @@ class Cues {
   G4TrackStack const& stack_;
   RecordPool& records_;
   Ledger& ledger_;
-  std::vector<std::unique_ptr<CpuRecorder>> recorders_;  ///< By share.
-  std::vector<Cue> cues_;                                ///< By place on the stack.
+  std::vector<std::unique_ptr<StepDesk>> desks_;  ///< By share.
+  std::vector<Cue> cues_;                         ///< By place on the stack.
   std::optional<std::uint64_t> event_serial_;
   std::vector<Primary> batch_;
   std::vector<std::size_t> batch_places_;  ///< Of all but its first.

@@ -3,13 +3,21 @@
 #include <deque>
 #include <utility>
 
-#include "transport/results/step_record.hpp"
+#include "backend/steps/step_record.hpp"
 
 namespace shower::g4 {
 
 /// One thread's records. Each serves again once nothing holds it.
 class RecordPool {
   struct Entry {
+    explicit Entry(std::vector<Entry*>& home) : spare(&home) {}
+
+    /// Apart, so that a hold's end is small enough to be inlined.
+    __attribute__((noinline)) void release() {
+      record.clear();
+      spare->push_back(this);
+    }
+
     StepRecord record;
     int holders = 0;
     std::vector<Entry*>* spare;
@@ -30,9 +38,7 @@ class RecordPool {
       return *this;
     }
     ~Hold() {
-      if (entry_ == nullptr || --entry_->holders > 0) return;
-      entry_->record.clear();
-      entry_->spare->push_back(entry_);
+      if (entry_ != nullptr && --entry_->holders == 0) entry_->release();
     }
 
     explicit operator bool() const { return entry_ != nullptr; }
@@ -45,7 +51,7 @@ class RecordPool {
   /// Large and small ones are kept apart, or in time they would all be large.
   Hold take(bool large) {
     std::vector<Entry*>& spare = spare_[large ? 1 : 0];
-    if (spare.empty()) return Hold(&entries_.emplace_back(Entry{{}, 0, &spare}));
+    if (spare.empty()) return Hold(&entries_.emplace_back(spare));
     Hold hold(spare.back());
     spare.pop_back();
     return hold;

@@ -21,15 +21,6 @@ int model_id_of(Action process, Particle particle, bool is_last) {
   return process == action_of<Compton>() ? _ComptonElectron : _PhotoElectron;
 }
 
-/// A record is larger than a core's cache, and is not read in its order.
-inline __attribute__((always_inline)) void fetch_step(StepRecord const& record,
-                                                      std::uint32_t index) {
-  for (; index != no_index; index = record.next_secondary(index)) {
-    __builtin_prefetch(&record[index]);
-    __builtin_prefetch(&record[index].ended_by);
-  }
-}
-
 }  // namespace
 
 Replay::Replay(Run const& run, HostProcesses const& host, G4EventManager& events, Ledger& ledger)
@@ -54,24 +45,54 @@ void Replay::begin(G4Track& track, Place const& place) {
   track.SetVertexMomentumDirection(track.GetMomentumDirection());
   track.SetVertexKineticEnergy(track.GetKineticEnergy());
   track.SetLogicalVolumeAtVertex(place.logical);
-  step_.InitializeStep(&track);
+  // As `G4Step::InitializeStep`, which would look up what the place has at hand.
+  G4DynamicParticle const& particle = *track.GetDynamicParticle();
+  step_.SetTrack(&track);
+  step_.SetStepLength(0);
+  step_.ResetTotalEnergyDeposit();
+  track.SetStepLength(0);
+  post_.SetPosition(track.GetPosition());
+  post_.SetMomentumDirection(particle.GetMomentumDirection());
+  post_.SetPolarization(particle.GetPolarization());
+  post_.SetKineticEnergy(particle.GetKineticEnergy());
+  post_.SetVelocity(track.GetVelocity());
+  post_.SetGlobalTime(track.GetGlobalTime());
+  post_.SetLocalTime(track.GetLocalTime());
+  post_.SetProperTime(particle.GetProperTime());
+  post_.SetMass(particle.GetMass());
+  post_.SetCharge(particle.GetCharge());
+  post_.SetWeight(track.GetWeight());
+  post_.SetSafety(0);
+  post_.SetProcessDefinedStep(nullptr);
+  post_.SetStepStatus(fUndefined);
+  end_in(place);
+  step_.CopyPostToPreStepPoint();
+}
+
+inline void Replay::end_in(Place const& place) {
+  post_.SetTouchableHandle(place.touchable);
+  post_.SetMaterial(place.material);
+  post_.SetMaterialCutsCouple(place.couple);
+  post_.SetSensitiveDetector(place.detector);
 }
 
 Replay::Outcome Replay::play(G4Track& track, Cue const& cue) {
   StepRecord const& record = *cue.record;
-  Particle const particle = record[cue.row].particle;
   Place const* place = cue.place;
+  std::uint32_t next = cue.row;
   if (place == nullptr) {
-    place = &places_.at(record[cue.row]);
+    TrackRow const& birth = record.read(cue.row);
+    place = &places_.at(birth);
     if (!place->is(*track.GetNextTouchable())) return Outcome::diverged;
     place->assume();
+    next = birth.next;
   }
-  for (std::uint32_t index = record.next_step(cue.row); index != no_index;) {
-    TrackRow const& row = record[index];
-    std::uint32_t const next = record.next_step(index);
-    fetch_step(record, next);
+  while (next != no_index) {
+    TrackRow const& row = record.read(next);
+    Particle const particle = row.particle;
+    record.expect(next = row.next);
     G4ThreeVector const position = place->position_of(row);
-    double const length = row.length * CLHEP::cm;
+    double const length = row.length() * CLHEP::cm;
     bool const is_photon = particle == Particle::photon;
     if (place->has_field && !is_photon && length > least_bent_step &&
         !fields_.agrees(*place, post_.GetPosition(), position, post_.GetGlobalTime())) {
@@ -84,11 +105,11 @@ Replay::Outcome Replay::play(G4Track& track, Cue const& cue) {
       show(track, *place);
       return Outcome::ran_out;
     }
-    take_row(track, cue, index, *place, position);
+    take_row(track, row, *place, position);
     Place const& from = *std::exchange(
         place, row.ended_by == Action::charged_boundary ? &cross(track, row) : place);
     step_.UpdateTrack();
-    if (record.next_secondary(index) != no_index) add_secondaries(track, cue, index, from);
+    if (row.branch != 0) add_secondaries(track, cue, row, from);
     double const signature = signature_of(track);
     show(track, from);
     if (!is_alive(track)) return Outcome::ran_out;
@@ -98,7 +119,6 @@ Replay::Outcome Replay::play(G4Track& track, Cue const& cue) {
       step_.UpdateTrack();
       return Outcome::diverged;
     }
-    index = next;
   }
   bool const is_within = plan_.shares[cue.share].hands_back[place->volume] == 0;
   return is_within && track.GetKineticEnergy() > 0 ? Outcome::abandoned : Outcome::ran_out;
@@ -130,19 +150,16 @@ inline void Replay::advance(G4ThreeVector const& position, double length, double
   if (mass > 0) post_.AddProperTime(time * mass / (mass + pre_.GetKineticEnergy()));
 }
 
-inline void Replay::take_row(G4Track& track, Cue const& cue, std::uint32_t index, Place const& from,
+inline void Replay::take_row(G4Track& track, TrackRow const& row, Place const& from,
                              G4ThreeVector const& position) {
-  StepRecord const& record = *cue.record;
-  TrackRow const& row = record[index];
-  advance(position, row.length * CLHEP::cm, row.wait * CLHEP::s);
+  advance(position, row.length() * CLHEP::cm, row.wait() * CLHEP::s);
   step_.SetTotalEnergyDeposit(row.loss);
   post_.SetKineticEnergy(row.energy);
   post_.SetMomentumDirection(from.direction_of(row));
   if (row.particle != Particle::photon)
     post_.SetVelocity(CLHEP::c_light * std::sqrt(beta_squared(row.energy)));
 
-  bool const annihilates =
-      row.ended_by == action_of<Annihilation>() && record.next_secondary(index) != no_index;
+  bool const annihilates = row.ended_by == action_of<Annihilation>() && row.branch != 0;
   bool const runs_out =
       row.ended_by == Action::none || (row.ended_by == action_of<Annihilation>() && !annihilates);
   Action const process = runs_out ? action_of<Ionisation>() : row.ended_by;
@@ -161,10 +178,7 @@ inline void Replay::take_row(G4Track& track, Cue const& cue, std::uint32_t index
 inline Place const& Replay::cross(G4Track& track, TrackRow const& row) {
   Place const& place = places_.at(row);
   place.assume();
-  post_.SetTouchableHandle(place.touchable);
-  post_.SetMaterial(place.material);
-  post_.SetMaterialCutsCouple(place.couple);
-  post_.SetSensitiveDetector(place.detector);
+  end_in(place);
   post_.SetStepStatus(place.physical != nullptr ? fGeomBoundary : fWorldBoundary);
   step_.SetLastStepFlag();
   if (place.physical == nullptr) {
@@ -174,14 +188,15 @@ inline Place const& Replay::cross(G4Track& track, TrackRow const& row) {
   return place;
 }
 
-inline void Replay::add_secondaries(G4Track const& parent, Cue const& cue, std::uint32_t index,
+inline void Replay::add_secondaries(G4Track const& parent, Cue const& cue, TrackRow const& step,
                                     Place const& place) {
-  StepRecord const& record = *cue.record;
-  Action const process = record[index].ended_by;
-  while ((index = record.next_secondary(index)) != no_index) {
-    TrackRow const& row = record[index];
-    fetch_step(record, record.next_step(index));
+  births_.clear();
+  for (TrackRow const* row = &step; (row = row->next_secondary()) != nullptr;)
+    births_.push_back(row);
+  for (std::size_t index = births_.size(); index-- > 0;) {
+    TrackRow const& row = *births_[index];
     if (row.energy == 0 && row.particle != Particle::positron) continue;
+    (*cue.record).expect(row.next);
     auto* const track =
         new G4Track(new G4DynamicParticle(definitions_[static_cast<int>(row.particle)],
                                           place.direction_of(row), row.energy),
@@ -190,17 +205,16 @@ inline void Replay::add_secondaries(G4Track const& parent, Cue const& cue, std::
     track->SetParentID(parent.GetTrackID());
     track->SetWeight(parent.GetWeight());
     track->SetCreatorProcess(post_.GetProcessDefinedStep());
-    track->SetCreatorModelID(
-        model_id_of(process, row.particle, record.next_secondary(index) == no_index));
+    track->SetCreatorModelID(model_id_of(step.ended_by, row.particle, index == 0));
     step_.GetfSecondary()->push_back(track);
-    secondaries.push_back({cue.record, index, cue.share, track, signature_of(*track), &place});
+    secondaries.push_back({cue.record, row.next, cue.share, track, signature_of(*track), &place});
   }
 }
 
 void Replay::react(TrackRow const& row, G4ThreeVector const& end, double share) {
   Particle const particle = row.particle;
   G4ThreeVector const chord = end - pre_.GetPosition();
-  double const length = row.length * CLHEP::cm;
+  double const length = row.length() * CLHEP::cm;
   // The chord of a bent step may leave the volume, and a track that has run out could not react.
   if (particle != Particle::photon && (chord.mag() < 0.99 * length || row.energy == 0)) share = 0;
   double const loss = particle == Particle::photon ? 0 : share * row.loss;

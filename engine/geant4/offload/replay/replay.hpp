@@ -41,12 +41,13 @@ class Replay {
   std::vector<Cue> secondaries;  ///< Of the track in flight.
 
  private:
+  void end_in(Place const& place);
   void open_step(G4Track& track);
   void advance(G4ThreeVector const& position, double length, double wait);
-  void take_row(G4Track& track, Cue const& cue, std::uint32_t index, Place const& from,
+  void take_row(G4Track& track, TrackRow const& row, Place const& from,
                 G4ThreeVector const& position);
   Place const& cross(G4Track& track, TrackRow const& row);
-  void add_secondaries(G4Track const& parent, Cue const& cue, std::uint32_t index,
+  void add_secondaries(G4Track const& parent, Cue const& cue, TrackRow const& step,
                        Place const& place);
   /// Ends the step with a nuclear reaction, after a share of it.
   void react(TrackRow const& row, G4ThreeVector const& end, double share);
@@ -61,6 +62,7 @@ class Replay {
   G4StepPoint& pre_;
   G4StepPoint& post_;
   std::array<G4ParticleDefinition*, 3> definitions_ = engine_particles();
+  std::vector<TrackRow const*> births_;  ///< Of one step, the newest first.
   Places places_;
   NuclearReactions nuclear_;
   FieldWatch fields_;

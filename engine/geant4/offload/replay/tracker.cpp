@@ -35,6 +35,15 @@ Tracker::Tracker(Run const& run, HostProcesses const& host, G4EventManager& even
       replay_(run, host, events, ledger) {}
 
 void Tracker::follow(G4Track* track) {
+  follow_one(track);
+  // Geant4 would hand over each of these next, by a longer way.
+  while (cues_.has_next()) {
+    G4VTrajectory* none = nullptr;
+    follow_one(events_.GetStackManager()->PopNextTrack(&none));
+  }
+}
+
+inline void Tracker::follow_one(G4Track* track) {
   // To read the clock takes as long as a step does, so of the engine's secondaries it times a
   // sample.
   constexpr int one_in = 61;
@@ -47,7 +56,7 @@ void Tracker::follow(G4Track* track) {
   if (weight > 0) clock.emplace();
   double const timed = ledger_.engine.seconds + ledger_.geant4.seconds;
   begin(*track, cue);
-  step(*track, std::move(cue));
+  step(*track, cue);
   end(track);
   if (!clock) return;
   ledger_.replay_seconds +=
@@ -78,7 +87,7 @@ inline void Tracker::begin(G4Track& track, Cue const& cue) {
   }
 }
 
-inline void Tracker::step(G4Track& track, Cue cue) {
+inline void Tracker::step(G4Track& track, Cue& cue) {
   using enum Replay::Outcome;
   bool is_located = cue.place == nullptr;
   Replay::Outcome outcome = ran_out;
@@ -92,7 +101,8 @@ inline void Tracker::step(G4Track& track, Cue cue) {
     }
     if (cue.record) {
       int const steps_before = track.GetCurrentStepNumber();
-      outcome = replay_.play(track, std::exchange(cue, {}));
+      outcome = replay_.play(track, cue);
+      cue.record = {};
       if (track.GetCurrentStepNumber() == steps_before) outcome = diverged;
       is_located = false;
     } else {

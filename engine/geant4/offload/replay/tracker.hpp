@@ -14,13 +14,14 @@ class Tracker {
   Tracker(Run const& run, HostProcesses const& host, G4EventManager& events, RecordPool& records,
           Ledger& ledger);
 
-  /// It takes the track over.
+  /// It takes the track over, and then those on top of the stack that have a cue.
   void follow(G4Track* track);
   void end_event();
 
  private:
+  void follow_one(G4Track* track);
   void begin(G4Track& track, Cue const& cue);
-  void step(G4Track& track, Cue cue);
+  void step(G4Track& track, Cue& cue);
   void end(G4Track* track);
   /// Of the volume that its next step is in, if the engine can take the track.
   [[nodiscard]] int owner_of(G4Track const& track) const;

@@ -1,10 +1,15 @@
 #pragma once
 
 #include "backend/cpu/cpu_worker.hpp"
-#include "backend/row_arena.hpp"
 #include "backend/schedule/card_queue.hpp"
 
 namespace shower {
+
+/// What one thread needs to use a `StepService`. It must outlast the records that it has filled.
+struct StepDesk {
+  CpuRecorder recorder;
+  std::optional<TapeReader> reader{};  ///< From its first tape on.
+};
 
 /// Records every step of the tracks that another program's threads hand in. The steps depend on
 /// each track's `number` alone: not on the device, nor on the tracks that came with it.
@@ -14,9 +19,9 @@ class StepService {
   StepService(model::Detector const& detector, Problem const& problem, RunOptions const& options,
               Demands const& demands);
 
-  /// For any thread, with a recorder of its own for this set-up, which does the work unless the
-  /// card is better for it. Returns whether the card did, which puts no track off.
-  bool record(std::span<Primary const> tracks, StepRecord& steps, CpuRecorder& recorder);
+  /// For any thread. Its own recorder does the work, unless the card is better for it and has room.
+  /// Returns whether the card did, which puts no track off.
+  bool record(std::span<Primary const> tracks, StepRecord& steps, StepDesk& desk);
 
   [[nodiscard]] Setup const& setup() const { return setup_; }
   [[nodiscard]] Gpu const* gpu() const { return gpu_.get(); }
@@ -24,19 +29,22 @@ class StepService {
  private:
   struct Job {
     std::span<Primary const> tracks;
-    StepRecord* steps;
-    std::uint32_t room;                       ///< For its rows on the card.
-    std::promise<std::size_t> first_primary;  ///< In its slice.
+    Tape* tape;
+    std::promise<void> done;
   };
 
+  /// `seconds` are the tracks' `seconds_for`. Empty if the card has too little room.
+  std::optional<Tape> record_on_card(std::span<Primary const> tracks, double seconds);
   void work_off(std::span<Job> jobs, Executor& executor);
 
   RunOptions options_;
   std::unique_ptr<Gpu> gpu_;
   Setup setup_;
-  /// By `seconds_for`. A job that has far more is done again on a core, and raises this.
+  /// The most that recent jobs had, by `seconds_for`. One that has far more is done again on a
+  /// core.
   std::atomic<double> rows_per_second_ = 1e7;
-  RowArena pinned_;
+  std::optional<RowArena> tapes_;
+  std::optional<RowArena> windows_;
   std::optional<CardQueue<Job>> card_;
 };
 

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "backend/cuda/runtime.cuh"
+#include "backend/steps/tape.hpp"
+
+namespace shower::cuda {
+
+class CardLine final : public RowLine {
+ public:
+  CardLine(int device, cudaStream_t stream) : device_(device), stream_(stream) {
+    check(cudaSetDevice(device));
+    check(cudaEventCreateWithFlags(&arrival_, cudaEventDisableTiming));
+  }
+
+  ~CardLine() override {
+    static_cast<void>(cudaEventSynchronize(arrival_));
+    static_cast<void>(cudaEventDestroy(arrival_));
+  }
+
+  void start(std::span<TrackRow const> rows, TrackRow* to) override {
+    // The choice of card belongs to the calling thread.
+    check(cudaSetDevice(device_));
+    check(cudaMemcpyAsync(to, rows.data(), rows.size_bytes(), cudaMemcpyDefault, stream_));
+    check(cudaEventRecord(arrival_, stream_));
+  }
+
+  void wait() override { check(cudaEventSynchronize(arrival_)); }
+
+ private:
+  int device_;
+  cudaStream_t stream_;
+  cudaEvent_t arrival_ = nullptr;
+};
+
+}  // namespace shower::cuda
