@@ -5,9 +5,10 @@
 
 namespace shower::cuda {
 
+/// It chooses its card for the thread that opens it, and then works whichever that chooses.
 class CardLine final : public RowLine {
  public:
-  CardLine(int device, cudaStream_t stream) : device_(device), stream_(stream) {
+  CardLine(int device, cudaStream_t stream) : stream_(stream) {
     check(cudaSetDevice(device));
     check(cudaEventCreateWithFlags(&arrival_, cudaEventDisableTiming));
   }
@@ -18,8 +19,6 @@ class CardLine final : public RowLine {
   }
 
   void start(std::span<TrackRow const> rows, TrackRow* to) override {
-    // The choice of card belongs to the calling thread.
-    check(cudaSetDevice(device_));
     check(cudaMemcpyAsync(to, rows.data(), rows.size_bytes(), cudaMemcpyDefault, stream_));
     check(cudaEventRecord(arrival_, stream_));
   }
@@ -27,7 +26,6 @@ class CardLine final : public RowLine {
   void wait() override { check(cudaEventSynchronize(arrival_)); }
 
  private:
-  int device_;
   cudaStream_t stream_;
   cudaEvent_t arrival_ = nullptr;
 };

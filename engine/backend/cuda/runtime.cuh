@@ -50,10 +50,15 @@ class DeviceVector {
  public:
   [[nodiscard]] T* data() const { return items_.get(); }
 
+  /// What it held may be lost.
+  void reserve(std::size_t count) {
+    if (count > room_) items_ = device_array<T>(room_ = std::bit_ceil(count));
+  }
+
   /// Returns where they are, or null if there are none.
   T* upload(std::vector<T> const& items, cudaStream_t stream) {
     if (items.empty()) return nullptr;
-    if (items.size() > room_) items_ = device_array<T>(room_ = std::bit_ceil(items.size()));
+    reserve(items.size());
     copy(data(), items.data(), items.size(), stream);
     return data();
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 #include <vector>
 
@@ -33,13 +34,17 @@ __global__ void wind_rows(Winding const* windings) {
 /// Owns one stream's `StepShelf`s, and winds their rows onto tapes.
 class StepStore {
  public:
-  explicit StepStore(cudaStream_t stream) : stream_(stream) {}
+  static constexpr std::uint32_t rows_per_slot = 8;
+  static constexpr std::size_t bytes_per_slot =
+      rows_per_slot * (sizeof(TrackRow) + sizeof(Winding::Note));
+
+  /// `capacity` is that of the stream's queues.
+  StepStore(std::uint32_t capacity, cudaStream_t stream)
+      : stream_(stream), room_(rows_per_slot * std::clamp(capacity, 1U << 15, 1U << 19)) {}
+
+  [[nodiscard]] std::uint32_t room() const { return room_; }
 
   StepShelf* lay_out(std::span<Tape* const> tapes) {
-    if (!rows_) {
-      rows_ = device_array<TrackRow>(most_step_rows);
-      notes_ = device_array<Winding::Note>(most_step_rows);
-    }
     host_shelves_.clear();
     TrackRow* rows = rows_.get();
     std::uint32_t first_primary = 0;
@@ -50,8 +55,8 @@ class StepStore {
       rows += room;
       first_primary += primaries;
     }
-    host_primaries_.assign(first_primary, 0);
-    primaries_.upload(host_primaries_, stream_);
+    host_primaries_.resize(first_primary);
+    primaries_.reserve(first_primary);
     return shelves_.upload(host_shelves_, stream_);
   }
 
@@ -90,8 +95,9 @@ class StepStore {
   static constexpr std::uint32_t most_blocks = 256;  ///< For each event.
 
   cudaStream_t stream_;
-  DeviceArray<TrackRow> rows_;
-  DeviceArray<Winding::Note> notes_;
+  std::uint32_t room_;
+  DeviceArray<TrackRow> rows_ = device_array<TrackRow>(room_);
+  DeviceArray<Winding::Note> notes_ = device_array<Winding::Note>(room_);
   DeviceVector<StepShelf> shelves_;
   std::vector<StepShelf> host_shelves_;
   DeviceVector<Winding> windings_;

@@ -55,6 +55,7 @@ class StreamExecutor final : public Executor {
       space_.queues.fields[i] = fields_[i].get();
     }
     rows_.emplace(space_, stream_.get());
+    if (world.features.scoring == step_recording) steps_.emplace(capacity, stream_.get());
     if (kernels.sorts()) sorter_.emplace(capacity, world.cell_count, stream_.get());
     host_state_[0] = {};
     copy(state_.get(), host_state_.get(), 1);
@@ -68,6 +69,7 @@ class StreamExecutor final : public Executor {
         sizeof(std::uint64_t) * std::max(std::size_t{group_count} * world.cell_count, cached_cells);
     if (kernels.sorts()) needs.per_slot += sort_bytes_per_slot;
     for (std::size_t const size : field_sizes(world)) needs.per_slot += queue_count(world) * size;
+    if (world.features.scoring == step_recording) needs.per_slot += StepStore::bytes_per_slot;
     needs.per_stream += RowStore::needs(world);
     if (world.physics.list == PhysicsList::precise) needs.secondary_factor = 2.5;
     return needs;
@@ -151,10 +153,11 @@ class StreamExecutor final : public Executor {
   void expect_hits(std::size_t bytes) override { rows_->expect_hits(bytes); }
   void relieve(EventRows& rows) override { move_rows(rows, false); }
 
+  [[nodiscard]] std::uint32_t room_for_steps() const override { return steps_->room(); }
   void expect_steps(std::span<Tape* const> tapes) override {
-    space_.shelves = steps_.lay_out(tapes);
+    space_.shelves = steps_->lay_out(tapes);
   }
-  void wind_steps(std::span<Tape* const> tapes) override { steps_.wind(tapes); }
+  void wind_steps(std::span<Tape* const> tapes) override { steps_->wind(tapes); }
 
   void drain(Totals& totals) override {
     check(cudaSetDevice(device_));
@@ -262,7 +265,7 @@ class StreamExecutor final : public Executor {
   DeviceArray<uint4> pieces_;
   std::array<DeviceArray<std::byte>, column_field_count> fields_;
   std::optional<RowStore> rows_;
-  StepStore steps_{stream_.get()};
+  std::optional<StepStore> steps_;
   DeviceArray<unsigned long long> tallies_;  ///< The counters, then the cells.
   PinnedArray<std::uint64_t> host_tallies_;
   std::size_t tally_count_ = 0;

@@ -32,11 +32,15 @@ class CardQueue {
         work_(std::move(work)) {
     gpu.upload(setup, is_frugal(options));
     fill_defaults(options, {}, &gpu);
-    for (Executor* const executor : add_executors(gpu, options)) {
+    executors_ = add_executors(gpu, options);
+    for (Executor* const executor : executors_) {
       servers_.emplace_back(
           [this, executor](std::stop_token const& stop) { serve(stop, *executor); });
     }
   }
+
+  /// All its streams are alike.
+  [[nodiscard]] Executor const& stream() const { return *executors_.front(); }
 
   /// Whether a job of this `seconds_for` is better on the card. A short one is, if its own thread
   /// or another can use the core meanwhile.
@@ -88,6 +92,7 @@ class CardQueue {
   std::mutex mutex_;
   std::condition_variable_any arrival_;
   std::vector<Job> waiting_;
+  std::vector<Executor*> executors_;
   std::vector<std::jthread> servers_;
 };
 

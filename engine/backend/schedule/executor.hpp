@@ -11,9 +11,6 @@
 
 namespace shower {
 
-/// The most room for steps that a slice's events may ask of an executor, which takes 420 MB for it.
-inline constexpr std::uint32_t most_step_rows = 1 << 22;
-
 /// A queue of tracks for each action, and the means to work them off. On a GPU, one stream.
 class Executor {
  public:
@@ -48,8 +45,9 @@ class Executor {
   /// Moves the events' rows out if they leave it short of room. Called after each round.
   virtual void relieve(EventRows& /*rows*/) {}
 
-  /// Where steps are recorded: each of the slice's events has a tape, with its `room`, and a place
-  /// in `starts` for each primary.
+  /// Where steps are recorded: the most room that a slice's tapes may have between them.
+  [[nodiscard]] virtual std::uint32_t room_for_steps() const { return 0; }
+  /// Each event has a tape, with its `room`, and a place in `starts` for each primary.
   virtual void expect_steps(std::span<Tape* const> /*tapes*/) {}
   /// Fills those tapes, once the slice has ended.
   virtual void wind_steps(std::span<Tape* const> /*tapes*/) {}

@@ -45,13 +45,15 @@ class RowArena {
     std::uint32_t count_;
   };
 
-  RowArena(Allocate allocate, std::uint32_t slab_rows, std::size_t most_slabs = SIZE_MAX)
-      : allocate_(std::move(allocate)), slab_rows_(slab_rows), most_slabs_(most_slabs) {}
+  /// It takes its first slab at once.
+  RowArena(Allocate allocate, std::uint32_t slab_rows, std::size_t most_slabs = SIZE_MAX);
 
   /// At least one row. Null if there is no room for so many.
   std::unique_ptr<Loan> lend(std::uint32_t count);
 
  private:
+  void add_slab();
+
   Allocate allocate_;
   std::uint32_t slab_rows_;
   std::size_t most_slabs_;

@@ -7,11 +7,14 @@ namespace {
 
 /// The workers' waiting showers are far fewer than would fill a card.
 constexpr std::uint64_t usual_slots = 1'000'000;
+/// A slot takes about a quarter of this, which leaves a small card room for other set-ups.
+constexpr std::uint64_t free_bytes_per_slot = 8000;
 /// A thread's two windows, of 330 kB each.
 constexpr std::uint32_t reader_rows = 2 * 4096;
 constexpr std::uint32_t readers_in_slab = 16;
 /// A job's room, beyond what its tracks are expected to need.
 constexpr double spare_rows = 4096;
+constexpr double least_rows_per_second = 1e6;
 
 /// For all tapes. A thread's share is about the rows of 50 GeV, the most that one track may have.
 std::uint32_t tape_rows(int threads, Gpu const& gpu) {
@@ -29,21 +32,22 @@ StepService::StepService(model::Detector const& detector, Problem const& problem
       setup_(detector, problem, available_cores(), demands) {
   if (!gpu_) return;
   options_.precision = Precision::double_precision;
-  options_.track_slots = options.track_slots.value_or(usual_slots);
-  tapes_.emplace([this](std::uint32_t count) { return gpu_->device_rows(count); },
-                 tape_rows(options.threads.value_or(1), *gpu_), 1);
-  windows_.emplace([this](std::uint32_t count) { return gpu_->pinned_rows(count); },
-                   readers_in_slab * reader_rows);
+  options_.track_slots =
+      options.track_slots.value_or(std::min(usual_slots, gpu_->free_bytes() / free_bytes_per_slot));
   card_.emplace(*gpu_, setup_, options_, [this](std::vector<Job> jobs, Executor& executor) {
     for (std::span<Job> left = jobs; !left.empty();) {
       std::size_t count = 0;
       for (std::size_t rows = 0; count < left.size(); ++count) {
-        if ((rows += left[count].tape->room->rows().size()) > most_step_rows) break;
+        if ((rows += left[count].tape->room->rows().size()) > executor.room_for_steps()) break;
       }
       work_off(left.first(count), executor);
       left = left.subspan(count);
     }
   });
+  tapes_.emplace([this](std::uint32_t count) { return gpu_->device_rows(count); },
+                 tape_rows(options.threads.value_or(1), *gpu_), 1);
+  windows_.emplace([this](std::uint32_t count) { return gpu_->pinned_rows(count); },
+                   readers_in_slab * reader_rows);
 }
 
 bool StepService::record(std::span<Primary const> tracks, StepRecord& steps, StepDesk& desk) {
@@ -63,13 +67,15 @@ bool StepService::record(std::span<Primary const> tracks, StepRecord& steps, Ste
 }
 
 std::optional<Tape> StepService::record_on_card(std::span<Primary const> tracks, double seconds) {
-  // It fades with each job, or one odd job would keep all later ones from the card.
+  // One odd job must not keep all later ones from the card, so it counts for little, and fades.
   auto const note_rate = [&](double rate) {
-    rows_per_second_ = std::max(0.99 * rows_per_second_, rate);
+    double const known = rows_per_second_;
+    rows_per_second_ = std::clamp(rate, std::max(0.99 * known, least_rows_per_second), 4 * known);
   };
   double const room =
       spare_rows + static_cast<double>(tracks.size()) + 2 * rows_per_second_ * seconds;
-  Tape tape{room <= most_step_rows ? tapes_->lend(static_cast<std::uint32_t>(room)) : nullptr, 0,
+  bool const fits = room <= card_->stream().room_for_steps();
+  Tape tape{fits ? tapes_->lend(static_cast<std::uint32_t>(room)) : nullptr, 0,
             std::vector<std::uint32_t>(tracks.size())};
   if (!tape.room) {
     note_rate(0);

@@ -7,6 +7,7 @@
 
 #include "backend/steps/winding.hpp"
 #include "backend/tests/problems.hpp"
+#include "core/parallel.hpp"
 
 namespace shower {
 namespace {
@@ -33,9 +34,11 @@ struct Story {
   }
 
   std::uint32_t note(TrackRow const& row) {
-    numbers.insert(numbers.end(),
-                   {row.position.x, row.position.y, row.position.z, row.direction.x, row.energy,
-                    row.loss, row.length(), row.wait(), 1.0 * row.placement});
+    numbers.insert(
+        numbers.end(),
+        {row.position.x, row.position.y, row.position.z, row.direction.x, row.energy, row.loss,
+         row.length(), row.wait(), 1.0 * row.placement, static_cast<double>(row.ancestors),
+         1.0 * static_cast<int>(row.particle), 1.0 * static_cast<int>(row.ended_by)});
     energy += row.loss;
     if (row.next == no_index && row.energy > 0) {
       energy += row.energy + (row.particle == Particle::positron ? 2 * electron_mass<> : 0);
@@ -204,8 +207,9 @@ class Tapes : public testing::Test {
  protected:
   /// Records all the tracks at once, and tells each one's story.
   std::vector<Story> record(Problem const& problem, StepRecord& onto) {
-    StepService const service(detector_, problem, {}, demands_for(detector_));
-    CpuRecorder& recorder = recorder_.emplace(service.setup(), HUGE_VAL);
+    recorder_.reset();
+    setup_.emplace(detector_, problem, 1, demands_for(detector_));
+    CpuRecorder& recorder = recorder_.emplace(*setup_, HUGE_VAL);
     StepRecord plain;
     recorder.record(tracks_, plain);
     rows_ = plain.size();
@@ -223,6 +227,7 @@ class Tapes : public testing::Test {
 
   model::Detector detector_ = catalogue_detector("testem3-flat");
   std::vector<Primary> tracks_ = some_tracks();
+  std::optional<shower::Setup> setup_;
   std::optional<CpuRecorder> recorder_;
   std::size_t rows_ = 0;
   std::size_t brought_ = 0;
@@ -271,6 +276,32 @@ TEST(StepService, GivesTheSameOnAGpu) {
     options.track_slots = slots;
     expect_same_stories(options);
   }
+}
+
+TEST(StepService, GivesManyThreadsTheirOwnStepsOnAGpuAndLeavesTheirCoresWhatDoesNotFit) {
+  if (auto const reason = why_no_gpu()) GTEST_SKIP() << *reason;
+  Problem const problem = mixed_beam(1, 1);
+  std::vector<Story> const expected = stories("testem3-flat", problem, {}, 1);
+  model::Detector const detector = catalogue_detector("testem3-flat");
+  RunOptions options;
+  options.mode = Mode::gpu;
+  options.threads = 1000;
+  options.track_slots = 50'000;  // So that a slice has room for only some of the jobs.
+  StepService service(detector, problem, options, demands_for(detector));
+  constexpr int threads = 48;
+  for_each_index(threads, threads, [&](std::size_t thread) {
+    std::vector<Primary> const kinds = some_tracks();
+    std::vector<Primary> tracks(thread == 0 ? 1000 : 4 + thread % 7);
+    for (std::size_t i = 0; i < tracks.size(); ++i) tracks[i] = kinds[(thread + i) % kinds.size()];
+    StepDesk desk{{service.setup(), 500 * units::MeV}};
+    StepRecord record;
+    EXPECT_EQ(service.record(tracks, record, desk), thread > 0) << thread;
+    for (std::size_t i = 0; i < std::min(tracks.size(), kinds.size()); ++i) {
+      Story story;
+      story.add(record, record.start_of(i), desk.recorder);
+      EXPECT_TRUE(story.numbers == expected[(thread + i) % kinds.size()].numbers) << thread;
+    }
+  });
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 namespace shower {
 
 /// A track as it begins, or as a step leaves it. As in Geant4, a step takes in the interaction at
-/// its end, and a photon's stops at each boundary. The links between rows are the same on every
-/// device, though their order is not.
+/// its end, and a photon's stops at each boundary. Its links lead to the same rows on every device,
+/// though the rows' order differs.
 struct alignas(16) TrackRow {
   enum Kind : std::uint8_t { primary, secondary, step };
 
@@ -17,7 +17,8 @@ struct alignas(16) TrackRow {
   Vec3<float> direction;
   float extent;             ///< Its length; for a step at rest, the seconds that it lasts.
   std::uint32_t placement;  ///< `no_index` outside the world.
-  std::uint32_t next;       ///< The row of the track's next step, or `no_index`.
+  /// The row of the track's next step, or `no_index`; or a `StepRecord`'s mark of one put off.
+  std::uint32_t next;
   /// How many rows further on a step has its last secondary, or a secondary the one before it. 0 if
   /// there is none.
   std::int32_t branch;
@@ -30,7 +31,7 @@ struct alignas(16) TrackRow {
   [[nodiscard]] double wait() const { return is_at_rest ? extent : 0; }
 
   /// The row that `branch` leads to, or null.
-  [[nodiscard]] HOST_DEVICE TrackRow const* next_secondary() const {
+  [[nodiscard]] TrackRow const* next_secondary() const {
     return branch != 0 ? this + branch : nullptr;
   }
 };
