@@ -1,17 +1,24 @@
 #include "backend/steps/step_record.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <stdexcept>
 #include <utility>
 
 namespace shower {
 
+StepRecord::~StepRecord() {
+  clear();
+  if (rows_ != nullptr) munmap(rows_, capacity_ * sizeof(TrackRow));
+}
+
 void StepRecord::clear() {
-  // Several times what a core records at once.
-  constexpr std::size_t most_kept = 1 << 17;
+  // More than a core usually records at once.
+  constexpr std::uint32_t most_kept = 1 << 14;
   if (capacity_ > most_kept) {
-    rows_.reset();
-    capacity_ = 0;
+    set_capacity(most_kept);
+    put_off_ = std::vector<FullTrack>();
   }
   size_ = 0;
   put_off_.clear();
@@ -34,10 +41,18 @@ void StepRecord::begin(std::size_t primaries) {
 
 void StepRecord::grow() {
   if (capacity_ >= 1U << 30) throw std::length_error("a shower has over a billion steps");
-  capacity_ = std::max(2 * capacity_, 256U);
-  auto larger = std::make_unique_for_overwrite<TrackRow[]>(capacity_);
-  std::copy_n(rows_.get(), size_, larger.get());
-  rows_ = std::move(larger);
+  set_capacity(std::max(2 * capacity_, 256U));
+}
+
+void StepRecord::set_capacity(std::uint32_t rows) {
+  std::size_t const bytes = rows * sizeof(TrackRow);
+  void* const pages =
+      rows_ != nullptr
+          ? mremap(rows_, capacity_ * sizeof(TrackRow), bytes, MREMAP_MAYMOVE)
+          : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  rows_ = static_cast<TrackRow*>(pages);
+  capacity_ = rows;
 }
 
 }  // namespace shower

@@ -11,7 +11,7 @@ class StepRecord {
   StepRecord() = default;
   StepRecord(StepRecord const&) = delete;
   StepRecord& operator=(StepRecord const&) = delete;
-  ~StepRecord() { clear(); }
+  ~StepRecord();
 
   [[nodiscard]] std::uint32_t start_of(std::size_t primary) const {
     return reader_ != nullptr ? tape_.starts[primary] : static_cast<std::uint32_t>(primary);
@@ -68,8 +68,10 @@ class StepRecord {
   static constexpr std::uint32_t first_put_off = 1U << 31;
 
   void grow();
+  void set_capacity(std::uint32_t rows);
 
-  std::unique_ptr<TrackRow[]> rows_;
+  /// Pages of their own: what one thread has freed, `malloc` would keep for that thread.
+  TrackRow* rows_ = nullptr;
   std::uint32_t size_ = 0;
   std::uint32_t capacity_ = 0;
   std::vector<FullTrack> put_off_;

@@ -5,6 +5,17 @@
 #include <algorithm>
 
 namespace shower::g4 {
+namespace {
+
+/// A history has 15 levels however shallow it is. Once cleared, its spare ones share their memory.
+G4TouchableHistory* lean_touchable(G4NavigationHistory const& history) {
+  auto* const touchable = new G4TouchableHistory;
+  const_cast<G4NavigationHistory*>(touchable->GetHistory())->Clear();
+  touchable->UpdateYourself(history.GetTopVolume(), &history);
+  return touchable;
+}
+
+}  // namespace
 
 bool Place::is(G4VTouchable const& other) const {
   if (physical == nullptr || touchable->GetHistoryDepth() != other.GetHistoryDepth()) return false;
@@ -69,7 +80,7 @@ Place Places::make(Location const& location) {
     if (daughter.physical->VolumeType() == kReplica) place.replicas.push_back(daughter);
     if (daughter.physical->IsParameterised()) place.parameterised = path;
   }
-  place.touchable = new G4TouchableHistory(history);
+  place.touchable = lean_touchable(history);
   place.physical = history.GetTopVolume();
   place.logical = place.physical->GetLogicalVolume();
   place.material = place.logical->GetMaterial();
