@@ -50,23 +50,28 @@ StepService::StepService(model::Detector const& detector, Problem const& problem
                    readers_in_slab * reader_rows);
 }
 
-bool StepService::record(std::span<Primary const> tracks, StepRecord& steps, StepDesk& desk) {
+bool StepService::record_on_card(std::span<Primary const> tracks, StepRecord& steps,
+                                 StepDesk& desk) {
+  if (!card_) return false;
   double const seconds = seconds_for(energy_of(tracks), tracks.size());
-  if (card_ && card_->takes(seconds, Meanwhile::waits)) {
-    if (std::optional<Tape> tape = record_on_card(tracks, seconds)) {
-      if (!desk.reader) desk.reader.emplace(windows_->lend(reader_rows), gpu_->open_line());
-      steps.adopt(std::move(*tape), *desk.reader);
-      return true;
-    }
-  }
-  Stopwatch const clock;
-  desk.recorder.record(tracks, steps);
-  if (card_)
-    card_->note_core(seconds - seconds_for(energy_of(steps.put_off()), 0), clock.seconds());
-  return false;
+  if (!card_->takes(seconds, Meanwhile::waits)) return false;
+  std::optional<Tape> tape = make_tape(tracks, seconds);
+  if (!tape) return false;
+  if (!desk.reader) desk.reader.emplace(windows_->lend(reader_rows), gpu_->open_line());
+  steps.adopt(std::move(*tape), *desk.reader);
+  return true;
 }
 
-std::optional<Tape> StepService::record_on_card(std::span<Primary const> tracks, double seconds) {
+void StepService::record_on_core(std::span<Primary const> tracks, StepRecord& steps,
+                                 StepDesk& desk) {
+  Stopwatch const clock;
+  desk.recorder.record(tracks, steps);
+  if (!card_) return;
+  card_->note_core(seconds_for(energy_of(tracks) - energy_of(steps.put_off()), tracks.size()),
+                   clock.seconds());
+}
+
+std::optional<Tape> StepService::make_tape(std::span<Primary const> tracks, double seconds) {
   // One odd job must not keep all later ones from the card, so it counts for little, and fades.
   auto const note_rate = [&](double rate) {
     double const known = rows_per_second_;

@@ -19,9 +19,11 @@ class StepService {
   StepService(model::Detector const& detector, Problem const& problem, RunOptions const& options,
               Demands const& demands);
 
-  /// For any thread. Its own recorder does the work, unless the card is better for it and has room.
-  /// Returns whether the card did, which puts no track off.
-  bool record(std::span<Primary const> tracks, StepRecord& steps, StepDesk& desk);
+  // Both are for any thread.
+  /// Does nothing and returns false, unless there is a card that is better for these tracks than
+  /// the thread's core, and has room. It puts no track off.
+  bool record_on_card(std::span<Primary const> tracks, StepRecord& steps, StepDesk& desk);
+  void record_on_core(std::span<Primary const> tracks, StepRecord& steps, StepDesk& desk);
 
   [[nodiscard]] Setup const& setup() const { return setup_; }
   [[nodiscard]] Gpu const* gpu() const { return gpu_.get(); }
@@ -34,7 +36,7 @@ class StepService {
   };
 
   /// `seconds` are the tracks' `seconds_for`. Empty if the card has too little room.
-  std::optional<Tape> record_on_card(std::span<Primary const> tracks, double seconds);
+  std::optional<Tape> make_tape(std::span<Primary const> tracks, double seconds);
   void work_off(std::span<Job> jobs, Executor& executor);
 
   RunOptions options_;

@@ -118,6 +118,14 @@ Demands demands_for(model::Detector const& detector) {
   return demands;
 }
 
+/// Returns whether the card did it.
+bool record_anywhere(StepService& service, std::span<Primary const> tracks, StepRecord& record,
+                     StepDesk& desk) {
+  if (service.record_on_card(tracks, record, desk)) return true;
+  service.record_on_core(tracks, record, desk);
+  return false;
+}
+
 /// Of each track, when they are sent so many at a time, or alone and without packs.
 std::vector<Story> stories(char const* name, Problem const& problem, RunOptions const& options,
                            std::size_t batch, double part_energy = HUGE_VAL) {
@@ -129,7 +137,8 @@ std::vector<Story> stories(char const* name, Problem const& problem, RunOptions 
   std::vector<Primary> const tracks = some_tracks();
   std::vector<Story> all;
   for (std::size_t first = 0; first < tracks.size(); first += batch) {
-    bool const on_card = service.record(std::span(tracks).subspan(first, batch), record, desk);
+    bool const on_card =
+        record_anywhere(service, std::span(tracks).subspan(first, batch), record, desk);
     EXPECT_TRUE(on_card == (options.mode == Mode::gpu) ||
                 problem.physics.processes.list == PhysicsList::precise);
     for (std::size_t i = 0; i < batch; ++i)
@@ -295,7 +304,7 @@ TEST(StepService, GivesManyThreadsTheirOwnStepsOnAGpuAndLeavesTheirCoresWhatDoes
     for (std::size_t i = 0; i < tracks.size(); ++i) tracks[i] = kinds[(thread + i) % kinds.size()];
     StepDesk desk{{service.setup(), 500 * units::MeV}};
     StepRecord record;
-    EXPECT_EQ(service.record(tracks, record, desk), thread > 0) << thread;
+    EXPECT_EQ(record_anywhere(service, tracks, record, desk), thread > 0) << thread;
     for (std::size_t i = 0; i < std::min(tracks.size(), kinds.size()); ++i) {
       Story story;
       story.add(record, record.start_of(i), desk.recorder);

@@ -32,14 +32,22 @@ Cue Cues::ask(G4Track const& track, int share) {
   StepService& service = *run_.engines->steps[share];
   if (!desks_[share]) desks_[share].reset(new StepDesk{{service.setup(), part_energy()}});
   if (!event_serial_) event_serial_ = random_serial() << 9;
-  batch_.clear();
-  batch_places_.clear();
-  batch_energy_ = 0;
-  add_to_batch(track);
-  look_ahead(share, service.gpu() != nullptr);
-
-  RecordPool::Hold const record = records_.take(batch_energy_ > 100 * units::MeV);
-  if (service.record(batch_, *record, *desks_[share])) ledger_.energy_on_card += batch_energy_;
+  // A card takes as long over many showers as over one. A core's steps should stay in its cache.
+  RecordPool::Hold record;
+  if (service.gpu() != nullptr) {
+    gather(track, share, run_.plan.highest_energy, card_reach);
+    record = records_.take(false);
+    if (service.record_on_card(batch_, *record, *desks_[share])) {
+      ledger_.energy_on_card += batch_energy_;
+    } else {
+      record = {};
+    }
+  }
+  if (!record) {
+    gather(track, share, part_energy() / 2, core_reach);
+    record = records_.take(batch_energy_ > 100 * units::MeV);
+    service.record_on_core(batch_, *record, *desks_[share]);
+  }
   cues_.resize(stack_.size());
   for (std::size_t index = 1; std::size_t const place : batch_places_) {
     G4Track const& other = *stack_[place].GetTrack();
@@ -79,11 +87,12 @@ void Cues::add_to_batch(G4Track const& track) {
   batch_energy_ += track.GetKineticEnergy();
 }
 
-/// A core's steps should stay in its cache. A card takes as long over many showers as over one.
-void Cues::look_ahead(int share, bool has_card) {
-  double const most_energy = has_card ? run_.plan.highest_energy : part_energy() / 2;
-  std::size_t const reach =
-      std::min<std::size_t>(stack_.size(), has_card ? card_reach : core_reach);
+void Cues::gather(G4Track const& first, int share, double most_energy, std::size_t reach) {
+  batch_.clear();
+  batch_places_.clear();
+  batch_energy_ = 0;
+  add_to_batch(first);
+  reach = std::min<std::size_t>(stack_.size(), reach);
   for (std::size_t place = stack_.size();
        place-- > stack_.size() - reach && batch_energy_ < most_energy;) {
     G4Track const& track = *stack_[place].GetTrack();

@@ -84,6 +84,7 @@ class Cues {
 
   void end_event() {
     cues_.clear();
+    records_.thin_out();
     event_serial_.reset();
   }
 
@@ -92,7 +93,8 @@ class Cues {
   [[nodiscard]] double part_energy() const { return run_.plan.highest_energy / 100; }
 
   void add_to_batch(G4Track const& track);
-  void look_ahead(int share, bool has_card);
+  /// Makes the batch: a track, and those next on the stack that have no cue.
+  void gather(G4Track const& first, int share, double most_energy, std::size_t reach);
 
   Run const& run_;
   G4TrackStack const& stack_;

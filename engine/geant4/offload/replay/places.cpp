@@ -42,10 +42,10 @@ Places::Places(Run const& run) : plan_(run.plan), engines_(*run.engines) {
 }
 
 void Places::thin_out(std::uint64_t steps) {
-  constexpr std::size_t few = 1000;
+  constexpr std::size_t few = 2500;
   constexpr std::size_t most = 50'000;
   // To make one takes about as long as ten steps.
-  constexpr std::size_t steps_for_each = 500;
+  constexpr std::size_t steps_for_each = 100;
   steps_served_ += steps;
   std::size_t const count = known_.size();
   if (count < few || (count < most && steps_served_ < steps_for_each * count)) return;

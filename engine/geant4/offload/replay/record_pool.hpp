@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <deque>
 #include <utility>
 
@@ -14,11 +16,13 @@ class RecordPool {
 
     /// Apart, so that a hold's end is small enough to be inlined.
     __attribute__((noinline)) void release() {
+      most_rows = std::max<std::size_t>(most_rows, record.size());
       record.clear();
       spare->push_back(this);
     }
 
     StepRecord record;
+    std::size_t most_rows = 0;
     int holders = 0;
     std::vector<Entry*>* spare;
   };
@@ -55,6 +59,19 @@ class RecordPool {
     Hold hold(spare.back());
     spare.pop_back();
     return hold;
+  }
+
+  /// Frees them all if none is held and they have grown large, as in an unusual event.
+  void thin_out() {
+    constexpr std::size_t most_kept = 1 << 16;
+    std::size_t rows = 0;
+    for (Entry const& entry : entries_) {
+      if (entry.holders > 0) return;
+      rows += entry.most_rows;
+    }
+    if (rows <= most_kept) return;
+    entries_.clear();
+    spare_ = {};
   }
 
  private:
